@@ -1,0 +1,71 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+
+export interface ConfigFlags {
+  config?: string;
+  trust?: boolean;
+}
+
+export interface SubjectFlags {
+  uncommitted?: boolean;
+  staged?: boolean;
+  base?: string;
+  commit?: string;
+  pr?: number;
+  patch?: string;
+  file?: string[];
+  maxBytes?: string;
+}
+
+/** Every command takes these. */
+export function addConfigOptions(command: Command): Command {
+  return command
+    .option('--config <file>', "use this file, trusted, in place of the project's council.config.yaml")
+    .option('--trust', "run the commands and seats that the project's configuration names, this once");
+}
+
+export function addSubjectOptions(command: Command): Command {
+  const subjects = [
+    new Option('--uncommitted', 'staged, unstaged and untracked changes'),
+    new Option('--staged', 'what the next commit would hold'),
+    new Option('--base <ref>', 'everything since the merge base with REF, working tree included'),
+    new Option('--commit <ref>', 'one commit'),
+    new Option('--pr <number>', 'a GitHub pull request, through gh').argParser(wholeNumber),
+    new Option('--patch <file>', 'a unified diff (- is standard input)'),
+    new Option('--file <path>', 'a document or source file; repeats (- is standard input)').argParser(collect),
+  ];
+  for (const option of subjects) {
+    const others = subjects.filter((other) => other !== option).map((other) => other.attributeName());
+    command.addOption(option.conflicts(others).helpGroup('What to review:'));
+  }
+  return command.addOption(
+    new Option('--max-bytes <size>', 'the most text to review, such as 5MB (default: 2MB)').helpGroup(
+      'What to review:',
+    ),
+  );
+}
+
+/** An option with a fixed set of values, in any letter case. */
+export function choice(flags: string, description: string, values: readonly string[]): Option {
+  return new Option(flags, description).choices(values).argParser((text) => {
+    if (values.includes(text.toLowerCase())) return text.toLowerCase();
+    throw new InvalidArgumentError(`Use one of: ${values.join(', ')}.`);
+  });
+}
+
+/** `--format text|json`, for commands whose result is not a review. */
+export function textOrJson(): Option {
+  return choice('--format <format>', 'how to print the result', ['text', 'json']).default('text');
+}
+
+export function addExamples(command: Command, examples: readonly string[]): Command {
+  return command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Use a whole number.');
+  return Number(text);
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

@@ -1,0 +1,54 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { EXIT } from '../common/errors.ts';
+import { shutDown } from '../process/shutdown.ts';
+import { COMMAND_GROUPS } from './command-table.ts';
+import { printError } from './print-error.ts';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const SHUTDOWN_LIMIT_MS = 5000;
+
+/** Runs a command line. A command sets `process.exitCode`, and throws a CouncilError for anything that the user must fix. */
+export async function main(args: string[]): Promise<void> {
+  for (const signal of SIGNALS) process.on(signal, () => void abort(EXIT.interrupted));
+  process.on('uncaughtException', (error) => void abort(EXIT.inconclusive, error));
+  // A reader that closes early, such as `head`, is no error of ours.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+  try {
+    await (await buildProgram(args)).parseAsync(args, { from: 'user' });
+    await shutDown();
+  } catch (error) {
+    await shutDown();
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.pass : EXIT.usage;
+    else process.exitCode = printError(error);
+  }
+}
+
+async function buildProgram(args: string[]): Promise<Command> {
+  const program = new Command('council')
+    .version(version, '--version')
+    .enablePositionalOptions()
+    .exitOverride()
+    .showHelpAfterError('Add --help to see the options.');
+  const wanted = args[0] === 'help' ? args[1] : args[0];
+  for (const { heading, commands } of COMMAND_GROUPS) {
+    for (const { name, summary, load } of commands) {
+      const command = program.command(name).summary(summary).description(summary).helpGroup(heading);
+      if (name === wanted) (await load()).define(command);
+    }
+  }
+  return program;
+}
+
+let aborting = false;
+
+async function abort(exitCode: number, error?: unknown): Promise<void> {
+  // A second Ctrl-C does not wait; the exit handlers still end every child.
+  if (aborting) process.exit(exitCode);
+  aborting = true;
+  setTimeout(() => process.exit(exitCode), SHUTDOWN_LIMIT_MS);
+  await shutDown();
+  if (error !== undefined) printError(error);
+  process.exit(exitCode);
+}

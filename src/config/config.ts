@@ -1,0 +1,60 @@
+/** A seat as the user names it: `NAME` or `NAME:MODEL`. */
+export interface SeatRef {
+  seat: string;
+  model: string | null;
+}
+
+export type SeatType = 'claude' | 'codex' | 'gemini' | 'acp' | 'command' | 'openai' | 'ollama';
+
+/** An entry of `seats`. For a built-in name it changes only the keys that it gives. */
+export interface SeatSettings {
+  type?: SeatType;
+  command?: string[];
+  model?: string;
+  /** Who makes the model, for the statement of independence. */
+  vendor?: string;
+  base_url?: string;
+  api_key_env?: string;
+  /** Further variables to pass on. */
+  env?: string[];
+  /** False withholds the vendor's key in the environment, so that the login pays. */
+  use_api_key?: boolean;
+  /** The model's context window in tokens. */
+  context_tokens?: number;
+}
+
+export interface QualityGate {
+  critical_max: number;
+  high_max: number;
+  min_score: number;
+  on_fail: 'block' | 'warn';
+  on_inconclusive: 'block' | 'warn';
+}
+
+/** The configuration with every layer and default applied. Null means "work it out". */
+export interface Config {
+  members: SeatRef[] | null;
+  chairman: SeatRef | null;
+  seats: Record<string, SeatSettings>;
+  quorum: number | null;
+  /** Seconds. */
+  timeout: number;
+  idle_timeout: number;
+  extra_rounds: number;
+  /** Shards that one member reads at once. */
+  concurrency: number;
+  max_tokens: number | null;
+  /** The most reviewable text that a run accepts, in bytes. */
+  max_bytes: number;
+  lang: string | null;
+  quality_gate: QualityGate;
+  guidelines: string[] | null;
+  setup: string | null;
+  done_when: string[];
+  exclude: string[];
+  secrets: { allow: string[] };
+  builder: SeatRef | null;
+  rail: { primary: SeatRef | null; peer: SeatRef | null };
+  peer_review: { provider: SeatRef | null };
+  phase: { builder: SeatRef | null; reviewer: SeatRef | null };
+}

@@ -1,0 +1,41 @@
+export type Outcome = 'pass' | 'fail' | 'inconclusive';
+
+export interface DimensionScore {
+  id: string;
+  weight: number;
+  /** Null when the dimension is left out. */
+  score: number | null;
+  rule: 'mean' | 'weighted' | 'evidence' | 'chairman' | 'unresolved' | 'lowest' | 'earlier' | 'left_out';
+  /** How it was decided, in words. */
+  basis: string;
+  /** Each member's blind score, those set aside included. */
+  bySeat: Record<string, number>;
+  /** The members whose scores were set aside. */
+  setAside: string[];
+}
+
+export interface ScoreCard {
+  dimensions: DimensionScore[];
+  total: number | null;
+  grade: string | null;
+  verdict: string | null;
+  consensus: 'Strong' | 'Moderate' | 'Divergent' | null;
+}
+
+/** What code computed. It is stored, so an old run never changes with new rules. */
+export interface Decision {
+  outcome: Outcome;
+  /** The deciding reason first. */
+  reasons: string[];
+  /** Null for a workflow, which scores nothing. */
+  card: ScoreCard | null;
+  /** A workflow's own results, such as the rail's tier and case. They appear at the top level of its JSON. */
+  facts: Record<string, unknown>;
+}
+
+/** The user's outcome, which stands beside the computed one. */
+export interface Override {
+  outcome: 'pass' | 'fail';
+  reason: string;
+  by: string;
+}

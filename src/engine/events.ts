@@ -1,0 +1,132 @@
+import type { Severity } from '../common/severity.ts';
+import type { QualityGate } from '../config/config.ts';
+import type { Persona, Preset, Route } from '../config/preset.ts';
+import type { Finding, Triage } from '../findings/finding.ts';
+import type { Failure } from '../seats/failure.ts';
+import type { Progress, Usage } from '../seats/seat.ts';
+import type { FloorCheck, Shard, Subject } from '../subject/subject.ts';
+import type { Answer } from './answer.ts';
+import type { Decision, Override } from './decision.ts';
+
+export type RunKind = 'council' | 'rail' | 'verify' | 'phase' | 'pair' | 'fix';
+
+/** A seat in a role. */
+export interface Participant {
+  /** Unique in the run: the seat's name, with the model or a number added when the seat sits twice. */
+  id: string;
+  label: string;
+  seat: string;
+  vendor: string;
+  model: string | null;
+  role: 'member' | 'chairman' | 'builder';
+  persona: Persona;
+  weight: number;
+  /** The user chose this seat, so a member is never replaced. */
+  named: boolean;
+  /** Whether it may search the web in this run. */
+  searches: boolean;
+  /** The participant that took this role over. */
+  replacedBy: string | null;
+}
+
+/** The rules that a run is held to, fixed at its start. */
+export interface Rules {
+  /** Null for a workflow. */
+  preset: Preset | null;
+  route: Route | null;
+  gate: QualityGate;
+  quorum: number;
+  extraRounds: number;
+  /** `--mode ci`. */
+  ci: boolean;
+  acceptNewWaivers: boolean;
+  lang: string | null;
+  guidelines: { path: string; text: string }[];
+  setup: string | null;
+  doneWhen: string[];
+}
+
+/** What a run takes from an earlier one. */
+export type Lineage =
+  | { kind: 'reused'; run: string }
+  | {
+      kind: 'incremental';
+      run: string;
+      /** Files whose diff is unchanged, and which no seat is sent again. */
+      carriedFiles: string[];
+      /** Each earlier score, with the fingerprints of the counting findings behind it. */
+      scores: { dimension: string; score: number; findings: string[] }[];
+    };
+
+export interface RunStart {
+  kind: RunKind;
+  request: string;
+  subject: Subject;
+  shards: Shard[];
+  rules: Rules;
+  lineage: Lineage | null;
+  /** The workflow run that this review belongs to. */
+  parent: string | null;
+  /** The seats are the demo's scripted voices. */
+  scripted: boolean;
+}
+
+export interface Stage {
+  /** `opinion`, `rebuttal`, `synthesis`, or a workflow's own. */
+  name: string;
+  /** 0 for the blind opinions, 1 for the first rebuttal and synthesis. */
+  round: number;
+  /** The point of an extra round. */
+  question?: { text: string; by: 'chairman' | 'user'; finding: string | null };
+  /** Only these participants speak. */
+  only?: string[];
+}
+
+export interface TurnKey {
+  participant: string;
+  stage: string;
+  round: number;
+  shard: number;
+  attempt: number;
+}
+
+export interface TurnFacts {
+  /** What the seat wrote, with secrets masked. */
+  raw: string;
+  usage: Usage | null;
+  model: string | null;
+  payer: string | null;
+}
+
+/** Something that the user did, with what it takes to undo it. */
+export type Action =
+  | { type: 'accept'; finding: string; before: Triage }
+  | { type: 'dismiss'; finding: string; reason: string; before: Triage }
+  | { type: 'severity'; finding: string; severity: Severity; reason: string; before: Triage }
+  | { type: 'override'; override: Override; before: Override | null };
+
+export type DurableEvent =
+  | ({ type: 'started'; run: string } & RunStart)
+  /** Everyone who sits or sat, in order. */
+  | { type: 'seated'; participants: Participant[] }
+  | { type: 'stage-started'; stage: Stage }
+  /** `findings` are those that the stage's answers added or changed: one event, so that a crash cannot apply them twice. */
+  | { type: 'stage-ended'; findings: Finding[] }
+  | { type: 'turn-started'; turn: TurnKey; prompt: string }
+  | ({ type: 'turn-answered'; turn: TurnKey; answer: Answer } & TurnFacts)
+  | ({ type: 'turn-failed'; turn: TurnKey; failure: Failure } & TurnFacts)
+  /** Replaces any earlier check of the same name. */
+  | { type: 'checked'; checks: FloorCheck[]; findings: Finding[] }
+  /** Findings to add, or to replace by id. */
+  | { type: 'findings'; findings: Finding[] }
+  | { type: 'decided'; decision: Decision }
+  | { type: 'acted'; action: Action; findings: Finding[] }
+  /** Takes back the latest action. */
+  | { type: 'undone'; findings: Finding[] }
+  | { type: 'notice'; text: string }
+  | { type: 'ended'; how: 'finished' | 'interrupted' };
+
+/** Shown live and never stored. */
+export type TransientEvent = { type: 'progress'; turn: TurnKey; progress: Progress };
+
+export type RunEvent = (DurableEvent | TransientEvent) & { at: number };

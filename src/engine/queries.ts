@@ -1,0 +1,74 @@
+import type { Usage } from '../seats/seat.ts';
+import type { Outcome } from './decision.ts';
+import type { Participant } from './events.ts';
+import type { RunState, Turn } from './state.ts';
+
+export type Independence = 'cross_vendor' | 'cross_family' | 'same_model';
+
+/** The members who hold a role now. */
+export function membersOf(state: RunState): Participant[] {
+  return state.participants.filter(({ role, replacedBy }) => role === 'member' && replacedBy === null);
+}
+
+export function chairmanOf(state: RunState): Participant | null {
+  return state.participants.find(({ role, replacedBy }) => role === 'chairman' && replacedBy === null) ?? null;
+}
+
+/** The latest attempt at each of a participant's turns, in the order in which they were first asked. */
+export function turnsOf(state: RunState, participant: string): Turn[] {
+  const own = state.turns.filter((turn) => turn.participant === participant);
+  return [...new Map(own.map((turn) => [`${turn.stage}/${turn.round}/${turn.shard}`, turn])).values()];
+}
+
+export function answeredTurns(state: RunState, stage: string): Turn[] {
+  return state.turns.filter((turn) => turn.stage === stage && turn.status === 'answered');
+}
+
+/** The shards that fewer members than the quorum gave an opinion on. */
+export function shardsWithoutQuorum(state: RunState): number[] {
+  const opinions = answeredTurns(state, 'opinion');
+  return [...state.shards.keys()].filter(
+    (shard) => opinions.filter((turn) => turn.shard === shard).length < state.rules.quorum,
+  );
+}
+
+/** The user's override, or else the computed outcome. A run with no decision has reviewed nothing yet. */
+export function outcomeOf(state: RunState): Outcome {
+  return state.override?.outcome ?? (state.status === 'finished' ? state.decision?.outcome : null) ?? 'inconclusive';
+}
+
+/** Whether the result leads with PASS or FAIL rather than with a verdict. */
+export function showsGate({ rules }: RunState): boolean {
+  return rules.ci || (rules.preset?.gate ?? true);
+}
+
+/** The model that really answered for a participant, or else the one asked for. */
+export function modelOf(state: RunState, participant: Participant): string | null {
+  return state.turns.findLast((turn) => turn.participant === participant.id && turn.model)?.model ?? participant.model;
+}
+
+/** How independent the members are: those who answered, once any has. */
+export function independenceOf(state: RunState): Independence {
+  const seated = membersOf(state);
+  const spoke = seated.filter(({ id }) => state.turns.some((turn) => turn.participant === id && turn.answer));
+  return independenceAmong(
+    (spoke.length > 0 ? spoke : seated).map((member) => ({ vendor: member.vendor, model: modelOf(state, member) })),
+  );
+}
+
+export function independenceAmong(seats: readonly { vendor: string; model: string | null }[]): Independence {
+  if (new Set(seats.map(({ vendor }) => vendor)).size > 1) return 'cross_vendor';
+  return new Set(seats.flatMap(({ model }) => model ?? [])).size > 1 ? 'cross_family' : 'same_model';
+}
+
+export function usageOf(turns: readonly Turn[]): Usage {
+  const total: Usage = { input: 0, cached: 0, output: 0, cost: null };
+  for (const { usage } of turns) {
+    if (!usage) continue;
+    total.input += usage.input;
+    total.cached += usage.cached;
+    total.output += usage.output;
+    if (usage.cost !== null) total.cost = (total.cost ?? 0) + usage.cost;
+  }
+  return total;
+}

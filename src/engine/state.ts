@@ -1,0 +1,163 @@
+import type { Finding } from '../findings/finding.ts';
+import type { Failure } from '../seats/failure.ts';
+import type { FloorCheck } from '../subject/subject.ts';
+import type { Answer } from './answer.ts';
+import type { Decision, Override } from './decision.ts';
+import type { Action, Participant, RunEvent, RunStart, Stage, TurnFacts, TurnKey } from './events.ts';
+
+export interface Turn extends TurnKey, TurnFacts {
+  status: 'running' | 'answered' | 'failed';
+  prompt: string;
+  activity: string | null;
+  answer: Answer | null;
+  failure: Failure | null;
+  startedAt: number;
+  endedAt: number | null;
+  /** The index of the stage in which it was asked. */
+  stageIndex: number;
+}
+
+/** A run's events, folded. Parts that an event leaves alone keep their identity. */
+export interface RunState extends RunStart {
+  id: string;
+  /** A stored run that still says `running` was killed, unless another process holds it. */
+  status: 'running' | 'finished' | 'interrupted';
+  startedAt: number;
+  endedAt: number | null;
+  participants: Participant[];
+  stages: (Stage & { ended: boolean })[];
+  /** Every attempt, oldest first. While a turn runs, `raw` is its text so far: untrusted and not yet masked. */
+  turns: Turn[];
+  checks: FloorCheck[];
+  findings: Finding[];
+  decision: Decision | null;
+  override: Override | null;
+  /** What the user did and has not undone, oldest first. */
+  actions: Action[];
+  notices: string[];
+}
+
+export type StartedEvent = Extract<RunEvent, { type: 'started' }>;
+
+export function startState({ type: _type, run, at, ...start }: StartedEvent): RunState {
+  return {
+    ...start,
+    id: run,
+    status: 'running',
+    startedAt: at,
+    endedAt: null,
+    participants: [],
+    stages: [],
+    turns: [],
+    checks: [],
+    findings: [],
+    decision: null,
+    override: null,
+    actions: [],
+    notices: [],
+  };
+}
+
+export function foldEvents([started, ...rest]: readonly RunEvent[]): RunState {
+  if (started?.type !== 'started') throw new Error('A run begins with its `started` event.');
+  return rest.reduce(reduce, startState(started));
+}
+
+/** Holds no rules: every decision arrives in an event. */
+export function reduce(state: RunState, event: RunEvent): RunState {
+  switch (event.type) {
+    case 'started':
+      return startState(event);
+    case 'seated':
+      return { ...state, participants: event.participants };
+    case 'stage-started':
+      return {
+        ...state,
+        status: 'running',
+        endedAt: null,
+        stages: [...state.stages, { ...event.stage, ended: false }],
+      };
+    case 'stage-ended':
+      return withFindings(
+        { ...state, stages: state.stages.map((stage) => ({ ...stage, ended: true })) },
+        event.findings,
+      );
+    case 'turn-started':
+      return { ...state, status: 'running', endedAt: null, turns: [...state.turns, newTurn(state, event)] };
+    case 'progress':
+      return withTurn(state, event.turn, (turn) => progressOf(turn, event));
+    case 'turn-answered':
+    case 'turn-failed': {
+      const { type, turn, at, ...result } = event;
+      const status = type === 'turn-answered' ? 'answered' : 'failed';
+      return withTurn(state, turn, () => ({ ...result, status, activity: null, endedAt: at }));
+    }
+    case 'checked':
+      return withFindings(
+        { ...state, checks: upsert(state.checks, event.checks, (check) => check.name) },
+        event.findings,
+      );
+    case 'findings':
+      return withFindings(state, event.findings);
+    case 'decided':
+      return { ...state, decision: event.decision };
+    case 'acted': {
+      const { action } = event;
+      const override = action.type === 'override' ? action.override : state.override;
+      return withFindings({ ...state, override, actions: [...state.actions, action] }, event.findings);
+    }
+    case 'undone': {
+      const last = state.actions.at(-1);
+      const override = last?.type === 'override' ? last.before : state.override;
+      return withFindings({ ...state, override, actions: state.actions.slice(0, -1) }, event.findings);
+    }
+    case 'notice':
+      return { ...state, notices: [...state.notices, event.text] };
+    case 'ended':
+      return { ...state, status: event.how, endedAt: event.at };
+  }
+}
+
+export function turnId({ participant, stage, round, shard, attempt }: TurnKey): string {
+  return `${participant}/${stage}/${round}/${shard}/${attempt}`;
+}
+
+function newTurn(state: RunState, { turn, prompt, at }: Extract<RunEvent, { type: 'turn-started' }>): Turn {
+  return {
+    ...turn,
+    status: 'running',
+    prompt,
+    raw: '',
+    activity: null,
+    answer: null,
+    failure: null,
+    usage: null,
+    model: null,
+    payer: null,
+    startedAt: at,
+    endedAt: null,
+    stageIndex: state.stages.length - 1,
+  };
+}
+
+function progressOf(turn: Turn, { progress }: Extract<RunEvent, { type: 'progress' }>): Partial<Turn> {
+  if (progress.type === 'activity') return { activity: progress.activity };
+  return progress.type === 'reset' ? { raw: '' } : { raw: turn.raw + progress.text, activity: null };
+}
+
+function withTurn(state: RunState, key: TurnKey, change: (turn: Turn) => Partial<Turn>): RunState {
+  const id = turnId(key);
+  const index = state.turns.findLastIndex((turn) => turnId(turn) === id);
+  const turn = state.turns[index];
+  return turn ? { ...state, turns: state.turns.with(index, { ...turn, ...change(turn) }) } : state;
+}
+
+function withFindings(state: RunState, changed: Finding[]): RunState {
+  return changed.length === 0
+    ? state
+    : { ...state, findings: upsert(state.findings, changed, (finding) => finding.id) };
+}
+
+function upsert<T>(items: T[], changed: T[], keyOf: (item: T) => string): T[] {
+  return [...new Map([...items, ...changed].map((item) => [keyOf(item), item])).values()];
+}

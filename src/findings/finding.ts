@@ -1,0 +1,133 @@
+import type { Severity } from '../common/severity.ts';
+import type { FloorHit } from '../subject/subject.ts';
+
+/** A place in the subject, as a model gave it. */
+export interface Citation {
+  path: string | null;
+  line: number | null;
+  end_line?: number | null;
+  quote: string | null;
+}
+
+/** A finding as a seat wrote it. */
+export interface Claim extends Citation {
+  title: string;
+  detail: string;
+  dimension: string;
+  severity: Severity;
+  fix: string | null;
+  rubric_id: string | null;
+}
+
+export type Stance = 'agree' | 'dispute' | 'withdraw' | 'unsure';
+
+/** A response to a finding as a seat wrote it. */
+export interface Reply extends Citation {
+  finding: string;
+  reason: string;
+  stance: Stance;
+  severity: Severity | null;
+}
+
+export interface ExcerptLine {
+  /** The old number for a removed line, otherwise the new one. */
+  number: number;
+  mark: ' ' | '+' | '-';
+  text: string;
+  cited: boolean;
+}
+
+/** A citation after code has checked it. */
+export interface Evidence {
+  /** `outside` holds, but only beyond the change's hunks. `uncited` is for a subject with nothing to cite. */
+  state: 'holds' | 'outside' | 'failed' | 'uncited';
+  /** Where the quote really stands; for a failed citation, what the seat said. */
+  path: string | null;
+  line: number | null;
+  endLine: number | null;
+  /** `old` when the quote is a removed line. */
+  side: 'new' | 'old';
+  quote: string | null;
+  /** Why it failed, in words fit for the seat and the user. */
+  problem: string | null;
+  /** The cited lines with a few around them, so that a stored run shows its code without the workspace. */
+  excerpt: ExcerptLine[];
+}
+
+/** One seat's raising of a finding. */
+export interface Source {
+  /** The participant's id. */
+  seat: string;
+  /** The place among the findings of that answer. */
+  index: number;
+  /** 0 for a blind opinion, which alone gives independent support. */
+  round: number;
+  shard: number;
+  title: string;
+  detail: string;
+  dimension: string;
+  severity: Severity;
+  fix: string | null;
+  rubricId: string | null;
+  evidence: Evidence;
+}
+
+export interface Response {
+  seat: string;
+  byChairman: boolean;
+  round: number;
+  stance: Stance;
+  reason: string;
+  severity: Severity | null;
+  /** Null when the response cited nothing. */
+  evidence: Evidence | null;
+}
+
+export type Status =
+  'standing' | 'disputed' | 'refuted' | 'withdrawn' | 'pre_existing' | 'unverified' | 'waived' | 'fixed';
+
+/** The user's word on a finding. */
+export interface Triage {
+  accepted: boolean;
+  severity: { to: Severity; reason: string } | null;
+  /** A `pending` waiver came with the reviewed change: it is listed, and does not count. */
+  waiver: { id: string; reason: string; by: string; pending: boolean } | null;
+}
+
+/** The one finding type. The fields from `title` to `status` follow from sources, responses and triage. */
+export interface Finding {
+  /** F1, F2, …: kept for the whole run. */
+  id: string;
+  /** Stable across runs, rewording and moved lines. */
+  fingerprint: string;
+  title: string;
+  detail: string;
+  dimension: string;
+  severity: Severity;
+  fix: string | null;
+  rubricId: string | null;
+  evidence: Evidence;
+  status: Status;
+  /** Set for a floor check's finding, which has no sources and which no seat can refute. */
+  floor: FloorHit | null;
+  sources: Source[];
+  responses: Response[];
+  triage: Triage;
+  /** Against the previous review of the branch; null when there was none. */
+  history: 'new' | 'open' | 'fixed' | null;
+}
+
+/** Whether the finding weighs on the scores and the gate. */
+export function counts(finding: Finding): boolean {
+  return finding.status === 'standing' || finding.status === 'disputed';
+}
+
+/** The seats that raised the finding without seeing each other. */
+export function supporters(finding: Finding): string[] {
+  return [...new Set(finding.sources.filter((source) => source.round === 0).map((source) => source.seat))];
+}
+
+/** `src/a.ts:12`, or an empty string for a finding with no place. */
+export function locationOf({ path, line }: Pick<Evidence, 'path' | 'line'>): string {
+  return path === null ? '' : `${path}${line === null ? '' : `:${line}`}`;
+}

@@ -1,0 +1,19 @@
+type Cleanup = () => Promise<void> | void;
+
+const cleanups = new Set<Cleanup>();
+
+/** Runs `cleanup` when the command ends, however it ends. Returns a function that takes it off the list. */
+export function onShutdown(cleanup: Cleanup): () => void {
+  cleanups.add(cleanup);
+  return () => cleanups.delete(cleanup);
+}
+
+/** Runs every cleanup once, newest first. One that fails does not stop the others. */
+export async function shutDown(): Promise<void> {
+  for (const cleanup of [...cleanups].reverse()) {
+    if (!cleanups.delete(cleanup)) continue;
+    await Promise.resolve()
+      .then(cleanup)
+      .catch(() => {});
+  }
+}

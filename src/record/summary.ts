@@ -1,0 +1,19 @@
+/** A run in a line, kept beside its log so that listing runs reads no events. */
+export interface RunSummary {
+  id: string;
+  kind: string;
+  startedAt: number;
+  request: string;
+  preset: string | null;
+  /** The subject's description. */
+  subject: string;
+  /** `running` for a run that has not ended, whether or not its process lives. */
+  outcome: 'pass' | 'fail' | 'inconclusive' | 'interrupted' | 'running';
+  overridden: boolean;
+  /** The verdict's label, for a preset that leads with it rather than with the gate. */
+  verdict: string | null;
+  score: number | null;
+  /** Counting findings. */
+  findings: number;
+  parent: string | null;
+}

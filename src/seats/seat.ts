@@ -1,0 +1,96 @@
+import type { Failure } from './failure.ts';
+
+/** What a conversation may do: nothing, read its folder, search the web (with no files), or edit its folder. */
+export type Access = 'none' | 'read' | 'web' | 'write';
+
+export type JsonSchema = Record<string, unknown>;
+
+/** For one turn alone, never a running total. `input` includes `cached`. */
+export interface Usage {
+  input: number;
+  cached: number;
+  output: number;
+  /** US dollars, where the vendor reports it. */
+  cost: number | null;
+}
+
+/** Any progress is a sign of life. */
+export type Progress =
+  | { type: 'text'; text: string }
+  /** The text so far was narration or a broken attempt: the answer starts again. */
+  | { type: 'reset' }
+  /** A few words, such as "thinking" or "reading src/db.ts". */
+  | { type: 'activity'; activity: string };
+
+export type TurnResult = ({ type: 'answer'; text: string } | { type: 'failure'; failure: Failure }) & {
+  usage?: Usage;
+  /** The model that really answered. */
+  model?: string;
+  /** Which login or key paid, such as "Claude login" or "ANTHROPIC_API_KEY". */
+  payer?: string;
+};
+
+export interface TurnRequest {
+  prompt: string;
+  stage: string;
+  /** The engine keeps the deadlines, and aborts the turn through this. */
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+}
+
+export interface ConversationOptions {
+  /** The workspace, a builder's worktree, or an empty folder. */
+  folder: string;
+  access: Access;
+  model: string | null;
+  /** The shape of every answer in this conversation. */
+  schema: JsonSchema;
+  /** The trusted check commands that a builder without a sandbox may run. */
+  commands?: readonly string[];
+}
+
+export interface Conversation {
+  /**
+   * One turn at a time. Never rejects: whatever goes wrong is a failure in the result, and an aborted turn settles at once.
+   * After a failure the engine closes the conversation and replays the transcript into a new one.
+   */
+  ask(request: TurnRequest): Promise<TurnResult>;
+  close(): Promise<void>;
+}
+
+export interface SeatTraits {
+  /** As in `--members`. */
+  name: string;
+  /** For people: "Gemini". */
+  label: string;
+  /** Seats of one vendor are not independent of each other. */
+  vendor: string;
+  /** The model to use when none is named; null leaves it to the seat. */
+  model: string | null;
+  /** Distinct models that can sit beside each other when this seat must fill several roles, strongest first. */
+  models: readonly string[];
+  /** Whether a conversation recalls its earlier turns. */
+  remembers: boolean;
+  readsFiles: boolean;
+  searches: boolean;
+  builds: boolean;
+  contextTokens: number;
+}
+
+export interface Seat extends SeatTraits {
+  /** Starts what takes time and costs no quota, in the background. */
+  warm(): void;
+  /** Returns at once and gets ready in the background; a failure to start is the first turn's result. */
+  open(options: ConversationOptions): Conversation;
+  /** Ends every conversation and process. A later `open` starts afresh. */
+  close(): Promise<void>;
+}
+
+/** All the seats that a command can call on. Each is made once. */
+export interface Bench {
+  /** Throws a usage error for an unknown name. */
+  seat(name: string): Seat;
+  /** The seats that may sit without being named, best first. Starts no process, and never includes a paid API. */
+  detect(): Promise<string[]>;
+  close(): Promise<void>;
+}

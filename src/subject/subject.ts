@@ -1,0 +1,112 @@
+/** What the user pointed at. */
+export type Selection =
+  | { kind: 'branch' | 'uncommitted' | 'staged' | 'question' }
+  | { kind: 'base' | 'commit'; ref: string }
+  | { kind: 'pr'; number: number }
+  /** `-` is standard input. */
+  | { kind: 'patch'; path: string }
+  | { kind: 'files'; paths: string[] }
+  /** What a shell pipe held: a patch or a document. */
+  | { kind: 'piped'; bytes: Uint8Array };
+
+export interface Hunk {
+  oldStart: number;
+  newStart: number;
+  /** The enclosing function or section, as git names it. */
+  heading: string;
+  /** Each begins with a space, `+` or `-`. Secrets are masked, and there is no carriage return. */
+  lines: string[];
+}
+
+/** A changed file, or a document: one hunk whose lines are all added. */
+export interface SubjectFile {
+  path: string;
+  oldPath: string | null;
+  status: 'added' | 'modified' | 'deleted' | 'renamed' | 'document';
+  modeChanged: boolean;
+  binary: boolean;
+  added: number;
+  removed: number;
+  /** Empty for a skipped file. */
+  hunks: Hunk[];
+  /** Equal in two subjects exactly when the file's diff is. */
+  digest: string;
+  /** Why no seat is sent this file. */
+  skipped: string | null;
+}
+
+/** A problem that code found without a model. */
+export interface FloorHit {
+  check: 'secret' | 'conflict-marker' | 'forbidden-pattern' | 'command';
+  title: string;
+  detail: string;
+  dimension: string;
+  path: string | null;
+  line: number | null;
+  /** The line, masked. */
+  quote: string | null;
+  /** Names this very hit (which secret, which command on which subject) without revealing it. */
+  digest: string;
+}
+
+export interface FloorCheck {
+  /** "secrets", "conflict markers", "forbidden patterns", or the command line. */
+  name: string;
+  state: 'passed' | 'failed' | 'not_run';
+  detail: string;
+  hits: FloorHit[];
+}
+
+/** The reviewed tree and where it came from. */
+export interface Snapshot {
+  /** The checkout's top folder. */
+  root: string;
+  /** The commit that the change starts from; null before the first commit. */
+  base: string | null;
+  /** The newest commit within the subject. */
+  head: string | null;
+  branch: string | null;
+  /** The frozen tree's id. */
+  tree: string;
+  /** Whether the checkout held exactly this tree when it was frozen. */
+  isCheckout: boolean;
+}
+
+/** A frozen subject. It is plain data with secrets masked, and a run stores it whole. */
+export interface Subject {
+  kind: 'change' | 'patch' | 'documents' | 'question';
+  /** What was taken, for the user: "login → main", "staged changes", "plan.md". */
+  description: string;
+  /** Equal exactly when base and content are. The waivers file is no part of it. */
+  id: string;
+  snapshot: Snapshot | null;
+  files: SubjectFile[];
+  /** Commit messages and the pull request's text: untrusted. */
+  background: { title: string; text: string }[];
+  /** What user and model should know, such as a submodule being out of view. */
+  notes: string[];
+  /** Found in added lines before masking, skipped and withheld files included. */
+  hits: FloorHit[];
+}
+
+/** A stretch of one file's diff: `from` and `to` (exclusive) count through the lines of all its hunks. */
+export interface ShardPart {
+  path: string;
+  from: number;
+  to: number;
+}
+
+/** As much of a subject as one turn reads. A question has one shard with no parts. */
+export interface Shard {
+  parts: ShardPart[];
+}
+
+/** The reviewed tree as plain files, outside any repository. */
+export interface Workspace {
+  folder: string;
+  /** The masked text of a file, by its path in the reviewed tree; null for anything else. */
+  read(path: string): string | null;
+  /** Every path that `read` answers for. */
+  paths(): readonly string[];
+  release(): Promise<void>;
+}
