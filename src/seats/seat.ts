@@ -35,7 +35,7 @@ export interface TurnRequest {
   stage: string;
   /** The engine keeps the deadlines, and aborts the turn through this. */
   signal: AbortSignal;
-  onProgress(progress: Progress): void;
+  onProgress: (progress: Progress) => void;
 }
 
 export interface ConversationOptions {
