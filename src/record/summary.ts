@@ -7,7 +7,7 @@ export interface RunSummary {
   preset: string | null;
   /** The subject's description. */
   subject: string;
-  /** `running` for a run that has not ended, whether or not its process lives. */
+  /** `running` for a run that has not ended and that a live process holds. */
   outcome: 'pass' | 'fail' | 'inconclusive' | 'interrupted' | 'running';
   overridden: boolean;
   /** The verdict's label, for a preset that leads with it rather than with the gate. */

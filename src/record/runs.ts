@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { CouncilError } from '../common/errors.ts';
+import { count, oneLine } from '../common/text.ts';
+import type { Place } from '../config/place.ts';
+import { namesIn, readStored } from './files.ts';
+import { holderOf } from './lock.ts';
+import type { RunSummary } from './summary.ts';
+
+/** Which events a run's log holds: a review's, or those of a workflow's own state machine. */
+export type LogName = 'review' | 'phase' | 'pair';
+
+interface RunPaths {
+  folder: string;
+  summary: string;
+  lock: string;
+  log(name: LogName): string;
+}
+
+const RUN_ID = /^[0-9a-z]{11}$/;
+
+export function runsFolder(place: Place): string {
+  return join(place.stateFolder, 'runs');
+}
+
+export function pathsOf(place: Place, id: string): RunPaths {
+  const folder = join(runsFolder(place), id);
+  return {
+    folder,
+    summary: join(folder, 'summary.json'),
+    lock: join(folder, 'lock'),
+    log: (name) => join(folder, `${name}.jsonl`),
+  };
+}
+
+/** The time in base 36, so that ids sort by age and about six characters tell runs apart, then three random ones. */
+export function runId(at: number, token: string): string {
+  return Math.floor(at).toString(36).padStart(8, '0') + token.slice(-3);
+}
+
+export function startOf(id: string): number {
+  return Number.parseInt(id.slice(0, 8), 36);
+}
+
+/** Newest first. */
+export function runIds(place: Place): string[] {
+  return namesIn(runsFolder(place))
+    .filter((name) => RUN_ID.test(name))
+    .sort()
+    .reverse();
+}
+
+/** Newest first. A run whose process was killed is listed as interrupted. */
+export async function listRuns(place: Place, only: { limit?: number; kind?: string } = {}): Promise<RunSummary[]> {
+  const runs: RunSummary[] = [];
+  for (const id of runIds(place)) {
+    if (runs.length === only.limit) break;
+    const paths = pathsOf(place, id);
+    const summary = readStored<RunSummary>(paths.summary);
+    if (!summary || (only.kind !== undefined && summary.kind !== only.kind)) continue;
+    const killed = summary.outcome === 'running' && holderOf(paths.lock) === null;
+    runs.push(killed ? { ...summary, outcome: 'interrupted' } : summary);
+  }
+  return runs;
+}
+
+/** The id of the run that a prefix names, or of the latest one with such a log. */
+export function findRun(place: Place, prefix: string | null, log: LogName): string {
+  const hasLog = (id: string): boolean => existsSync(pathsOf(place, id).log(log));
+  if (prefix === null) {
+    const latest = runIds(place).find(hasLog);
+    if (latest) return latest;
+    throw new CouncilError(`No ${log} is stored for this repository yet.`, 'Start one; `council --help` shows how.');
+  }
+  const wanted = prefix.trim().toLowerCase();
+  const [id, ...others] = wanted === '' ? [] : runIds(place).filter((name) => name.startsWith(wanted));
+  if (!id) throw new CouncilError(`No stored run begins with "${oneLine(prefix, 40)}".`, '`council runs` lists them.');
+  if (others.length > 0) {
+    throw new CouncilError(
+      `"${wanted}" begins ${count(others.length + 1, 'run')}, such as ${[id, ...others.slice(0, 3)].join(', ')}.`,
+      'Give more of the id.',
+    );
+  }
+  if (!hasLog(id)) throw new CouncilError(`Run ${id} holds no ${log}.`, '`council runs` shows the kind of each run.');
+  return id;
+}
