@@ -1,0 +1,80 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { SeatSettings } from '../../config/config.ts';
+import { scratchFolder } from '../../process/scratch.ts';
+import type { Access, Seat } from '../seat.ts';
+import { systemPrompt } from '../stdio/system-prompt.ts';
+import type { AgentLaunch } from './agent.ts';
+import { readGeminiAccount } from './gemini-account.ts';
+import { agentSeat } from './seat.ts';
+
+const READ_TOOLS = ['read_file', 'list_directory', 'glob', 'grep_search'];
+const EDIT_TOOLS = ['write_file', 'replace'];
+
+export function geminiSeat(name: string, settings: SeatSettings): Seat {
+  const traits = {
+    name,
+    label: name === 'gemini' ? 'Gemini' : name,
+    vendor: settings.vendor ?? 'google',
+    model: settings.model ?? null,
+    models: ['pro', 'flash'],
+    searches: true,
+    contextTokens: settings.context_tokens ?? 1_000_000,
+  };
+  // A start takes a second, so a conversation without files uses the warm reader, in an empty folder.
+  return agentSeat(
+    traits,
+    (access) => geminiLaunch(settings, access),
+    (access) => (access === 'none' ? 'read' : access),
+  );
+}
+
+export function geminiLaunch(settings: SeatSettings, access: Access): AgentLaunch {
+  const { env, payer, loginRemedy } = readGeminiAccount(settings);
+  const folder = scratchFolder('gemini');
+  const [policyFile, promptFile] = [join(folder, 'policy.toml'), join(folder, 'system.md')];
+  writeFileSync(policyFile, policy(access));
+  writeFileSync(promptFile, systemPrompt(access));
+  return {
+    program: {
+      label: 'Gemini',
+      command: settings.command ?? ['gemini'],
+      installRemedy: 'Install it with `npm install -g @google/gemini-cli`.',
+      loginRemedy,
+    },
+    // Both policy flags, since a machine with system policies ignores the admin one.
+    args: [
+      '--acp',
+      '--admin-policy',
+      policyFile,
+      '--policy',
+      policyFile,
+      '-e',
+      'none',
+      '--allowed-mcp-server-names',
+      'none',
+    ],
+    env: {
+      ...env,
+      GEMINI_CLI_TRUST_WORKSPACE: 'false',
+      GEMINI_CLI_NO_RELAUNCH: 'true',
+      GEMINI_SYSTEM_MD: promptFile,
+      NO_BROWSER: 'true',
+      // After an API error it leaves a report there that holds the prompt.
+      TMPDIR: folder,
+      TEMP: folder,
+    },
+    payer,
+  };
+}
+
+/** No approval mode is read-only, and a user's `tools.allowed` skips the asking. A policy outranks both. */
+function policy(access: Access): string {
+  const rule = (tools: string | string[], decision: string, priority: number): string =>
+    `[[rule]]\ntoolName = ${JSON.stringify(tools)}\ndecision = "${decision}"\npriority = ${priority}\n`;
+  return [
+    rule('*', 'deny', 900),
+    rule(access === 'web' ? ['google_web_search'] : READ_TOOLS, 'allow', 950),
+    access === 'write' ? rule(EDIT_TOOLS, 'ask_user', 950) : '',
+  ].join('');
+}

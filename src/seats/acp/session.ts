@@ -1,0 +1,82 @@
+import * as z from 'zod';
+import { failure } from '../failure.ts';
+import type { ConversationOptions } from '../seat.ts';
+import { type Channel, inBackground } from '../stdio/conversation.ts';
+import { failureOf, SeatError } from '../stdio/program.ts';
+import type { Turn } from '../stdio/turn.ts';
+import type { Turnstile } from '../stdio/turnstile.ts';
+import type { Agent } from './agent.ts';
+import { answerPermission } from './permission.ts';
+import { applyUpdate, endTurn, replySchema } from './updates.ts';
+
+const sessionReply = z.object({
+  sessionId: z.string(),
+  modes: z.object({ currentModeId: z.string(), availableModes: z.array(z.object({ id: z.string() })) }).nullish(),
+  models: z.object({ currentModelId: z.string().optional() }).nullish(),
+  configOptions: z.array(z.object({ id: z.string(), category: z.string().nullish() })).nullish(),
+});
+
+/** A conversation as one session. Making one checks the login, so they are made one at a time. */
+export function openSession(agent: Agent, options: ConversationOptions, turnstile: Turnstile): Channel {
+  const { rpc, program, payer, listeners } = agent;
+  const worktree = options.access === 'write' ? options.folder : null;
+  const session = inBackground(agent.ready.then(() => turnstile(() => startSession(agent, options))));
+  let running: string | null = null;
+
+  function listen(sessionId: string, turn: Turn): void {
+    listeners.set(sessionId, (method, params) => {
+      if (turn.isOver()) return undefined;
+      if (method === 'session/update') applyUpdate(turn, params, program);
+      return method === 'session/request_permission' ? answerPermission(params, worktree) : undefined;
+    });
+  }
+
+  return {
+    async send(prompt, turn) {
+      const { sessionId, model } = await session;
+      if (turn.isOver()) return;
+      turn.facts = { model, payer };
+      listen(sessionId, turn);
+      // An agent takes a message that starts with `/` or `$` for one of its own commands.
+      const text = /^\s*[/$]/.test(prompt) ? `Message:\n${prompt}` : prompt;
+      running = sessionId;
+      try {
+        endTurn(
+          turn,
+          await rpc.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] }, replySchema),
+        );
+      } finally {
+        running = null;
+        listeners.delete(sessionId);
+      }
+    },
+    interrupt() {
+      if (running) rpc.notify('session/cancel', { sessionId: running });
+    },
+    ended: rpc.ended,
+    // Agents need not offer a way to close a session; it ends with its process.
+    close: async () => {},
+  };
+}
+
+export async function startSession(
+  { rpc }: Agent,
+  { folder, model }: Pick<ConversationOptions, 'folder' | 'model'>,
+): Promise<{ sessionId: string; model: string | undefined }> {
+  const session = await rpc.request('session/new', { cwd: folder, mcpServers: [] }, sessionReply);
+  const { sessionId, modes, models, configOptions } = session;
+  // A user's saved mode may approve edits by itself; the default mode asks.
+  if (modes && modes.currentModeId !== 'default' && modes.availableModes.some(({ id }) => id === 'default')) {
+    await rpc.request('session/set_mode', { sessionId, modeId: 'default' }, z.unknown());
+  }
+  if (model && model !== models?.currentModelId) {
+    const configId = models ? undefined : configOptions?.find(({ category }) => category === 'model')?.id;
+    const chosen = configId
+      ? rpc.request('session/set_config_option', { sessionId, configId, value: model }, z.unknown())
+      : rpc.request('session/set_model', { sessionId, modelId: model }, z.unknown());
+    await chosen.catch((error: unknown) => {
+      throw new SeatError(failure('model_unknown', `${model} was refused: ${failureOf(error).detail}`));
+    });
+  }
+  return { sessionId, model: model ?? models?.currentModelId };
+}

@@ -1,0 +1,68 @@
+import * as z from 'zod';
+import { failure } from '../failure.ts';
+import { explain, type Program } from '../stdio/program.ts';
+import type { Turn } from '../stdio/turn.ts';
+
+const MAX_RETRIES = 2;
+const RETRY_NOTICE = /^\[Retry (\d+)\/\d+\] (.*?)(?:\. Retrying in .*)?$/s;
+const VERBS: Record<string, string> = { read: 'reading', search: 'searching', fetch: 'searching', execute: 'running' };
+
+const meta = z.object({ reset: z.boolean().optional() }).nullish();
+const updateSchema = z.object({
+  _meta: meta,
+  update: z.object({
+    sessionUpdate: z.string(),
+    content: z.object({ text: z.string() }).optional().catch(undefined),
+    title: z.string().nullish(),
+    kind: z.string().nullish(),
+    _meta: meta,
+  }),
+});
+
+const tokens = z.number().catch(0);
+export const replySchema = z.object({
+  stopReason: z.string(),
+  usage: z
+    .object({ inputTokens: tokens, outputTokens: tokens, cachedReadTokens: tokens, thoughtTokens: tokens })
+    .nullish(),
+  _meta: z
+    .object({ quota: z.object({ model_usage: z.array(z.object({ model: z.string() })) }) })
+    .optional()
+    .catch(undefined),
+});
+
+export function applyUpdate(turn: Turn, params: unknown, program: Program): void {
+  const { update, _meta } = updateSchema.safeParse(params).data ?? {};
+  const text = update?.content?.text ?? '';
+  if (_meta?.reset || update?._meta?.reset) turn.reset();
+  switch (update?.sessionUpdate) {
+    case 'agent_message_chunk':
+      return turn.write(text);
+    case 'agent_thought_chunk': {
+      const [, attempt, cause] = RETRY_NOTICE.exec(text) ?? [];
+      if (cause === undefined) return turn.report('thinking');
+      // Left alone, Gemini goes on retrying for nearly four minutes.
+      const status = Number(/"code": ?(\d{3})\b/.exec(cause)?.[1]) || null;
+      if (Number(attempt) > MAX_RETRIES) return turn.fail(explain(program, cause, status));
+      turn.reset();
+      return turn.report('retrying');
+    }
+    case 'tool_call':
+    case 'tool_call_update':
+      // Words before a tool are narration. A tool that is refused outright shows only as an update.
+      turn.reset();
+      return turn.report(`${VERBS[update.kind ?? ''] ?? ''} ${update.title ?? 'working'}`);
+    default:
+  }
+}
+
+export function endTurn(turn: Turn, { stopReason, usage, _meta }: z.infer<typeof replySchema>): void {
+  if (usage) {
+    const { inputTokens: input, cachedReadTokens: cached, outputTokens, thoughtTokens } = usage;
+    turn.facts.usage = { input, cached, output: outputTokens + thoughtTokens, cost: null };
+  }
+  turn.facts.model = _meta?.quota.model_usage.at(-1)?.model ?? turn.facts.model;
+  if (stopReason === 'end_turn') turn.finish();
+  else if (stopReason === 'max_tokens') turn.fail(failure('too_long', "the turn does not fit the model's token limit"));
+  else turn.fail(failure('invalid_answer', `the agent ended its turn early (${stopReason})`));
+}

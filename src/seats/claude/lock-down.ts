@@ -1,0 +1,47 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Environment } from '../../process/launch.ts';
+import { scratchFolder } from '../../process/scratch.ts';
+import type { Access, ConversationOptions } from '../seat.ts';
+import type { Account } from './account.ts';
+
+const FLAGS = [
+  '-p --input-format stream-json --output-format stream-json --include-partial-messages --verbose',
+  '--safe-mode --restricted --strict-mcp-config --disable-slash-commands --no-session-persistence',
+].flatMap((line) => line.split(' '));
+
+const VARIABLES = {
+  // Ten by default, which takes three minutes.
+  CLAUDE_CODE_MAX_RETRIES: '2',
+  MAX_STRUCTURED_OUTPUT_RETRIES: '3',
+  CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+  CLAUDE_CODE_ENABLE_FINE_GRAINED_TOOL_STREAMING: '1',
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+};
+
+/** The list of tools is the real barrier: permission modes give way to a user's own rules. */
+const TOOLS: Record<Access, string[]> = {
+  none: [],
+  read: ['Read', 'Grep', 'Glob'],
+  web: ['WebSearch'],
+  write: ['Read', 'Grep', 'Glob', 'Edit', 'Write'],
+};
+
+export function lockDown(
+  account: Account,
+  { access, model, commands = [] }: ConversationOptions,
+): { args: string[]; env: Environment } {
+  const builds = access === 'write';
+  const tools = [...TOOLS[access], ...(builds && commands.length ? ['Bash'] : [])];
+  // Every shell command is put to council, even those that Claude holds harmless.
+  const permissions = { allow: access === 'web' ? TOOLS.web : [], ask: ['Bash'], deny: ['Read(**/.env*)'] };
+  const folder = scratchFolder('claude');
+  const settingsFile = join(folder, 'settings.json');
+  writeFileSync(settingsFile, JSON.stringify({ ...account.settings, permissions }));
+
+  const args = [...FLAGS, `--settings=${settingsFile}`, `--tools=${tools.join(',')}`];
+  args.push(`--permission-mode=${builds ? 'acceptEdits' : 'dontAsk'}`);
+  if (builds) args.push('--permission-prompt-tool=stdio');
+  if (model) args.push(`--model=${model}`);
+  return { args, env: { ...account.env, ...VARIABLES, CLAUDE_CODE_TMPDIR: folder } };
+}

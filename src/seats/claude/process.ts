@@ -1,0 +1,89 @@
+import * as z from 'zod';
+import type { ConversationOptions } from '../seat.ts';
+import { type JsonLines, startJsonLines } from '../stdio/json-lines.ts';
+import { explain, loggedOut, SeatError } from '../stdio/program.ts';
+import { systemPrompt } from '../stdio/system-prompt.ts';
+import type { Account } from './account.ts';
+import { lockDown } from './lock-down.ts';
+
+export interface ClaudeProcess extends JsonLines {
+  /** Resolves once it can take a prompt, with who pays. */
+  payer: Promise<string>;
+}
+
+const loginSchema = z
+  .object({ tokenSource: z.string(), apiKeySource: z.string(), apiProvider: z.string(), subscriptionType: z.string() })
+  .partial();
+const controlSchema = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('control_response'),
+    response: z.object({
+      request_id: z.literal('hello'),
+      error: z.string().optional(),
+      response: z.object({ account: loginSchema.optional() }).optional(),
+    }),
+  }),
+  z.object({
+    type: z.literal('control_request'),
+    request_id: z.string(),
+    request: z.object({ tool_name: z.string().optional(), input: z.record(z.string(), z.unknown()).optional() }),
+  }),
+]);
+
+export function startClaude(
+  account: Account,
+  options: ConversationOptions,
+  onEvent: (event: unknown) => void,
+): ClaudeProcess {
+  const { program } = account;
+  const commands = options.access === 'write' ? (options.commands ?? []) : [];
+  let greet: (payer: string) => void = () => {};
+  const lines = startJsonLines({ program, cwd: options.folder, ...lockDown(account, options), onMessage: receive });
+  const payer = new Promise<string>((resolve, reject) => {
+    greet = resolve;
+    void lines.ended.then((reason) => reject(new SeatError(reason)));
+  });
+
+  function receive(message: unknown): void {
+    const control = controlSchema.safeParse(message).data;
+    if (!control) return onEvent(message);
+    if (control.type === 'control_response') {
+      const { error, response } = control.response;
+      if (error) throw new SeatError(explain(program, error));
+      const name = payerOf(response?.account ?? {});
+      if (!name) throw new SeatError(loggedOut(program, 'Claude is not logged in'));
+      return greet(name);
+    }
+    const { tool_name, input } = control.request;
+    const command = commands.find((trusted) => tool_name === 'Bash' && trusted === input?.command);
+    const response = command
+      ? { behavior: 'allow', updatedInput: { command, timeout: input?.timeout } }
+      : { behavior: 'deny', message: systemPrompt(options.access, commands) };
+    lines.send({
+      type: 'control_response',
+      response: { subtype: 'success', request_id: control.request_id, response },
+    });
+  }
+
+  // Claude refuses the `$schema` of recent drafts.
+  const { $schema: _, ...jsonSchema } = options.schema;
+  const system = [systemPrompt(options.access, commands), `The working folder is ${options.folder}`];
+  lines.send({
+    type: 'control_request',
+    request_id: 'hello',
+    request: { subtype: 'initialize', jsonSchema, systemPrompt: system },
+  });
+  return { ...lines, payer };
+}
+
+function payerOf({
+  apiProvider,
+  apiKeySource,
+  tokenSource,
+  subscriptionType,
+}: z.infer<typeof loginSchema>): string | null {
+  if (apiProvider && apiProvider !== 'firstParty') return `Claude through ${apiProvider}`;
+  if (apiKeySource && apiKeySource !== 'none') return apiKeySource;
+  if (tokenSource === 'none' && !subscriptionType) return null;
+  return !tokenSource || /^(none|claude\.ai)$/.test(tokenSource) ? 'Claude login' : tokenSource;
+}

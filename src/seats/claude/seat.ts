@@ -1,0 +1,35 @@
+import type { SeatSettings } from '../../config/config.ts';
+import type { Conversation, Seat } from '../seat.ts';
+import { converse } from '../stdio/conversation.ts';
+import { createTurnstile } from '../stdio/turnstile.ts';
+import { readAccount } from './account.ts';
+import { openChannel } from './channel.ts';
+
+export function claudeSeat(name: string, settings: SeatSettings): Seat {
+  const guard = { turnstile: createTurnstile(), provenAt: Number.NEGATIVE_INFINITY };
+  const conversations: Conversation[] = [];
+  const model = settings.model ?? null;
+  return {
+    name,
+    label: name === 'claude' ? 'Claude' : name,
+    vendor: settings.vendor ?? 'anthropic',
+    model,
+    models: ['opus', 'sonnet'],
+    remembers: true,
+    readsFiles: true,
+    searches: true,
+    builds: true,
+    contextTokens: settings.context_tokens ?? 200_000,
+    // A process is bound to its folder and tools, so it cannot start before `open`.
+    warm() {},
+    open(options) {
+      const channel = openChannel(readAccount(settings), { ...options, model: options.model ?? model }, guard);
+      const conversation = converse(channel);
+      conversations.push(conversation);
+      return conversation;
+    },
+    async close() {
+      await Promise.all(conversations.splice(0).map((conversation) => conversation.close()));
+    },
+  };
+}

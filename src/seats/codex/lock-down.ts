@@ -1,0 +1,68 @@
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
+import { scratchFolder } from '../../process/scratch.ts';
+import type { ConversationOptions } from '../seat.ts';
+import type { CodexSetup } from './server.ts';
+
+export const PROFILE = 'council';
+
+/** A thread's configuration: confined to its folder, with nothing of the folder's or the user's extensions. */
+export function lockDown({ folder, access }: ConversationOptions, setup: CodexSetup, skills: string[]): object {
+  const temporary = access === 'write' ? scratchFolder('build') : null;
+  const readable = [':minimal', ...installFolders(setup.codexHome), ...(temporary ? toolchainFolders() : [])];
+  const filesystem = {
+    ...Object.fromEntries(readable.map((path) => [path, 'read'])),
+    ...(access === 'read' && { [folder]: 'read' }),
+    ...(temporary && { [folder]: 'write', [join(folder, '.git')]: 'read', [temporary]: 'write' }),
+    // Without any denial, a command that the user's own rules allow would run outside the sandbox.
+    [join(setup.codexHome, 'auth.json')]: 'deny',
+  };
+  return {
+    default_permissions: PROFILE,
+    permissions: { [PROFILE]: { filesystem } },
+    projects: { [folder]: { trust_level: 'untrusted' } },
+    project_root_markers: [],
+    project_doc_max_bytes: 0,
+    'skills.include_instructions': false,
+    // A `$name` anywhere in a prompt would load the skill of that name.
+    'skills.config': skills.map((name) => ({ name, enabled: false })),
+    mcp_servers: Object.fromEntries(setup.mcpServers.map((name) => [name, { enabled: false }])),
+    notify: [],
+    'agents.enabled': false,
+    web_search: access === 'web' ? 'live' : 'disabled',
+    // Summaries of its reasoning are the only sign of life while the model thinks.
+    model_reasoning_summary: 'auto',
+    allow_login_shell: false,
+    shell_environment_policy: { inherit: 'core', set: { COUNCIL_SEAT: '1', ...(temporary && { TMPDIR: temporary }) } },
+    'features.shell_tool': access === 'read' || access === 'write',
+    'features.view_image': false,
+    'features.image_generation': false,
+  };
+}
+
+/**
+ * The sandbox starts each command through Codex's own binary. The links that a running Codex keeps in its home
+ * lead there, whichever package manager's wrapper is on the PATH.
+ */
+function installFolders(codexHome: string): string[] {
+  const links = join(codexHome, 'tmp', 'arg0');
+  return (existsSync(links) ? readdirSync(links) : [])
+    .map((name) => join(links, name, 'apply_patch'))
+    .filter((link) => existsSync(link))
+    .map((link) => realpathSync(link))
+    .map((binary) => {
+      const root = dirname(dirname(binary));
+      return existsSync(join(root, 'codex-package.json')) ? root : binary;
+    });
+}
+
+/** A builder runs the project's tools, which version managers keep outside the system's folders. */
+function toolchainFolders(): string[] {
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter((path) => isAbsolute(path) && !homedir().startsWith(path))
+    .flatMap((path) => (basename(path) === 'bin' ? [path, join(dirname(path), 'lib')] : [path]))
+    .filter((path) => existsSync(path))
+    .map((path) => realpathSync(path));
+}

@@ -1,0 +1,53 @@
+import { type Failure, failure } from '../failure.ts';
+import type { Conversation } from '../seat.ts';
+import { failureOf } from './program.ts';
+import { beginTurn, type Turn } from './turn.ts';
+
+/** What a protocol provides for one conversation. */
+export interface Channel {
+  /** Waits until the conversation is ready, then sends the prompt unless the turn is already over. */
+  send(prompt: string, turn: Turn): Promise<void>;
+  /** Tells the program to drop a turn that it may still be working on. */
+  interrupt(): void;
+  ended: Promise<Failure>;
+  close(): Promise<void>;
+}
+
+/** Keeps the promises of `Conversation` for every protocol: it never rejects, and an abort settles at once. */
+export function converse(channel: Channel): Conversation {
+  let current: Turn | null = null;
+  let lost: Failure | null = null;
+
+  function lose(reason: Failure): void {
+    lost ??= reason;
+    current?.fail(lost);
+  }
+  void channel.ended.then(lose);
+
+  return {
+    async ask({ prompt, signal, onProgress }) {
+      const turn = beginTurn(onProgress);
+      const stop = (): void => turn.fail(failure('stopped', 'the turn was stopped'));
+      current = turn;
+      signal.addEventListener('abort', stop);
+      if (signal.aborted) stop();
+      else if (lost) turn.fail(lost);
+      else channel.send(prompt, turn).catch((error: unknown) => turn.fail(failureOf(error)));
+
+      const result = await turn.result;
+      signal.removeEventListener('abort', stop);
+      if (result.type === 'failure') channel.interrupt();
+      return result;
+    },
+    close() {
+      lose(failure('stopped', 'the conversation was closed'));
+      return channel.close();
+    },
+  };
+}
+
+/** Starts work whose failure matters only to whoever awaits it later. */
+export function inBackground<T>(work: Promise<T>): Promise<T> {
+  work.catch(() => {});
+  return work;
+}

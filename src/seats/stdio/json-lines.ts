@@ -1,0 +1,96 @@
+import { oneLine } from '../../common/text.ts';
+import { type Environment, type Exit, launch } from '../../process/launch.ts';
+import { type Failure, failure } from '../failure.ts';
+import { DETAIL_LENGTH, explain, failureOf, type Program } from './program.ts';
+
+export interface JsonLinesOptions {
+  program: Program;
+  args: readonly string[];
+  cwd: string;
+  env: Environment;
+  /** What either of these throws ends the process, and is the reason given. */
+  onMessage: (message: unknown) => void;
+  onNoise?: (line: string) => void;
+}
+
+export interface JsonLines {
+  send(message: object): void;
+  /** Resolves, with the reason, as soon as no more messages will come. */
+  ended: Promise<Failure>;
+  stop(): Promise<void>;
+}
+
+/** Codex echoes a whole prompt in one line, so this is far above any answer. */
+const MAX_LINE = 16 * 2 ** 20;
+const MAX_NOISE_LINES = 10_000;
+
+/** Starts a program that speaks one JSON object a line. Only LF ends a line: U+2028 is legal inside JSON. */
+export function startJsonLines({ program, args, cwd, env, onMessage, onNoise }: JsonLinesOptions): JsonLines {
+  const child = launch({ command: [...program.command, ...args], cwd, env });
+  let settle: (reason: Failure) => void = () => {};
+  const ended = new Promise<Failure>((resolve) => {
+    settle = resolve;
+  });
+  let isOpen = true;
+  let unfinished = '';
+  let noiseLines = 0;
+
+  function end(reason: Failure): Promise<void> {
+    isOpen = false;
+    settle(reason);
+    child.stdin.end();
+    return child.stop();
+  }
+
+  function read(chunk: string): void {
+    const lines = chunk.split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? '';
+    for (const line of lines) {
+      const message = parseObject(line);
+      noiseLines = message ? 0 : noiseLines + 1;
+      if (message) onMessage(message);
+      else onNoise?.(line);
+    }
+    if (unfinished.length > MAX_LINE || noiseLines > MAX_NOISE_LINES) {
+      throw new Error(`${program.label} flooded its output`);
+    }
+  }
+
+  child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+    try {
+      if (isOpen) read(chunk);
+    } catch (error) {
+      void end(failureOf(error));
+    }
+  });
+  void child.exited.then((exit) => settle(explainExit(program, exit, child.stderrTail())));
+
+  return {
+    send(message) {
+      if (isOpen) child.stdin.write(`${JSON.stringify(message)}\n`);
+    },
+    ended,
+    stop: () => end(failure('stopped', `${program.label} was stopped`)),
+  };
+}
+
+function parseObject(line: string): unknown {
+  if (!line.startsWith('{')) return null;
+  try {
+    return JSON.parse(line);
+  } catch {
+    return null;
+  }
+}
+
+function explainExit(program: Program, exit: Exit, stderr: string): Failure {
+  if (exit.startError) {
+    const detail = `\`${program.command[0]}\` could not be started (${exit.startError})`;
+    return failure('not_installed', detail, program.installRemedy);
+  }
+  // Healthy runs log to stderr too, so it explains only an exit that the program chose.
+  if (exit.signal) return failure('crashed', `${program.label} was ended by ${exit.signal}`);
+  const lastWords = oneLine(stderr.replace(/^\s+at .*$/gm, '')).slice(-DETAIL_LENGTH + 50);
+  return explain(program, `${program.label} exited with code ${exit.code}${lastWords && `: ${lastWords}`}`);
+}
