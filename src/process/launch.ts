@@ -1,6 +1,10 @@
-import { spawnSync } from 'node:child_process';
-import type { Readable, Writable } from 'node:stream';
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { execa } from 'execa';
+import { findProgram } from './find-program.ts';
+import { findGroups, IS_WINDOWS, signalGroups } from './tree.ts';
+import { watchOver } from './watchdog.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -34,16 +38,18 @@ export interface Child {
 
 const GRACE_MS = 1500;
 const TAIL_LENGTH = 4000;
-const IS_WINDOWS = process.platform === 'win32';
 const running = new Set<number>();
 
 process.on('exit', () => {
-  for (const pid of running) signalTree(pid, 'SIGKILL');
+  if (running.size > 0) signalGroups(findGroups([...running]), 'SIGKILL');
 });
 
 /** The one way to start a long-lived or untrusted program. It leads a process group, so that nothing outlives it. */
 export function launch({ command, cwd, env, shell = false }: LaunchOptions): Child {
-  const [file = '', ...args] = command;
+  const [name = '', ...args] = command;
+  // Found here, since on Windows a missing program would be just another exit code 1 from cmd.exe.
+  const file = shell ? name : findProgram(name, env);
+  if (file === null) return notStarted(existsSync(name) && basename(name) !== name ? 'EACCES' : 'ENOENT');
   const child = execa(file, args, {
     cwd,
     env,
@@ -53,9 +59,11 @@ export function launch({ command, cwd, env, shell = false }: LaunchOptions): Chi
     buffer: false,
     reject: false,
     cleanup: false,
+    windowsHide: true,
   });
   const { pid } = child;
-  if (pid !== undefined) running.add(pid);
+  if (pid !== undefined) watchOver(running.add(pid));
+  let groups = pid === undefined ? [] : [pid];
 
   let tail = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -65,9 +73,10 @@ export function launch({ command, cwd, env, shell = false }: LaunchOptions): Chi
   child.stdin.on('error', () => {});
   child.once('exit', () => {
     if (pid === undefined) return;
-    // What the child left behind would hold its pipes open for ever.
-    signalTree(pid, 'SIGKILL');
+    // What the child left behind would hold its pipes open for ever. Windows may have reused the id by now.
+    if (!IS_WINDOWS) signalGroups(groups, 'SIGKILL');
     running.delete(pid);
+    watchOver(running);
     setTimeout(() => [child.stdout, child.stderr].map((stream) => stream.destroy()), GRACE_MS).unref();
   });
 
@@ -81,8 +90,13 @@ export function launch({ command, cwd, env, shell = false }: LaunchOptions): Chi
 
   async function stop(): Promise<void> {
     if (pid === undefined || !running.has(pid)) return;
-    signalTree(pid, 'SIGTERM');
-    const force = setTimeout(() => signalTree(pid, 'SIGKILL'), GRACE_MS);
+    // Looked up before the signal: once the child has gone, nothing ties its descendants to it.
+    const signal = (kind: NodeJS.Signals): void => {
+      groups = findGroups(groups);
+      signalGroups(groups, kind);
+    };
+    signal('SIGTERM');
+    const force = setTimeout(() => signal('SIGKILL'), GRACE_MS);
     await exited;
     clearTimeout(force);
   }
@@ -90,14 +104,13 @@ export function launch({ command, cwd, env, shell = false }: LaunchOptions): Chi
   return { stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, stderrTail: () => tail, exited, stop };
 }
 
-function signalTree(pid: number, signal: NodeJS.Signals): void {
-  if (IS_WINDOWS) {
-    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore' });
-    return;
-  }
-  try {
-    process.kill(-pid, signal);
-  } catch {
-    // The group has already gone.
-  }
+function notStarted(startError: string): Child {
+  return {
+    stdin: new PassThrough().resume(),
+    stdout: new PassThrough().end(),
+    stderr: new PassThrough().end(),
+    stderrTail: () => '',
+    exited: Promise.resolve({ code: null, signal: null, startError }),
+    stop: async () => {},
+  };
 }

@@ -1,7 +1,11 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { findProgram } from '../../src/process/find-program.ts';
 import { launch } from '../../src/process/launch.ts';
+import { tempFolder } from '../support/repo.ts';
 import { isAlive } from '../support/seats.ts';
 
 const start = (...command) => launch({ command, cwd: process.env.HOME, env: { PATH: process.env.PATH } });
@@ -27,4 +31,36 @@ test('what a child leaves behind does not hold its exit up', async () => {
   const grandchild = Number(await text(child.stdout));
   expect((await child.exited).code).toBe(0);
   await expect.poll(() => isAlive(grandchild)).toBe(false);
+});
+
+const IN_OWN_GROUP = `
+  const child = require('child_process').spawn('sleep', ['600'], { detached: true, stdio: 'ignore' });
+  console.log(child.pid);`;
+
+test('stopping ends a descendant that leads a process group of its own', async () => {
+  const child = start('node', '-e', IN_OWN_GROUP);
+  const grandchild = Number(await once(child.stdout, 'data'));
+  await child.stop();
+  await expect.poll(() => isAlive(grandchild)).toBe(false);
+});
+
+test('a relative entry of PATH never finds a program in the folder where the child runs', async () => {
+  const cwd = tempFolder();
+  writeFileSync(join(cwd, 'planted'), '#!/bin/sh\n', { mode: 0o755 });
+  expect((await launch({ command: ['planted'], cwd, env: { PATH: '.:' } }).exited).startError).toBe('ENOENT');
+});
+
+test('a file that is not executable is told apart from a missing one', async () => {
+  const file = join(tempFolder(), 'reviewer');
+  writeFileSync(file, '#!/bin/sh\n');
+  expect((await start(file).exited).startError).toBe('EACCES');
+});
+
+test("on Windows a name finds npm's .cmd shim, not the shell script beside it", () => {
+  const Path = tempFolder();
+  for (const name of ['codex', 'codex.cmd']) writeFileSync(join(Path, name), '', { mode: 0o755 });
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  const found = ['codex', 'codex.cmd', 'claude'].map((name) => findProgram(name, { Path, PATHEXT: '.EXE;.CMD' }));
+  platform.mockRestore();
+  expect(found).toEqual([join(Path, 'codex.cmd'), join(Path, 'codex.cmd'), null]);
 });
