@@ -1,4 +1,5 @@
-import type { SeatSettings } from '../config/config.ts';
+import { CouncilError } from '../common/errors.ts';
+import type { Config, SeatSettings, SeatType } from '../config/config.ts';
 
 export interface CatalogueEntry {
   label: string;
@@ -13,6 +14,8 @@ export const TESTED_VERSIONS: Readonly<Record<string, string>> = {
   codex: '0.177.4',
   claude: '2.1.358',
 };
+
+export const PULL_A_MODEL = 'ollama pull qwen3-coder';
 
 /** The seats that need no configuration, in the order in which they are preferred. */
 export const CATALOGUE: ReadonlyMap<string, CatalogueEntry> = new Map(
@@ -40,13 +43,27 @@ export const CATALOGUE: ReadonlyMap<string, CatalogueEntry> = new Map(
     ollama: {
       label: 'Ollama',
       settings: { type: 'ollama' },
-      setup: { install: 'get Ollama from https://ollama.com/download', login: 'ollama pull qwen3-coder' },
+      setup: { install: 'get Ollama from https://ollama.com/download', login: PULL_A_MODEL },
     },
     openrouter: paidApi('OpenRouter', 'https://openrouter.ai/api/v1', 'OPENROUTER_API_KEY', 'openrouter/auto'),
     deepseek: paidApi('DeepSeek', 'https://api.deepseek.com', 'DEEPSEEK_API_KEY', 'deepseek-chat'),
     moonshot: paidApi('Moonshot', 'https://api.moonshot.ai/v1', 'MOONSHOT_API_KEY', 'kimi-k2.5'),
   }),
 );
+
+/** A seat's settings: what the user wrote, over the built-in entry of that name unless the user gave it another type. */
+export function describeSeat(name: string, seats: Config['seats']): CatalogueEntry & { type: SeatType } {
+  const own = Object.hasOwn(seats, name) ? seats[name] : undefined;
+  const entry = CATALOGUE.get(name);
+  const builtIn = !own?.type || own.type === entry?.settings.type ? entry : undefined;
+  const settings = { ...builtIn?.settings, ...own };
+  if (settings.type) return { label: name, ...builtIn, settings, type: settings.type };
+  const names = [...new Set([...CATALOGUE.keys(), ...Object.keys(seats)])].filter((other) => other !== name);
+  throw new CouncilError(
+    `There is no seat named "${name}".`,
+    `Use one of ${names.join(', ')}, or give it a \`type\` under \`seats\` in the configuration.`,
+  );
+}
 
 /** The remedy for a run that found no seat. */
 export function howToAddASeat(): string {

@@ -78,6 +78,10 @@ export interface SeatTraits {
 }
 
 export interface Seat extends SeatTraits {
+  /** Fills in the traits that only a local server knows: its models and their windows. Brief, and never rejects. */
+  survey?(model: string | null): Promise<void>;
+  /** For a seat that serves several makers' models. */
+  vendorOf?(model: string | null): string;
   /** Starts what takes time and costs no quota, in the background. */
   warm(): void;
   /** Returns at once and gets ready in the background; a failure to start is the first turn's result. */

@@ -1,0 +1,45 @@
+import { oneLine } from '../../common/text.ts';
+import { type Failure, failure } from '../failure.ts';
+import type { JsonSchema, TurnResult, Usage } from '../seat.ts';
+
+/** What a chat API has sent so far. */
+export interface Reply {
+  text: string;
+  /** Why the model stopped, once it has. */
+  finish?: string;
+  error?: Failure;
+  usage?: Usage;
+  model?: string;
+}
+
+export const BROKEN_LINE = failure('crashed', 'the server sent something other than a chat reply');
+
+/** The schema goes in words too: not every server enforces it, and some refuse JSON mode unless the prompt says "json". */
+export function chatMessages(prompt: string, schema: JsonSchema): { role: string; content: string }[] {
+  return [
+    { role: 'system', content: `Reply with one json object that follows this schema:\n${JSON.stringify(schema)}` },
+    { role: 'user', content: prompt },
+  ];
+}
+
+/** Status 200 proves nothing: only a reply that the model itself ended, with no error and some text, is an answer. */
+export function concludeReply(reply: Reply): TurnResult {
+  const { text, usage, model } = reply;
+  const problem = reply.error ?? findProblem(reply);
+  return problem ? { type: 'failure', failure: problem, usage, model } : { type: 'answer', text, usage, model };
+}
+
+function findProblem({ finish, text }: Reply): Failure | null {
+  switch (finish) {
+    case 'stop':
+      return text.trim() ? null : failure('invalid_answer', 'the reply was empty');
+    case 'length':
+      return failure('invalid_answer', "the reply was cut off at the model's output limit");
+    case 'content_filter':
+      return failure('invalid_answer', "the provider's content filter withheld the reply");
+    case undefined:
+      return failure('crashed', 'the reply broke off before the model had finished');
+    default:
+      return failure('crashed', `the server ended the reply early (${oneLine(finish, 60)})`);
+  }
+}

@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import { apiFailure, parseJson } from '../http/errors.ts';
+import { BROKEN_LINE, type Reply } from '../http/reply.ts';
+import type { HttpResponse } from '../http/send.ts';
+import type { TurnRequest } from '../seat.ts';
+
+const line = z.object({
+  model: z.string().optional(),
+  error: z.unknown().optional(),
+  message: z.object({ content: z.string().optional(), thinking: z.string().optional() }).optional(),
+  done: z.boolean().optional(),
+  done_reason: z.string().default('stop'),
+  prompt_eval_count: z.number().default(0),
+  eval_count: z.number().default(0),
+});
+
+/** Reads /api/chat's stream: a JSON object a line, the last marked `done`. */
+export async function readChat({ chunks }: HttpResponse, onProgress: TurnRequest['onProgress']): Promise<Reply> {
+  const reply: Reply = { text: '' };
+  for await (const json of splitLines(chunks)) {
+    if (!json.trim()) continue;
+    const { data } = line.safeParse(parseJson(json));
+    if (!data || data.error) return { ...reply, error: data ? apiFailure(data.error) : BROKEN_LINE };
+    if (data.message?.thinking) onProgress({ type: 'activity', activity: 'thinking' });
+    if (data.message?.content) {
+      reply.text += data.message.content;
+      onProgress({ type: 'text', text: data.message.content });
+    }
+    if (data.done) {
+      const usage = { input: data.prompt_eval_count, cached: 0, output: data.eval_count, cost: null };
+      return { ...reply, finish: data.done_reason, model: data.model, usage };
+    }
+  }
+  return reply;
+}
+
+async function* splitLines(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let pending = '';
+  for await (const chunk of chunks) {
+    const [first = '', ...later] = chunk.split('\n');
+    const lines = [pending + first, ...later];
+    pending = lines.pop() ?? '';
+    yield* lines;
+  }
+  yield pending;
+}
