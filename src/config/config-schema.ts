@@ -1,0 +1,91 @@
+import * as z from 'zod';
+import type { Config } from './config.ts';
+import { commaList, modelValue, nameValue, seatValue, secondsValue, sizeValue, textValue } from './values.ts';
+
+export const DEFAULTS: Config = {
+  members: null,
+  chairman: null,
+  seats: {},
+  quorum: null,
+  timeout: 900,
+  idle_timeout: 240,
+  extra_rounds: 2,
+  concurrency: 3,
+  max_tokens: null,
+  max_bytes: 2 * 1024 * 1024,
+  lang: null,
+  quality_gate: { critical_max: 0, high_max: 3, min_score: 70, on_fail: 'block', on_inconclusive: 'block' },
+  guidelines: null,
+  setup: null,
+  done_when: [],
+  exclude: [],
+  secrets: { allow: [] },
+  builder: null,
+  rail: { primary: null, peer: null },
+  peer_review: { provider: null },
+  phase: { builder: null, reviewer: null },
+};
+
+const variable = textValue.regex(/^[A-Za-z_]\w*$/, "Write the variable's name, such as MY_KEY, and not its value.");
+const reaction = z.enum(['block', 'warn']);
+
+// No shell reads a seat's command, so one line is split into words only when it has no shell syntax.
+const commandLine = z.preprocess((input, context) => {
+  if (typeof input !== 'string') return input;
+  if (/["'|&;<>$]/.test(input)) context.issues.push({ code: 'custom', input, message: 'Write it as a list.' });
+  return input.split(/\s+/).filter(Boolean);
+}, z.array(z.string()).min(1));
+
+const seat = section({
+  type: z.enum(['claude', 'codex', 'gemini', 'acp', 'command', 'openai', 'ollama']).describe('How to reach the seat.'),
+  command: commandLine.describe('The program and its arguments, such as [node, reviewer.mjs]. No shell reads them.'),
+  model: modelValue.describe('The model to ask for.'),
+  vendor: textValue.toLowerCase().describe('Who makes the model, for the statement of independence.'),
+  base_url: z
+    .url({ protocol: /^https?$/, error: 'Write a full address that starts with http:// or https://.' })
+    .describe("The API's address."),
+  api_key_env: variable.describe('The variable that holds the API key.'),
+  env: commaList(z.array(variable)).describe('Further variables to pass on.'),
+  use_api_key: z.boolean().describe("False withholds the vendor's key, so that the login pays."),
+  context_tokens: z.int().positive().describe("The model's context window in tokens."),
+});
+
+/** One layer of configuration: a project's file, or the user's settings. */
+export const layerSchema = section({
+  format: z.literal(1).describe('The version of this format. A higher one needs a newer council.'),
+  members: commaList(z.array(seatValue).min(1)).describe('Who reviews: NAME or NAME:MODEL. Default: detected.'),
+  chairman: seatValue.describe('Who rules on disputes and writes the synthesis. Default: claude.'),
+  seats: z.record(nameValue, seat).describe('Further seats, and changes to the built-in ones.'),
+  quorum: z.int().min(1).describe('Members that must give an opinion. Default: 2, or 1 for a council of one.'),
+  timeout: secondsValue.describe('Seconds for a turn.'),
+  idle_timeout: secondsValue.describe('Seconds that a seat may give no sign of life.'),
+  extra_rounds: z.int().min(0).describe('Further rounds that the chairman may call.'),
+  concurrency: z.int().min(1).describe('Shards that one member reads at once.'),
+  max_tokens: z.int().positive().describe('The most tokens that a run may use. Default: no limit.'),
+  max_bytes: sizeValue.describe('The most reviewable text that a run accepts, such as 5MB.'),
+  lang: textValue.max(40).describe("The language of the seats' prose."),
+  quality_gate: section({
+    critical_max: z.int().min(0).describe('Critical findings that may stand.'),
+    high_max: z.int().min(0).describe('High findings that may stand.'),
+    min_score: z.number().min(0).max(100).describe('The lowest total that passes, from 0 to 100.'),
+    on_fail: reaction.describe('"warn" turns exit 1 into 0.'),
+    on_inconclusive: reaction.describe('"warn" turns exit 3 into 0.'),
+  }).describe('When a review fails.'),
+  guidelines: commaList(z.array(textValue)).describe('Files of house rules. Default: AGENTS.md or CLAUDE.md.'),
+  setup: textValue.describe('The command that prepares a fresh worktree, such as npm ci.'),
+  done_when: z.array(textValue).describe('Commands that must pass, such as npm test.'),
+  exclude: z.array(textValue).describe('Globs of files to name but not send.'),
+  secrets: section({ allow: z.array(textValue).describe('Globs of files whose secrets are made up.') }),
+  builder: seatValue.describe('The seat that writes fixes.'),
+  rail: section({ primary: seatValue, peer: seatValue }).describe('The seats of council rail.'),
+  peer_review: section({ provider: seatValue }).describe('The seat of council verify.'),
+  phase: section({ builder: seatValue, reviewer: seatValue }).describe('The seats of council phase.'),
+});
+
+export type Layer = z.output<typeof layerSchema>;
+
+function section<T extends z.ZodRawShape>(
+  keys: T,
+): z.ZodObject<{ [K in keyof T]: z.ZodOptional<T[K]> }, z.core.$strict> {
+  return z.strictObject(keys).partial();
+}

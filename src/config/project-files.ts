@@ -1,0 +1,130 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, join, posix, relative, sep } from 'node:path';
+import { CouncilError, messageOf } from '../common/errors.ts';
+import { isSecretFile } from '../common/secret-files.ts';
+import { git, runGit } from '../git/run.ts';
+import type { Place } from './place.ts';
+import { MAX_FILE_BYTES, tooLarge } from './yaml-file.ts';
+
+/** Text by path from the project's root. A file that may not be read holds the reason, for whoever needs that file. */
+export type ProjectFiles = Map<string, string | CouncilError>;
+
+type Entry = [path: string, content: string | CouncilError];
+type Wanted = (path: string) => boolean;
+
+/** Bounds both chains of links and folders that link to themselves. */
+const MAX_DEPTH = 5;
+
+export function projectRoot(place: Place): string {
+  return place.repository?.root ?? place.cwd;
+}
+
+/**
+ * The wanted files at or under `paths`, as of a commit or (null) in the working tree.
+ * The checkout is not trusted: a link is followed only to another of its files, and never to a secret one.
+ */
+export async function readProjectFiles(
+  place: Place,
+  revision: string | null,
+  paths: readonly string[],
+  wanted: Wanted,
+): Promise<ProjectFiles> {
+  const root = realpathSync(projectRoot(place));
+  if (revision !== null) return new Map(await readCommitted(root, revision, paths, wanted, 0));
+  return new Map(paths.flatMap((path) => readOnDisk(root, path, wanted, 0)));
+}
+
+export function textOf(content: string | CouncilError): string {
+  if (content instanceof CouncilError) throw content;
+  return content;
+}
+
+/** Whether a path from the root leaves the project, or names git's own files or a secret. */
+export function isOffLimits(path: string): boolean {
+  return isAbsolute(path) || /(^|\/)(\.\.|\.git)(\/|$)/i.test(path) || isSecretFile(path);
+}
+
+/** A path with every link resolved, from the root and with forward slashes. */
+export function resolveLinks(root: string, path: string): string {
+  return relative(realpathSync(root), realpathSync(join(root, path))).replaceAll(sep, '/');
+}
+
+export function decode(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
+}
+
+function readOnDisk(root: string, path: string, wanted: Wanted, depth: number): Entry[] {
+  const file = join(root, path);
+  if (!wanted(path) || depth > MAX_DEPTH || !existsSync(file)) return [];
+  try {
+    if (isOffLimits(resolveLinks(root, path))) return [[path, badLink(path)]];
+    const stats = statSync(file);
+    if (stats.isDirectory()) {
+      return readdirSync(file).flatMap((name) => readOnDisk(root, `${path}/${name}`, wanted, depth + 1));
+    }
+    if (!stats.isFile()) return [];
+    return [[path, stats.size > MAX_FILE_BYTES ? tooLarge(path) : decode(readFileSync(file))]];
+  } catch (error) {
+    return [[path, new CouncilError(`${path} cannot be read: ${messageOf(error)}`, 'Check its permissions.')]];
+  }
+}
+
+/** One git process when nothing is there, and two when something is; a link takes two more. */
+async function readCommitted(
+  root: string,
+  revision: string,
+  paths: readonly string[],
+  wanted: Wanted,
+  depth: number,
+): Promise<Entry[]> {
+  const listing = await git(root, ['ls-tree', '-rlz', revision, '--', ...paths], {
+    env: { GIT_LITERAL_PATHSPECS: '1' },
+  });
+  const blobs = [...listing.matchAll(/(\d+) blob (\w+) +(\d+)\t([^\0]+)\0/g)]
+    .map(([, mode, id = '', size, path = '']) => ({ isLink: mode === '120000', id, size: Number(size), path }))
+    .filter(({ path }) => wanted(path));
+  const texts = await readBlobs(
+    root,
+    blobs.filter(({ size }) => size <= MAX_FILE_BYTES),
+  );
+
+  const entries: Entry[] = [];
+  for (const { isLink, id, path } of blobs) {
+    const text = texts.get(id);
+    if (text === undefined || !isLink) {
+      entries.push([path, text ?? tooLarge(path)]);
+      continue;
+    }
+    const target = posix.join(posix.dirname(path), text).replace(/\/$/, '');
+    if (isAbsolute(text) || isOffLimits(target) || depth > MAX_DEPTH) {
+      entries.push([path, badLink(path)]);
+      continue;
+    }
+    const asLinked = (found: string): string => path + found.slice(target.length);
+    const behind = await readCommitted(root, revision, [target], (found) => wanted(asLinked(found)), depth + 1);
+    entries.push(...behind.map(([found, content]): Entry => [asLinked(found), content]));
+  }
+  return entries;
+}
+
+async function readBlobs(root: string, blobs: readonly { id: string; size: number }[]): Promise<Map<string, string>> {
+  const texts = new Map<string, string>();
+  if (blobs.length === 0) return texts;
+  const input = blobs.map(({ id }) => `${id}\n`).join('');
+  const { ok, stdout, stderr } = await runGit(root, ['cat-file', '--batch'], { input });
+  if (!ok) throw new CouncilError(`git cannot read the project's rules: ${stderr}`, 'Fetch the base and run again.');
+  let offset = 0;
+  for (const { id, size } of blobs) {
+    const start = stdout.indexOf('\n', offset) + 1;
+    texts.set(id, decode(stdout.subarray(start, start + size)));
+    offset = start + size + 1;
+  }
+  return texts;
+}
+
+function badLink(path: string): CouncilError {
+  return new CouncilError(
+    `${path} is a link that leads out of the project or to a secret file, so it is not read.`,
+    'Put the content itself there. For a configuration kept elsewhere, pass --config FILE.',
+  );
+}

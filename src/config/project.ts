@@ -1,0 +1,92 @@
+import { resolve } from 'node:path';
+import type * as z from 'zod';
+import { digest } from '../common/hash.ts';
+import type { Config } from './config.ts';
+import { DEFAULTS } from './config-schema.ts';
+import { readPersona, readPolicy } from './library.ts';
+import { overlay, valueAt } from './merge.ts';
+import type { Place } from './place.ts';
+import type { Persona, Preset } from './preset.ts';
+import { readPreset, readPresets } from './presets.ts';
+import type { ProjectFiles } from './project-files.ts';
+import { noteDifferences, readNamedLayer, readProjectLayer, readRuleFiles } from './rule-files.ts';
+import { readSettings } from './settings.ts';
+import { type Grant, listGrants, refuseUntrusted, seatsNamedIn, withoutSeats } from './trust.ts';
+import { readTrust } from './trust-store.ts';
+
+export interface ProjectOptions {
+  place: Place;
+  /** `--config`: takes the place of the project's file, and is trusted. */
+  configFile?: string;
+  trust?: boolean;
+  /** Undefined: the working tree. A commit: the project's files as of it. Null: a gate with no base, so none. */
+  revision?: string | null;
+  flags?: Partial<Config>;
+}
+
+export type Origin = 'flag' | 'project' | 'user' | 'default';
+
+export interface Project {
+  /** Holds no untrusted seat. It does hold `setup` and `done_when`: call `requireTrust` before running them. */
+  config: Config;
+  notes: string[];
+  /** The absolute path of `--config`. */
+  configFile: string | null;
+  /** All that the project's file needs trust for, and the part of it that has none. */
+  grants: Grant[];
+  untrusted: Grant[];
+  /** The layer that set a key, such as `members` or `peer_review.provider`. */
+  origin(key: string): Origin;
+  /** Read afresh from the files. */
+  presets(): Promise<Preset[]>;
+  preset(name: string): Promise<Preset>;
+  persona(name: string): Promise<Persona>;
+  /** policies/NAME.yaml, extended by .council/policies/NAME.yaml. */
+  policy<T>(name: string, schema: z.ZodType<T>): Promise<T>;
+  /** Throws when these seats, or `setup` and `done_when`, rest on something untrusted. */
+  requireTrust(needs: { seats?: string[]; commands?: boolean }): void;
+  /** Whether `--trust` or `rememberTrust` covers this content. */
+  isTrusted(content: unknown): boolean;
+}
+
+export async function loadProject(options: ProjectOptions): Promise<Project> {
+  const { place, configFile: named, trust = false, revision, flags = {} } = options;
+  const configFile = named === undefined ? null : resolve(place.cwd, named);
+  const [files, user] = await Promise.all([readRuleFiles(place, revision), readSettings(place)]);
+  const project = configFile ? readNamedLayer(configFile, named ?? configFile) : readProjectLayer(files);
+
+  const beneath = overlay(structuredClone(DEFAULTS), user);
+  const chosen = seatsNamedIn(flags).map(({ seat }) => seat);
+  const grants = configFile ? [] : listGrants(project, beneath, chosen);
+  const isTrusted = (content: unknown): boolean => trust || readTrust(place).has(digest(content));
+  const untrusted = grants.filter((grant) => !isTrusted(grant));
+  const trustCommand = revision ? `council trust --from ${revision.slice(0, 10)}` : 'council trust';
+
+  const notes = revision === undefined ? [] : await noteDifferences(place, revision, files, configFile !== null);
+  const unused = untrusted.filter(({ key }) => key.startsWith('seats.')).map(({ key }) => key);
+  if (unused.length > 0) notes.push(`Not used until you run \`${trustCommand}\`: the project's ${unused.join(', ')}.`);
+
+  const layers = [
+    ['flag', flags],
+    ['project', project],
+    ['user', user],
+  ] as const;
+  const current = async (): Promise<ProjectFiles> => (revision === undefined ? readRuleFiles(place, revision) : files);
+  return {
+    config: overlay(overlay(beneath, withoutSeats(project, untrusted)), flags),
+    notes,
+    configFile,
+    grants,
+    untrusted,
+    isTrusted,
+    origin: (key) => layers.find(([, layer]) => (valueAt(layer, key) ?? null) !== null)?.[0] ?? 'default',
+    presets: async () => readPresets(await current()),
+    preset: async (name) => readPreset(await current(), name),
+    persona: async (name) => readPersona(await current(), name),
+    policy: async (name, schema) => readPolicy(await current(), name, schema),
+    requireTrust({ seats = [], commands = false }) {
+      const needed = untrusted.filter(({ seat }) => (seat === null ? commands : seats.includes(seat)));
+      if (needed.length > 0) throw refuseUntrusted(needed, trustCommand);
+    },
+  };
+}
