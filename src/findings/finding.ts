@@ -70,6 +70,8 @@ export interface Source {
   fix: string | null;
   rubricId: string | null;
   evidence: Evidence;
+  /** Set when an earlier review raised it. With `changed` its code has gone, and the evidence is as it was then. */
+  carried?: 'intact' | 'changed';
 }
 
 export interface Response {
@@ -81,6 +83,8 @@ export interface Response {
   severity: Severity | null;
   /** Null when the response cited nothing. */
   evidence: Evidence | null;
+  /** Set when it was given in an earlier review. */
+  carried?: true;
 }
 
 export type Status =
@@ -130,4 +134,24 @@ export function supporters(finding: Finding): string[] {
 /** `src/a.ts:12`, or an empty string for a finding with no place. */
 export function locationOf({ path, line }: Pick<Evidence, 'path' | 'line'>): string {
   return path === null ? '' : `${path}${line === null ? '' : `:${line}`}`;
+}
+
+/** Whether the quote was found, within the change or beyond it. */
+export function isVerified(evidence: Evidence | null): boolean {
+  return evidence?.state === 'holds' || evidence?.state === 'outside';
+}
+
+export function failedEvidence({ path, line, end_line, quote }: Citation, problem: string): Evidence {
+  return { state: 'failed', path, line, endLine: end_line ?? line, side: 'new', quote, problem, excerpt: [] };
+}
+
+/** The sources that speak for the finding: those whose code has changed do so only while there is no other. */
+export function currentSources({ sources }: Pick<Finding, 'sources'>): Source[] {
+  const current = sources.filter(({ carried }) => carried !== 'changed');
+  return current.length > 0 ? current : sources;
+}
+
+/** Whether an earlier review raised it, its code has changed since, and nobody has raised it again. */
+export function isOutdated({ sources }: Pick<Finding, 'sources'>): boolean {
+  return sources.length > 0 && sources.every(({ carried }) => carried === 'changed');
 }

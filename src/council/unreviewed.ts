@@ -1,0 +1,50 @@
+import { count, oneLine } from '../common/text.ts';
+import { answeredTurns, membersOf, shardsWithoutQuorum, turnsOf } from '../engine/queries.ts';
+import type { RunState } from '../engine/state.ts';
+import { describeFailure } from '../seats/failure.ts';
+
+/** A reason for each part of the review that did not happen. */
+export function unreviewed(state: RunState): string[] {
+  return [...missingSubject(state), ...missingQuorum(state), ...missingChecks(state)];
+}
+
+function missingSubject({ subject, shards, lineage }: RunState): string[] {
+  if (subject.kind === 'question' && shards.length > 0) return [];
+  const nothing = `Nothing to review in ${oneLine(subject.description)}`;
+  if (subject.files.length === 0) return [`${nothing}. Name a subject with --base, --commit or --file.`];
+  if (shards.length > 0) return [];
+  const carried = new Set(lineage?.kind === 'incremental' ? lineage.carriedFiles : []);
+  if (subject.kind === 'documents' && carried.size === 0) return [`${nothing}: it holds no text that a seat can read.`];
+  const unread = subject.files.filter(({ path, hunks }) => hunks.length > 0 && !carried.has(path));
+  return unread.length > 0 ? [`${count(unread.length, 'changed file')} reached no seat. Run again with --fresh.`] : [];
+}
+
+function missingQuorum(state: RunState): string[] {
+  if (state.shards.length === 0) return [];
+  const members = membersOf(state);
+  if (members.length === 0) {
+    return ['No seat is available, so only the floor checks ran. `council doctor` shows how to add one.'];
+  }
+  const short = shardsWithoutQuorum(state);
+  if (short.length === 0) return [];
+  const { quorum } = state.rules;
+  const summary =
+    state.shards.length === 1
+      ? `No quorum: ${answeredTurns(state, 'opinion').length} of ${count(quorum, 'required opinion')}`
+      : `No quorum: ${short.length} of ${state.shards.length} shards had fewer than ${count(quorum, 'opinion')}`;
+  const causes = members.flatMap(({ id }) => {
+    const turns = turnsOf(state, id).filter(({ stage, shard }) => stage === 'opinion' && short.includes(shard));
+    const failure = turns.find((turn) => turn.failure)?.failure;
+    if (failure) return `${id}: ${oneLine(describeFailure(failure)).replace(/\.$/, '')}. ${oneLine(failure.remedy)}`;
+    return turns.filter(({ answer }) => answer).length < short.length ? `${id} has not given its opinion.` : [];
+  });
+  const tooFew = `The council has only ${count(members.length, 'member')}. Add one with --members, or lower \`quorum\`.`;
+  return [summary, ...causes, ...(members.length < quorum ? [tooFew] : [])];
+}
+
+function missingChecks({ checks, rules }: RunState): string[] {
+  const waiting = rules.doneWhen.filter((command) => !checks.some(({ name }) => name === command));
+  return [...checks.filter(({ state }) => state === 'not_run'), ...waiting.map((name) => ({ name, detail: '' }))].map(
+    ({ name, detail }) => `\`${oneLine(name)}\` was not run${detail ? `: ${oneLine(detail, 300)}` : ''}`,
+  );
+}

@@ -1,0 +1,58 @@
+import type { Finding, Source } from './finding.ts';
+import { likenessAmong, SAME_FINDING } from './likeness.ts';
+
+/** Sources that are one issue, and the finding that they already are, if any. */
+export interface Cluster {
+  finding: Finding | null;
+  sources: Source[];
+}
+
+interface Member {
+  source: Source;
+  cluster: Cluster;
+}
+
+/** Each source is compared with this many that follow it in its file, which keeps a huge review near linear. */
+const NEIGHBOURS = 100;
+
+/** Joins sources to each other and to findings by average link, the most alike first. Two findings never join. */
+export function clusterSources(findings: readonly Finding[], fresh: readonly Source[]): Cluster[] {
+  const clusters: Cluster[] = [
+    ...findings.map((finding) => ({ finding, sources: finding.sources })),
+    ...fresh.map((source) => ({ finding: null, sources: [source] })),
+  ];
+  const members = clusters.flatMap((cluster) => cluster.sources.map((source) => ({ source, cluster })));
+  const memberOf = new Map(members.map((member) => [member.source, member]));
+  const likeness = likenessAmong(members.map(({ source }) => source));
+
+  const links = [...neighbours(members)]
+    .map(([a, b]) => ({ a, b, strength: likeness(a.source, b.source) }))
+    .filter(({ strength }) => strength >= SAME_FINDING)
+    .sort((x, y) => y.strength - x.strength);
+
+  for (const { a, b } of links) {
+    const [kept, joining] = b.cluster.finding ? [b.cluster, a.cluster] : [a.cluster, b.cluster];
+    if (kept === joining || joining.finding) continue;
+    const pairs = kept.sources.flatMap((x) => joining.sources.map((y) => likeness(x, y)));
+    if (pairs.reduce((sum, pair) => sum + pair) / pairs.length < SAME_FINDING) continue;
+    for (const source of joining.sources) Object.assign(memberOf.get(source) ?? {}, { cluster: kept });
+    kept.sources = [...kept.sources, ...joining.sources];
+    joining.sources = [];
+  }
+  return clusters.filter(({ finding, sources }) => finding !== null || sources.length > 0);
+}
+
+function* neighbours(members: Member[]): Generator<[Member, Member]> {
+  const pathOf = ({ source }: Member): string => source.evidence.path ?? '';
+  const lineOf = ({ source }: Member): number => source.evidence.line ?? source.index;
+  const sorted = members.toSorted((a, b) =>
+    pathOf(a) === pathOf(b) ? lineOf(a) - lineOf(b) : pathOf(a) < pathOf(b) ? -1 : 1,
+  );
+  for (const [index, a] of sorted.entries()) {
+    for (let step = 1; step <= NEIGHBOURS; step++) {
+      const b = sorted[index + step];
+      if (!b || pathOf(b) !== pathOf(a)) break;
+      if (!a.cluster.finding || !b.cluster.finding) yield [a, b];
+    }
+  }
+}

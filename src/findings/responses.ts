@@ -1,0 +1,70 @@
+import { isAtLeast } from '../common/severity.ts';
+import type { Checker } from './evidence.ts';
+import {
+  type Finding,
+  failedEvidence,
+  isOutdated,
+  isVerified,
+  type Reply,
+  type Response,
+  type Source,
+} from './finding.ts';
+import { withFingerprints } from './identity.ts';
+import { settle, strengthOf } from './status.ts';
+
+/** The responses of one answer. */
+export interface Replied {
+  seat: string;
+  byChairman: boolean;
+  round: number;
+  replies: readonly Reply[];
+}
+
+/** Checks the replies and applies them. Gives the whole list; a reply to no known finding changes nothing. */
+export function addReplies(
+  findings: readonly Finding[],
+  { replies, ...speaker }: Replied,
+  checker: Checker,
+): Finding[] {
+  const byId = new Map(findings.map((finding) => [finding.id, finding]));
+  for (const reply of replies) {
+    const finding = byId.get(`F${/^\W*F?(\d+)\b/i.exec(reply.finding)?.[1]}`);
+    if (!finding) continue;
+    const { stance, reason, severity } = reply;
+    const evidence =
+      reply.quote?.trim() || reply.path ? checker.check({ ...reply, path: reply.path || finding.evidence.path }) : null;
+    const { seat, byChairman, round } = speaker;
+    byId.set(finding.id, respond(finding, { seat, byChairman, round, stance, reason, severity, evidence }));
+  }
+  return withFingerprints([...byId.values()]);
+}
+
+function respond(finding: Finding, response: Response): Finding {
+  const sources = finding.sources.map((source) =>
+    isOutdated(finding) ? raisedAgain(source, response, finding) : corrected(source, response, finding),
+  );
+  const next = settle({ ...finding, sources, responses: [...finding.responses, response] });
+  // A fingerprint follows the code, which a first good citation has only now named.
+  const placed = strengthOf(next.evidence) > strengthOf(finding.evidence) && !sources.some(({ carried }) => carried);
+  return placed ? { ...next, fingerprint: '' } : next;
+}
+
+function corrected(source: Source, response: Response, finding: Finding): Source {
+  const { evidence } = response;
+  if (!evidence || strengthOf(evidence) <= strengthOf(source.evidence)) return source;
+  return mayCorrect(source, response, finding) ? { ...source, evidence } : source;
+}
+
+function mayCorrect(source: Source, { seat, byChairman, stance, severity }: Response, finding: Finding): boolean {
+  if (!byChairman) return seat === source.seat && (stance === 'agree' || stance === 'unsure');
+  // Agreeing with a finding that already holds does not prove another source's graver claim, unless it says so.
+  const endorsed = finding.evidence.state !== 'holds' || isAtLeast(severity ?? finding.severity, source.severity);
+  return stance === 'agree' && endorsed;
+}
+
+/** A seat that says the issue outlived the change of its code keeps it open: unverified, until someone cites it. */
+function raisedAgain(source: Source, { stance, evidence }: Response, finding: Finding): Source {
+  if (stance !== 'agree' || (finding.status === 'fixed' && !isVerified(evidence))) return source;
+  const cited = evidence ?? failedEvidence(source.evidence, 'the quoted code has changed');
+  return { ...source, carried: 'intact', evidence: cited };
+}

@@ -1,0 +1,117 @@
+import { isAtLeast, SEVERITIES, type Severity, severityRank } from '../common/severity.ts';
+import { citedLines } from './code.ts';
+import {
+  currentSources,
+  type Evidence,
+  type Finding,
+  isOutdated,
+  isVerified,
+  type Response,
+  type Source,
+  type Status,
+} from './finding.ts';
+
+const STRENGTH: Record<Evidence['state'], number> = { holds: 2, uncited: 2, outside: 1, failed: 0 };
+
+/** Works out all that follows from a finding's sources, responses and triage. Unchanged, it is the same object. */
+export function settle(finding: Finding): Finding {
+  const sources = currentSources(finding);
+  const [lead] = sources.toSorted(
+    (a, b) => strengthOf(b.evidence) - strengthOf(a.evidence) || severityRank(a.severity) - severityRank(b.severity),
+  );
+  const worded = lead ? { ...finding, ...wordingOf(lead, sources) } : finding;
+  const rated = { ...worded, severity: finding.triage.severity?.to ?? severityOf(worded) };
+  const status = statusOf(rated);
+  const settled: Finding = { ...rated, status, history: historyOf(finding, status) };
+  return Object.entries(settled).every(([key, value]) => finding[key as keyof Finding] === value) ? finding : settled;
+}
+
+export function strengthOf({ state }: Evidence): number {
+  return STRENGTH[state];
+}
+
+/** Whether the seat's last word on the finding is to take it back. */
+export function hasWithdrawn({ responses }: Finding, seat: string): boolean {
+  return responses.findLast((response) => response.seat === seat)?.stance === 'withdraw';
+}
+
+function wordingOf({ title, detail, dimension, fix, rubricId, evidence }: Source, sources: Source[]): Partial<Finding> {
+  return {
+    title,
+    detail,
+    dimension,
+    evidence,
+    fix: fix ?? sources.find((source) => source.fix)?.fix ?? null,
+    rubricId: rubricId ?? sources.find((source) => source.rubricId && isVerified(source.evidence))?.rubricId ?? null,
+  };
+}
+
+function severityOf(finding: Finding): Severity {
+  if (finding.floor) return 'critical';
+  const sources = currentSources(finding);
+  const proven = sources.filter(({ evidence }) => evidence.state !== 'failed');
+  const rank = Math.min(...(proven.length > 0 ? proven : sources).map(({ severity }) => severityRank(severity)));
+  const wanted = finding.responses.findLast(
+    (response) => response.byChairman && response.severity && isBacked(response, finding),
+  )?.severity;
+  const step = wanted && raisersOf(finding).length === 1 ? Math.sign(severityRank(wanted) - rank) : 0;
+  return SEVERITIES[rank + step] ?? finding.severity;
+}
+
+function statusOf(finding: Finding): Status {
+  if (finding.history === 'fixed' && isOutdated(finding)) return 'fixed';
+  if (finding.triage.waiver?.pending === false) return 'waived';
+  if (finding.floor) return 'standing';
+
+  const unverified = finding.evidence.state === 'failed';
+  const raisers = raisersOf(finding);
+  const withdrawals = raisers.filter((seat) => hasWithdrawn(finding, seat)).length;
+  const disputed = withdrawals > 0 || isDisputedByMember(finding);
+  const ruling = finding.responses.findLast(({ byChairman }) => byChairman);
+
+  if (ruling?.stance === 'dispute') {
+    const shielded = finding.severity === 'critical' && raisers.length > 1 && withdrawals === 0;
+    const proven = !shielded && (disputed || citesOtherLines(ruling, finding));
+    if (unverified ? ruling.reason.trim() : proven) return 'refuted';
+  }
+  if (withdrawals === raisers.length && (unverified || !isAtLeast(finding.severity, 'high'))) return 'withdrawn';
+  if (unverified) return 'unverified';
+  if (finding.evidence.state === 'outside' && ruling?.stance !== 'agree') return 'pre_existing';
+  return disputed ? 'disputed' : 'standing';
+}
+
+function historyOf({ history }: Finding, status: Status): Finding['history'] {
+  if (history === null || history === 'new') return history;
+  return status === 'fixed' || status === 'refuted' ? 'fixed' : 'open';
+}
+
+function raisersOf(finding: Finding): string[] {
+  return [...new Set(currentSources(finding).map(({ seat }) => seat))];
+}
+
+/** A proven dispute lasts until its seat comes round to agreeing. */
+function isDisputedByMember(finding: Finding): boolean {
+  const disputing = new Set<string>();
+  for (const response of finding.responses) {
+    if (response.byChairman) continue;
+    if (response.stance === 'agree') disputing.delete(response.seat);
+    if (response.stance === 'dispute' && isBacked(response, finding)) disputing.add(response.seat);
+  }
+  return disputing.size > 0;
+}
+
+/** With nothing to cite, a reason takes the place of a citation. */
+function isBacked({ evidence, reason }: Response, finding: Finding): boolean {
+  return finding.evidence.state === 'uncited' ? reason.trim() !== '' : isVerified(evidence);
+}
+
+function citesOtherLines(ruling: Response, finding: Finding): boolean {
+  if (!isBacked(ruling, finding)) return false;
+  if (!ruling.evidence || !isVerified(ruling.evidence)) return true;
+  const own = new Set(currentSources(finding).flatMap(({ evidence }) => placesOf(evidence)));
+  return placesOf(ruling.evidence).some((place) => !own.has(place));
+}
+
+function placesOf(evidence: Evidence): string[] {
+  return citedLines(evidence).map(({ mark, number }) => `${evidence.path}:${mark}${number}`);
+}
