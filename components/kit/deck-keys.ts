@@ -1,0 +1,49 @@
+import type { DeckMove } from './deck.ts';
+import type { Binding } from './keys.ts';
+import type { Pane } from './pane.ts';
+
+/** A screen that is made of panes. */
+export interface DeckContext {
+  move(move: DeckMove): void;
+  focused(): Pane;
+}
+
+const group = 'Moving';
+const scroll = (context: DeckContext, key: string): void => context.move({ type: 'scroll', key });
+
+export const DECK_KEYS: readonly Binding<DeckContext>[] = [
+  { keys: ['j', 'k', 'down', 'up'], help: 'Move or scroll a line', group, hint: ['j/k', 'move'], run: scroll },
+  { keys: ['pagedown', 'pageup'], help: 'Move a page', group, run: scroll },
+  { keys: ['ctrl+d', 'ctrl+u'], help: 'Move half a page', group, run: scroll },
+  { keys: ['g', 'G', 'home', 'end'], help: 'Go to the top, or to the end and follow it', group, run: scroll },
+  {
+    keys: ['tab', 'shift+tab', 'l', 'h', 'right', 'left'],
+    shown: 'Tab Shift+Tab l h',
+    help: 'Next or previous pane',
+    group,
+    hint: ['tab', 'pane'],
+    run: (context, key) => context.move({ type: 'pane', by: ['tab', 'l', 'right'].includes(key) ? 1 : -1 }),
+  },
+  {
+    keys: ['1', '2', '3', '4', '5', '6', '7', '8', '9'],
+    shown: '1…9',
+    help: 'Go to the pane with that number',
+    group,
+    run: (context, key) => context.move({ type: 'focus', pane: Number(key) - 1 }),
+  },
+  {
+    keys: [']', '['],
+    help: 'Next or previous tab of the pane',
+    group,
+    hint: ['[ ]', 'tabs'],
+    refusal: (context) => ((context.focused().tabs?.length ?? 0) > 1 ? null : 'This pane has no other tab.'),
+    run: (context, key) => context.move({ type: 'tab', by: key === ']' ? 1 : -1 }),
+  },
+  {
+    keys: ['z'],
+    help: 'Zoom the pane to the full screen, and back',
+    group,
+    hint: ['z', 'zoom'],
+    run: (context) => context.move({ type: 'zoom' }),
+  },
+];

@@ -1,0 +1,51 @@
+import type { Preset } from '../src/config/preset.ts';
+import { pickerDialog } from './kit/picker-dialog.ts';
+import type { Controls, Screen } from './kit/screen.ts';
+import { bar, paragraphs } from './text/layout.ts';
+import { titled } from './text/marks.ts';
+import { fit, type Row, span } from './text/row.ts';
+import { wrap } from './text/wrap.ts';
+
+const LABEL_WIDTH = 17;
+
+/** The presets, each with a preview of its roles and weights. */
+export function presetDialog(
+  controls: Controls,
+  presets: Preset[],
+  current: string | null,
+  pick: (name: string) => void | Promise<void>,
+): Screen {
+  return pickerDialog(controls, {
+    title: 'Presets',
+    items: presets,
+    cursor: presets.findIndex(({ name }) => name === current),
+    rowOf: ({ name }) => [span(name), ...(name === current ? [span(' ●', 'accent')] : [])],
+    previewOf: previewRows,
+    pick: ({ name }) => pick(name),
+  });
+}
+
+function previewRows({ description, roles, chairman, dimensions, verdicts, gate, web }: Preset, width: number): Row[] {
+  const label = (text: string): Row => fit([span(titled(text), 'muted')], LABEL_WIDTH);
+  const total = dimensions.reduce((sum, { weight }) => sum + weight, 0);
+  const heaviest = Math.max(...dimensions.map(({ weight }) => weight));
+  const ending = [gate && 'PASS or FAIL', verdicts.map((verdict) => verdict.label).join(', ') || 'a grade'];
+  return paragraphs([
+    wrap([span(description, 'bold')], width),
+    [
+      ...roles.flatMap(({ persona, prefer, weight }) =>
+        wrap([span(persona.title), span(weight > 1 ? ` ×${weight}` : '', 'accent')], width, label(prefer ?? 'member')),
+      ),
+      ...wrap([span(chairman.title)], width, label('chairman')),
+    ],
+    dimensions.map(({ id, weight }) => [
+      ...label(id),
+      ...bar(weight / heaviest, Math.max(0, Math.min(20, width - LABEL_WIDTH - 5)), 'accent'),
+      span(` ${Math.round((100 * weight) / total)}%`),
+    ]),
+    [
+      ...wrap([span(ending.filter(Boolean).join(', and '))], width, label('ends in')),
+      ...(web ? wrap([span('seats may search it')], width, label('web')) : []),
+    ],
+  ]);
+}

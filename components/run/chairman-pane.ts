@@ -1,0 +1,89 @@
+import type { ScoreCard } from '../../src/engine/decision.ts';
+import { chairmanOf, membersOf } from '../../src/engine/queries.ts';
+import type { RunState } from '../../src/engine/state.ts';
+import { ASIDE_GAP, type Content, type Pane, type Viewport } from '../kit/pane.ts';
+import { chained, paragraphs, rule } from '../text/layout.ts';
+import { titled } from '../text/marks.ts';
+import { joined, type Row, span } from '../text/row.ts';
+import { wrap } from '../text/wrap.ts';
+import { factsRows, workflowRows } from './run-facts.ts';
+import { basisRows, cardRows } from './score-card.ts';
+import { seatStatus, turnsByTab, turnsContent } from './seat-pane.ts';
+import { assuranceRow, verdictRows } from './verdict.ts';
+import type { Scene } from './view.ts';
+
+const SCORES = 'Scores';
+const DETAILS = 'Details';
+const CARD_WIDTH = 50;
+const NARROWEST_TEXT = 42;
+const FEWEST_TEXT_ROWS = 4;
+
+/** The verdict and the score card, with the synthesis beside or below them. A workflow has only its result here. */
+export function chairmanPane(scene: Scene): Pane {
+  const { state } = scene;
+  const chairman = chairmanOf(state);
+  const rounds = chairman ? turnsByTab(state, chairman) : new Map<string, never[]>();
+  const spoken = rounds.size > 0 ? [...rounds.keys()] : [chairman ? 'Synthesis' : 'Result'];
+  const card = state.decision?.card ?? null;
+  const synthesis = (tab: string, width: number): Content => {
+    const turns = rounds.get(tab) ?? [];
+    if (!chairman || (turns.length === 0 && state.status === 'running')) return { rows: waitingRows(state, width) };
+    // Once it is written, a synthesis is read from its beginning.
+    return {
+      ...turnsContent(scene, chairman, turns, width),
+      follows: turns.some(({ status }) => status === 'running'),
+    };
+  };
+  return {
+    id: chairman?.id ?? 'result:',
+    title: joined([[span(chairman ? 'Chairman' : 'Result', 'bold')], [span(chairman?.label ?? '', 'muted')]]),
+    status: chairman ? seatStatus(scene, chairman) : [],
+    tabs: [...spoken, ...(card ? [SCORES] : []), DETAILS],
+    tab: spoken.at(-1),
+    content(viewport) {
+      const { tab, width } = viewport;
+      if (tab === DETAILS) return { rows: factsRows(state, width) };
+      if (tab === SCORES && card) return { rows: basisRows(card, state, width) };
+      return withCard(state, card, viewport, (room) => synthesis(tab, room));
+    },
+  };
+}
+
+function withCard(
+  state: RunState,
+  card: ScoreCard | null,
+  { width, height }: Viewport,
+  text: (width: number) => Content,
+): Content {
+  const table = (room: number): Row[] => {
+    const assurance = assuranceRow(state);
+    return [
+      ...(card ? cardRows(card, membersOf(state), room) : []),
+      ...(assurance.length > 0 ? wrap(assurance, room) : []),
+    ];
+  };
+  if (card && width >= CARD_WIDTH + ASIDE_GAP + NARROWEST_TEXT) {
+    const rows = paragraphs([verdictRows(state, CARD_WIDTH), table(CARD_WIDTH)]);
+    if (rows.length <= height) return { ...text(width - CARD_WIDTH - ASIDE_GAP), aside: { rows, width: CARD_WIDTH } };
+  }
+  const verdict = verdictRows(state, width);
+  const scores = table(width);
+  const lower = [...scores, ...(verdict.length + scores.length > 0 ? [card ? rule([], width) : []] : [])];
+  const content = text(width);
+  return height - verdict.length - lower.length >= FEWEST_TEXT_ROWS
+    ? { ...content, head: [...verdict, ...lower] }
+    : { ...content, head: verdict, rows: chained([lower, content.rows]) };
+}
+
+function waitingRows(state: RunState, width: number): Row[] {
+  if (state.status !== 'running') {
+    return state.decision?.card
+      ? wrap([span('No chairman sat, so there is no synthesis.', 'muted')], width)
+      : workflowRows(state, width);
+  }
+  const weighed = (state.rules.preset?.dimensions ?? []).map(({ id, weight }) => `${titled(id)}\u00a0${weight}%`);
+  const text = state.kind === 'council' ? 'The synthesis follows the debate.' : 'The result follows the reviews.';
+  return [text, ...(state.decision || weighed.length === 0 ? [] : [weighed.join(', ')])].flatMap((line) =>
+    wrap([span(line, 'muted')], width),
+  );
+}

@@ -1,0 +1,55 @@
+import type { Host } from '../../src/council/host.ts';
+import type { Intent, Session } from '../../src/engine/session.ts';
+import type { RunState } from '../../src/engine/state.ts';
+import type { Finding } from '../../src/findings/finding.ts';
+import type { DeckContext } from '../kit/deck-keys.ts';
+import type { Binding } from '../kit/keys.ts';
+import type { Controls } from '../kit/screen.ts';
+import type { View, ViewChange } from './view.ts';
+
+/** The way from one screen of the council room to another. */
+export interface Lobby {
+  readonly host: Host;
+  showRun(session: Session): void;
+  showStart(): void;
+}
+
+/** What the keys of a run act on. */
+export interface RunContext extends DeckContext {
+  readonly controls: Controls;
+  readonly session: Session;
+  readonly state: RunState;
+  readonly view: View;
+  /** Null where no other council can be convened, as in a workflow. */
+  readonly lobby: Lobby | null;
+  change(change: ViewChange): void;
+  selected(): Finding | null;
+  /** Carries out the intent, then says `done`. */
+  send(intent: Intent, done: string): Promise<void>;
+}
+
+const group = 'Filter';
+
+export const FILTER_KEYS: readonly Binding<RunContext>[] = [
+  {
+    keys: ['enter', 'tab'],
+    help: 'Keep the filter',
+    group,
+    hint: ['⏎', 'keep'],
+    run: (context) => context.change({ type: 'keep-filter' }),
+  },
+  {
+    keys: ['esc'],
+    help: 'Clear the filter',
+    group,
+    hint: ['esc', 'clear'],
+    run: (context) => context.change({ type: 'back' }),
+  },
+  {
+    keys: ['down', 'up'],
+    help: 'Move among the matches',
+    group,
+    hint: ['↑/↓', 'move'],
+    run: (context, key) => context.move({ type: 'scroll', key }),
+  },
+];

@@ -1,0 +1,148 @@
+import { outcomeOf } from '../../src/engine/queries.ts';
+import type { Binding } from '../kit/keys.ts';
+import { promptDialog } from '../kit/prompt-dialog.ts';
+import { confirmDialog } from '../kit/reader-dialog.ts';
+import { presetDialog } from '../preset-dialog.ts';
+import { span } from '../text/row.ts';
+import type { Lobby, RunContext } from './context.ts';
+import { findingTitle, onFindings } from './finding-keys.ts';
+
+const group = 'The council';
+const WHOLE = 'about the whole';
+
+export const COUNCIL_KEYS: readonly Binding<RunContext>[] = [
+  seatKey('stop', 'x', 'Stop the focused seat and go on without it', 'Stopped'),
+  seatKey('retry', 'R', 'Ask the focused seat again', 'Asking again:'),
+  {
+    keys: ['r'],
+    help: 'Call another round on your question, about the finding or the whole',
+    group,
+    hint: ['r', 'round'],
+    refusal: ({ session }) => session.refusal({ type: 'round', question: '', finding: null }),
+    run: askRound,
+  },
+  {
+    keys: ['p'],
+    help: 'Switch preset',
+    group,
+    hint: ['p', 'preset'],
+    applies: ({ lobby, state }) => lobby !== null && state.kind === 'council',
+    run: (context) => switchPreset(context, context.lobby as Lobby),
+  },
+  {
+    keys: ['o'],
+    help: 'Override the outcome, with a reason',
+    group,
+    hint: ['o', 'override'],
+    refusal: (context) => context.session.refusal({ type: 'override', outcome: otherOutcome(context), reason: '' }),
+    run: askOverride,
+  },
+  {
+    keys: ['n'],
+    help: 'Start a new council, or open a past run',
+    group,
+    hint: ['n', 'new'],
+    hinted: ({ state }) => state.status !== 'running',
+    applies: ({ lobby }) => lobby !== null,
+    run: (context) =>
+      interrupting(context, 'Start a new council?', 'stop and leave', async () => {
+        context.lobby?.showStart();
+        await context.session.close();
+      }),
+  },
+];
+
+/** Goes ahead at once, or after a confirmation if seats are at work. */
+export function interrupting(
+  { controls, state }: RunContext,
+  title: string,
+  verb: string,
+  goAhead: () => void | Promise<void>,
+): void | Promise<void> {
+  if (state.status !== 'running') return goAhead();
+  const text = 'The seats are still at work, and this stops them. The answers that they have finished are kept.';
+  controls.open(confirmDialog(controls, { title, text, verb }, goAhead));
+}
+
+function seatKey(type: 'stop' | 'retry', key: string, help: string, done: string): Binding<RunContext> {
+  const seatOf = (context: RunContext): { id: string; label: string } | undefined => {
+    const pane = context.focused().id;
+    return context.state.participants.find(({ id }) => id === pane);
+  };
+  return {
+    keys: [key],
+    help,
+    group,
+    hint: [key, `${type} seat`],
+    refusal(context) {
+      const seat = seatOf(context);
+      return seat ? context.session.refusal({ type, participant: seat.id }) : "Go to a seat's pane first.";
+    },
+    run(context) {
+      const { id = '', label } = seatOf(context) ?? {};
+      return context.send({ type, participant: id }, `${done} ${label}.`);
+    },
+  };
+}
+
+function askRound(context: RunContext): void {
+  const finding = context.selected();
+  const about = `about ${finding?.id}`;
+  const cost = [span('The members answer, and the chairman rules again.', 'muted')];
+  context.controls.open(
+    promptDialog(context.controls, {
+      title: 'Another round',
+      about: finding ? [[span(`${finding.id} `, 'bold'), ...findingTitle(finding)], cost] : [cost],
+      choices: finding ? [about, WHOLE] : [],
+      chosen: finding && onFindings(context) ? about : WHOLE,
+      asks: 'question',
+      verb: 'ask',
+      async submit(question, scope) {
+        await context.send(
+          { type: 'round', question, finding: scope === WHOLE ? null : (finding?.id ?? null) },
+          'Asked the council.',
+        );
+        if (context.view.detail) context.change({ type: 'back' });
+      },
+    }),
+  );
+}
+
+function askOverride(context: RunContext): void {
+  const computed = context.state.decision?.outcome ?? 'inconclusive';
+  context.controls.open(
+    promptDialog(context.controls, {
+      title: 'Override the outcome',
+      about: [
+        [
+          span('The computed outcome is '),
+          span(computed.toUpperCase(), 'bold'),
+          span('. It stays visible beside yours.'),
+        ],
+        [span('Your reason goes into the audit chain.', 'muted')],
+      ],
+      choices: ['pass', 'fail'] as const,
+      chosen: otherOutcome(context),
+      asks: 'reason',
+      verb: 'override',
+      submit: (reason, outcome) =>
+        context.send({ type: 'override', outcome, reason }, `Overridden to ${outcome}. u undoes it.`),
+    }),
+  );
+}
+
+function otherOutcome({ state }: RunContext): 'pass' | 'fail' {
+  return outcomeOf(state) === 'pass' ? 'fail' : 'pass';
+}
+
+async function switchPreset(context: RunContext, lobby: Lobby): Promise<void> {
+  const { controls, session, state } = context;
+  const current = state.rules.preset?.name ?? null;
+  const pick = (name: string): void | Promise<void> => {
+    if (name === current && state.status === 'running') return controls.say(`This council is already ${name}.`);
+    return interrupting(context, `Switch to ${name}?`, 'switch', async () => {
+      lobby.showRun(await lobby.host.switchPreset(session, name));
+    });
+  };
+  controls.open(presetDialog(controls, await lobby.host.presets(), current, pick));
+}

@@ -1,0 +1,100 @@
+import type { Participant } from '../../src/engine/events.ts';
+import { type Finding, locationOf, type Response, type Source } from '../../src/findings/finding.ts';
+import { memo } from '../kit/memo.ts';
+import type { Pane } from '../kit/pane.ts';
+import { itemRows } from '../stream/item-rows.ts';
+import type { Highlighter } from '../text/highlight.ts';
+import { indented, paragraphs, rule } from '../text/layout.ts';
+import { inline, markdownRows } from '../text/markdown.ts';
+import { evidenceMark, severityBadge, titled } from '../text/marks.ts';
+import { gap, joined, type Row, span } from '../text/row.ts';
+import { wrap } from '../text/wrap.ts';
+import { excerptRows } from './excerpt.ts';
+import { standingRow } from './findings-pane.ts';
+import { DETAIL, type Scene } from './view.ts';
+
+const HISTORY = {
+  new: 'new since the last review',
+  open: 'open since the last review',
+  fixed: 'fixed since the last review',
+};
+const EVIDENCE = {
+  holds: 'quote checked',
+  outside: 'quote checked, outside the change',
+  failed: 'unverified',
+  uncited: '',
+};
+
+/** One finding in full: its code, each seat's wording, the debate, the ruling and the fix. */
+export function detailPane({ state, highlight }: Scene, finding: Finding): Pane {
+  return {
+    id: DETAIL,
+    title: [span(`${finding.id} `, 'bold'), severityBadge(finding.severity)],
+    status: standingRow(finding),
+    // Each finding keeps its own scroll position.
+    tab: finding.id,
+    content: ({ width }) => ({ rows: detailRows(finding, state.participants, highlight, width) }),
+  };
+}
+
+export function labelOf(participants: readonly Participant[], id: string): string {
+  return participants.find((participant) => participant.id === id)?.label ?? id;
+}
+
+const detailRows = memo((finding: Finding, participants: Participant[], highlight: Highlighter, width: number) => {
+  const { evidence, sources, responses, floor, history } = finding;
+  const section = (title: string, blocks: Row[][]): Row[] => {
+    const rows = paragraphs(blocks);
+    return rows.length > 0 ? [rule([span(title, 'bold')], width), ...rows] : [];
+  };
+  const sourceRows = (source: Source): Row[] => {
+    const when = source.round > 0 ? [span(' in cross-review', 'muted')] : [];
+    const title = source.title === finding.title ? [] : [gap(1), ...inline(source.title)];
+    const head = [
+      span(labelOf(participants, source.seat), 'accent', 'bold'),
+      ...when,
+      gap(1),
+      severityBadge(source.severity),
+    ];
+    return [...wrap([...head, ...title], width), ...markdownRows(source.detail, width, 2)];
+  };
+  const responseRows = (response: Response): Row[] => [
+    joined([
+      [span(labelOf(participants, response.seat), 'accent', 'bold')],
+      response.round > 1 ? [span(`round ${response.round}`, 'muted')] : [],
+      response.severity ? [span(`rates it ${response.severity}`, 'muted')] : [],
+    ]),
+    ...itemRows('responses', { ...response, finding: finding.id }, width, response),
+    ...(response.stance === 'dispute' && response.evidence?.excerpt.length
+      ? indented(excerptRows(response.evidence, width - 2, highlight, 3), 2)
+      : []),
+  ];
+  const facts = [
+    titled(finding.dimension),
+    finding.rubricId,
+    floor && 'found by a floor check',
+    history && HISTORY[history],
+  ];
+  const place = locationOf(evidence);
+  const checked = [span(place, 'blue'), gap(1), evidenceMark(evidence), span(` ${EVIDENCE[evidence.state]}`, 'muted')];
+  return paragraphs([
+    [...wrap(inline(finding.title, 'bold'), width), ...wrap([span(facts.filter(Boolean).join(' · '), 'muted')], width)],
+    triageRows(finding, width),
+    [...(place ? wrap(checked, width) : []), ...excerptRows(evidence, width, highlight, null)],
+    sources.length === 0 ? markdownRows(finding.detail, width) : section('Raised by', sources.map(sourceRows)),
+    section('Cross-review', responses.filter(({ byChairman }) => !byChairman).map(responseRows)),
+    section("Chairman's ruling", responses.filter(({ byChairman }) => byChairman).map(responseRows)),
+    section('Suggested fix', [markdownRows(finding.fix ?? '', width)]),
+  ]);
+});
+
+function triageRows({ triage: { severity, waiver } }: Finding, width: number): Row[] {
+  const side = [span('│ ', 'violet')];
+  const word = (what: string, reason: string): Row[] =>
+    wrap([span(`${what}: `, 'violet'), span(reason)], width, side, side);
+  const waived = waiver?.pending ? 'A waiver in this change, not yet counted' : 'Dismissed';
+  return [
+    ...(severity ? word(`Severity set to ${severity.to}`, severity.reason) : []),
+    ...(waiver ? word(`${waived} by ${waiver.by}`, waiver.reason) : []),
+  ];
+}

@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { CouncilError } from '../../src/common/errors.ts';
+import type { Evidence } from '../../src/findings/finding.ts';
+import type { Subject } from '../../src/subject/subject.ts';
+import type { Controls } from '../kit/screen.ts';
+
+export function editorRefusal({ state, path }: Evidence): string | null {
+  // Only a checked citation's path is known to lie within the subject.
+  return path !== null && (state === 'holds' || state === 'outside')
+    ? null
+    : 'This finding has no checked place to open.';
+}
+
+export async function openInEditor(controls: Controls, subject: Subject, { path, line }: Evidence): Promise<void> {
+  const file = resolve(subject.snapshot?.root ?? '', path ?? '');
+  if (!existsSync(file)) return controls.say(`${path} is not in this checkout.`, 'warn');
+  const { execa, parseCommandString } = await import('execa');
+  const editor =
+    process.env.VISUAL?.trim() || process.env.EDITOR?.trim() || (process.platform === 'win32' ? 'notepad' : 'vi');
+  const [program = '', ...args] = parseCommandString(editor);
+  await controls.device.lend(async () => {
+    const result = await execa(program, [...args, ...placeArguments(program, file, line ?? 1)], {
+      stdio: 'inherit',
+      reject: false,
+    });
+    if (result.code)
+      throw new CouncilError(`The editor "${program}" did not start (${result.code}).`, 'Set EDITOR to your editor.');
+  });
+}
+
+function placeArguments(program: string, file: string, line: number): string[] {
+  const name = basename(program).toLowerCase();
+  if (/^(code|codium|cursor|windsurf)\b/.test(name)) return ['--goto', `${file}:${line}`];
+  if (/^(subl|zed|hx|helix)\b/.test(name)) return [`${file}:${line}`];
+  return name.startsWith('notepad') ? [file] : [`+${line}`, file];
+}

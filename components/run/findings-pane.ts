@@ -1,0 +1,102 @@
+import { basename } from 'node:path';
+import { SEVERITIES } from '../../src/common/severity.ts';
+import { membersOf } from '../../src/engine/queries.ts';
+import type { RunState } from '../../src/engine/state.ts';
+import { counts, type Finding, locationOf, supporters } from '../../src/findings/finding.ts';
+import { listRows } from '../kit/list.ts';
+import { memo } from '../kit/memo.ts';
+import type { Content, Pane, Viewport } from '../kit/pane.ts';
+import { textBoxRows, textOf } from '../kit/text-box.ts';
+import { filled, paragraphs, rule } from '../text/layout.ts';
+import { markdownRows } from '../text/markdown.ts';
+import { evidenceMark, SEVERITY_LOOKS, severityBadge } from '../text/marks.ts';
+import type { Tone } from '../text/paint.ts';
+import { fit, gap, joined, type Row, span, spread, toned } from '../text/row.ts';
+import { wrap } from '../text/wrap.ts';
+import { excerptRows } from './excerpt.ts';
+import { FINDINGS, listedFindings, type Scene, standingOf } from './view.ts';
+
+const STANDING_TONES: Record<string, Tone> = { accepted: 'good', fixed: 'good', disputed: 'warn', unverified: 'warn' };
+const SHORTEST_PREVIEW = 5;
+
+export function findingsPane(scene: Scene): Pane {
+  const { findings, ids } = listedFindings(scene.state, scene.view);
+  return {
+    id: FINDINGS,
+    title: [span('Findings', 'bold')],
+    status: severityCounts(scene.state.findings),
+    items: ids,
+    content: (viewport) => findingsContent(scene, findings, viewport),
+  };
+}
+
+/** "1 critical · 2 high", of those that count. */
+export const severityCounts = memo(
+  (findings: Finding[]): Row =>
+    joined(
+      SEVERITIES.map((severity) => {
+        const { length } = findings.filter((finding) => counts(finding) && finding.severity === severity);
+        return length > 0 ? [span(`${length} ${severity}`, SEVERITY_LOOKS[severity].tone)] : [];
+      }),
+    ),
+);
+
+export function standingRow(finding: Finding): Row {
+  const standing = standingOf(finding);
+  return [span(standing, STANDING_TONES[standing] ?? 'muted')];
+}
+
+function findingsContent(scene: Scene, findings: Finding[], viewport: Viewport): Content {
+  const { state, view } = scene;
+  const { width, height, cursor } = viewport;
+  const filtered = view.filtering || textOf(view.filter) !== '';
+  const head = filtered ? textBoxRows(view.filter, width, 1, 'Filter by any word', view.filtering) : [];
+  const selected = findings[cursor];
+  if (!selected) return { head, rows: wrap([span(emptyText(state), 'muted')], width) };
+  const columns = { id: state.findings.at(-1)?.id.length ?? 2, members: membersOf(state).length };
+  const rows = listRows(findings, viewport, (finding, room) => findingRow(finding, columns, room));
+  const spare = height - head.length - Math.min(findings.length, Math.ceil(height * 0.6));
+  const foot =
+    spare >= SHORTEST_PREVIEW && !view.detail ? filled(previewRows(scene, selected, width, spare), spare) : [];
+  return { head, rows, foot };
+}
+
+function findingRow(finding: Finding, columns: { id: number; members: number }, width: number): Row {
+  const { id, severity, title, evidence, floor, history, status } = finding;
+  const open = counts(finding) || status === 'unverified';
+  const support = floor ? 'chk' : `${supporters(finding).length}/${columns.members}`;
+  const lead = [
+    ...fit([span(id, 'bold')], columns.id + 1),
+    ...fit([severityBadge(severity)], 5),
+    ...(width >= 44 ? [span(`${support} `, 'muted')] : []),
+    evidenceMark(evidence),
+    gap(1),
+  ];
+  const place = width >= 84 ? locationOf(evidence) : width >= 64 ? basename(locationOf(evidence)) : '';
+  const tags = joined(
+    [
+      history === 'new' || history === 'open' ? [span(history, history === 'new' ? 'accent' : 'muted')] : [],
+      standingOf(finding) === 'standing' ? [] : standingRow(finding),
+      [span(place.length > 30 ? `…${place.slice(-29)}` : place, 'muted')],
+    ],
+    gap(1),
+  );
+  return spread(open ? [...lead, span(title)] : [...toned(lead, 'muted'), span(title, 'muted', 'strike')], tags, width);
+}
+
+function previewRows({ highlight }: Scene, finding: Finding, width: number, height: number): Row[] {
+  const { evidence } = finding;
+  const code = excerptRows(evidence, width, highlight, height >= 12 ? 5 : 3);
+  const heading = rule([span(locationOf(evidence) || finding.dimension, 'blue')], width);
+  const detail = markdownRows(finding.detail.slice(0, width * height), width);
+  return height >= 9 ? [[], heading, ...paragraphs([code, detail])] : [heading, ...code, ...detail];
+}
+
+function emptyText({ findings, status, decision, stages }: RunState): string {
+  if (findings.length > 0) return 'No finding matches. Esc clears the filter.';
+  if (status === 'running' && stages.length < 2) return 'Findings appear here once code has checked their evidence.';
+  if (status === 'running') return 'No findings so far.';
+  return status === 'finished' && decision?.outcome !== 'inconclusive'
+    ? 'No findings.'
+    : 'None, but the review is not complete.';
+}

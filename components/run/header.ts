@@ -1,0 +1,90 @@
+import { count, oneLine } from '../../src/common/text.ts';
+import { independenceOf, membersOf } from '../../src/engine/queries.ts';
+import type { RunState } from '../../src/engine/state.ts';
+import type { Subject } from '../../src/subject/subject.ts';
+import { memo } from '../kit/memo.ts';
+import { badge, clock } from '../text/marks.ts';
+import { firstFit, gap, joined, type Row, span, spread, widthOf } from '../text/row.ts';
+
+const STAGE_NAMES: Record<string, string> = { opinion: 'opinions', rebuttal: 'cross-review' };
+const COUNCIL_STAGES = ['opinion', 'rebuttal', 'synthesis'];
+
+export const SCRIPTED = badge('scripted demo', 'warn');
+
+/** What is under review, and how far the run has come. */
+export function headerRows(state: RunState, now: number, width: number): Row[] {
+  const name = [badge('council', 'accent'), gap(1), span(state.rules.preset?.name ?? state.kind, 'bold')];
+  const steps = stepsOf(state);
+  const time = [gap(2), span(clock((state.endedAt ?? now) - state.startedAt), 'muted')];
+  const progress = firstFit(
+    [
+      [
+        ...joined(
+          steps.map(({ full }) => full),
+          gap(2),
+        ),
+        ...time,
+      ],
+      [
+        ...joined(
+          steps.map(({ short }) => short),
+          gap(1),
+        ),
+        ...time,
+      ],
+    ],
+    width - widthOf(name) - 4,
+  );
+  const request = [span(oneLine(state.request.slice(0, 1000)), 'italic')];
+  const subject = state.subject.kind === 'question' ? [] : subjectRow(state.subject);
+  const roomy = widthOf(name) + widthOf(subject) + widthOf(progress) + 6 <= width;
+  return [
+    spread(roomy ? [...name, gap(2), ...subject] : name, progress, width - 2),
+    spread(roomy ? request : joined([subject, request]), conditionsRow(state), width - 2),
+  ].map((row) => [gap(1), ...row]);
+}
+
+/** "login → main · 7 files +212 −40". */
+export const subjectRow = memo(({ description, files, kind }: Subject): Row => {
+  const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0);
+  if (files.length === 0) return [span(description)];
+  const lines =
+    kind === 'documents'
+      ? [span(` · ${count(total('added'), 'line')}`, 'muted')]
+      : [span(` +${total('added')}`, 'good'), span(` −${total('removed')}`, 'bad')];
+  return [span(description), span(` · ${count(files.length, 'file')}`, 'muted'), ...lines];
+});
+
+function conditionsRow(state: RunState): Row {
+  const independence = independenceOf(state);
+  const conditions = joined([
+    state.lineage ? [span(state.lineage.kind === 'reused' ? 'reused' : 're-review', 'accent')] : [],
+    state.rules.preset?.web
+      ? [span(state.participants.some((one) => one.searches) ? 'web search' : 'no web', 'muted')]
+      : [],
+    membersOf(state).length > 1 && !state.scripted
+      ? [span(independence.replace('_', '-'), independence === 'same_model' ? 'warn' : 'muted')]
+      : [],
+  ]);
+  return joined([conditions, state.scripted ? [SCRIPTED] : []], gap(1));
+}
+
+function stepsOf({ stages, kind, status }: RunState): { full: Row; short: Row }[] {
+  const last = stages.at(-1);
+  const round = last?.round ?? 0;
+  const names = kind === 'council' ? COUNCIL_STAGES : [...new Set(stages.map(({ name }) => name))];
+  const steps = names.map((name, index) => {
+    const stage = stages.findLast((one) => one.name === name && (round < 2 || one.round === round || one.round === 0));
+    const active = stage !== undefined && stage === last && !stage.ended;
+    const label = STAGE_NAMES[name] ?? name;
+    if (active && status === 'running') {
+      const row = [span(`● ${label}`, 'accent', 'bold')];
+      return { full: row, short: row };
+    }
+    const skipped = status === 'finished' || names.indexOf(last?.name ?? '') > index;
+    const mark = active ? span('■', 'warn') : stage ? span('✓', 'good') : span(skipped ? '−' : '○', 'muted');
+    return { full: [mark, span(` ${label}`, 'muted')], short: [mark] };
+  });
+  const note = status === 'interrupted' ? [span('interrupted', 'warn')] : round > 1 ? [span(`round ${round}`)] : null;
+  return note ? [{ full: note, short: note }, ...steps] : steps;
+}

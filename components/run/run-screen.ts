@@ -1,0 +1,117 @@
+import type { Intent, Session } from '../../src/engine/session.ts';
+import type { RunState } from '../../src/engine/state.ts';
+import type { Finding } from '../../src/findings/finding.ts';
+import { type DeckMove, drawDeck, focusedPane, type Grid, reduceDeck } from '../kit/deck.ts';
+import { type Binding, bindKeys, type Key } from '../kit/keys.ts';
+import type { Pane } from '../kit/pane.ts';
+import type { Controls, Screen } from '../kit/screen.ts';
+import type { Edit } from '../kit/text-box.ts';
+import { Transcript } from '../stream/transcript.ts';
+import { type Highlighter, loadHighlighter, unhighlighted } from '../text/highlight.ts';
+import { type Row, type Size, span } from '../text/row.ts';
+import { FILTER_KEYS, type Lobby, type RunContext } from './context.ts';
+import { runGrid } from './grid.ts';
+import { headerRows } from './header.ts';
+import { NEW_VIEW, reduceView, type Scene, selectedFinding, type View, type ViewChange } from './view.ts';
+
+const CLOCK_MS = 1000;
+
+/** A run, live or stored: a council, or a workflow's review. */
+export class RunScreen implements Screen, RunContext {
+  readonly controls: Controls;
+  readonly session: Session;
+  readonly lobby: Lobby | null;
+  view: View = NEW_VIEW;
+  readonly #table: readonly Binding<RunContext>[];
+  readonly #transcript = new Transcript();
+  #highlight: Highlighter | null = null;
+  #size: Size = { width: 0, height: 0 };
+
+  constructor(controls: Controls, session: Session, table: readonly Binding<RunContext>[], lobby: Lobby | null = null) {
+    this.controls = controls;
+    this.session = session;
+    this.#table = table;
+    this.lobby = lobby;
+  }
+
+  get state(): RunState {
+    return this.session.run.state;
+  }
+
+  enter(): () => void {
+    const clock = setInterval(() => this.state.status === 'running' && this.controls.refresh(), CLOCK_MS).unref();
+    const unsubscribe = this.session.run.subscribe((event) => {
+      this.#transcript.follow(event);
+      if (event.type === 'ended' && event.how === 'finished') this.controls.device.bell();
+      this.#loadHighlighter();
+      this.controls.refresh();
+    });
+    this.#loadHighlighter();
+    return () => {
+      clearInterval(clock);
+      unsubscribe();
+    };
+  }
+
+  draw({ width, height }: Size): Row[] {
+    const { state } = this;
+    const header = headerRows(state, this.session.run.world.now(), width);
+    const notice = noticeRows(state.notices);
+    this.#size = { width, height: height - header.length - notice.length };
+    return [...header, ...drawDeck(this.view.deck, this.#grid(), this.#size), ...notice];
+  }
+
+  keys(): Key[] {
+    return bindKeys<RunContext>(this.view.filtering ? FILTER_KEYS : this.#table, this);
+  }
+
+  edit(edit: Edit): void {
+    this.change({ type: 'edit', edit });
+  }
+
+  change(change: ViewChange): void {
+    this.view = reduceView(this.view, change);
+  }
+
+  move(move: DeckMove): void {
+    this.view = { ...this.view, deck: reduceDeck(this.view.deck, move, this.#grid(), this.#size) };
+  }
+
+  focused(): Pane {
+    return focusedPane(this.view.deck, this.#grid());
+  }
+
+  selected(): Finding | null {
+    return selectedFinding(this.state, this.view);
+  }
+
+  async send(intent: Intent, done: string): Promise<void> {
+    await this.session.send(intent);
+    this.controls.say(done);
+  }
+
+  #grid(): Grid {
+    const scene: Scene = {
+      state: this.state,
+      view: this.view,
+      transcript: this.#transcript,
+      highlight: this.#highlight ?? unhighlighted,
+      now: this.session.run.world.now(),
+    };
+    return runGrid(scene, this.#size);
+  }
+
+  #loadHighlighter(): void {
+    if (this.#highlight || this.state.findings.length === 0) return;
+    this.#highlight = unhighlighted;
+    this.controls.attempt(async () => {
+      this.#highlight = await loadHighlighter();
+    });
+  }
+}
+
+function noticeRows(notices: readonly string[]): Row[] {
+  const latest = notices.at(-1);
+  const more = notices.length > 1 ? `${notices.length} notices, all under Details. ` : '';
+  return latest ? [[span(' ! ', 'warn', 'bold'), span(more, 'muted'), span(latest, 'warn')]] : [];
+}

@@ -1,0 +1,69 @@
+import { count } from '../../src/common/text.ts';
+import type { Decision } from '../../src/engine/decision.ts';
+import { showsGate } from '../../src/engine/queries.ts';
+import type { RunState } from '../../src/engine/state.ts';
+import { badge, outcomeTone, scoreTone } from '../text/marks.ts';
+import { gap, joined, type Row, span, spread, widthOf } from '../text/row.ts';
+import { wrap } from '../text/wrap.ts';
+
+/** What the run came to. A run that is still at work, or was cut short, shows no verdict. */
+export function verdictRows(state: RunState, width: number): Row[] {
+  const { decision, override, status } = state;
+  const computed = status === 'finished' && decision ? decision : null;
+  const lead = computed ? leadOf(state, computed) : status === 'running' ? [] : [badge('INTERRUPTED', 'warn')];
+  const grade = computed ? gradeRow(computed) : [];
+  const gated = showsGate(state) || computed?.outcome === 'inconclusive';
+  const reason =
+    status === 'interrupted'
+      ? `No verdict. \`council resume ${state.id}\` goes on.`
+      : gated
+        ? computed?.reasons[0]
+        : '';
+  const first = override
+    ? [
+        badge(override.outcome.toUpperCase(), outcomeTone(override.outcome)),
+        span(' override', 'violet', 'bold'),
+        ...(computed
+          ? [span(' · computed ', 'muted'), span(computed.outcome.toUpperCase(), outcomeTone(computed.outcome), 'bold')]
+          : []),
+      ]
+    : lead;
+  if (first.length === 0) return [];
+  const said = override ? `${override.by}: ${override.reason}` : (reason ?? '');
+  const together = [...first, gap(1), span(said)];
+  if (widthOf(together) + widthOf(grade) < width) return [spread(together, grade, width)];
+  const top =
+    widthOf(first) + widthOf(grade) < width ? [spread(first, grade, width)] : [first, ...(grade.length ? [grade] : [])];
+  return [...top, ...(said ? wrap([span(said)], width).slice(0, 2) : [])];
+}
+
+/** "Consensus Strong · ✓ 3 checks". */
+export function assuranceRow({ decision, checks, status }: RunState): Row {
+  const consensus = status === 'finished' ? decision?.card?.consensus : null;
+  const unmet = checks.filter(({ state }) => state !== 'passed');
+  const passed = checks.length > 0 && unmet.length === 0;
+  return joined([
+    consensus ? [span(consensus, consensus === 'Divergent' ? 'warn' : 'bold'), span(' consensus', 'muted')] : [],
+    passed ? [span('✓ ', 'good'), span(count(checks.length, 'check'), 'muted')] : [],
+    ...unmet.map(({ name, state }) => [
+      state === 'failed' ? span(`✗ ${name}`, 'bad') : span(`? ${name} not run`, 'warn'),
+    ]),
+  ]);
+}
+
+function leadOf(state: RunState, { outcome, card }: Decision): Row {
+  if (showsGate(state) || outcome === 'inconclusive' || !card?.verdict) {
+    const verdict = outcome !== 'inconclusive' && card?.verdict !== card?.grade ? card?.verdict : null;
+    return [badge(outcome.toUpperCase(), outcomeTone(outcome)), ...(verdict ? [span(` ${verdict}`, 'bold')] : [])];
+  }
+  return [badge(card.verdict, scoreTone(card.total ?? 0))];
+}
+
+function gradeRow({ card, outcome }: Decision): Row {
+  if (!card || card.total === null || outcome === 'inconclusive') return [];
+  return [
+    span(`${card.grade} `, scoreTone(card.total), 'bold'),
+    span(String(card.total), 'bold'),
+    span('/100', 'muted'),
+  ];
+}

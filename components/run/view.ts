@@ -1,0 +1,88 @@
+import type { RunState } from '../../src/engine/state.ts';
+import { type Finding, locationOf } from '../../src/findings/finding.ts';
+import { cursorIn, type Deck, NEW_DECK } from '../kit/deck.ts';
+import { memo } from '../kit/memo.ts';
+import { type Edit, editText, type TextBox, textBox, textOf } from '../kit/text-box.ts';
+import type { Transcript } from '../stream/transcript.ts';
+import type { Highlighter } from '../text/highlight.ts';
+
+export const FINDINGS = 'findings:';
+export const DETAIL = 'detail:';
+
+/** What the user has chosen to see of a run. */
+export interface View {
+  deck: Deck;
+  filter: TextBox;
+  /** Keys go to the filter. */
+  filtering: boolean;
+  /** The selected finding is open. */
+  detail: boolean;
+}
+
+/** Everything that a frame of a run is drawn from. */
+export interface Scene {
+  state: RunState;
+  view: View;
+  transcript: Transcript;
+  highlight: Highlighter;
+  now: number;
+}
+
+export type ViewChange =
+  | { type: 'open' | 'back' | 'filter' | 'keep-filter' }
+  | { type: 'edit'; edit: Edit }
+  | { type: 'select'; finding: string };
+
+export const NEW_VIEW: View = { deck: NEW_DECK, filter: textBox(), filtering: false, detail: false };
+
+export function reduceView(view: View, change: ViewChange): View {
+  const { deck } = view;
+  switch (change.type) {
+    case 'open':
+      return { ...view, detail: true, deck: { ...deck, focus: DETAIL } };
+    case 'filter':
+      return { ...view, filtering: true, detail: false, deck: { ...deck, focus: FINDINGS } };
+    case 'keep-filter':
+      return { ...view, filtering: false };
+    case 'edit':
+      return view.filtering ? { ...view, filter: editText(view.filter, change.edit) } : view;
+    case 'select':
+      return { ...view, deck: { ...deck, cursors: { ...deck.cursors, [FINDINGS]: change.finding } } };
+    case 'back':
+      if (view.detail) return { ...view, detail: false, deck: { ...deck, focus: FINDINGS, zoomed: false } };
+      if (deck.zoomed && !view.filtering) return { ...view, deck: { ...deck, zoomed: false } };
+      return { ...view, filter: textBox(), filtering: false };
+  }
+}
+
+export function canGoBack(view: View): boolean {
+  return view.detail || view.deck.zoomed || textOf(view.filter) !== '';
+}
+
+/** The findings that pass the filter, in the order of their numbers, so that triage never moves one. */
+export function listedFindings(state: RunState, view: View): { findings: Finding[]; ids: string[] } {
+  return matching(state.findings, textOf(view.filter));
+}
+
+export function selectedFinding(state: RunState, view: View): Finding | null {
+  const { findings, ids } = listedFindings(state, view);
+  return findings[cursorIn(view.deck, { id: FINDINGS, items: ids })] ?? null;
+}
+
+/** The word for where a finding stands with the user, or else with the council. */
+export function standingOf({ status, triage }: Finding): string {
+  if (status === 'waived') return 'dismissed';
+  return triage.accepted && status !== 'fixed' ? 'accepted' : status.replace('_', '-');
+}
+
+const matching = memo((all: Finding[], filter: string) => {
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  const findings = all.filter((finding) => words.every((word) => searchedText(finding).includes(word)));
+  return { findings, ids: findings.map(({ id }) => id) };
+});
+
+const searchedText = memo((finding: Finding) => {
+  const { id, severity, title, dimension, history, evidence, sources } = finding;
+  const words = [id, severity, title, dimension, history, standingOf(finding), locationOf(evidence)];
+  return [...words, ...sources.map(({ seat }) => seat)].join(' ').toLowerCase();
+});

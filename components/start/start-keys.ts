@@ -1,0 +1,107 @@
+import type { Session } from '../../src/engine/session.ts';
+import { type Binding, bindKeys, GENERAL } from '../kit/keys.ts';
+import { helpDialog } from '../kit/reader-dialog.ts';
+import type { Controls } from '../kit/screen.ts';
+import { SCROLL_KEYS } from '../kit/scroll.ts';
+import { textBox, textOf } from '../kit/text-box.ts';
+import { presetDialog } from '../preset-dialog.ts';
+import type { Lobby } from '../run/context.ts';
+import { requestOf, type Start, type StartChange } from './start.ts';
+
+export interface StartContext {
+  readonly controls: Controls;
+  readonly lobby: Lobby;
+  readonly start: Start;
+  change(change: StartChange): void;
+  /** Says `busy` until the session is there, and then shows it. */
+  leaveFor(busy: string, session: () => Promise<Session>): Promise<void>;
+}
+
+const group = 'Start screen';
+const typing = ({ start }: StartContext): boolean => start.cursor === null;
+const browsing = (context: StartContext): boolean => !typing(context);
+
+export const START_KEYS: readonly Binding<StartContext>[] = [
+  { keys: ['enter'], help: 'Convene the council', group, hint: ['⏎', 'convene'], applies: typing, run: convene },
+  {
+    keys: ['enter'],
+    help: 'Open the past run, to triage it or ask about it',
+    group,
+    hint: ['⏎', 'open'],
+    applies: browsing,
+    run(context) {
+      const { runs, cursor } = context.start;
+      return context.leaveFor('Opening the run', () => context.lobby.host.open(runs?.[cursor ?? 0]?.id ?? ''));
+    },
+  },
+  {
+    keys: SCROLL_KEYS,
+    shown: 'j k ↓ ↑ g G',
+    help: 'Move among the past runs',
+    group,
+    hint: ['j/k', 'move'],
+    applies: browsing,
+    run: (context, key) => context.change({ type: 'move', key }),
+  },
+  { keys: ['ctrl+p'], help: 'Choose the preset yourself', group, hint: ['^P', 'preset'], run: choosePreset },
+  {
+    keys: ['tab', 'shift+tab'],
+    help: 'Go between the request and the past runs',
+    group,
+    hint: ['tab', 'switch box'],
+    refusal: ({ start }) => (start.runs?.length ? null : 'There are no past runs here yet.'),
+    run: (context) => context.change({ type: 'set', to: { cursor: typing(context) ? 0 : null } }),
+  },
+  {
+    keys: ['up', 'down'],
+    help: 'Recall an earlier request',
+    group,
+    hint: ['↑', 'history'],
+    hinted: ({ start }) => Boolean(start.runs?.length),
+    applies: typing,
+    run: (context, key) => context.change({ type: 'recall', by: key === 'up' ? 1 : -1 }),
+  },
+  {
+    keys: ['ctrl+j', 'alt+enter'],
+    help: 'Begin a new line',
+    group,
+    hint: ['^J', 'new line'],
+    applies: typing,
+    run: (context, key) => context.change({ type: 'edit', edit: { key } }),
+  },
+  {
+    keys: ['esc'],
+    help: 'Clear the chosen preset, then the request',
+    group,
+    run(context) {
+      const to = browsing(context) ? { cursor: null } : context.start.preset ? { preset: null } : { box: textBox() };
+      context.change({ type: 'set', to });
+    },
+  },
+  {
+    keys: ['?'],
+    help: 'Show the keys',
+    group: GENERAL,
+    hint: ['?', 'help'],
+    applies: (context) => browsing(context) || textOf(context.start.box) === '',
+    run: (context) => context.controls.open(helpDialog(context.controls, bindKeys(START_KEYS, context))),
+  },
+  { keys: ['q'], help: 'Quit', group: GENERAL, hint: ['q', 'quit'], applies: browsing, run: quit },
+  { keys: ['ctrl+c'], help: 'Quit', group: GENERAL, hint: ['^C', 'quit'], applies: typing, run: quit },
+];
+
+export function convene(context: StartContext): Promise<void> {
+  const { start, lobby } = context;
+  return context.leaveFor('Convening', () => lobby.host.convene(requestOf(start), start.preset));
+}
+
+function quit({ controls }: StartContext): void {
+  controls.device.quit();
+}
+
+async function choosePreset(context: StartContext): Promise<void> {
+  const { controls, lobby, start } = context;
+  const current = lobby.host.route(requestOf(start), start.preset).preset;
+  const pick = (preset: string): void => context.change({ type: 'set', to: { preset } });
+  controls.open(presetDialog(controls, await lobby.host.presets(), current, pick));
+}

@@ -1,0 +1,57 @@
+import type { Outlook } from '../../src/council/host.ts';
+import type { RunSummary } from '../../src/record/summary.ts';
+import { clamp, scrolled } from '../kit/scroll.ts';
+import { type Edit, editText, type TextBox, textBox, textOf } from '../kit/text-box.ts';
+
+/** What an empty box asks for. */
+export const USUAL_REQUEST = 'Review this change';
+
+const PAGE = 10;
+
+export interface Start {
+  box: TextBox;
+  /** The user's own choice, which wins over the words. */
+  preset: string | null;
+  outlook: Omit<Outlook, 'route'> | null;
+  runs: RunSummary[] | null;
+  /** The cursor among the recent runs; null while the request box has the keys. */
+  cursor: number | null;
+  /** How far back in the history the box is, and what had been typed before going there. */
+  recalled: { steps: number; draft: string } | null;
+  /** What the user is waiting for. */
+  busy: string | null;
+}
+
+export type StartChange =
+  | { type: 'set'; to: Partial<Start> }
+  | { type: 'edit'; edit: Edit }
+  | { type: 'recall'; by: number }
+  | { type: 'move'; key: string };
+
+export function newStart(request: string, preset: string | null): Start {
+  return { box: textBox(request), preset, outlook: null, runs: null, cursor: null, recalled: null, busy: null };
+}
+
+export function requestOf({ box }: Start): string {
+  return textOf(box).trim() || USUAL_REQUEST;
+}
+
+export function reduceStart(start: Start, change: StartChange): Start {
+  const runs = start.runs ?? [];
+  switch (change.type) {
+    case 'set':
+      return { ...start, ...change.to };
+    case 'edit':
+      return start.cursor === null || 'paste' in change.edit
+        ? { ...start, cursor: null, box: editText(start.box, change.edit) }
+        : start;
+    case 'move':
+      return { ...start, cursor: scrolled(start.cursor ?? 0, change.key, PAGE, runs.length - 1) };
+    case 'recall': {
+      const draft = start.recalled?.draft ?? textOf(start.box);
+      const history = [draft, ...new Set(runs.flatMap(({ kind, request }) => (kind === 'council' && request) || []))];
+      const steps = clamp((start.recalled?.steps ?? 0) + change.by, history.length - 1);
+      return { ...start, box: textBox(history[steps]), recalled: steps > 0 ? { steps, draft } : null };
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import type { Answer } from '../../src/engine/answer.ts';
+import type { RunEvent } from '../../src/engine/events.ts';
+import { type Turn, turnId } from '../../src/engine/state.ts';
+import type { Finding } from '../../src/findings/finding.ts';
+import { describeFailure, type Failure } from '../../src/seats/failure.ts';
+import { memo } from '../kit/memo.ts';
+import { chained, paragraphs } from '../text/layout.ts';
+import { inline, markdownRows } from '../text/markdown.ts';
+import { gap, type Row, type Rows, span } from '../text/row.ts';
+import { wrap } from '../text/wrap.ts';
+import { type Checked, itemRows, scoresRows } from './item-rows.ts';
+import { LiveAnswer } from './live-answer.ts';
+
+const WRITING: Record<string, string> = {
+  findings: 'listing findings',
+  responses: 'responding',
+  scores: 'scoring',
+  recommendations: 'recommending',
+};
+
+/** Draws a run's turns: streaming, answered or failed. Give it each of the run's events. */
+export class Transcript {
+  readonly #live = new Map<string, LiveAnswer>();
+  readonly #watched = new Set<string>();
+
+  follow(event: RunEvent): void {
+    if (!('turn' in event)) return;
+    const id = turnId(event.turn);
+    if (event.type !== 'progress' || event.progress.type === 'reset') this.#live.delete(id);
+    else if (event.progress.type === 'text') this.#live.get(id)?.push(event.progress.text);
+  }
+
+  /** `findings` lend their numbers and checked citations to a finished answer. */
+  rows(turn: Turn, findings: readonly Finding[], width: number): Rows {
+    if (turn.failure) return failureRows(turn.failure, width);
+    if (turn.answer) return chained([summaryRows(turn.answer, width), listsRows(turn, findings, width)]);
+    this.#watched.add(turnId(turn));
+    return turn.raw === ''
+      ? [[span(`${this.activity(turn)}…`, 'muted', 'italic')]]
+      : this.#liveAnswer(turn).rows(width);
+  }
+
+  /** What a running turn is doing, in a few words. */
+  activity(turn: Turn): string {
+    if (turn.activity) return turn.activity;
+    if (turn.raw === '') return turn.attempt > 1 ? 'trying again' : 'thinking';
+    const { key } = this.#liveAnswer(turn);
+    return key && Object.hasOwn(WRITING, key) ? (WRITING[key] as string) : 'writing';
+  }
+
+  /** Whether the turn has been on screen while it streamed. */
+  watched(turn: Turn): boolean {
+    return this.#watched.has(turnId(turn));
+  }
+
+  #liveAnswer(turn: Turn): LiveAnswer {
+    let live = this.#live.get(turnId(turn));
+    if (!live) {
+      live = new LiveAnswer();
+      live.push(turn.raw);
+      this.#live.set(turnId(turn), live);
+    }
+    return live;
+  }
+}
+
+export function failureRows(failure: Failure, width: number): Row[] {
+  return [
+    ...wrap([span(describeFailure(failure), 'bad')], width, [span('✗ ', 'bad', 'bold')]),
+    ...wrap(inline(failure.remedy), width, [gap(2)]),
+  ];
+}
+
+const summaryRows = memo((answer: Answer, width: number) => markdownRows(answer.summary, width));
+
+const listsRows = memo((turn: Turn, findings: readonly Finding[], width: number): Row[] => {
+  const answer = turn.answer as Answer;
+  const own = (by: { seat: string; round: number }): boolean => by.seat === turn.participant && by.round === turn.round;
+  const raised = new Map<number, Checked>();
+  const responded = new Map<string, Checked>();
+  for (const { id, sources, responses } of findings) {
+    for (const { index, evidence } of sources.filter((source) => own(source) && source.shard === turn.shard)) {
+      raised.set(index, { id, evidence });
+    }
+    for (const { evidence } of responses.filter(own)) responded.set(id, { evidence });
+  }
+  const said = (label: string, text: string | null): Row[] =>
+    text ? wrap([span(`${label}: `, 'muted'), ...inline(text, 'bold')], width) : [];
+  const rows = paragraphs([
+    ...answer.findings.map((claim, index) => itemRows('findings', claim, width, raised.get(index))),
+    ...answer.responses.map((reply) => itemRows('responses', reply, width, responded.get(reply.finding))),
+    ...(answer.recommendations ?? []).map((advice) => itemRows('recommendations', advice, width)),
+    scoresRows(answer.scores, width),
+    [...said('Verdict', answer.verdict), ...said('Open question', answer.question)],
+  ]);
+  return rows.length > 0 && answer.summary.trim() !== '' ? [[], ...rows] : rows;
+});

@@ -1,0 +1,12 @@
+import type { RoomOptions } from '../../components/room.ts';
+import type { Session } from '../engine/session.ts';
+
+/** Opens the room, and resolves on quit with the last session shown. Ink loads only now. */
+export async function openRoom(options: RoomOptions): Promise<Session | null> {
+  return (await import('../../components/room.ts')).runRoom(options);
+}
+
+/** Shows one workflow's review until the user quits. */
+export async function openReviewRoom(session: Session): Promise<void> {
+  return (await import('../../components/room.ts')).runReviewRoom(session);
+}
