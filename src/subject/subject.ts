@@ -89,6 +89,9 @@ export interface Subject {
   hits: FloorHit[];
 }
 
+/** A subject before it is screened: nothing in it is masked yet. */
+export type Draft = Omit<Subject, 'id' | 'hits'>;
+
 /** A stretch of one file's diff: `from` and `to` (exclusive) count through the lines of all its hunks. */
 export interface ShardPart {
   path: string;

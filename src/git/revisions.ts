@@ -1,0 +1,77 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CouncilError } from '../common/errors.ts';
+import { oneLine } from '../common/text.ts';
+import type { Repository } from './repository.ts';
+import { git, splitFields, tryGit } from './run.ts';
+
+const UNSHALLOW =
+  'Fetch the history: `git fetch --unshallow origin "+refs/heads/*:refs/remotes/origin/*"`. ' +
+  'In GitHub Actions set `fetch-depth: 0` on the checkout; in GitLab set `GIT_DEPTH: 0`.';
+
+export function findCommit({ root }: Repository, ref: string): Promise<string | null> {
+  return tryGit(root, ['rev-parse', '-q', '--verify', '--end-of-options', `${ref}^{commit}`]);
+}
+
+export async function requireCommit(repository: Repository, ref: string): Promise<string> {
+  const commit = await findCommit(repository, ref);
+  if (commit) return commit;
+  throw missingHistory(repository, `"${oneLine(ref)}" names no commit here`, 'Check the name, or fetch it first.');
+}
+
+/** Null on a detached HEAD. */
+export async function currentBranch({ root }: Repository): Promise<string | null> {
+  return (await tryGit(root, ['symbolic-ref', '-q', 'HEAD']))?.replace(/^refs\/heads\//, '') ?? null;
+}
+
+/** Null for a root commit. The object is read, as the edge of a shallow clone only looks like a root. */
+export async function firstParent(repository: Repository, commit: string): Promise<string | null> {
+  const parent = /^tree \w+\nparent (\w+)/.exec(await git(repository.root, ['cat-file', 'commit', commit]))?.[1];
+  return parent ? requireCommit(repository, parent) : null;
+}
+
+/** Where `head` left the nearest of `tips`, which the user knows as `name`. Never a guess. */
+export async function mergeBase(repository: Repository, head: string, tips: string[], name: string): Promise<string> {
+  const base = await tryGit(repository.root, ['merge-base', head, ...tips]);
+  if (base && !(await crossesShallowEdge(repository, `${base}..${head}`))) return base;
+  throw missingHistory(
+    repository,
+    `No merge base with ${oneLine(name)} was found`,
+    'Name a branch that shares history with this one: --base REF.',
+  );
+}
+
+/** An error for history that is not there, with the fix for a shallow clone where that is the cause. */
+export function missingHistory(repository: Repository, problem: string, remedy: string): CouncilError {
+  return shallowEdge(repository).length > 0
+    ? new CouncilError(`${problem}, and this is a shallow clone.`, UNSHALLOW)
+    : new CouncilError(`${problem}.`, remedy);
+}
+
+/** The messages of the newest `limit` commits after `base`, oldest first. */
+export async function commitMessages(
+  { root }: Repository,
+  { base, head }: { base: string | null; head: string | null },
+  limit: number,
+): Promise<{ title: string; text: string }[]> {
+  if (!head || head === base) return [];
+  const format = ['-z', '--no-show-signature', '--no-notes', '--no-color', '--encoding=UTF-8', '--format=%h %B'];
+  const log = await git(root, ['log', ...format, '--reverse', `-${limit}`, base ? `${base}..${head}` : head, '--']);
+  return splitFields(log).map((entry) => {
+    const space = entry.indexOf(' ');
+    return { title: `Commit ${entry.slice(0, space)}`, text: entry.slice(space).trim() };
+  });
+}
+
+// Beyond the edge may lie a nearer base than the one that git can see.
+async function crossesShallowEdge(repository: Repository, range: string): Promise<boolean> {
+  const edge = shallowEdge(repository);
+  if (edge.length === 0) return false;
+  const commits = await git(repository.root, ['rev-list', range, '--']);
+  return edge.some((commit) => commits.includes(commit));
+}
+
+function shallowEdge({ commonDir }: Repository): string[] {
+  const file = join(commonDir, 'shallow');
+  return existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : [];
+}

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { CouncilError } from '../common/errors.ts';
+import { withIndexCopy, writeTree } from '../git/index-copy.ts';
+import type { ObjectStore } from '../git/objects.ts';
+import { commitMessages } from '../git/revisions.ts';
+import { git } from '../git/run.ts';
+import { readChangedFiles } from './changed-files.ts';
+import { noteOn } from './content.ts';
+import { findNewlyIgnored } from './newly-ignored.ts';
+import { SKIPPED } from './skip.ts';
+import type { Draft } from './subject.ts';
+import type { Range } from './target.ts';
+import { type FrozenTree, freezeCheckout, listOwnDirty, type Setting } from './working-tree.ts';
+
+const MOST_MESSAGES = 50;
+const SUBMODULE_NOTE =
+  'Submodules are out of view: their code exists although their folders are absent, and edits inside them are not reviewed.';
+
+export async function draftChange(store: ObjectStore, range: Range, setting: Setting): Promise<Draft> {
+  const { root } = store;
+  const { base, head, branch } = range;
+  const [{ tree, isCheckout, leftOut, notes }, messages] = await Promise.all([
+    withIndexCopy(store, (copy) => freezeSource(copy, range, setting)),
+    commitMessages(store, range, MOST_MESSAGES + 1),
+  ]);
+  const changed = await readChangedFiles(store, { base, tree }, setting.config);
+  const ignored = range.source === 'checkout' ? await findNewlyIgnored(root, changed.files) : [];
+  const unread = [...leftOut, ...ignored];
+  const unreadPaths = new Set(unread.map(({ path }) => path));
+  const files = [...changed.files.filter((file) => !file.skipped || !unreadPaths.has(file.path)), ...unread];
+  const hasSubmodules =
+    existsSync(join(root, '.gitmodules')) || files.some(({ skipped }) => skipped === SKIPPED.submodule);
+  return {
+    kind: 'change',
+    description: range.description,
+    snapshot: { root, base, head, branch, tree, isCheckout },
+    files,
+    background: [...(range.background ?? []), ...messages.slice(-MOST_MESSAGES)],
+    notes: [
+      ...notes,
+      ...changed.notes,
+      ...(hasSubmodules ? [SUBMODULE_NOTE] : []),
+      ...(messages.length > MOST_MESSAGES ? [`Only the newest ${MOST_MESSAGES} commit messages are given.`] : []),
+    ],
+  };
+}
+
+async function freezeSource(copy: ObjectStore, { source, head }: Range, setting: Setting): Promise<FrozenTree> {
+  if (source === 'checkout') return freezeCheckout(copy, setting, true);
+  const dirty = await listOwnDirty(copy, setting.place);
+  if (source === 'commit') {
+    const tree = await git(copy.root, ['rev-parse', `${head}^{tree}`]);
+    return { tree, isCheckout: dirty.length === 0 && (await writeTree(copy)) === tree, leftOut: [], notes: [] };
+  }
+  const conflicted = dirty.filter(({ state }) => state === 'conflicted').map(({ path }) => path);
+  const [conflicts] = noteOn(conflicted, 'The staged changes have unresolved conflicts');
+  if (conflicts) throw new CouncilError(conflicts, 'Resolve them and `git add` the files, or use --uncommitted.');
+  return { tree: await writeTree(copy), isCheckout: dirty.length === 0, leftOut: [], notes: [] };
+}

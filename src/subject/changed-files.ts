@@ -1,0 +1,143 @@
+import { isUtf8 } from 'node:buffer';
+import { CouncilError } from '../common/errors.ts';
+import { digest } from '../common/hash.ts';
+import { oneLine } from '../common/text.ts';
+import type { Config } from '../config/config.ts';
+import { generatedAt } from '../git/attributes.ts';
+import { blobSizes, peekBlob, readBlobs } from '../git/blobs.ts';
+import type { ObjectStore } from '../git/objects.ts';
+import { compareTrees, diffBlobs, SUBMODULE, SYMLINK, type TreeChange, type TreeEntry } from '../git/trees.ts';
+import { decodeText, isBinary, LINK_PREFIX, noteNotUtf8, SAMPLE_BYTES, saysGenerated } from './content.ts';
+import { countLines, parseHunks, statusOf } from './hunks.ts';
+import { LARGE_FILE, requireWithin } from './limits.ts';
+import { createSkipRule, SKIPPED } from './skip.ts';
+import type { Hunk, Snapshot, SubjectFile } from './subject.ts';
+
+interface Blob {
+  id: string;
+  size: number;
+  start: Buffer;
+}
+
+interface Plan extends TreeChange {
+  skipped: string | null;
+  binary: boolean;
+  /** The sides to compare: null where there is no text. */
+  oldText: Blob | null;
+  newText: Blob | null;
+}
+
+// Such a file is plain text in the checkout, and git's filter is what keeps it secret.
+const ENCRYPTED = '\0GITCRYPT';
+
+/** The files that differ between a snapshot's base and its tree, with unmasked hunks. */
+export async function readChangedFiles(
+  store: ObjectStore,
+  { base, tree }: Pick<Snapshot, 'base' | 'tree'>,
+  config: Config,
+): Promise<{ files: SubjectFile[]; notes: string[] }> {
+  const ceiling = Math.max(LARGE_FILE, config.max_bytes);
+  const changes = await compareTrees(store, base, tree);
+  const [blobs, generated] = await Promise.all([
+    sampleBlobs(store, changes, ceiling),
+    generatedAt(
+      store,
+      base,
+      changes.flatMap(({ path, before }) => [path, before?.path ?? path]),
+    ),
+  ]);
+  const skipRule = createSkipRule(config.exclude);
+  const plans = changes.map((change) => planFile(change, blobs, skipRule(change.path, change.before?.path), generated));
+
+  // A diff is at least as large as the change in size, which is known without comparing anything.
+  const isLarge = (plan: Plan): boolean => plan.oldText !== plan.newText && Math.max(...sizesOf(plan)) > ceiling;
+  const least = plans
+    .filter(({ skipped }) => !skipped)
+    .map((plan) => {
+      const [oldSize, newSize] = sizesOf(plan);
+      return { path: plan.path, size: isLarge(plan) ? Math.max(oldSize, newSize) : Math.abs(newSize - oldSize) };
+    });
+  requireWithin(config.max_bytes, least);
+
+  const pairs = plans.map((plan) =>
+    isLarge(plan)
+      ? { before: null, after: null }
+      : { before: plan.oldText?.id ?? null, after: plan.newText?.id ?? null },
+  );
+  const patches = await diffBlobs(store, pairs);
+  const garbled: string[] = [];
+  const files = plans.map((plan, index) => {
+    const patch = patches.get(index);
+    if (!patch && pairs[index]?.before !== pairs[index]?.after) {
+      throw new CouncilError(
+        `Git gave no diff for ${oneLine(plan.path)}, which changed.`,
+        'Check the repository with `git fsck`.',
+      );
+    }
+    if (patch && !plan.skipped && !isUtf8(patch)) garbled.push(plan.path);
+    return describeFile(plan, patch ? parseHunks(decodeText(patch)) : []);
+  });
+  return { files, notes: noteNotUtf8(garbled) };
+}
+
+async function sampleBlobs(store: ObjectStore, changes: TreeChange[], ceiling: number): Promise<Map<string, Blob>> {
+  const entries = changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+  const ids = [...new Set(entries.filter(({ mode }) => mode !== SUBMODULE).map(({ id }) => id))];
+  const sizes = await blobSizes(store, ids);
+  const blobs = new Map<string, Blob>();
+  for (const id of ids) {
+    const size = sizes.get(id);
+    if (size === undefined)
+      throw new CouncilError(`Git's object ${id} is missing.`, 'Fetch again, or check with `git fsck`.');
+    if (size > ceiling) blobs.set(id, { id, size, start: await peekBlob(store, id) });
+  }
+  for await (const [id, bytes] of readBlobs(
+    store,
+    ids.filter((id) => !blobs.has(id)),
+  )) {
+    blobs.set(id, { id, size: bytes.length, start: Buffer.from(bytes.subarray(0, SAMPLE_BYTES)) });
+  }
+  return blobs;
+}
+
+function planFile(change: TreeChange, blobs: Map<string, Blob>, byName: string | null, generated: Set<string>): Plan {
+  const { path, before, after } = change;
+  const [oldBlob, newBlob] = [before, after].map((side) => side && blobs.get(side.id));
+  const textOf = (blob?: Blob | null): Blob | null => (blob && !isBinary(path, blob.start) ? blob : null);
+  const latest = after ? newBlob : oldBlob;
+  const binary = Boolean(latest && !textOf(latest));
+  // Only the base can call a file generated: a marker or an attribute that the change adds hides nothing.
+  const isGenerated =
+    (generated.has(path) && generated.has(before?.path ?? path)) ||
+    (before?.path === path && [oldBlob, latest].every((blob) => blob && saysGenerated(blob.start)));
+
+  let skipped = byName;
+  if (oldBlob?.start.toString('latin1', 0, ENCRYPTED.length) === ENCRYPTED) skipped = SKIPPED.secret;
+  if (!latest) skipped ??= SKIPPED.submodule;
+  if (binary) skipped ??= SKIPPED.binary;
+  if (isGenerated) skipped ??= SKIPPED.generated;
+  return { ...change, skipped, binary, oldText: binary ? null : textOf(oldBlob), newText: textOf(newBlob) };
+}
+
+function sizesOf({ oldText, newText }: Plan): [number, number] {
+  return [oldText?.size ?? 0, newText?.size ?? 0];
+}
+
+function describeFile({ path, before, after, binary, skipped }: Plan, hunks: Hunk[]): SubjectFile {
+  return {
+    path,
+    ...statusOf(before?.path ?? null, after?.path ?? null),
+    modeChanged: Boolean(before && after && before.mode !== after.mode),
+    binary,
+    ...countLines(hunks),
+    hunks: nameLinks(nameLinks(hunks, '-', before), '+', after),
+    digest: digest([before, after]),
+    skipped,
+  };
+}
+
+function nameLinks(hunks: Hunk[], marker: string, side: TreeEntry | null): Hunk[] {
+  if (side?.mode !== SYMLINK) return hunks;
+  const name = (line: string): string => (line[0] === marker ? marker + LINK_PREFIX + line.slice(1) : line);
+  return hunks.map((hunk) => ({ ...hunk, lines: hunk.lines.map(name) }));
+}

@@ -1,0 +1,37 @@
+import { oneLine } from '../common/text.ts';
+
+/** How much of a file's start decides what it is. */
+export const SAMPLE_BYTES = 8000;
+
+/** What a symbolic link becomes, before its target. */
+export const LINK_PREFIX = 'symbolic link to ';
+
+// These still run with a zero byte in a comment, which would hide them from git's diff.
+const SOURCE =
+  /\.([cm]?[jt]sx?|py|rb|php|pl|lua|go|rs|java|kt|swift|cs|c|cc|cpp|h|hpp|sh|bash|zsh|ps1|bat|sql|html?|vue|svelte)$/i;
+const GENERATED_MARKER = /^[\s/*#;<!-]+(@generated\b|(code |auto-?)generated\b.*\bdo not edit\b)/im;
+
+/** The one decoding, for prompts and citations alike. A lone carriage return can end a comment, so it is shown. */
+export function decodeText(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes).replaceAll('\r\n', '\n').replaceAll('\r', '␍');
+}
+
+export function isBinary(path: string, bytes: Buffer): boolean {
+  return bytes.subarray(0, SAMPLE_BYTES).includes(0) && !SOURCE.test(path) && bytes.toString('latin1', 0, 2) !== '#!';
+}
+
+/** Whether a comment in the first lines says that a tool wrote the file. */
+export function saysGenerated(bytes: Buffer): boolean {
+  return GENERATED_MARKER.test(bytes.toString('latin1', 0, 500).split('\n', 5).join('\n'));
+}
+
+/** A note that names some paths; none without any. */
+export function noteOn(paths: string[], note: string): string[] {
+  if (paths.length === 0) return [];
+  const more = paths.length > 10 ? ` and ${paths.length - 10} more` : '';
+  return [`${note}: ${oneLine(paths.slice(0, 10).join(', '))}${more}.`];
+}
+
+export function noteNotUtf8(paths: string[]): string[] {
+  return noteOn(paths, 'Not UTF-8, so some characters appear as �');
+}

@@ -1,0 +1,87 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
+import { CouncilError } from '../common/errors.ts';
+import { digest } from '../common/hash.ts';
+import { oneLine } from '../common/text.ts';
+import type { Place } from '../config/place.ts';
+import { decodeText, isBinary, noteNotUtf8, noteOn } from './content.ts';
+import { requireWithin } from './limits.ts';
+import { isSecretFile } from './secrets.ts';
+import { SKIPPED } from './skip.ts';
+import { readInput } from './stdin.ts';
+import type { SubjectFile } from './subject.ts';
+import type { Setting } from './working-tree.ts';
+
+export const STDIN_NAME = 'stdin';
+
+export interface Document {
+  path: string;
+  bytes: Uint8Array;
+  isSecret?: boolean;
+}
+
+/** Reads the files that the user named. `-` is standard input. */
+export async function loadDocuments(names: string[], { place, config }: Setting): Promise<Document[]> {
+  const files = [...new Set(names.map((name) => (name === '-' ? name : resolve(place.cwd, name))))];
+  const found = files.filter((file) => file !== '-' && existsSync(file));
+  requireWithin(
+    config.max_bytes,
+    found.map((file) => ({ path: basename(file), size: statSync(file).size })),
+  );
+  const documents: Document[] = [];
+  for (const file of files) {
+    const real = found.includes(file) ? followLink(file, place) : file;
+    let path = file === '-' ? STDIN_NAME : (within(place.repository?.root ?? place.cwd, real) ?? basename(file));
+    while (documents.some((document) => document.path === path)) path = `other/${path}`;
+    const isSecret = [file, real].some((name) => isSecretFile(name.replaceAll(sep, '/')));
+    documents.push({ path, bytes: await readInput(file), isSecret });
+  }
+  return documents;
+}
+
+/** Documents as files whose lines are all added. The user named them, so only secrecy keeps one back. */
+export function describeDocuments(documents: Document[]): { files: SubjectFile[]; notes: string[] } {
+  const files = documents.map(describeDocument);
+  const empty = files.filter(({ added }) => added === 0).map(({ path }) => path);
+  const garbled = documents.filter(({ bytes }) => !isUtf8(bytes)).map(({ path }) => path);
+  return { files: files.filter(({ added }) => added > 0), notes: [...noteOn(empty, 'Empty'), ...noteNotUtf8(garbled)] };
+}
+
+function describeDocument({ path, bytes, isSecret }: Document): SubjectFile {
+  if (isBinary(path, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))) {
+    throw new CouncilError(`${oneLine(path)} is not UTF-8 text.`, 'Save or export it as plain text in UTF-8.');
+  }
+  const text = decodeText(bytes);
+  const lines = text.trim() === '' ? [] : text.replace(/\n$/, '').split('\n');
+  return {
+    path,
+    oldPath: null,
+    status: 'document',
+    modeChanged: false,
+    binary: false,
+    added: lines.length,
+    removed: 0,
+    hunks: [{ oldStart: 0, newStart: 1, heading: '', lines: lines.map((line) => `+${line}`) }],
+    digest: digest([path, lines]),
+    skipped: isSecret ? SKIPPED.secret : null,
+  };
+}
+
+// The checkout is not trusted: its `plan.md` may be a link to any of the user's files.
+function followLink(file: string, { repository }: Place): string {
+  if (!statSync(file).isFile()) return file;
+  const real = realpathSync(file);
+  if (repository && within(repository.root, file) && !within(repository.root, real)) {
+    throw new CouncilError(
+      oneLine(`${within(repository.root, file)} is a link that leads out of the repository, to ${real}.`),
+      'If you mean to send that file, name it directly.',
+    );
+  }
+  return real;
+}
+
+function within(folder: string, file: string): string | null {
+  const parts = relative(folder, file).split(sep);
+  return parts[0] === '..' || isAbsolute(parts.join(sep)) ? null : parts.join('/');
+}

@@ -1,0 +1,45 @@
+import { digest } from '../common/hash.ts';
+import { oneLine } from '../common/text.ts';
+import type { Config } from '../config/config.ts';
+import { openObjects } from '../git/objects.ts';
+import { draftChange } from './change.ts';
+import { requireWithin, sizeOf } from './limits.ts';
+import { maskAgain, screenFile } from './screen.ts';
+import { maskSecrets } from './secrets.ts';
+import { WAIVERS_PATH } from './skip.ts';
+import type { Draft, FloorHit, Subject, SubjectFile } from './subject.ts';
+import { draftSupplied } from './supplied.ts';
+import { isChange, type Target } from './target.ts';
+import type { Setting } from './working-tree.ts';
+
+/** Takes the subject as it is now. Whatever the user does afterwards, the run sees this. */
+export async function freezeSubject(target: Target, setting: Setting): Promise<Subject> {
+  const { place, config } = setting;
+  const draft =
+    isChange(target.selection) && target.range && place.repository
+      ? await draftChange(openObjects(place.repository, place.stateFolder), target.range, setting)
+      : await draftSupplied(target, setting);
+  requireWithin(config.max_bytes, draft.files.filter(({ skipped }) => !skipped).map(sizeOf));
+  const screened = await screenFiles(draft.files, config);
+  const background = await Promise.all(
+    draft.background.map(async ({ title, text }) => ({ title, text: await maskSecrets(text) })),
+  );
+  const description = oneLine(draft.description);
+  return { ...draft, description, id: identify(draft), background, ...screened };
+}
+
+function identify({ kind, snapshot, files }: Draft): string {
+  const digests = files.filter(({ path, oldPath }) => path !== WAIVERS_PATH || oldPath).map((file) => file.digest);
+  return digest([kind, kind === 'change' ? snapshot?.base : null, digests.sort()]);
+}
+
+async function screenFiles(unmasked: SubjectFile[], config: Config): Promise<Pick<Subject, 'files' | 'hits'>> {
+  const files: SubjectFile[] = [];
+  const hits: FloorHit[][] = [];
+  for (const file of unmasked) {
+    const screened = file.hunks.length > 0 ? await screenFile(file, config) : { file, hits: [] };
+    files.push(file.skipped ? { ...screened.file, hunks: [] } : screened.file);
+    hits.push(screened.hits);
+  }
+  return { files: files.map(maskAgain), hits: hits.flat() };
+}

@@ -1,0 +1,69 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import { isSecretFile } from './secrets.ts';
+import type { SubjectFile } from './subject.ts';
+
+export const WAIVERS_PATH = '.council/waivers.yaml';
+
+export const SKIPPED = {
+  secret: 'withheld: it may hold secrets',
+  waivers: 'the waivers file',
+  excluded: 'excluded by the configuration',
+  lock: 'lock file',
+  generated: 'generated',
+  binary: 'binary',
+  submodule: 'submodule: its content is out of view',
+  nested: 'nested repository: its content is out of view',
+  ignored: 'untracked, and ignored by a rule that this change adds',
+} as const;
+
+const LOCK_FILES = new Set(
+  `package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock cargo.lock go.sum
+  go.work.sum poetry.lock pipfile.lock uv.lock pdm.lock pixi.lock conda-lock.yml gemfile.lock composer.lock podfile.lock
+  package.resolved pubspec.lock mix.lock flake.lock packages.lock.json gradle.lockfile .terraform.lock.hcl`.split(
+    /\s+/,
+  ),
+);
+const GENERATED_NAME = /\.(min\.(js|css)|([cm]?js|css)\.map)$/i;
+
+/** Why a file is skipped for its name, if it is. */
+export type SkipRule = (path: string, oldPath?: string | null) => string | null;
+
+/** A renamed file is skipped only when both of its names are, so that moving code never hides it. */
+export function createSkipRule(exclude: string[]): SkipRule {
+  const isExcluded = picomatch(exclude.flatMap(globsOf), { dot: true });
+  const reasonFor = (path: string): string | null => {
+    if (path === WAIVERS_PATH) return SKIPPED.waivers;
+    if (isExcluded(path)) return SKIPPED.excluded;
+    if (LOCK_FILES.has(posix.basename(path).toLowerCase())) return SKIPPED.lock;
+    return GENERATED_NAME.test(path) ? SKIPPED.generated : null;
+  };
+  return (path, oldPath = null) => {
+    if (isSecretFile(path) || (oldPath && isSecretFile(oldPath))) return SKIPPED.secret;
+    return oldPath && !reasonFor(oldPath) ? null : reasonFor(path);
+  };
+}
+
+/** A file that is only named, as it never entered the frozen tree. */
+export function namedOnly(path: string, skipped: string, digest: string): SubjectFile {
+  const binary = skipped === SKIPPED.binary;
+  return {
+    path,
+    oldPath: null,
+    status: 'added',
+    modeChanged: false,
+    binary,
+    added: 0,
+    removed: 0,
+    hunks: [],
+    digest,
+    skipped,
+  };
+}
+
+// As in .gitignore: a name without a slash matches at any depth, and a folder covers what it holds.
+function globsOf(pattern: string): string[] {
+  const bare = pattern.replace(/\/$/, '');
+  const glob = bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`;
+  return bare && glob ? [glob, `${glob}/**`] : [];
+}

@@ -1,0 +1,93 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Place } from '../config/place.ts';
+import { findBaseBranch } from '../git/base-branch.ts';
+import { explainNoRepository, type Repository } from '../git/repository.ts';
+import { currentBranch, findCommit, firstParent, mergeBase, requireCommit } from '../git/revisions.ts';
+import type { Selection, Subject } from './subject.ts';
+
+/** The two ends of a change. Its new side is the checkout, the index, or `head` itself. */
+export interface Range {
+  source: 'checkout' | 'index' | 'commit';
+  base: string | null;
+  head: string | null;
+  branch: string | null;
+  description: string;
+  background?: Subject['background'];
+}
+
+/** A selection with its names resolved to commits. */
+export interface Target {
+  selection: Selection;
+  /** The commit that a gate's rules come from. */
+  rulesRevision: string | null;
+  /** For a patch, documents or a question: the checkout around them. Null outside a repository. */
+  range: Range | null;
+}
+
+export async function resolveTarget(selection: Selection, place: Place): Promise<Target> {
+  if (!place.repository && isChange(selection)) throw await explainNoRepository(place.cwd);
+  const range = place.repository && (await resolveRange(selection, place.repository));
+  return { selection, rulesRevision: range?.base ?? null, range };
+}
+
+/** Whether git gives the subject. */
+export function isChange({ kind }: Selection): boolean {
+  return ['branch', 'uncommitted', 'staged', 'base', 'commit', 'pr'].includes(kind);
+}
+
+/** The existing files that a request names, as it spells them. */
+export function namedFiles(request: string, place: Place): string[] {
+  const quoted = Array.from(request.matchAll(/"([^"]+)"|`([^`]+)`|(?<!\w)'([^']+)'/g), (match) =>
+    match[0].slice(1, -1),
+  );
+  // A bare word counts only when it looks like a path: "build" or "test" may well be a file too.
+  const words = request
+    .split(/[\s，。、：；？！]+/)
+    .flatMap((word) => [word, word.replace(/^[@("'`[<]+|(:\d+)?[)"'`\]>.,;:!?]*$/g, '')])
+    .filter((word) => /[./\\]/.test(word));
+  const files = new Map([...quoted, ...words].map((name) => [resolve(place.cwd, name), name]));
+  return [...files].filter(([file]) => isFile(file)).map(([, name]) => name);
+}
+
+async function resolveRange(selection: Selection, repository: Repository): Promise<Range> {
+  if (selection.kind === 'pr') return pullRequestRange(repository, selection.number);
+  if (selection.kind === 'commit') {
+    const head = await requireCommit(repository, selection.ref);
+    const base = await firstParent(repository, head);
+    return { source: 'commit', base, head, branch: null, description: `commit ${head.slice(0, 7)}` };
+  }
+
+  const [head, branch] = await Promise.all([findCommit(repository, 'HEAD'), currentBranch(repository)]);
+  const uncommitted: Range = { source: 'checkout', base: head, head, branch, description: 'uncommitted changes' };
+  if (selection.kind === 'staged') return { ...uncommitted, source: 'index', description: 'staged changes' };
+
+  let parent = null;
+  if (selection.kind === 'base')
+    parent = { name: selection.ref, tips: [await requireCommit(repository, selection.ref)] };
+  if (selection.kind === 'branch' && head) parent = await findBaseBranch(repository, branch);
+  if (!parent) return uncommitted;
+  const base = await mergeBase(repository, head ?? 'HEAD', parent.tips, parent.name);
+  return { ...uncommitted, base, description: `${branch ?? head?.slice(0, 7)} → ${parent.name}` };
+}
+
+async function pullRequestRange(repository: Repository, number: number): Promise<Range> {
+  const { fetchPullRequest } = await import('../git/pull-request.ts');
+  const request = await fetchPullRequest(repository, number);
+  return {
+    source: 'commit',
+    base: request.mergeBase,
+    head: request.headRefOid,
+    branch: request.headRefName,
+    description: `pull request #${number}: ${request.headRefName} → ${request.baseRefName}`,
+    background: [{ title: `Pull request #${number}`, text: `${request.title}\n\n${request.body}`.trim() }],
+  };
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

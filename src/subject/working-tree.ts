@@ -1,0 +1,109 @@
+import { closeSync, lstatSync, openSync, readSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { digest } from '../common/hash.ts';
+import type { Config } from '../config/config.ts';
+import type { Place } from '../config/place.ts';
+import { type DirtyPath, listDirty, writeTree } from '../git/index-copy.ts';
+import type { ObjectStore } from '../git/objects.ts';
+import { isBinary, noteOn, SAMPLE_BYTES } from './content.ts';
+import { LARGE_FILE, requireWithin, type Sized } from './limits.ts';
+import { createSkipRule, namedOnly, SKIPPED, type SkipRule } from './skip.ts';
+import type { SubjectFile } from './subject.ts';
+
+export interface Setting {
+  place: Place;
+  config: Config;
+}
+
+export interface FrozenTree {
+  tree: string;
+  isCheckout: boolean;
+  /** Changed, but too large or too foreign to enter the tree. */
+  leftOut: SubjectFile[];
+  notes: string[];
+}
+
+interface Candidate extends DirtyPath, Sized {
+  modified: number;
+  skipped: string | null;
+}
+
+/**
+ * Freezes the checkout, untracked files included, through a copy of its index. When it is `reviewed`, too much text
+ * is refused before any is read; as mere surroundings, it does without what is too large.
+ */
+export async function freezeCheckout(
+  copy: ObjectStore,
+  { place, config }: Setting,
+  reviewed: boolean,
+): Promise<FrozenTree> {
+  const skipRule = createSkipRule(config.exclude);
+  const dirty = await listOwnDirty(copy, place);
+  const candidates = dirty.map((entry) => examine(copy.root, entry, skipRule));
+  const ceiling = Math.max(LARGE_FILE, config.max_bytes);
+
+  if (reviewed) {
+    // Beside a deletion, an untracked file may prove to be a rename with no text to review.
+    const mayBeMoved = dirty.some(({ state }) => state === 'deleted');
+    const whole = candidates.filter((file) => !file.skipped && (file.state === 'untracked' || file.size > ceiling));
+    if (!mayBeMoved || whole.reduce((sum, { size }) => sum + size, 0) > ceiling) requireWithin(config.max_bytes, whole);
+  }
+
+  const left = new Set<Candidate>();
+  let room = ceiling;
+  for (const file of candidates.toSorted((a, b) => a.size - b.size)) {
+    const isOptional = file.state === 'untracked' && (!reviewed || file.skipped !== null);
+    if (isOptional) room -= file.size;
+    if (file.skipped === SKIPPED.nested || file.size > ceiling || (isOptional && room < 0)) left.add(file);
+  }
+  const conflicted = dirty.filter(({ state }) => state === 'conflicted').map(({ path }) => path);
+  return {
+    tree: await writeTree(
+      copy,
+      candidates.filter((file) => !left.has(file)),
+    ),
+    isCheckout: true,
+    leftOut: [...left].flatMap(nameLeftOut),
+    notes: noteOn(conflicted, 'Git lists unresolved conflicts, taken as they stand in the checkout'),
+  };
+}
+
+/** What differs from the index, without council's own state where COUNCIL_HOME lies in the checkout. */
+export async function listOwnDirty(copy: ObjectStore, place: Place): Promise<DirtyPath[]> {
+  const own = [place.stateFolder, place.settingsFolder]
+    .map((folder) => join(folder, sep))
+    .filter((folder) => folder.length > join(copy.root, sep).length);
+  const isOwn = (path: string): boolean => own.some((folder) => join(copy.root, path).startsWith(folder));
+  return (await listDirty(copy)).filter(({ path, state }) => state !== 'untracked' || !isOwn(path));
+}
+
+function examine(root: string, entry: DirtyPath, skipRule: SkipRule): Candidate {
+  const bare = { ...entry, size: 0, modified: 0, skipped: null };
+  if (entry.path.endsWith('/')) return { ...bare, path: entry.path.slice(0, -1), skipped: SKIPPED.nested };
+  if (entry.state === 'deleted') return bare;
+  const file = Buffer.concat([Buffer.from(root + sep), entry.bytes]);
+  try {
+    const stats = lstatSync(file);
+    if (!stats.isFile()) return bare;
+    const skipped = skipRule(entry.path) ?? (isBinary(entry.path, readStart(file)) ? SKIPPED.binary : null);
+    return { ...entry, size: stats.size, modified: stats.mtimeMs, skipped };
+  } catch {
+    // Git deals with a file that has just gone, and reports one that cannot be read.
+    return bare;
+  }
+}
+
+function readStart(file: Buffer): Buffer {
+  const [descriptor, sample] = [openSync(file, 'r'), Buffer.allocUnsafe(SAMPLE_BYTES)];
+  try {
+    return sample.subarray(0, readSync(descriptor, sample));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function nameLeftOut({ path, size, modified, skipped, state }: Candidate): SubjectFile[] {
+  if (!skipped) return [];
+  const file = namedOnly(path, skipped, digest([path, size, modified]));
+  return [state === 'untracked' ? file : { ...file, status: 'modified' }];
+}
