@@ -14,7 +14,7 @@ const EDIT_TOOLS = ['write_file', 'replace'];
 export function geminiSeat(name: string, settings: SeatSettings): Seat {
   const traits = {
     name,
-    label: name === 'gemini' ? 'Gemini' : name,
+    label: name,
     vendor: settings.vendor ?? 'google',
     model: settings.model ?? null,
     models: ['pro', 'flash'],

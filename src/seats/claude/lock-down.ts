@@ -38,10 +38,16 @@ export function lockDown(
   const folder = scratchFolder('claude');
   const settingsFile = join(folder, 'settings.json');
   writeFileSync(settingsFile, JSON.stringify({ ...account.settings, permissions }));
+  // Claude runs this before each command, so that a builder's code never sees the login.
+  const shellSetup = join(folder, 'shell-setup.sh');
+  const secrets = Object.keys(account.env).filter((name) =>
+    /^\w*(KEY|TOKEN|SECRET|CREDENTIALS|HEADERS)\w*$/.test(name),
+  );
+  writeFileSync(shellSetup, secrets.map((name) => `unset ${name}\n`).join(''));
 
   const args = [...FLAGS, `--settings=${settingsFile}`, `--tools=${tools.join(',')}`];
   args.push(`--permission-mode=${builds ? 'acceptEdits' : 'dontAsk'}`);
   if (builds) args.push('--permission-prompt-tool=stdio');
   if (model) args.push(`--model=${model}`);
-  return { args, env: { ...account.env, ...VARIABLES, CLAUDE_CODE_TMPDIR: folder } };
+  return { args, env: { ...account.env, ...VARIABLES, CLAUDE_CODE_TMPDIR: folder, CLAUDE_ENV_FILE: shellSetup } };
 }

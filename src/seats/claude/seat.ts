@@ -11,7 +11,7 @@ export function claudeSeat(name: string, settings: SeatSettings): Seat {
   const model = settings.model ?? null;
   return {
     name,
-    label: name === 'claude' ? 'Claude' : name,
+    label: name,
     vendor: settings.vendor ?? 'anthropic',
     model,
     models: ['opus', 'sonnet'],

@@ -38,5 +38,13 @@ export function explainCodexError(program: Program, error: CodexError): Failure 
 
   const explained = explain(program, text, statusOf(error));
   const kind = KINDS[code];
-  return kind && kind !== explained.kind ? failure(kind, detail) : explained;
+  const cause = kind && kind !== explained.kind ? failure(kind, detail) : explained;
+  return cause.kind === 'quota' ? { ...cause, resetsAt: cause.resetsAt ?? readResetTime(text) } : cause;
+}
+
+/** In local time: "try again at 1:05 PM" for today, else "at Jan 3rd, 2027 1:05 PM". */
+function readResetTime(text: string): number | undefined {
+  const [, day = new Date().toDateString(), time] =
+    /try again at (?:(\w+ \d+\w*, \d{4}) )?(\d+:\d\d [AP]M)/i.exec(text) ?? [];
+  return time ? Date.parse(`${day.replace(/(?<=\d)(st|nd|rd|th)/, '')} ${time}`) || undefined : undefined;
 }

@@ -46,9 +46,13 @@ export function lockDown({ folder, access }: ConversationOptions, setup: CodexSe
  * lead there, whichever package manager's wrapper is on the PATH.
  */
 function installFolders(codexHome: string): string[] {
-  const links = join(codexHome, 'tmp', 'arg0');
-  return (existsSync(links) ? readdirSync(links) : [])
-    .map((name) => join(links, name, 'apply_patch'))
+  const list = (folder: string, prefix: string): string[] =>
+    (existsSync(folder) ? readdirSync(folder) : [])
+      .filter((name) => name.startsWith(prefix))
+      .map((name) => join(folder, name));
+  return list(join(codexHome, 'tmp'), 'arg0')
+    .flatMap((folder) => list(folder, 'codex-arg0'))
+    .map((folder) => join(folder, 'apply_patch'))
     .filter((link) => existsSync(link))
     .map((link) => realpathSync(link))
     .map((binary) => {

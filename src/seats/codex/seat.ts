@@ -10,7 +10,7 @@ export function codexSeat(name: string, settings: SeatSettings): Seat {
   const model = settings.model ?? null;
   return {
     name,
-    label: name === 'codex' ? 'Codex' : name,
+    label: name,
     vendor: settings.vendor ?? 'openai',
     model,
     models: ['gpt-6.3-astra', 'gpt-6.2-sol'],

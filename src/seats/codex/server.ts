@@ -53,7 +53,7 @@ export function startCodexServer(settings: SeatSettings): CodexServer {
     args: ['app-server', ...overrides.flatMap((override) => ['-c', override])],
     cwd: scratchFolder('codex'),
     env,
-    explainError: ({ message }) => explain(program, message),
+    explainError: ({ message }) => explain(program, message, message.includes('(401)') ? 401 : null),
     onCall(method, params) {
       listeners.get(addressed.safeParse(params).data?.threadId ?? '')?.(method, params);
       return method.endsWith('/requestApproval') ? { decision: 'decline' } : undefined;

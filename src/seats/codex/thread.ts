@@ -32,6 +32,7 @@ export function openThread(server: CodexServer, options: ConversationOptions): C
   }
 
   async function release(): Promise<void> {
+    interrupt();
     const { threadId } = await thread;
     listeners.delete(threadId);
     // An interrupt leaves the thread's commands running.

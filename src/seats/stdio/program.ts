@@ -31,6 +31,9 @@ export const DETAIL_LENGTH = 300;
 
 export const SERVICE_REMEDY = "Check the network and the vendor's status page, then `council resume`.";
 
+const NETWORK_TROUBLE =
+  /fetch failed|ECONN|ENOTFOUND|ETIMEDOUT|connection failed|stream disconnected|NO_FINISH_REASON/i;
+
 export function failureOf(error: unknown): Failure {
   if (error instanceof SeatError) return error.failure;
   return failure('crashed', oneLine(error instanceof Error ? error.message : String(error), DETAIL_LENGTH));
@@ -44,7 +47,7 @@ export function loggedOut(program: Program, detail: string): Failure {
 export function explain(program: Program, text: string, status: number | null = null): Failure {
   const known = classifyFailure({ status, text });
   if (known?.kind === 'logged_out') return { ...known, remedy: program.loginRemedy };
-  const remedy = status !== null && status >= 500 ? SERVICE_REMEDY : undefined;
+  const remedy = (status ?? 0) >= 500 || NETWORK_TROUBLE.test(text) ? SERVICE_REMEDY : undefined;
   return known ?? failure('crashed', oneLine(text, DETAIL_LENGTH), remedy);
 }
 

@@ -1,0 +1,3 @@
+import { vendorContract } from './rig.ts';
+
+vendorContract('codex');

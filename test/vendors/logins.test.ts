@@ -1,0 +1,135 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
+import { checkLogin as checkAgent } from '../../src/seats/acp/login.ts';
+import { checkLogin as checkClaude } from '../../src/seats/claude/login.ts';
+import { checkLogin as checkCodex } from '../../src/seats/codex/login.ts';
+import { createRepo } from '../support/repo.ts';
+import { askSeat } from '../support/seat-contract.ts';
+import { geminiSettings, KEY, VENDORS } from './clis.ts';
+import { DONE, sitVendor } from './rig.ts';
+
+const CHECKS = { codex: checkCodex, claude: checkClaude, gemini: checkAgent };
+const NO_KEY = { CODEX_API_KEY: undefined, ANTHROPIC_API_KEY: undefined, GEMINI_API_KEY: undefined };
+const FAR_FUTURE = Date.UTC(2100, 0);
+
+const claims = {
+  exp: FAR_FUTURE / 1000,
+  email: 'user@example.com',
+  'https://api.openai.com/auth': { chatgpt_plan_type: 'pro', chatgpt_account_id: 'account' },
+};
+const CHATGPT_TOKEN = ['e30', Buffer.from(JSON.stringify(claims)).toString('base64url'), 'unsigned'].join('.');
+const CHATGPT_LOGIN = {
+  '.codex/auth.json': JSON.stringify({
+    tokens: { id_token: CHATGPT_TOKEN, access_token: CHATGPT_TOKEN, refresh_token: 'refresh', account_id: 'account' },
+    last_refresh: new Date().toISOString(),
+  }),
+};
+const CLAUDE_LOGIN = {
+  '.claude/.credentials.json': JSON.stringify({
+    claudeAiOauth: {
+      accessToken: 'login-token',
+      refreshToken: 'refresh',
+      expiresAt: FAR_FUTURE,
+      scopes: ['user:inference'],
+      subscriptionType: 'max',
+    },
+  }),
+};
+const withoutKey = (files) => ({ env: NO_KEY, files });
+const keyWithheld = (files) => ({ settings: { use_api_key: false }, files });
+const claudeSettings = (settings) => withoutKey({ '.claude/settings.json': `\ufeff${JSON.stringify(settings)}` });
+
+test.each([
+  ['codex', 'a key beside a subscription', { files: CHATGPT_LOGIN }, KEY, 'CODEX_API_KEY'],
+  ['codex', 'a subscription', withoutKey(CHATGPT_LOGIN), CHATGPT_TOKEN, 'ChatGPT login'],
+  ['codex', 'use_api_key: false', keyWithheld(CHATGPT_LOGIN), CHATGPT_TOKEN, 'ChatGPT login'],
+  [
+    'codex',
+    'a saved key',
+    withoutKey({ '.codex/auth.json': '{"OPENAI_API_KEY":"saved"}' }),
+    'saved',
+    'API key saved in Codex',
+  ],
+  ['claude', 'a key beside a subscription', { files: CLAUDE_LOGIN }, KEY, 'ANTHROPIC_API_KEY'],
+  ['claude', 'a subscription', withoutKey(CLAUDE_LOGIN), 'login-token', 'Claude login'],
+  ['claude', 'use_api_key: false', keyWithheld(CLAUDE_LOGIN), 'login-token', 'Claude login'],
+  ['claude', 'a token', { env: { ...NO_KEY, CLAUDE_CODE_OAUTH_TOKEN: 'token' } }, 'token', 'CLAUDE_CODE_OAUTH_TOKEN'],
+  ['claude', 'apiKeyHelper', claudeSettings({ apiKeyHelper: 'echo helped' }), 'helped', 'apiKeyHelper'],
+  [
+    'claude',
+    'a key in its settings',
+    claudeSettings({ env: { ANTHROPIC_API_KEY: 'saved' } }),
+    'saved',
+    'ANTHROPIC_API_KEY',
+  ],
+  ['gemini', 'a key', {}, KEY, 'GEMINI_API_KEY'],
+  [
+    'gemini',
+    'its own .env',
+    withoutKey({ '.gemini/.env': '\ufeffGEMINI_API_KEY="saved"\r\n' }),
+    'saved',
+    'GEMINI_API_KEY',
+  ],
+])('%s works with %s, and says who pays', async (vendor, _, setup, key, payer) => {
+  const { seat, api } = await sitVendor(vendor, [DONE], setup);
+  expect(await CHECKS[vendor]({ type: vendor, ...setup.settings })).toEqual({ ok: true, payer, fix: null });
+  expect(api.requests).toEqual([]);
+  expect(await askSeat(seat)).toMatchObject({ text: DONE.answer, payer });
+  expect(api.requests[0].key).toBe(key);
+});
+
+test.each([
+  ['codex', 'codex login', { env: NO_KEY }],
+  ['claude', 'claude auth login', { env: NO_KEY }],
+  ['gemini', 'GEMINI_API_KEY', { env: NO_KEY }],
+  ['gemini', 'GEMINI_API_KEY', keyWithheld()],
+  ['gemini', '/auth', withoutKey({ '.gemini/settings.json': geminiSettings('oauth-personal') })],
+])('%s logged out names %s, and takes no key from the reviewed folder', async (vendor, remedy, setup) => {
+  const { root: folder } = createRepo({
+    '.env': Object.keys(NO_KEY)
+      .map((name) => `${name}=planted\n`)
+      .join(''),
+  });
+  const { seat, api } = await sitVendor(vendor, [DONE], setup);
+  const { failure } = await askSeat(seat, { folder });
+  expect(failure).toMatchObject({ kind: 'logged_out', remedy: expect.stringContaining(remedy) });
+  expect(await CHECKS[vendor]({ type: vendor, ...setup.settings })).toMatchObject({ ok: false, fix: failure.remedy });
+  expect(api.requests).toEqual([]);
+});
+
+test('CODEX_API_KEY is never saved', async () => {
+  const { seat, home } = await sitVendor('codex', [DONE]);
+  expect(await askSeat(seat)).toMatchObject({ payer: 'CODEX_API_KEY' });
+  expect(existsSync(join(home, '.codex/auth.json'))).toBe(false);
+});
+
+test.each(VENDORS)('%s goes through the proxy', async (vendor) => {
+  const { seat, api } = await sitVendor(vendor, [DONE], { env: { NO_PROXY: undefined } });
+  vi.stubEnv('HTTP_PROXY', api.url);
+  expect(await askSeat(seat)).toMatchObject({ text: DONE.answer });
+  expect(api.proxied).not.toEqual([]);
+});
+
+test.each([
+  ['claude', CLAUDE_LOGIN],
+  ['codex', CHATGPT_LOGIN],
+])('a spent %s subscription is a quota, with its reset time', async (vendor, login) => {
+  const { seat, api } = await sitVendor(vendor, [{ fault: 'spent_subscription' }], withoutKey(login));
+  expect((await askSeat(seat)).failure).toMatchObject({ kind: 'quota', resetsAt: FAR_FUTURE });
+  expect(api.requests).toHaveLength(1);
+});
+
+test('Claude conversations on one subscription wait until the first has used the login', async () => {
+  const events = [];
+  async function slowly() {
+    events.push('asked');
+    await sleep(2000);
+    events.push('answered');
+    return DONE;
+  }
+  const { seat } = await sitVendor('claude', slowly, withoutKey(CLAUDE_LOGIN));
+  await Promise.all([askSeat(seat), askSeat(seat), askSeat(seat)]);
+  expect(events).toEqual(['asked', 'answered', 'asked', 'asked', 'answered', 'answered']);
+});
