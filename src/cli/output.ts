@@ -1,0 +1,77 @@
+import type { Command } from 'commander';
+import { EXIT, type ExitCode } from '../common/errors.ts';
+import { outcomeOf } from '../engine/queries.ts';
+import type { Run } from '../engine/run.ts';
+import type { RunState } from '../engine/state.ts';
+import { FORMATS, type Format } from '../report/formats.ts';
+import { renderEvents } from '../report/ndjson.ts';
+import { lookOf } from '../report/paint.ts';
+import { printProgress } from '../report/progress.ts';
+import { choice, collect } from './options.ts';
+import { checkOutputFile, outputFiles, writeOutputFiles } from './output-files.ts';
+
+export interface OutputFlags {
+  format?: Format;
+  output?: string[];
+}
+
+/** How many of a run's events have gone to stdout as NDJSON. */
+const streamed = new WeakMap<Run, number>();
+
+export function addOutputOptions(command: Command): Command {
+  return command
+    .addOption(choice('--format <format>', 'how to print the result (default: text)', FORMATS))
+    .option('--output <[format=]file>', 'also write the result to a file; repeats', collect);
+}
+
+/** Refuses an `--output` that cannot be written, so that it costs no quota. */
+export function checkOutputs(flags: OutputFlags): void {
+  for (const { path } of outputFiles(flags)) checkOutputFile(path);
+}
+
+/** Progress on stderr and, for NDJSON, each event on stdout as it happens. Returns a function that stops. */
+export function followRun(run: Run, flags: OutputFlags): () => void {
+  const stops = [printProgress(run, process.stderr)];
+  if (flags.format === 'ndjson') {
+    streamEvents(run);
+    stops.push(run.subscribe(() => streamEvents(run)));
+  }
+  return () => {
+    for (const stop of stops) stop();
+  };
+}
+
+/** Prints the report, then writes every `--output`. */
+export async function printResult(run: Run, flags: OutputFlags): Promise<void> {
+  const { renderReport } = await import('../report/render.ts');
+  const { format = 'text' } = flags;
+  if (format === 'ndjson') streamEvents(run);
+  else {
+    const report = renderReport(format, run, lookOf(process.stdout));
+    // A pipe takes a long report in parts, and the process may exit as soon as this returns.
+    await new Promise((written) => process.stdout.write(report, written));
+  }
+  writeOutputFiles(outputFiles(flags), (wanted) => renderReport(wanted, run));
+}
+
+/** `gating` is for `--mode ci` and the workflow gates. Elsewhere a council that reached a verdict exits 0. */
+export function exitCodeOf(state: RunState, gating: boolean): ExitCode {
+  if (state.status === 'interrupted') return EXIT.interrupted;
+  const { on_fail, on_inconclusive } = state.rules.gate;
+  switch (outcomeOf(state)) {
+    case 'pass':
+      return EXIT.pass;
+    case 'inconclusive':
+      return on_inconclusive === 'warn' ? EXIT.pass : EXIT.inconclusive;
+    case 'fail': {
+      const unread = state.shards.length > 0 && !state.turns.some(({ answer }) => answer);
+      return (gating || unread) && on_fail === 'block' ? EXIT.fail : EXIT.pass;
+    }
+  }
+}
+
+function streamEvents(run: Run): void {
+  const fresh = run.events.slice(streamed.get(run) ?? 0);
+  streamed.set(run, run.events.length);
+  if (fresh.length > 0) process.stdout.write(renderEvents(run.state.id, fresh));
+}

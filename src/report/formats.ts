@@ -1,0 +1,12 @@
+export const FORMATS = ['text', 'markdown', 'json', 'ndjson'] as const;
+
+export type Format = (typeof FORMATS)[number];
+
+/** The format that a file's name stands for. */
+export const EXTENSIONS: Record<string, Format> = {
+  '.txt': 'text',
+  '.md': 'markdown',
+  '.json': 'json',
+  '.ndjson': 'ndjson',
+  '.jsonl': 'ndjson',
+};

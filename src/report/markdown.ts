@@ -1,0 +1,101 @@
+import { disarm, plainCopy } from './inert.ts';
+import { escapeLine, escapeProse, escapeText } from './markdown-escape.ts';
+import { findingBlocks, uncountedBlocks } from './markdown-findings.ts';
+import { bar } from './paint.ts';
+import type { Result } from './result.ts';
+import * as words from './words.ts';
+
+const SECTIONS = [headBlocks, seatBlocks, cardBlocks, findingBlocks, uncountedBlocks, adviceBlocks, coverageBlocks];
+
+export function renderMarkdown(untrusted: Result): string {
+  const result = plainCopy(untrusted);
+  const blocks = [...SECTIONS.flatMap((section) => section(result)), '---', escapeText(words.footer(result))];
+  return disarm(`${blocks.filter(Boolean).join('\n\n')}\n`);
+}
+
+function headBlocks(result: Result): string[] {
+  const { word, reasons } = words.headline(result);
+  return [
+    `## ${escapeText(`${word} · ${result.preset ?? result.kind}`)}`,
+    result.scripted ? `> ${words.SCRIPTED}` : '',
+    ...[...reasons, words.standing(result)].map(escapeLine),
+    words
+      .context(result)
+      .map(([label, text]) => `- **${label}:** ${escapeLine(text)}`)
+      .join('\n'),
+  ];
+}
+
+function seatBlocks(result: Result): string[] {
+  if (result.seats.length === 0) return [];
+  const rows = result.seats.map((seat) => [
+    seat.label,
+    words.roleOf(seat),
+    seat.state.replace('_', ' '),
+    words.seatFacts(seat),
+  ]);
+  const failures = result.seats.flatMap((seat) =>
+    seat.failure
+      ? `- **${escapeText(seat.label)}:** ${escapeText(words.causeOf(seat, result))} → ${escapeLine(seat.failure.remedy)}`
+      : [],
+  );
+  return [
+    '### Seats',
+    escapeText(words.quorumLine(result)),
+    table(['Seat', 'Role', 'State', 'Details'], rows),
+    failures.join('\n'),
+  ];
+}
+
+function cardBlocks(result: Result): string[] {
+  const scorers = words.scorersOf(result);
+  if (result.dimensions.every(({ score }) => score === null)) return [];
+  const rows = result.dimensions.map((dimension) => [
+    words.dimensionName(dimension),
+    `${words.points(dimension.weight)}%`,
+    `${bar((dimension.score ?? 0) / 100, 10)} ${words.points(dimension.score)}`,
+    ...scorers.map(({ name }) => words.seatScore(dimension, name)),
+    dimension.basis,
+  ]);
+  return [
+    '### Score card',
+    table(['Dimension', 'Weight', 'Score', ...scorers.map(({ label }) => label), 'Basis'], rows),
+  ];
+}
+
+function adviceBlocks(result: Result): string[] {
+  const { synthesis, recommendations, rounds } = result;
+  const advice = recommendations.flatMap(({ action, tradeoff, question }, index) => [
+    `${index + 1}. ${escapeLine(action)}`,
+    ...(tradeoff ? [`    - Tradeoff: ${escapeLine(tradeoff)}`] : []),
+    ...(question ? [`    - Question: ${escapeLine(question)}`] : []),
+  ]);
+  return [
+    ...words
+      .shownOpinions(result)
+      .flatMap((seat) => titled(`${seat.label} · ${words.roleOf(seat)}`, escapeProse(seat.summary ?? ''))),
+    ...titled('Synthesis', escapeProse(synthesis ?? (result.kind === 'council' ? words.noSynthesis(result) : ''))),
+    ...titled('Recommendations', advice.join('\n')),
+    ...rounds.flatMap((round) =>
+      titled(
+        words.roundTitle(round),
+        `> ${escapeLine(round.question)}\n\n${escapeProse(round.answer ?? words.NO_ANSWER)}`,
+      ),
+    ),
+  ];
+}
+
+function coverageBlocks(result: Result): string[] {
+  const skipped = words.skippedGroups(result).map(([reason, paths]) => `- ${escapeText(`${paths} (${reason})`)}`);
+  const checks = result.checks.map((check) => `- ${escapeText(words.checkLine(check))}`);
+  return [...titled('Not reviewed', skipped.join('\n')), ...titled('Floor checks', checks.join('\n'))];
+}
+
+function titled(title: string, body: string): string[] {
+  return body === '' ? [] : [`### ${escapeText(title)}`, body];
+}
+
+function table(heading: string[], rows: string[][]): string {
+  const line = (cells: string[]): string => `| ${cells.map(escapeText).join(' | ')} |`;
+  return [line(heading), `|${'---|'.repeat(heading.length)}`, ...rows.map(line)].join('\n');
+}

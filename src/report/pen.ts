@@ -1,0 +1,87 @@
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+import { type Look, type Paint, painter } from './paint.ts';
+import { blocksOf, type Span } from './prose.ts';
+
+const USUAL_WIDTH = 100;
+const NARROWEST = 30;
+const WIDEST = 120;
+
+/** Lays text out for a terminal. Each method gives rows that fit the width. */
+export class Pen {
+  readonly width: number;
+  readonly color: boolean;
+  readonly paint: Paint;
+
+  constructor(look: Look) {
+    this.width = Math.max(NARROWEST, Math.min(WIDEST, look.width ?? USUAL_WIDTH));
+    this.color = look.color ?? false;
+    this.paint = painter(look);
+  }
+
+  /** `text` as one paragraph, hanging from `lead`. */
+  line(lead: string, text: string): string[] {
+    return this.#hang(lead, text.replace(/\s*\n\s*/g, ' '), {});
+  }
+
+  /** A line of code, broken only where the width ends. */
+  code(lead: string, text: string): string[] {
+    return this.#hang(lead, text, { trim: false, wordWrap: false });
+  }
+
+  /** A model's Markdown. */
+  prose(lead: string, markdown: string): string[] {
+    const indent = this.indentOf(lead);
+    return blocksOf(markdown).flatMap((block, index) => {
+      const start = index === 0 ? lead : indent;
+      if (block.kind === 'gap') return [''];
+      if (block.kind === 'text') return this.line(start + block.marker.replace('-', '•'), this.#styled(block.spans));
+      return block.lines.flatMap((line, row) => this.code(`${row === 0 ? start : indent}  `, this.paint(line, 'cyan')));
+    });
+  }
+
+  /** `note` to the right of `row` where there is room for it, and otherwise below. */
+  beside(lead: string, row: string, note: string): string[] {
+    const start = `${lead}${row}  `;
+    const room = this.width - stringWidth(start);
+    if (room >= Math.min(NARROWEST, stringWidth(note))) return this.line(start, note);
+    return [...this.code(lead, row), ...this.line('    ', note)];
+  }
+
+  indentOf(lead: string): string {
+    return ' '.repeat(stringWidth(lead));
+  }
+
+  heading(title: string, note = ''): string[] {
+    return this.line('', this.paint(title, 'bold') + (note && `  ${this.paint(note, 'dim')}`));
+  }
+
+  #styled(spans: Span[]): string {
+    return spans
+      .map(({ text, style }) => {
+        if (style === 'code') return this.paint(`\`${text}\``, 'cyan');
+        return style === 'bold' ? this.paint(text, 'bold') : text;
+      })
+      .join('');
+  }
+
+  #hang(lead: string, text: string, options: { trim?: boolean; wordWrap?: boolean }): string[] {
+    const indent = stringWidth(lead);
+    const room = Math.max(8, this.width - indent);
+    const rows = stringWidth(text) <= room ? [text] : wrapAnsi(text, room, { hard: true, ...options }).split('\n');
+    return rows.map((row, index) => ((index === 0 ? lead : ' '.repeat(indent)) + row).trimEnd());
+  }
+}
+
+/** Rows of cells as lines with even columns. The columns that `right` names are set flush right. */
+export function alignColumns(rows: readonly string[][], right: (column: number) => boolean = () => false): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
+  }
+  const pad = (cell: string, column: number): string => {
+    const fill = ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
+    return right(column) ? fill + cell : cell + fill;
+  };
+  return rows.map((row) => row.map(pad).join('  '));
+}

@@ -1,0 +1,116 @@
+import { count, oneLine } from '../common/text.ts';
+import type { RunEvent, Stage, TurnKey } from '../engine/events.ts';
+import { membersOf, turnsOf } from '../engine/queries.ts';
+import type { Run } from '../engine/run.ts';
+import { type RunState, turnId } from '../engine/state.ts';
+import { describeFailure } from '../seats/failure.ts';
+import { disarm } from './inert.ts';
+import { bar, lookOf, type Paint, painter } from './paint.ts';
+import { resultOf } from './result.ts';
+import { dotted, duration, SCRIPTED, subjectLine } from './words.ts';
+
+interface Stream {
+  write(text: string): unknown;
+  isTTY?: boolean;
+}
+
+const STAGE_NAMES: Record<string, string> = { opinion: 'Opinions', rebuttal: 'Cross-review', synthesis: 'Synthesis' };
+const MANY_SHARDS = 3;
+const PATIENCE_MS = 30_000;
+
+/** Prints a short line for each step of the run. Returns a function that stops. */
+export function printProgress(run: Run, stream: Stream): () => void {
+  const paint = painter(lookOf(stream));
+  let barShown = false;
+  let tenths = 0;
+  const write = (text: string, isBar = false): void => {
+    stream.write(`${barShown ? '\r\u001b[K' : ''}${disarm(text)}${isBar && stream.isTTY ? '' : '\n'}`);
+    barShown = isBar && stream.isTTY === true;
+    patience.refresh();
+  };
+  const patience = setInterval(() => {
+    const waiting = run.state.turns.filter(({ status }) => status === 'running');
+    const names = new Set(
+      waiting.map((turn) => `${nameOf(run.state, turn)}${turn.activity ? ` (${turn.activity})` : ''}`),
+    );
+    if (names.size > 0) write(paint(`  … waiting for ${oneLine([...names].join(', '), 160)}`, 'dim'));
+  }, PATIENCE_MS).unref();
+
+  for (const line of openingLines(run.state)) write(paint(oneLine(line), 'dim'));
+  const unsubscribe = run.subscribe((event, state) => {
+    // The turns that a reused run copies took place before it began.
+    if (event.type === 'progress' || event.at < state.startedAt) return;
+    if (event.type === 'turn-answered' && event.turn.round === 0 && state.shards.length >= MANY_SHARDS) {
+      const { done, due } = shardProgress(state);
+      const reached = Math.floor((10 * done) / due);
+      if (stream.isTTY || reached > tenths) write(`  ${bar(done / due, 20)} ${done}/${due}`, done < due);
+      tenths = reached;
+    } else for (const line of linesOf(event, state, paint)) write(line);
+  });
+  return () => {
+    unsubscribe();
+    clearInterval(patience);
+    if (barShown) stream.write('\n');
+    barShown = false;
+  };
+}
+
+function openingLines(state: RunState): string[] {
+  const { rules, lineage, shards } = state;
+  const rulesName = `${rules.preset?.name ?? state.kind}${rules.route ? ` (${rules.route.because})` : ''}`;
+  return [
+    dotted([
+      rulesName,
+      subjectLine(resultOf(state)),
+      shards.length > 1 && count(shards.length, 'shard'),
+      `run ${state.id}`,
+    ]),
+    state.scripted && SCRIPTED,
+    lineage?.kind === 'reused' && `Nothing changed since run ${lineage.run}, so its answers are reused.`,
+    lineage?.kind === 'incremental' &&
+      `${count(lineage.carriedFiles.length, 'file')} carried over from run ${lineage.run}.`,
+    ...state.notices.map((notice) => `! ${notice}`),
+  ].filter((line) => typeof line === 'string');
+}
+
+function linesOf(event: RunEvent, state: RunState, paint: Paint): string[] {
+  switch (event.type) {
+    case 'stage-started':
+      return [paint(oneLine(stageTitle(event.stage), 160), 'bold')];
+    case 'turn-answered': {
+      const startedAt = state.turns.findLast((turn) => turnId(turn) === turnId(event.turn))?.startedAt ?? event.at;
+      const { length } = event.answer.findings;
+      const facts = dotted([
+        nameOf(state, event.turn),
+        duration(event.at - startedAt),
+        length > 0 && count(length, 'finding'),
+      ]);
+      return [`  ${paint('✓', 'green')} ${facts}`];
+    }
+    case 'turn-failed':
+      return [`  ${paint('✗', 'red')} ${nameOf(state, event.turn)} · ${oneLine(describeFailure(event.failure), 200)}`];
+    case 'checked':
+      return event.checks
+        .filter((check) => check.state !== 'passed')
+        .map((check) => `  ${paint('✗', 'red')} ${oneLine(check.name, 80)}: ${check.state.replace('_', ' ')}`);
+    case 'notice':
+      return [`${paint('!', 'yellow')} ${oneLine(event.text)}`];
+    default:
+      return [];
+  }
+}
+
+function stageTitle({ name, question }: Stage): string {
+  const title = STAGE_NAMES[name] ?? name.charAt(0).toUpperCase() + name.slice(1);
+  return question ? `${title}: ${question.text}` : title;
+}
+
+function shardProgress(state: RunState): { done: number; due: number } {
+  const turns = membersOf(state).flatMap(({ id }) => turnsOf(state, id));
+  const done = turns.filter(({ round, status }) => round === 0 && status !== 'running').length;
+  return { done, due: Math.max(1, done, membersOf(state).length * state.shards.length) };
+}
+
+function nameOf(state: RunState, { participant }: TurnKey): string {
+  return oneLine(state.participants.find(({ id }) => id === participant)?.label ?? participant);
+}

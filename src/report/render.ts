@@ -1,0 +1,22 @@
+import type { Run } from '../engine/run.ts';
+import type { Format } from './formats.ts';
+import { toJson } from './json.ts';
+import { renderMarkdown } from './markdown.ts';
+import { renderEvents } from './ndjson.ts';
+import type { Look } from './paint.ts';
+import { resultOf } from './result.ts';
+import { renderText } from './text.ts';
+
+export { FORMATS, type Format } from './formats.ts';
+
+const RENDERERS: Record<Format, (run: Run, look: Look) => string> = {
+  text: (run, look) => renderText(resultOf(run.state), look),
+  markdown: (run) => renderMarkdown(resultOf(run.state)),
+  json: (run) => toJson(resultOf(run.state)),
+  ndjson: (run) => renderEvents(run.state.id, run.events),
+};
+
+/** The whole report, ending with a line feed. */
+export function renderReport(format: Format, run: Run, look: Look = {}): string {
+  return RENDERERS[format](run, look);
+}
