@@ -25,6 +25,13 @@ export function uncountedBlocks(result: Result): string[] {
   return items.length > 0 ? ['### Not counted', items.join('\n')] : [];
 }
 
+export function waiverBlocks(result: Result): string[] {
+  const waivers = words.waiversOf(result);
+  return waivers
+    ? ['### To dismiss a blocking finding', escapeLine(waivers.advice), codeBlock(waivers.yaml, 'yaml')]
+    : [];
+}
+
 function blocksOfFinding(finding: FindingResult, result: Result): string[] {
   const code = words
     .excerptRows(finding.evidence)

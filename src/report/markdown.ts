@@ -1,11 +1,20 @@
 import { disarm, plainCopy } from './inert.ts';
 import { escapeLine, escapeProse, escapeText } from './markdown-escape.ts';
-import { findingBlocks, uncountedBlocks } from './markdown-findings.ts';
+import { findingBlocks, uncountedBlocks, waiverBlocks } from './markdown-findings.ts';
 import { bar } from './paint.ts';
 import type { Result } from './result.ts';
 import * as words from './words.ts';
 
-const SECTIONS = [headBlocks, seatBlocks, cardBlocks, findingBlocks, uncountedBlocks, adviceBlocks, coverageBlocks];
+const SECTIONS = [
+  headBlocks,
+  seatBlocks,
+  cardBlocks,
+  findingBlocks,
+  uncountedBlocks,
+  adviceBlocks,
+  coverageBlocks,
+  waiverBlocks,
+];
 
 export function renderMarkdown(untrusted: Result): string {
   const result = plainCopy(untrusted);

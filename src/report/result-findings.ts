@@ -9,6 +9,8 @@ import {
   supporters,
   type Triage,
 } from '../findings/finding.ts';
+import { renderWaiver } from '../findings/waiver-file.ts';
+import { waiverFor } from '../findings/waivers.ts';
 import type { FloorHit } from '../subject/subject.ts';
 
 export type EvidenceResult = Omit<Evidence, 'endLine'> & { end_line: number | null };
@@ -37,13 +39,17 @@ export interface FindingResult
   responses: ResponseResult[];
   floor: FloorHit | null;
   triage: Triage;
+  /** In CI, for a blocking finding: the entry of the waivers file that dismisses it. */
+  waiver: string | null;
 }
+
+const BLANKS = { reason: 'SAY WHY', by: 'YOUR NAME' };
 
 /** Those that count first, then the worst. */
 export function findingResults(state: RunState): FindingResult[] {
   const blocking = blockingSeverities(state);
   return state.findings
-    .map((finding) => findingResult(finding, counts(finding) && blocking.includes(finding.severity)))
+    .map((finding) => findingResult(finding, state, counts(finding) && blocking.includes(finding.severity)))
     .sort((a, b) => Number(b.counts) - Number(a.counts) || severityRank(a.severity) - severityRank(b.severity));
 }
 
@@ -57,7 +63,7 @@ function blockingSeverities({ kind, decision, findings, rules }: RunState): Seve
   );
 }
 
-function findingResult(finding: Finding, blocking: boolean): FindingResult {
+function findingResult(finding: Finding, state: RunState, blocking: boolean): FindingResult {
   const { id, fingerprint, status, severity, title, detail, dimension, fix, evidence, history, floor, triage } =
     finding;
   return {
@@ -95,6 +101,10 @@ function findingResult(finding: Finding, blocking: boolean): FindingResult {
     })),
     floor,
     triage,
+    waiver:
+      blocking && state.rules.ci
+        ? renderWaiver(waiverFor(finding, state.subject, { ...BLANKS, at: state.startedAt }))
+        : null,
   };
 }
 

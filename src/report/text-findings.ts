@@ -39,6 +39,13 @@ export function uncountedRows(result: Result, pen: Pen): string[] {
   return rows.length > 0 ? [...pen.heading('Not counted'), ...rows] : [];
 }
 
+export function waiverRows(result: Result, pen: Pen): string[] {
+  const waivers = words.waiversOf(result);
+  return waivers
+    ? [...pen.heading('To dismiss a blocking finding'), ...pen.prose('  ', waivers.advice), '', waivers.yaml]
+    : [];
+}
+
 function rowsOf(finding: FindingResult, result: Result, pen: Pen): string[] {
   const severity = pen.paint(finding.severity.toUpperCase(), 'bold', SEVERITY_STYLES[finding.severity]);
   const about = dotted([pen.paint(words.placeOf(finding), 'cyan'), pen.paint(words.tagsOf(finding, result), 'dim')]);

@@ -5,7 +5,7 @@ import { alignColumns, Pen } from './pen.ts';
 import type { Result } from './result.ts';
 import type { SeatResult } from './result-seats.ts';
 import { cardRows } from './text-card.ts';
-import { findingRows, uncountedRows } from './text-findings.ts';
+import { findingRows, uncountedRows, waiverRows } from './text-findings.ts';
 import * as words from './words.ts';
 
 const OUTCOME_STYLES: Record<Outcome, Style> = { pass: 'green', fail: 'red', inconclusive: 'yellow' };
@@ -31,6 +31,7 @@ const SECTIONS = [
   roundRows,
   skippedRows,
   checkRows,
+  waiverRows,
   footRows,
 ];
 

@@ -1,5 +1,6 @@
 import { SEVERITIES } from '../common/severity.ts';
 import { locationOf, type Stance } from '../findings/finding.ts';
+import { WAIVER_FILE } from '../findings/waiver-file.ts';
 import type { Result } from './result.ts';
 import type { EvidenceResult, FindingResult, ResponseResult } from './result-findings.ts';
 import { dotted, labelOf } from './words.ts';
@@ -86,6 +87,15 @@ export function whyNotCounted(finding: FindingResult, result: Result): string {
   if (status === 'unverified') return `Its citation fails: ${evidence.problem}`;
   if (status === 'pre_existing') return 'It cites only code outside the change.';
   return said(status === 'withdrawn' ? 'withdraw' : 'dispute') ?? '';
+}
+
+/** The waivers of the blocking findings, to be printed exactly as they are. */
+export function waiversOf({ findings }: Result): { advice: string; yaml: string } | null {
+  const waivable = findings.filter(({ waiver }) => waiver !== null);
+  const command = `council waive ${waivable.map(({ id }) => id).join(' ')} --from result.json --reason "…"`;
+  const advice = `Add its entry to \`${WAIVER_FILE}\` with your reason and name, or save the JSON result and run \`${command}\`.`;
+  const yaml = waivable.map(({ id, waiver }) => `# ${id}\n${waiver}`).join('');
+  return yaml === '' ? null : { advice, yaml: yaml.trimEnd() };
 }
 
 /** The cited code with its numbers, cut to what a report has room for. */

@@ -22,7 +22,7 @@ const INDEPENDENCE: Record<Independence, string> = {
 export function headline(result: Result): { word: string; outcome: Outcome | null; reasons: string[] } {
   const { outcome, override, verdict, reasons } = result;
   if (override) {
-    const computed = `Computed: ${result.computed_outcome.toUpperCase()}. ${reasons.join(' ')}`;
+    const computed = `Computed: ${result.computed_outcome.toUpperCase()}. ${reasons.join('; ')}`;
     return {
       word: outcome.toUpperCase(),
       outcome,
@@ -131,7 +131,8 @@ export function shownOpinions({ seats, synthesis, subject }: Result): SeatResult
 /** Skipped files by reason, with long lists cut short. */
 export function skippedGroups({ coverage }: Result): [string, string][] {
   const groups = new Map<string, string[]>();
-  for (const { path, reason } of coverage.skipped) groups.get(reason)?.push(path) ?? groups.set(reason, [path]);
+  for (const { reason } of coverage.skipped) groups.set(reason, []);
+  for (const { path, reason } of coverage.skipped) groups.get(reason)?.push(path);
   return [...groups].map(([reason, paths]) => [
     reason,
     paths.slice(0, 10).join(', ') + (paths.length > 10 ? ` and ${paths.length - 10} more` : ''),
