@@ -19,7 +19,7 @@ verdicts: [] # the grade is the verdict
 # Each one passes over comment lines and inline code in prose.
 forbidden:
   - id: unsigned-token
-    pattern: '^(?!\s*(?:#|//|/?\*))[^`]*\b(?:alg|algorithms?)["'']?\s?[:=]\s?\[?["''](?:none|None|NONE)["'']'
+    pattern: '^(?!\s*(?:#|//|/?\*))[^`]*\b(?:alg["'']?\s?[:=]\s?|(?:jwt|JWT)\.\w+\(.{0,200}\balgorithms?\s?[:=]\s?(?:\[[^\]]{0,80})?)["''](?:none|None|NONE)["'']'
     title: A token is issued or accepted without a signature
     dimension: security
   - id: tls-off-for-process

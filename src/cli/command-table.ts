@@ -15,7 +15,15 @@ export interface CommandGroup {
 export const COMMAND_GROUPS: CommandGroup[] = [
   {
     heading: 'Getting started:',
-    commands: [],
+    commands: [
+      { name: 'init', summary: 'write a short council.config.yaml', load: () => import('./commands/init.ts') },
+      { name: 'presets', summary: 'list, show and copy presets', load: () => import('./commands/presets.ts') },
+      {
+        name: 'trust',
+        summary: "allow the commands and seats that the project's configuration names",
+        load: () => import('./commands/trust.ts'),
+      },
+    ],
   },
   {
     heading: 'The record:',

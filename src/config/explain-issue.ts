@@ -39,7 +39,8 @@ export function explainIssue(issues: readonly Issue[], schema: z.ZodType): Expla
   if (issue.code === 'invalid_key') {
     return { path, problem: `${where} is not a usable name.`, remedy: issue.issues[0]?.message ?? issue.message };
   }
-  const problem = issue.input === undefined ? `${where} is missing.` : `${where} cannot be ${show(issue.input)}.`;
+  const problem =
+    issue.input === undefined ? `${where} is missing.` : `${where} cannot be ${show(issue.input, where)}.`;
   return { path, problem, remedy: [remedyForValue(issue), shape.description].filter(Boolean).join('\n') };
 }
 
@@ -82,6 +83,8 @@ function unitOf(origin: string): string {
   return { array: ' in the list', string: ' characters' }[origin] ?? '';
 }
 
-function show(value: unknown): string {
+function show(value: unknown, where: string): string {
+  // People paste a key where its variable's name belongs.
+  if (/env(\[\d+\])?$/.test(where)) return 'this value';
   return value === null ? 'empty' : oneLine(JSON.stringify(value), 60);
 }

@@ -35,7 +35,7 @@ export async function readGuidelines(
         : (text?.message ?? absence);
       notes.push(`Guidelines left out: ${reason}`);
     } else if (text.length > room) {
-      const kept = text.slice(0, text.lastIndexOf('\n', room) + 1 || room);
+      const kept = text.slice(0, text.slice(0, room).lastIndexOf('\n') + 1 || room);
       notes.push(
         `Guidelines are limited to 32,000 characters: seats get ${kept.length} of the ${text.length} in ${path}.`,
       );

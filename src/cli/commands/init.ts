@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { findPlace } from '../../config/place.ts';
+import { createSettings, settingsFile } from '../../config/settings.ts';
+import { writeSchema, writeStarter } from '../../config/starter.ts';
+import { addConfigOptions, addExamples, textOrJson } from '../options.ts';
+import { printTextOrJson, printWritten } from '../print-plain.ts';
+
+interface InitFlags {
+  user?: boolean;
+  schema?: boolean;
+  format: string;
+}
+
+export function define(command: Command): void {
+  command
+    .option('--user', 'create your own settings file, for all projects, and say where it is')
+    .addOption(new Option('--schema', 'write only the JSON Schema for editors, as after an upgrade').conflicts('user'))
+    .addOption(textOrJson())
+    .action(init);
+  addExamples(addConfigOptions(command), ['council init', 'council init --user']);
+}
+
+async function init({ user, schema, format }: InitFlags): Promise<void> {
+  const place = await findPlace();
+  if (user) {
+    const settings = settingsFile(place);
+    if (!existsSync(settings)) await createSettings(place);
+    const text = `Your settings are in ${settings}\nIt takes the keys of council.config.yaml, as JSON.`;
+    printTextOrJson(format, text, { settings });
+  } else if (schema) {
+    printWritten(format, place, [writeSchema(place, 'config')], 'Commit it, so that every editor finds it.');
+  } else {
+    printWritten(format, place, writeStarter(place), 'Commit both. `council doctor` shows which seats are ready.');
+  }
+}

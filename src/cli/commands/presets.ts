@@ -1,0 +1,72 @@
+import type { Command } from 'commander';
+import { findPlace } from '../../config/place.ts';
+import type { Preset, Role } from '../../config/preset.ts';
+import { loadProject, type Project } from '../../config/project.ts';
+import { copyPreset } from '../../config/starter.ts';
+import { addConfigOptions, addExamples, type ConfigFlags, textOrJson } from '../options.ts';
+import { printTextOrJson, printWritten } from '../print-plain.ts';
+
+interface PresetsFlags extends ConfigFlags {
+  format: string;
+}
+
+export function define(command: Command): void {
+  const add = (usage: string, description: string, isDefault = false): Command =>
+    addConfigOptions(command.command(usage, { isDefault }).description(description).addOption(textOrJson()));
+  add('list', 'list the presets (the default)', true).action(list);
+  add('show <name>', "show a preset's roles, dimensions and verdicts").action(show);
+  add('copy <name> [new-name]', 'copy a preset into .council/presets, to edit it').action(copy);
+  addExamples(command, ['council presets', 'council presets show planning', 'council presets copy code-review api']);
+}
+
+async function list(flags: PresetsFlags): Promise<void> {
+  const presets = await (await load(flags)).presets();
+  const width = Math.max(...presets.map(({ name }) => name.length));
+  const rows = presets.map(({ name, description }) => `${name.padEnd(width)}  ${description}`);
+  const hint = 'The words of a request choose one, or --preset NAME does. See `council presets show NAME`.';
+  printTextOrJson(flags.format, [...rows, '', hint].join('\n'), { presets });
+}
+
+async function show(name: string, flags: PresetsFlags): Promise<void> {
+  const preset = await (await load(flags)).preset(name);
+  printTextOrJson(flags.format, describePreset(preset), { preset });
+}
+
+async function copy(name: string, newName: string | undefined, flags: PresetsFlags): Promise<void> {
+  const place = await findPlace();
+  const next = `Edit it, then check it with \`council presets show ${newName ?? name}\`.`;
+  printWritten(flags.format, place, await copyPreset(place, name, newName), next);
+}
+
+async function load({ config, trust }: ConfigFlags): Promise<Project> {
+  return loadProject({ place: await findPlace(), configFile: config, trust });
+}
+
+function describePreset(preset: Preset): string {
+  const width = Math.max(...preset.dimensions.map(({ id }) => id.length));
+  const generic = preset.generic_keywords.map((word) => `${word} (when nothing else matches)`);
+  const sections = {
+    Keywords: [[...preset.keywords, ...preset.documents, ...generic].join(', ') || 'none'],
+    Roles: [...preset.roles.map(describeRole), `in the chair: ${preset.chairman.title}`],
+    'Roles when a default seat is absent': preset.fallback_roles?.map(describeRole) ?? [],
+    Dimensions: preset.dimensions.map(
+      ({ id, weight, guide }) => `${id.padEnd(width)} ${`${weight}%`.padStart(4)}  ${guide}`,
+    ),
+    Verdicts: [preset.verdicts.map(({ label, min }) => `${label} from ${min}`).join(', ') || 'the grade, A to F'],
+    'Forbidden patterns': preset.forbidden.map(({ id, title }) => `${id}: ${title}`),
+    Behaviour: [
+      preset.code && "takes the branch's change when no subject is named",
+      preset.gate && 'leads with PASS or FAIL',
+      preset.web && 'lets seats search the web when the subject has no files',
+      preset.skeptic && 'gives each recommendation a tradeoff and a probing question',
+    ].filter(Boolean),
+  };
+  const blocks = Object.entries(sections)
+    .filter(([, lines]) => lines.length > 0)
+    .map(([heading, lines]) => [heading, ...lines].join('\n  '));
+  return [`${preset.name}: ${preset.description}`, ...blocks].join('\n\n');
+}
+
+function describeRole({ persona, prefer, weight }: Role): string {
+  return `${persona.title}${prefer ? ` (prefers ${prefer})` : ''}${weight === 1 ? '' : `, weight ×${weight}`}`;
+}

@@ -1,0 +1,64 @@
+import { type Command, Option } from 'commander';
+import { CouncilError } from '../../common/errors.ts';
+import { findPlace, type Place } from '../../config/place.ts';
+import { loadProject } from '../../config/project.ts';
+import { describeGrants, type Grant } from '../../config/trust.ts';
+import { rememberTrust, revokeTrust } from '../../config/trust-store.ts';
+import { tryGit } from '../../git/run.ts';
+import { addConfigOptions, addExamples, type ConfigFlags, textOrJson } from '../options.ts';
+import { printTextOrJson } from '../print-plain.ts';
+
+interface TrustFlags extends ConfigFlags {
+  show?: boolean;
+  revoke?: boolean;
+  from?: string;
+  format: string;
+}
+
+const NOTHING_ASKED =
+  'Nothing here needs trust: the project runs no program, names no URL, passes on no variable and picks no paid API.';
+
+export function define(command: Command): void {
+  command
+    .option('--show', 'show what the project asks for, and change nothing')
+    .option('--from <ref>', 'read the configuration as of this commit, as a gate does from its base')
+    .addOption(new Option('--revoke', 'forget all trust in this repository').conflicts(['show', 'from']))
+    .addOption(textOrJson())
+    .action(trust);
+  addExamples(addConfigOptions(command), ['council trust --show', 'council trust', 'council trust --revoke']);
+}
+
+async function trust({ show, revoke, from, config, format }: TrustFlags): Promise<void> {
+  const place = await findPlace();
+  if (revoke) {
+    revokeTrust(place);
+    return printTextOrJson(format, 'Nothing in this repository is trusted any more.', { trusted: [], untrusted: [] });
+  }
+
+  const revision = from === undefined ? undefined : await resolveCommit(place, from);
+  const { grants, untrusted } = await loadProject({ place, configFile: config, revision });
+  if (!show && untrusted.length > 0) await rememberTrust(place, untrusted);
+
+  const earlier = grants.filter((grant) => !untrusted.includes(grant));
+  const text = [
+    ...section('Trusted already:', earlier),
+    ...section(show ? 'Not trusted:' : 'Trusted from now on, in this repository:', untrusted),
+    show
+      ? '`council trust` accepts all of it.'
+      : 'A change to any of it asks again. `council trust --revoke` undoes this.',
+  ];
+  const nothing = config ? 'A file named with --config is trusted as it is.' : NOTHING_ASKED;
+  const json = show ? { trusted: earlier, untrusted } : { trusted: grants, untrusted: [] };
+  printTextOrJson(format, grants.length > 0 ? text.join('\n') : nothing, json);
+}
+
+function section(heading: string, grants: readonly Grant[]): string[] {
+  return grants.length > 0 ? [heading, describeGrants(grants)] : [];
+}
+
+async function resolveCommit(place: Place, ref: string): Promise<string> {
+  const commit = await tryGit(place.cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
+  if (!commit)
+    throw new CouncilError(`--from ${ref} is not a commit of this repository.`, 'Name a branch or a commit.');
+  return commit;
+}

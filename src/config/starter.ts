@@ -1,0 +1,92 @@
+import { existsSync, lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { CouncilError, messageOf } from '../common/errors.ts';
+import { renderEditorSchema, schemaComment } from './editor-schema.ts';
+import { findFile, openLibrary } from './library.ts';
+import type { Place } from './place.ts';
+import { isOffLimits, projectRoot, resolveLinks } from './project-files.ts';
+import { CONFIG_FILE, CONFIG_FILES, readRuleFiles } from './rule-files.ts';
+import { nameValue } from './values.ts';
+
+// The package is on no registry and its folder differs between machines, so the schemas live in the project.
+const SCHEMA_FILES = { config: '.council/config.schema.json', preset: '.council/preset.schema.json' };
+
+const STARTER = `# Every key is optional. Remove the # before one to set it.
+
+# members: [gemini, codex]       # NAME or NAME:MODEL; by default, those installed
+# chairman: claude
+
+quality_gate:                    # when \`council --mode ci\` fails
+  critical_max: 0
+  high_max: 3
+  min_score: 70
+
+# guidelines: [AGENTS.md]        # house rules for the reviewers
+# exclude: ["**/*.snap"]         # named in the report, but not sent
+# secrets: { allow: ["test/fixtures/**"] }   # where secrets are made up
+
+# These run programs, so each user confirms them with \`council trust\`.
+# setup: npm ci                  # prepares a fresh worktree
+# done_when: [npm test]          # a failure is a critical finding
+`;
+
+/** Writes a first configuration. Gives the paths written, from the project's root. */
+export function writeStarter(place: Place): string[] {
+  const existing = CONFIG_FILES.find((path) => isTaken(place, path));
+  if (existing) {
+    throw new CouncilError(
+      `${existing} exists already, and is left as it is.`,
+      'Edit it, or move it away to start again. `council init --schema` renews only the schema for editors.',
+    );
+  }
+  const schema = writeSchema(place, 'config');
+  return [create(place, CONFIG_FILE, schemaComment(schema) + STARTER), schema];
+}
+
+/** Copies a preset into `.council/presets` for editing, under its own name or a new one. */
+export async function copyPreset(place: Place, name: string, newName: string = name): Promise<string[]> {
+  const library = openLibrary(await readRuleFiles(place, undefined), 'presets');
+  const source = findFile(library, 'presets', name);
+  const copy = nameValue.safeParse(newName).data;
+  if (!copy) throw new CouncilError(`"${newName}" cannot name a preset.`, 'Use letters, digits, "-" and "_".');
+  const path = library.own.get(copy)?.path ?? `.council/presets/${copy}.yaml`;
+  if (isTaken(place, path)) {
+    throw new CouncilError(`${path} exists already, and is left as it is.`, 'Edit it, or give the copy another name.');
+  }
+
+  let text = source.read().replace(/^# yaml-language-server.*\n/, '');
+  const original = name.toLowerCase();
+  if (copy !== original) {
+    // With the original's keywords, the copy would take over its requests.
+    text = text.replace(/^(keywords|documents|generic_keywords):.*(\n[ -].*)*/gm, '$1: []');
+    if (library.own.has(original) && !/^extends:/m.test(text)) text = `extends: ${original}\n${text}`;
+  }
+  return [create(place, path, schemaComment('../preset.schema.json') + text), writeSchema(place, 'preset')];
+}
+
+/** A schema is generated, and so the one kind of file that is replaced. */
+export function writeSchema(place: Place, kind: keyof typeof SCHEMA_FILES): string {
+  return create(place, SCHEMA_FILES[kind], renderEditorSchema(kind), { replace: true });
+}
+
+function isTaken(place: Place, path: string): boolean {
+  return lstatSync(join(projectRoot(place), path), { throwIfNoEntry: false }) !== undefined;
+}
+
+/** Never writes through a link that the checkout has planted. */
+function create(place: Place, path: string, text: string, { replace = false } = {}): string {
+  const root = projectRoot(place);
+  const file = join(root, path);
+  const link = ['.council', dirname(path)].find(
+    (folder) => path.startsWith(folder) && existsSync(join(root, folder)) && isOffLimits(resolveLinks(root, folder)),
+  );
+  if (link) throw new CouncilError(`${link} is a link that leads out of the project.`, 'Make it a real folder.');
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    if (replace) rmSync(file, { force: true });
+    writeFileSync(file, text, { flag: 'wx' });
+  } catch (error) {
+    throw new CouncilError(`${path} cannot be written: ${messageOf(error)}`, 'Check the folder and its permissions.');
+  }
+  return path;
+}
