@@ -50,7 +50,7 @@ export function resolveLinks(root: string, path: string): string {
 }
 
 export function decode(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
 }
 
 function readOnDisk(root: string, path: string, wanted: Wanted, depth: number): Entry[] {

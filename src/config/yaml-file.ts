@@ -45,8 +45,8 @@ export function parseYamlFile<T>(
   const document = parseDocument(text.replace(/^\uFEFF/, ''), options);
   const [error] = document.errors;
   if (error) {
-    const remedy = SYNTAX_REMEDIES[error.code] ?? 'Check the indentation and brackets; quote a value that holds ": ".';
-    throw new CouncilError(`${at(error.pos[0])}: not valid YAML: ${error.message.split(';')[0]}.`, remedy);
+    const problem = `${at(error.pos[0])}: not valid YAML: ${error.message.split(';')[0]}.`;
+    throw new CouncilError(problem, remedyForSyntax(error, text));
   }
   checkNodes(document, at);
 
@@ -58,6 +58,13 @@ export function parseYamlFile<T>(
 
 export function tooLarge(name: string): CouncilError {
   return new CouncilError(`${name} is over 1 MB, the limit for a file of rules.`, 'Shorten it, or name another file.');
+}
+
+function remedyForSyntax(error: YAMLError, text: string): string {
+  // Both come with text pasted from a page or a chat.
+  if (/^```/m.test(text)) return 'Remove the lines of the Markdown code fence (```).';
+  if (text.includes('\u00a0')) return 'The file holds no-break spaces. Replace them with ordinary ones.';
+  return SYNTAX_REMEDIES[error.code] ?? 'Check the indentation and brackets; quote a value that holds ": ".';
 }
 
 function checkNodes(document: Document, at: (offset: number) => string): void {

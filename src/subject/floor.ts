@@ -1,3 +1,5 @@
+import { runInNewContext } from 'node:vm';
+import { CouncilError } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
 import { count } from '../common/text.ts';
 import type { ForbiddenPattern } from '../config/preset.ts';
@@ -7,6 +9,9 @@ import type { FloorCheck, FloorHit, Subject, SubjectFile } from './subject.ts';
 // A pattern meets a long line in overlapping windows, so that a slow one cannot stall on minified code.
 const WINDOW = 1000;
 const OVERLAP = 200;
+// A pattern gets a second, and another for each megabyte.
+const PATTERN_MS = 1000;
+const CHARACTERS_PER_MS = 1000;
 
 /** The checks that need neither a model nor a command. A question has nothing to check. */
 export function checkFloor(subject: Subject, forbidden: ForbiddenPattern[]): FloorCheck[] {
@@ -16,7 +21,7 @@ export function checkFloor(subject: Subject, forbidden: ForbiddenPattern[]): Flo
   if (forbidden.length === 0) return checks;
   // A change's documentation may well name what its code must not do.
   const files = subject.files.filter((file) => file.status === 'document' || !isProse(file.path));
-  const hits = forbidden.flatMap((rule) => findForbidden(files, rule));
+  const hits = forbidden.flatMap((rule) => inTime(rule, files, () => findForbidden(files, rule)));
   return [...checks, summarise('forbidden patterns', hits)];
 }
 
@@ -24,6 +29,20 @@ function summarise(name: string, hits: FloorHit[]): FloorCheck {
   return hits.length > 0
     ? { name, state: 'failed', detail: count(hits.length, 'hit'), hits }
     : { name, state: 'passed', detail: 'none found', hits };
+}
+
+/** A project's pattern may backtrack without end, and only a script's timeout can interrupt that. */
+function inTime(rule: ForbiddenPattern, files: SubjectFile[], work: () => FloorHit[]): FloorHit[] {
+  const size = files.flatMap(({ hunks }) => hunks.flatMap(addedLines)).reduce((sum, { text }) => sum + text.length, 0);
+  try {
+    return runInNewContext('work()', { work }, { timeout: PATTERN_MS + Math.ceil(size / CHARACTERS_PER_MS) });
+  } catch (error) {
+    if (Object(error).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    throw new CouncilError(
+      `The preset's forbidden pattern "${rule.id}" takes too long on this subject.`,
+      'Rewrite it in .council/presets without a repeat inside a repeat, such as (a+)+.',
+    );
+  }
 }
 
 function findForbidden(files: SubjectFile[], { id, pattern, title, dimension }: ForbiddenPattern): FloorHit[] {

@@ -9,7 +9,7 @@ import { createRepo, tempFolder, writeFiles } from '../support/repo.ts';
 import { folderPlace, placeOf, projectOf, refusal } from './support.ts';
 
 test('flags win over the project, that over the user, and the user over the defaults', async () => {
-  const { config, origin } = await projectOf(
+  const project = await projectOf(
     { 'council.config.yaml': 'lang: fr\ntimeout: 20\nquality_gate: { high_max: 1 }' },
     {
       settings: {
@@ -22,7 +22,7 @@ test('flags win over the project, that over the user, and the user over the defa
       flags: { lang: 'ja', timeout: undefined },
     },
   );
-  expect(config).toMatchObject({
+  expect(project.config).toMatchObject({
     lang: 'ja',
     timeout: 20,
     quality_gate: { critical_max: 0, high_max: 1, min_score: 80 },
@@ -30,7 +30,7 @@ test('flags win over the project, that over the user, and the user over the defa
     max_bytes: 2_097_152,
   });
   const keys = ['lang', 'timeout', 'peer_review.provider', 'quality_gate.critical_max'];
-  expect(keys.map(origin)).toEqual(['flag', 'project', 'user', 'default']);
+  expect(keys.map((key) => project.origin(key))).toEqual(['flag', 'project', 'user', 'default']);
 });
 
 test("a slip in the user's settings names their file", async () => {

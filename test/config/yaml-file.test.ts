@@ -58,6 +58,8 @@ test.each([
   ['quality_gate:\n\tmin_score: 3', /:2: .*\nIndent with spaces/],
   ['seats:\n  a: { command: "sh -c \'x\'" }', /:2: .*\nWrite it as a list/],
   ['seats:\n  a: { base_url: localhost:11434 }', /:2: .*\n.*starts with http/],
+  ['```yaml\nlang: de\n```', /Markdown code fence/],
+  ['lang:\u00a0de\ntimeout: 5', /no-break spaces/],
   ['format: 2', /needs a newer council/],
   ['- a\n- b', /:1: the file cannot be/],
   ['seats: &a { b: *a }', /aliases expand without bound/],

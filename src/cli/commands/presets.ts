@@ -13,8 +13,8 @@ interface PresetsFlags extends ConfigFlags {
 export function define(command: Command): void {
   const add = (usage: string, description: string, isDefault = false): Command =>
     addConfigOptions(command.command(usage, { isDefault }).description(description).addOption(textOrJson()));
-  add('list', 'list the presets (the default)', true).action(list);
-  add('show <name>', "show a preset's roles, dimensions and verdicts").action(show);
+  add('list', 'list the presets').action(list);
+  add('show [name]', "show a preset's roles, dimensions and verdicts", true).action(show);
   add('copy <name> [new-name]', 'copy a preset into .council/presets, to edit it').action(copy);
   addExamples(command, ['council presets', 'council presets show planning', 'council presets copy code-review api']);
 }
@@ -27,7 +27,8 @@ async function list(flags: PresetsFlags): Promise<void> {
   printTextOrJson(flags.format, [...rows, '', hint].join('\n'), { presets });
 }
 
-async function show(name: string, flags: PresetsFlags): Promise<void> {
+async function show(name: string | undefined, flags: PresetsFlags): Promise<void> {
+  if (name === undefined) return list(flags);
   const preset = await (await load(flags)).preset(name);
   printTextOrJson(flags.format, describePreset(preset), { preset });
 }

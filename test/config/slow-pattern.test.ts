@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { loadProject } from '../../src/config/project.ts';
+import { checkFloor } from '../../src/subject/floor.ts';
+import { freezeSubject } from '../../src/subject/freeze.ts';
+import { resolveTarget } from '../../src/subject/target.ts';
+import { createRepo } from '../support/repo.ts';
+import { placeOf, refusal } from './support.ts';
+
+test("a project's pattern that backtracks without end is stopped and named", async () => {
+  const repo = createRepo({
+    '.council/presets/code-review.yaml': "forbidden: [{ id: slow, pattern: '^(a+)+$', title: T, dimension: style }]",
+  }).write({ 'a.js': `${'a'.repeat(60)}!\n` });
+  const place = await placeOf(repo.root);
+  const project = await loadProject({ place });
+  const subject = await freezeSubject(await resolveTarget({ kind: 'uncommitted' }, place), {
+    place,
+    config: project.config,
+  });
+  const { forbidden } = await project.preset('code-review');
+  expect(await refusal(() => checkFloor(subject, forbidden))).toContain('"slow" takes too long');
+});
