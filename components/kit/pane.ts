@@ -1,13 +1,14 @@
 import { beside, filled } from '../text/layout.ts';
 import type { Tone } from '../text/paint.ts';
-import { firstFit, joined, type Row, type Rows, type Size, span } from '../text/row.ts';
+import { firstFit, joined, type Row, type Rows, type Size, span, widthOf } from '../text/row.ts';
 import { CHROME, drawBox, thumbOf } from './box.ts';
 
 /** A titled box of scrolling rows, perhaps with tabs, or with a cursor on a list. */
 export interface Pane {
   id: string;
   title: Row;
-  status?: Row;
+  /** Wordings from the fullest to the shortest: the first that fits is shown. */
+  status?: readonly Row[];
   /** Its share of the row's width, against 1. */
   weight?: number;
   tabs?: readonly string[];
@@ -59,7 +60,7 @@ export function drawPane({ pane, viewport, content, top, visible }: OpenPane, di
     width: width + CHROME.width,
     height: height + CHROME.height,
     title: [span(focused ? ` ${digit} ` : `[${digit}]`, ...tones), span(' '), ...pane.title],
-    status: pane.status,
+    status: firstFit(pane.status ?? [], width - Math.min(widthOf(pane.title), width / 2) - 9),
     tabs: tabsRow(pane.tabs ?? [], viewport, width - more.length - 6),
     position: [span(pane.items?.length ? `${viewport.cursor + 1} of ${pane.items.length}` : more, 'muted')],
     rows: aside ? beside([{ ...aside, rows: filled(aside.rows, height) }, rest], [span(' │ ', 'muted')]) : main,
@@ -73,5 +74,5 @@ function tabsRow(tabs: readonly string[], { tab, focused }: Viewport, width: num
   const current = focused ? span(`‹${tab}›`, 'accent', 'bold') : span(`‹${tab}›`);
   const all = tabs.map((name) => [name === tab ? current : span(name, 'muted')]);
   const short = [current, span(` ${tabs.indexOf(tab) + 1}/${tabs.length}`, 'muted')];
-  return firstFit([joined(all, span(' ')), short], width);
+  return firstFit([joined(all), joined(all, span(' ')), short], width);
 }

@@ -1,6 +1,8 @@
+import { scoreRun } from '../../src/council/scores.ts';
 import type { ScoreCard } from '../../src/engine/decision.ts';
 import { chairmanOf, membersOf } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
+import { memo } from '../kit/memo.ts';
 import { ASIDE_GAP, type Content, type Pane, type Viewport } from '../kit/pane.ts';
 import { chained, paragraphs, rule } from '../text/layout.ts';
 import { titled } from '../text/marks.ts';
@@ -12,6 +14,7 @@ import { seatStatus, turnsByTab, turnsContent } from './seat-pane.ts';
 import { assuranceRow, verdictRows } from './verdict.ts';
 import type { Scene } from './view.ts';
 
+const RESULT = 'result:';
 const SCORES = 'Scores';
 const DETAILS = 'Details';
 const CARD_WIDTH = 50;
@@ -24,7 +27,7 @@ export function chairmanPane(scene: Scene): Pane {
   const chairman = chairmanOf(state);
   const rounds = chairman ? turnsByTab(state, chairman) : new Map<string, never[]>();
   const spoken = rounds.size > 0 ? [...rounds.keys()] : [chairman ? 'Synthesis' : 'Result'];
-  const card = state.decision?.card ?? null;
+  const card = cardOf(state);
   const synthesis = (tab: string, width: number): Content => {
     const turns = rounds.get(tab) ?? [];
     if (!chairman || (turns.length === 0 && state.status === 'running')) return { rows: waitingRows(state, width) };
@@ -35,7 +38,7 @@ export function chairmanPane(scene: Scene): Pane {
     };
   };
   return {
-    id: chairman?.id ?? 'result:',
+    id: chairman?.id ?? RESULT,
     title: joined([[span(chairman ? 'Chairman' : 'Result', 'bold')], [span(chairman?.label ?? '', 'muted')]]),
     status: chairman ? seatStatus(scene, chairman) : [],
     tabs: [...spoken, ...(card ? [SCORES] : []), DETAILS],
@@ -49,6 +52,14 @@ export function chairmanPane(scene: Scene): Pane {
   };
 }
 
+/** The stored card, or while the debate goes on the card as it stands, so that triage shows at once. */
+function cardOf(state: RunState): ScoreCard | null {
+  if (state.status !== 'running') return state.decision?.card ?? null;
+  return state.rules.preset && state.stages[0]?.ended ? cardSoFar(state) : null;
+}
+
+const cardSoFar = memo(scoreRun);
+
 function withCard(
   state: RunState,
   card: ScoreCard | null,
@@ -57,10 +68,8 @@ function withCard(
 ): Content {
   const table = (room: number): Row[] => {
     const assurance = assuranceRow(state);
-    return [
-      ...(card ? cardRows(card, membersOf(state), room) : []),
-      ...(assurance.length > 0 ? wrap(assurance, room) : []),
-    ];
+    if (card) return cardRows(card, membersOf(state), assurance, room);
+    return assurance.length > 0 ? wrap(assurance, room) : [];
   };
   if (card && width >= CARD_WIDTH + ASIDE_GAP + NARROWEST_TEXT) {
     const rows = paragraphs([verdictRows(state, CARD_WIDTH), table(CARD_WIDTH)]);

@@ -30,7 +30,7 @@ export function detailPane({ state, highlight }: Scene, finding: Finding): Pane 
   return {
     id: DETAIL,
     title: [span(`${finding.id} `, 'bold'), severityBadge(finding.severity)],
-    status: standingRow(finding),
+    status: [standingRow(finding)],
     // Each finding keeps its own scroll position.
     tab: finding.id,
     content: ({ width }) => ({ rows: detailRows(finding, state.participants, highlight, width) }),

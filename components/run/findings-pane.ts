@@ -30,16 +30,27 @@ export function findingsPane(scene: Scene): Pane {
   };
 }
 
-/** "1 critical · 2 high", of those that count. */
-export const severityCounts = memo(
-  (findings: Finding[]): Row =>
+/** "1 critical · 2 high", of those that count, and the same in short. */
+const severityCounts = memo((findings: Finding[]): Row[] => {
+  const tally = SEVERITIES.map((name) => ({
+    ...SEVERITY_LOOKS[name],
+    name,
+    amount: findings.filter((finding) => counts(finding) && finding.severity === name).length,
+  })).filter(({ amount }) => amount > 0);
+  const worded = (word: (one: (typeof tally)[number]) => string): Row[] =>
+    tally.map((one) => [span(`${one.amount}${word(one)}`, one.tone)]);
+  return [
+    joined(worded(({ name }) => ` ${name}`)),
     joined(
-      SEVERITIES.map((severity) => {
-        const { length } = findings.filter((finding) => counts(finding) && finding.severity === severity);
-        return length > 0 ? [span(`${length} ${severity}`, SEVERITY_LOOKS[severity].tone)] : [];
-      }),
+      worded(({ short }) => ` ${short.toLowerCase()}`),
+      gap(1),
     ),
-);
+    joined(
+      worded(({ short }) => short.charAt(0)),
+      gap(1),
+    ),
+  ];
+});
 
 export function standingRow(finding: Finding): Row {
   const standing = standingOf(finding);

@@ -22,13 +22,14 @@ export function runGrid(scene: Scene, { width }: Size): Grid {
   const members = membersOf(state).map((member) => seatPane(scene, member));
   const half = members.length * NARROWEST_PANE > width ? Math.ceil(members.length / 2) : members.length;
   const lines = [members.slice(0, half), members.slice(half)].filter(({ length }) => length > 0);
+  const chairman = chairmanPane(scene);
   const deliberating = state.stages.length > 1 || state.status !== 'running';
   const share = !deliberating ? 0.66 : lines.length > 1 ? 0.5 : state.status === 'running' ? 0.44 : 0.36;
   return {
     rows: [
       ...lines.map((panes) => ({ panes, weight: share / lines.length })),
-      { panes: [findingsPane(scene), chairmanPane(scene)], weight: 1 - share },
+      { panes: [findingsPane(scene), chairman], weight: 1 - share },
     ],
-    home: state.findings.length > 0 ? FINDINGS : state.decision ? chairmanPane(scene).id : '',
+    home: state.findings.length > 0 ? FINDINGS : state.decision ? chairman.id : '',
   };
 }

@@ -25,6 +25,7 @@ export class RunScreen implements Screen, RunContext {
   readonly #table: readonly Binding<RunContext>[];
   readonly #transcript = new Transcript();
   #highlight: Highlighter | null = null;
+  #laid: { scene: Scene; grid: Grid } | null = null;
   #size: Size = { width: 0, height: 0 };
 
   constructor(controls: Controls, session: Session, table: readonly Binding<RunContext>[], lobby: Lobby | null = null) {
@@ -58,6 +59,7 @@ export class RunScreen implements Screen, RunContext {
     const header = headerRows(state, this.session.run.world.now(), width);
     const notice = noticeRows(state.notices);
     this.#size = { width, height: height - header.length - notice.length };
+    this.#laid = null;
     return [...header, ...drawDeck(this.view.deck, this.#grid(), this.#size), ...notice];
   }
 
@@ -90,7 +92,10 @@ export class RunScreen implements Screen, RunContext {
     this.controls.say(done);
   }
 
+  /** Every key asks where the focus is, so the panes are made once for each frame and each change. */
   #grid(): Grid {
+    const laid = this.#laid;
+    if (laid?.scene.state === this.state && laid.scene.view === this.view) return laid.grid;
     const scene: Scene = {
       state: this.state,
       view: this.view,
@@ -98,7 +103,8 @@ export class RunScreen implements Screen, RunContext {
       highlight: this.#highlight ?? unhighlighted,
       now: this.session.run.world.now(),
     };
-    return runGrid(scene, this.#size);
+    this.#laid = { scene, grid: runGrid(scene, this.#size) };
+    return this.#laid.grid;
   }
 
   #loadHighlighter(): void {

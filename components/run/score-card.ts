@@ -4,7 +4,7 @@ import type { RunState } from '../../src/engine/state.ts';
 import { bar, paragraphs } from '../text/layout.ts';
 import { inline } from '../text/markdown.ts';
 import { scoreTone, titled } from '../text/marks.ts';
-import { cellsOf, cut, fit, gap, type Row, span, spread } from '../text/row.ts';
+import { cellsOf, cut, fit, gap, type Row, span, spread, widthOf } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 
 const BASES: Record<DimensionScore['rule'], string> = {
@@ -22,7 +22,7 @@ const SCORE_WIDTH = 4;
 const SHORTEST_BAR = 5;
 
 /** A bar for each dimension, then each member's score and the basis as far as the width allows. */
-export function cardRows({ dimensions }: ScoreCard, members: Participant[], width: number): Row[] {
+export function cardRows({ dimensions }: ScoreCard, members: Participant[], caption: Row, width: number): Row[] {
   const nameWidth = Math.min(16, Math.max(0, ...dimensions.map(({ id }) => cellsOf(id))) + 1);
   const spare = width - nameWidth - SCORE_WIDTH - SHORTEST_BAR;
   const seats = spare >= members.length * 4 ? members : [];
@@ -31,8 +31,10 @@ export function cardRows({ dimensions }: ScoreCard, members: Participant[], widt
   const basis = spare >= seats.length * column + BASIS_WIDTH ? BASIS_WIDTH : 0;
   const barWidth = Math.max(0, Math.min(24, width - nameWidth - SCORE_WIDTH - seats.length * column - basis));
   const right = (row: Row, cells: number): Row => spread([], row, cells);
+  const corner = nameWidth + barWidth + SCORE_WIDTH;
+  const inHeading = seats.length > 0 && widthOf(caption) <= corner;
   const heading = [
-    gap(nameWidth + barWidth + SCORE_WIDTH),
+    ...fit(inHeading ? caption : [], corner),
     ...seats.flatMap(({ label }) => right(cut([span(label, 'muted')], 0, column - 1), column)),
   ];
   const rows = dimensions.map(({ id, score, bySeat, setAside, rule }) => [
@@ -45,7 +47,7 @@ export function cardRows({ dimensions }: ScoreCard, members: Participant[], widt
     }),
     ...(basis ? [span(` ${BASES[rule]}`, rule === 'unresolved' ? 'warn' : 'muted')] : []),
   ]);
-  return seats.length > 0 ? [heading, ...rows] : rows;
+  return [...(seats.length > 0 ? [heading] : []), ...rows, ...(inHeading ? [] : wrap(caption, width))];
 }
 
 /** How each score was decided, and each member's reason for its own. */

@@ -30,18 +30,21 @@ export function turnsByTab(state: RunState, seat: Participant): Map<string, Turn
   return tabs;
 }
 
-export function seatStatus({ state, transcript, now }: Scene, seat: Participant): Row {
+export function seatStatus({ state, transcript, now }: Scene, seat: Participant): Row[] {
   const turns = turnsOf(state, seat.id);
   const running = turns.findLast(({ status }) => status === 'running');
-  if (running && state.status !== 'running') return [span('■ interrupted', 'warn')];
-  if (running)
-    return [span(`● ${transcript.activity(running)}`, 'accent'), span(` ${clock(now - running.startedAt)}`, 'muted')];
+  if (running && state.status !== 'running') return [[span('■ interrupted', 'warn')]];
+  if (running) {
+    const activity = span(`● ${transcript.activity(running)}`, 'accent');
+    return [[activity, span(` ${clock(now - running.startedAt)}`, 'muted')], [activity]];
+  }
   const last = turns.at(-1);
-  if (!last) return state.status === 'running' ? [span('○ waiting', 'muted')] : [];
+  if (!last) return state.status === 'running' ? [[span('○ waiting', 'muted')], []] : [];
   const failure = turns.findLast((turn) => turn.stageIndex === last.stageIndex && turn.failure)?.failure;
-  if (failure) return [span(`✗ ${failure.kind.replaceAll('_', ' ')}`, 'bad')];
+  if (failure) return [[span(`✗ ${failure.kind.replaceAll('_', ' ')}`, 'bad')]];
   const { input, output } = usageOf(state.turns.filter(({ participant }) => participant === seat.id));
-  return [span('✓', 'good'), ...(input + output > 0 ? [span(` ${compact(input + output)} tokens`, 'muted')] : [])];
+  const done = span('✓', 'good');
+  return input + output > 0 ? [[done, span(` ${compact(input + output)} tokens`, 'muted')], [done]] : [[done]];
 }
 
 /** One tab: a turn, or a turn for each shard. */

@@ -38,11 +38,12 @@ export function verdictRows(state: RunState, width: number): Row[] {
 }
 
 /** "Consensus Strong · ✓ 3 checks". */
-export function assuranceRow({ decision, checks, status }: RunState): Row {
+export function assuranceRow({ decision, checks, status, stages, kind }: RunState): Row {
   const consensus = status === 'finished' ? decision?.card?.consensus : null;
   const unmet = checks.filter(({ state }) => state !== 'passed');
   const passed = checks.length > 0 && unmet.length === 0;
   return joined([
+    status === 'running' && kind === 'council' && stages[0]?.ended ? [span('So far', 'italic')] : [],
     consensus ? [span(consensus, consensus === 'Divergent' ? 'warn' : 'bold'), span(' consensus', 'muted')] : [],
     passed ? [span('✓ ', 'good'), span(count(checks.length, 'check'), 'muted')] : [],
     ...unmet.map(({ name, state }) => [

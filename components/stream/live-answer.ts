@@ -40,9 +40,10 @@ export class LiveAnswer {
 
   #tail(width: number): Row[] {
     const scores = scoresRows(this.#scores, width);
+    const spacer = widthOf(this.#laid.rows.at(-1) ?? []) > 0 ? [[]] : [];
     // Half of a surrogate pair, or of a fence, would flash up as something else.
     const line = /^`+\w*$/.test(this.#line) ? '' : this.#line.replace(/[\ud800-\udbff]$/, '');
-    if (line === '') return [...(scores.length > 0 ? [[], ...scores] : []), [CARET]];
+    if (line === '') return [...(scores.length > 0 ? [...spacer, ...scores] : []), [CARET]];
     const closed = this.#fenced ? line : remend(line, { linkMode: 'text-only' });
     const rows = markdownLine(closed, this.#fenced, width, this.#tones);
     const last = rows.pop() ?? [];

@@ -8,10 +8,10 @@ const TONES = {
   bad: { color: [31], plain: [] },
   good: { color: [32], plain: [] },
   warn: { color: [33], plain: [] },
-  blue: { color: [34], plain: [] },
+  blue: { color: [94], plain: [] },
   violet: { color: [35], plain: [] },
   accent: { color: [36], plain: [] },
-  selected: { color: [34, 7], plain: [7] },
+  selected: { color: [36, 7], plain: [7] },
 } as const;
 
 export type Tone = keyof typeof TONES;
