@@ -2,9 +2,10 @@ import { count } from '../../src/common/text.ts';
 import type { Participant } from '../../src/engine/events.ts';
 import { independenceOf, modelOf, showsGate, turnsOf, usageOf } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
+import { compact } from '../../src/report/words.ts';
 import { failureRows } from '../stream/transcript.ts';
 import { indented, paragraphs, rule } from '../text/layout.ts';
-import { compact, titled } from '../text/marks.ts';
+import { titled } from '../text/marks.ts';
 import { type Row, type Span, span } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 

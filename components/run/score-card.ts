@@ -73,6 +73,7 @@ export function basisRows({ dimensions }: ScoreCard, { turns, participants }: Ru
   );
 }
 
+/** Rounded down, so that a score never looks like a mark that it missed. */
 function whole(score: number | null | undefined): string {
-  return typeof score === 'number' ? String(Math.round(score)) : '−';
+  return typeof score === 'number' ? String(Math.floor(score)) : '−';
 }

@@ -1,9 +1,10 @@
 import type { Participant } from '../../src/engine/events.ts';
 import { turnsOf, usageOf } from '../../src/engine/queries.ts';
 import type { RunState, Turn } from '../../src/engine/state.ts';
+import { compact } from '../../src/report/words.ts';
 import type { Content, Pane } from '../kit/pane.ts';
 import { bar, chained, rule } from '../text/layout.ts';
-import { clock, compact, titled } from '../text/marks.ts';
+import { clock, titled } from '../text/marks.ts';
 import { gap, joined, type Row, type Rows, span } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 import type { Scene } from './view.ts';

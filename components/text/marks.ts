@@ -53,11 +53,6 @@ export function clock(milliseconds: number): string {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }
 
-/** "3.1k". */
-export function compact(amount: number): string {
-  return amount < 1000 ? String(amount) : `${(amount / 1000).toFixed(amount < 100_000 ? 1 : 0)}k`;
-}
-
 /** "user_value" as "User value". */
 export function titled(id: string): string {
   return id.charAt(0).toUpperCase() + id.slice(1).replaceAll('_', ' ');

@@ -10,17 +10,13 @@ const MANUAL = fileURLToPath(new URL('../../docs/room.md', import.meta.url));
 // `npm run docs:keys` rewrites the tables.
 test('the manual lists exactly the keys that the room has', async () => {
   const keys = [...START_KEYS.map((key) => ({ ...key, group: 'Start screen' })), ...RUN_KEYS];
-  const tables = [...new Set(keys.map(({ group }) => group))].map((group) => [
-    `| ${group} | |`,
-    '|---|---|',
-    ...keys
-      .filter((key) => key.group === group)
-      .map((key) => `| \`${describeKeys(key).replaceAll(' ', '` `')}\` | ${key.help} |`),
-  ]);
-  const generated = tables.map((lines) => lines.join('\n')).join('\n\n');
+  const lineOf = (key) => [`\`${describeKeys(key).replaceAll(' ', '` `')}\``, key.help];
+  const generated = [...new Set(keys.map(({ group }) => group))]
+    .map((group) => table([group, 'Action'], keys.filter((key) => key.group === group).map(lineOf)))
+    .join('\n\n');
   const manual = readFileSync(MANUAL, 'utf8').replace(
     /(?<=<!-- keys -->\n)[^]*(?=<!-- \/keys -->)/,
-    () => `${generated}\n`,
+    () => `\n${generated}\n\n`,
   );
   expect(manual).toContain(generated);
   await expect(manual).toMatchFileSnapshot(MANUAL);
@@ -30,3 +26,11 @@ test('no key has two meanings in a run', () => {
   const keys = RUN_KEYS.flatMap((binding) => binding.keys);
   expect(keys).toEqual([...new Set(keys)]);
 });
+
+/** Aligned as the formatter would. */
+function table(head, rows) {
+  const widths = head.map((_, x) => Math.max(...[head, ...rows].map((row) => row[x].length)));
+  return [head, widths.map((width) => '-'.repeat(width)), ...rows]
+    .map((row) => `| ${row.map((cell, x) => cell.padEnd(widths[x])).join(' | ')} |`)
+    .join('\n');
+}

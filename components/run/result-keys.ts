@@ -1,0 +1,64 @@
+import { writeFile } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { CouncilError, codeOf, messageOf } from '../../src/common/errors.ts';
+import { count } from '../../src/common/text.ts';
+import { counts } from '../../src/findings/finding.ts';
+import { EXTENSIONS } from '../../src/report/formats.ts';
+import type { Binding } from '../kit/keys.ts';
+import { promptDialog } from '../kit/prompt-dialog.ts';
+import { span } from '../text/row.ts';
+import type { RunContext } from './context.ts';
+
+const group = 'Results';
+
+export const RESULT_KEYS: readonly Binding<RunContext>[] = [
+  {
+    keys: ['y'],
+    help: 'Copy a brief for a coding agent: the accepted findings, or else all that count',
+    group,
+    hint: ['y', 'copy'],
+    hinted: (context) => accepted(context) > 0,
+    refusal: (context) =>
+      accepted(context) > 0 || context.state.findings.some(counts) ? null : 'There is no finding to copy.',
+    async run(context) {
+      const { renderFixBrief } = await import('../../src/report/brief.ts');
+      context.controls.device.copy(renderFixBrief(context.state));
+      const what = accepted(context) > 0 ? count(accepted(context), 'accepted finding') : 'every finding that counts';
+      context.controls.say(`Sent ${what} to the terminal's clipboard.`);
+    },
+  },
+  {
+    keys: ['w'],
+    help: 'Write the report to a file',
+    group,
+    hint: ['w', 'write'],
+    refusal: ({ state }) =>
+      state.status === 'running' ? 'The report can be written once the seats have finished.' : null,
+    run: (context) =>
+      context.controls.open(
+        promptDialog(context.controls, {
+          title: 'Write the report',
+          about: [[span(`The name's ending chooses the format: ${Object.keys(EXTENSIONS).join(' ')}`, 'muted')]],
+          asks: 'file name',
+          text: `council-${context.state.id}.md`,
+          verb: 'write',
+          submit: (path) => writeReport(context, path),
+        }),
+      ),
+  },
+];
+
+function accepted({ state }: RunContext): number {
+  return state.findings.filter(({ triage, status }) => triage.accepted && status !== 'waived' && status !== 'fixed')
+    .length;
+}
+
+async function writeReport({ session, controls }: RunContext, path: string): Promise<void> {
+  const { renderReport } = await import('../../src/report/render.ts');
+  const format = EXTENSIONS[extname(path).toLowerCase()] ?? 'markdown';
+  await writeFile(path, renderReport(format, session.run, {}), { flag: 'wx' }).catch((error: unknown) => {
+    const cause = codeOf(error) === 'EEXIST' ? 'it exists already' : messageOf(error);
+    throw new CouncilError(`Could not write ${path}: ${cause}.`, 'Choose another name.');
+  });
+  controls.say(`Wrote ${path}.`);
+}
