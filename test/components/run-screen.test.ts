@@ -159,7 +159,7 @@ test('the filter narrows the list as it is typed, and Esc clears it', () => {
   const room = watch({ findings: 30 });
   room.finish();
   expect(room.after('G')).toContain('30 of 30');
-  expect(room.after('/', ...'query crit', 'enter')).toMatch(/▸ F1 [^]*1 of 1 /);
+  expect(room.after('/', ...'query crit'.split(''), 'enter')).toMatch(/▸ F1 [^]*1 of 1 /);
   expect(room.after('/', 'q')).toContain('No finding matches');
   expect(room.after('esc')).toContain('of 30');
 });

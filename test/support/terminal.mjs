@@ -1,7 +1,7 @@
 // A terminal that a test can type into and read, around the room in this process or any program in a real pty.
 import { PassThrough, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import unicode from '@xterm/addon-unicode11';
+import { Unicode11Addon } from '@xterm/addon-unicode11/lib/addon-unicode11.mjs';
 import xterm from '@xterm/headless';
 
 const CODES = {
@@ -44,7 +44,7 @@ export async function realTerminal([program, ...args], { cwd, env = process.env,
   );
   const { cols, rows } = terminal.xterm;
   const child = spawn(program, args, { name: 'xterm-256color', cols, rows, cwd, env });
-  child.onData(terminal.receive);
+  child.onData((text) => terminal.receive(text));
   const exited = new Promise((resolve) =>
     child.onExit(({ exitCode }) => terminal.xterm.write('', () => resolve(exitCode))),
   );
@@ -53,7 +53,7 @@ export async function realTerminal([program, ...args], { cwd, env = process.env,
 
 function emulate({ columns = 120, rows = 36 } = {}, send, resized) {
   const screen = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
-  screen.loadAddon(new unicode.Unicode11Addon());
+  screen.loadAddon(new Unicode11Addon());
   screen.unicode.activeVersion = '11';
   const terminal = {
     xterm: screen,
