@@ -51,17 +51,16 @@ export function findInAddresses(text: string, path: string): Sighting[] {
 function couldBeSecret(value: string): boolean {
   if (REFERENCE.test(value) || isPlaceholder(value) || /[^!-~]/.test(value)) return false;
   const isWords = /^[a-z_.:/-]+[!?]?$/i.test(value) || /^[A-Z][A-Z\d]*(_[A-Z\d]+)+$/.test(value);
-  return !isWords || /^[a-z]{20,}$/.test(value) || (value.length >= 20 && countSwitches(value) > value.length / 2.5);
+  return !isWords || /^[a-z]{20,}$/.test(value) || (/[a-z]/.test(value) && looksRandom(value));
 }
 
 function looksGenerated(value: string): boolean {
-  const isMixed = [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value));
-  return (
-    value.length >= 12 && isMixed && countSwitches(value) >= Math.max(6, value.length / 3) && !NOT_SECRET.test(value)
-  );
+  const isMixed = /[a-z]/.test(value) && /[A-Z]/.test(value) && (/\d/.test(value) || /^[A-Za-z]{20,}$/.test(value));
+  return isMixed && looksRandom(value) && !NOT_SECRET.test(value);
 }
 
-/** How often the kind of character changes. A capitalised word counts once, so names score low. */
-function countSwitches(value: string): number {
-  return value.match(/[A-Z]?[a-z]{2,}|[a-z]|[A-Z]+|\d+|[^\w.-]+/g)?.length ?? 0;
+/** A name consists mostly of words, or of short parts between separators. */
+function looksRandom(value: string): boolean {
+  const words = value.match(/[A-Z]?[a-z]{3,}/g)?.filter((word) => /[aeiou]/i.test(word)) ?? [];
+  return /[^_.:-]{12}/.test(value) && words.join('').length < value.length * 0.6;
 }
