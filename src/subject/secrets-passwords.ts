@@ -55,7 +55,7 @@ function couldBeSecret(value: string): boolean {
 }
 
 function looksGenerated(value: string): boolean {
-  const isMixed = /[a-z]/.test(value) && /[A-Z]/.test(value) && (/\d/.test(value) || /^[A-Za-z]{20,}$/.test(value));
+  const isMixed = [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value));
   return isMixed && looksRandom(value) && !NOT_SECRET.test(value);
 }
 

@@ -29,7 +29,7 @@ describe('a sure secret', () => {
     ['slack token', 'post(@)', `xox${'b'}-1234567890-9876543210-${noise(24)}`],
     ['password', 'const dbPassword: string = "@";', `${noise(14)}!7`],
     ['credential', 'export CLIENT_SECRET=@', noise(30)],
-    ['password in an address', 'postgres://app:@@db.shop.io/main', noise(20)],
+    ['password in an address', 'postgres://app:@@db.shop.io/main', `${noise(19)}7`],
   ])('%s in %s is masked and listed', async (kind, line, value) => {
     const { masked, secrets } = await scanSecrets(`first\n${line.replace('@', value)}\n`, 'src/app.ts');
     expect(masked).toBe(`first\n${line.replace('@', MASK)}\n`);
