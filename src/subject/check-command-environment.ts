@@ -1,3 +1,4 @@
+import type { Config } from '../config/config.ts';
 import type { Environment } from '../process/launch.ts';
 
 const MODEL_VENDORS =
@@ -19,4 +20,11 @@ export function checkEnvironment(withheld: readonly string[]): Environment {
   return Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !WITHHELD.test(name) && !withheld.includes(name)),
   );
+}
+
+/** The variables in which the configured seats find their keys. */
+export function seatKeyNames({ seats }: Pick<Config, 'seats'>): string[] {
+  const named = Object.values(seats).flatMap(({ api_key_env }) => api_key_env ?? []);
+  const passed = Object.values(seats).flatMap(({ env = [] }) => env);
+  return [...named, ...passed.filter((name) => /KEY|TOKEN|SECRET/i.test(name))];
 }
