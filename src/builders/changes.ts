@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import { CouncilError } from '../common/errors.ts';
+import { splitFields } from '../git/run.ts';
+import { type SealedGit, scratchIndex } from './sealed-git.ts';
+import { openGit, tipOf, type Worktree } from './worktree.ts';
+
+export interface ChangedFile {
+  path: string;
+  /** A rename is a deletion and an addition, so that both names show. */
+  status: 'added' | 'modified' | 'deleted';
+  /** What the path is now. */
+  kind: 'file' | 'symlink' | 'repository';
+  /** The id of its new content. */
+  object: string;
+}
+
+export interface Changes {
+  /** The worktree's files as a git tree. */
+  tree: string;
+  files: ChangedFile[];
+}
+
+const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted' };
+const KINDS: Record<string, ChangedFile['kind']> = { '120000': 'symlink', '160000': 'repository' };
+
+/** What really changed since a commit: committed, staged, unstaged and untracked. */
+export async function readChanges(worktree: Worktree, since = worktree.start): Promise<Changes> {
+  if (!existsSync(worktree.folder) || !existsSync(worktree.gitDir)) {
+    throw new CouncilError(
+      `The builder's worktree ${worktree.folder} is gone.`,
+      worktree.branch ? `Its commits are on the branch ${worktree.branch}. Start again from there.` : 'Start again.',
+    );
+  }
+  const sealed = await openGit(worktree);
+  const tree = await captureTree(sealed, tipOf(worktree));
+  return { tree, files: await listChanged(sealed, since, tree) };
+}
+
+/** The patch between two commits or trees, as `git apply` takes it. It is not masked. */
+export async function readPatch(worktree: Worktree, from: string, to: string): Promise<Buffer> {
+  return diffTrees(await openGit(worktree), from, to);
+}
+
+/** The index starts afresh, since a builder could tell its own to overlook a file. */
+export async function captureTree(sealed: SealedGit, tracked: string): Promise<string> {
+  const index = scratchIndex();
+  await sealed.text(['read-tree', tracked], index);
+  await sealed.text(['add', '--all'], index);
+  return sealed.text(['write-tree'], index);
+}
+
+export async function listChanged(sealed: SealedGit, from: string, to: string): Promise<ChangedFile[]> {
+  const fields = splitFields(await sealed.text(['diff-tree', '-r', '-z', '--ignore-submodules=none', from, to, '--']));
+  const files: ChangedFile[] = [];
+  for (let at = 0; at < fields.length; at += 2) {
+    const [, mode = '', , object = '', letter = ''] = fields[at]?.split(' ') ?? [];
+    files.push({
+      path: fields[at + 1] ?? '',
+      status: STATUSES[letter] ?? 'modified',
+      kind: KINDS[mode] ?? 'file',
+      object,
+    });
+  }
+  return files;
+}
+
+export async function diffTrees(sealed: SealedGit, from: string, to: string): Promise<Buffer> {
+  return sealed.bytes(['diff-tree', '-r', '--binary', '--full-index', from, to, '--']);
+}

@@ -1,0 +1,55 @@
+import type { World } from '../common/world.ts';
+import type { Place } from '../config/place.ts';
+import { type SealedGit, sealGit } from './sealed-git.ts';
+
+/** A builder's own checkout. It is plain data, so that any process can carry on with it. */
+export interface Worktree {
+  name: string;
+  /** Where the builder works. */
+  folder: string;
+  /** Recorded when the worktree was made: the `.git` file in `folder` is never asked again. */
+  gitDir: string;
+  /** The user's checkout. */
+  root: string;
+  /** Null for a detached worktree. */
+  branch: string | null;
+  /** The commit that holds what the builder found: the frozen subject, after `setup`. */
+  start: string;
+  /** The write guard's patterns, fixed at the start. */
+  protectedPaths: string[];
+  /** Digests of the protected files that no diff shows, the `.git` file and ignored ones, as the builder found them. */
+  unseen: Record<string, string>;
+}
+
+/** What an audit record needs. */
+export interface AuditContext {
+  place: Place;
+  world: World;
+  run: string | null;
+}
+
+/** The newest commit that reached the user's checkout. Git keeps such a ref apart for each worktree. */
+export const DELIVERED = 'refs/worktree/council/delivered';
+
+export async function openGit({ folder, gitDir }: Pick<Worktree, 'folder' | 'gitDir'>): Promise<SealedGit> {
+  return sealGit(gitDir, { GIT_DIR: gitDir, GIT_WORK_TREE: folder });
+}
+
+/** The ref that council's commits move. */
+export function tipOf({ branch }: Pick<Worktree, 'branch'>): string {
+  return branch === null ? 'HEAD' : `refs/heads/${branch}`;
+}
+
+export async function headOf(worktree: Worktree): Promise<string> {
+  return (await openGit(worktree)).text(['rev-parse', '--verify', `${tipOf(worktree)}^{commit}`]);
+}
+
+/** The commit up to which the user has the builder's work. */
+export async function deliveredOf(worktree: Worktree): Promise<string> {
+  return (await (await openGit(worktree)).attempt(['rev-parse', '--verify', '-q', DELIVERED])) ?? worktree.start;
+}
+
+/** The file beside a worktree's folder that describes it, written once it is ready. */
+export function recordOf(folder: string): string {
+  return `${folder}.json`;
+}
