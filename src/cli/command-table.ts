@@ -27,7 +27,17 @@ export const COMMAND_GROUPS: CommandGroup[] = [
   },
   {
     heading: 'The record:',
-    commands: [],
+    commands: [
+      { name: 'runs', summary: 'list the stored runs, or prune old ones', load: () => import('./commands/runs.ts') },
+      { name: 'show', summary: 'print a stored run in any format', load: () => import('./commands/show.ts') },
+      { name: 'waive', summary: 'dismiss findings, with a reason', load: () => import('./commands/waive.ts') },
+      {
+        name: 'override',
+        summary: "set a run's outcome yourself, with a reason",
+        load: () => import('./commands/override.ts'),
+      },
+      { name: 'audit', summary: 'verify and search the audit chain', load: () => import('./commands/audit.ts') },
+    ],
   },
   {
     heading: 'Workflows:',

@@ -1,5 +1,5 @@
 import { oneLine } from '../common/text.ts';
-import { counts, type Finding, type Status } from '../findings/finding.ts';
+import { counts, isVerified, type Status } from '../findings/finding.ts';
 import type { AuditEntry } from '../record/audit.ts';
 import type { RunSummary } from '../record/summary.ts';
 import { outcomeOf, showsGate, usageOf } from './queries.ts';
@@ -8,6 +8,7 @@ import type { RunState, Turn } from './state.ts';
 /** What one seat raised and spent in a run, as the audit chain keeps it after the run itself is pruned. */
 export interface SeatWork {
   seat: string;
+  turns: number;
   ms: number;
   tokens: number;
   findings: { fingerprint: string; status: Status; verified: boolean }[];
@@ -66,10 +67,10 @@ function workOf(state: RunState, seat: string): SeatWork {
   const { input, output } = usageOf(turns);
   const findings = state.findings
     .filter((finding) => finding.sources.some((source) => ids.has(source.seat)))
-    .map((finding) => ({ fingerprint: finding.fingerprint, status: finding.status, verified: isVerified(finding) }));
-  return { seat, ms: timeOf(turns), tokens: input + output, findings };
-}
-
-function isVerified({ evidence }: Finding): boolean {
-  return evidence.state === 'holds' || evidence.state === 'outside';
+    .map((finding) => ({
+      fingerprint: finding.fingerprint,
+      status: finding.status,
+      verified: isVerified(finding.evidence),
+    }));
+  return { seat, turns: turns.length, ms: timeOf(turns), tokens: input + output, findings };
 }

@@ -58,7 +58,8 @@ export async function listRuns(place: Place, only: { limit?: number; kind?: stri
     const paths = pathsOf(place, id);
     const summary = readStored<RunSummary>(paths.summary);
     if (!summary || (only.kind !== undefined && summary.kind !== only.kind)) continue;
-    const killed = summary.outcome === 'running' && holderOf(paths.lock) === null;
+    // A workflow waits between commands with no process, and is still running.
+    const killed = summary.outcome === 'running' && existsSync(paths.log('review')) && holderOf(paths.lock) === null;
     runs.push(killed ? { ...summary, outcome: 'interrupted' } : summary);
   }
   return runs;

@@ -7,7 +7,7 @@ export interface RunSummary {
   preset: string | null;
   /** The subject's description. */
   subject: string;
-  /** `running` for a run that has not ended and that a live process holds. */
+  /** `running` for a review that a live process holds, or a workflow that has not ended. */
   outcome: 'pass' | 'fail' | 'inconclusive' | 'interrupted' | 'running';
   overridden: boolean;
   /** The verdict's label, for a preset that leads with it rather than with the gate. */

@@ -73,7 +73,7 @@ function cardBlocks(result: Result): string[] {
 }
 
 function adviceBlocks(result: Result): string[] {
-  const { synthesis, recommendations, rounds } = result;
+  const { synthesis, recommendations } = result;
   const advice = recommendations.flatMap(({ action, tradeoff, question }, index) => [
     `${index + 1}. ${escapeLine(action)}`,
     ...(tradeoff ? [`    - Tradeoff: ${escapeLine(tradeoff)}`] : []),
@@ -83,14 +83,11 @@ function adviceBlocks(result: Result): string[] {
     ...words
       .shownOpinions(result)
       .flatMap((seat) => titled(`${seat.label} · ${words.roleOf(seat)}`, escapeProse(seat.summary ?? ''))),
+    ...words
+      .shownRounds(result)
+      .flatMap(({ title, question, answer }) => [...titled(title, `> ${escapeLine(question)}`), escapeProse(answer)]),
     ...titled('Synthesis', escapeProse(synthesis ?? (result.kind === 'council' ? words.noSynthesis(result) : ''))),
     ...titled('Recommendations', advice.join('\n')),
-    ...rounds.flatMap((round) =>
-      titled(
-        words.roundTitle(round),
-        `> ${escapeLine(round.question)}\n\n${escapeProse(round.answer ?? words.NO_ANSWER)}`,
-      ),
-    ),
   ];
 }
 

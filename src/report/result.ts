@@ -42,6 +42,7 @@ export interface Result {
   })[];
   findings: FindingResult[];
   checks: Omit<FloorCheck, 'hits'>[];
+  /** The chairman's latest, which replaces any earlier one. */
   synthesis: string | null;
   recommendations: Recommendation[];
   rounds: Round[];
@@ -79,7 +80,7 @@ export function resultOf(state: RunState): Result {
   const { decision, rules, lineage } = state;
   const card = decision?.card;
   const facts = decision?.facts ?? {};
-  const syntheses = answeredTurns(state, 'synthesis');
+  const synthesis = answeredTurns(state, 'synthesis').at(-1)?.answer;
   const fixed = { format: 1, run: state.id, kind: state.kind, outcome: outcomeOf(state) } as const;
   const result: Result = {
     ...fixed,
@@ -108,8 +109,8 @@ export function resultOf(state: RunState): Result {
     })),
     findings: findingResults(state),
     checks: state.checks.map(({ name, state, detail }) => ({ name, state, detail })),
-    synthesis: syntheses.findLast((turn) => !state.stages[turn.stageIndex]?.question)?.answer?.summary ?? null,
-    recommendations: syntheses.findLast(({ answer }) => answer?.recommendations?.length)?.answer?.recommendations ?? [],
+    synthesis: synthesis?.summary ?? null,
+    recommendations: synthesis?.recommendations ?? [],
     rounds: roundsOf(state),
     coverage: coverageOf(state),
     quorum: quorumOf(state),

@@ -26,9 +26,9 @@ const SECTIONS = [
   findingRows,
   uncountedRows,
   opinionRows,
+  roundRows,
   synthesisRows,
   recommendationRows,
-  roundRows,
   skippedRows,
   checkRows,
   waiverRows,
@@ -102,13 +102,14 @@ function recommendationRows({ recommendations }: Result, pen: Pen): string[] {
   return rows.length > 0 ? [...pen.heading('Recommendations'), ...rows] : [];
 }
 
-function roundRows({ rounds }: Result, pen: Pen): string[] {
-  return rounds
+function roundRows(result: Result, pen: Pen): string[] {
+  return words
+    .shownRounds(result)
     .flatMap((round) => [
       '',
-      ...pen.heading(words.roundTitle(round)),
-      ...pen.line('  ? ', pen.paint(round.question, 'cyan')),
-      ...pen.prose('  ', round.answer ?? words.NO_ANSWER),
+      ...pen.heading(round.title),
+      ...pen.line('  ', pen.paint(round.question, 'cyan')),
+      ...pen.prose('  ', round.answer),
     ])
     .slice(1);
 }

@@ -8,8 +8,6 @@ import type { SeatResult } from './result-seats.ts';
 
 export const SCRIPTED = 'Demo: the voices are scripted. The evidence checks and the scores are real.';
 
-export const NO_ANSWER = 'The chairman gave no answer.';
-
 type Dimension = Result['dimensions'][number];
 
 const INDEPENDENCE: Record<Independence, string> = {
@@ -110,8 +108,13 @@ export function seatScore({ by_seat, set_aside }: Dimension, seat: string): stri
   return set_aside.includes(seat) ? `(${points(by_seat[seat])})` : points(by_seat[seat]);
 }
 
-export function roundTitle({ by, finding }: Result['rounds'][number]): string {
-  return `${by === 'user' ? 'Your' : "The chairman's"} question${finding ? ` on ${finding}` : ''}`;
+/** Extra rounds. The latest answer is the synthesis itself; an earlier one is kept only where the user asked. */
+export function shownRounds({ rounds, synthesis }: Result): { title: string; question: string; answer: string }[] {
+  return rounds.map(({ by, finding, question, answer }) => ({
+    title: `${by === 'user' ? 'Your' : "The chairman's"} question${finding ? ` on ${finding}` : ''}`,
+    question,
+    answer: answer === synthesis || by === 'chairman' ? '' : (answer ?? 'The chairman gave no answer.'),
+  }));
 }
 
 export function checkLine({ name, state, detail }: Result['checks'][number]): string {

@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { oneLine } from '../../common/text.ts';
+import { findPlace } from '../../config/place.ts';
+import { resultOf } from '../../report/result.ts';
+import { addConfigOptions, addExamples, choice, textOrJson } from '../options.ts';
+import { type FormatFlag, print } from '../print.ts';
+import { triageStored } from '../triage-stored.ts';
+
+interface Flags extends FormatFlag {
+  outcome: 'pass' | 'fail';
+  reason: string;
+}
+
+export function define(command: Command): void {
+  addConfigOptions(command)
+    .argument('[run]', "a run's id or the start of it (default: the latest)")
+    .addOption(choice('--outcome <outcome>', 'your outcome', ['pass', 'fail']).makeOptionMandatory())
+    .requiredOption('--reason <text>', 'why; it goes into the audit chain')
+    .addOption(textOrJson())
+    .action(override);
+  addExamples(command, ['council override --outcome pass --reason "Hotfix; the finding is tracked separately"']);
+}
+
+async function override(id: string | undefined, flags: Flags): Promise<void> {
+  const { outcome, reason } = flags;
+  const result = resultOf(await triageStored(await findPlace(), id ?? null, [{ type: 'override', outcome, reason }]));
+  print(flags, result, () => [
+    `Run ${result.run} is now ${outcome.toUpperCase()} by your word (computed: ${result.computed_outcome.toUpperCase()}).`,
+    `This holds until the subject changes: ${oneLine(result.subject.description)}.`,
+  ]);
+}

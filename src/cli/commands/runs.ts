@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import { count, oneLine } from '../../common/text.ts';
+import { findPlace } from '../../config/place.ts';
+import { listRuns, runIds } from '../../record/runs.ts';
+import type { RunSummary } from '../../record/summary.ts';
+import { alignColumns } from '../../report/pen.ts';
+import { dotted, points } from '../../report/words.ts';
+import { addConfigOptions, addExamples, choice, textOrJson, wholeNumber } from '../options.ts';
+import { type FormatFlag, print } from '../print.ts';
+import { definePrune } from './runs-prune.ts';
+
+interface Flags extends FormatFlag {
+  limit: number;
+  all?: boolean;
+  kind?: string;
+}
+
+const KINDS = ['council', 'rail', 'verify', 'phase', 'pair', 'fix'];
+
+export function define(command: Command): void {
+  addConfigOptions(command)
+    .option('--limit <number>', 'how many to list', wholeNumber, 20)
+    .option('--all', 'list every run')
+    .addOption(choice('--kind <kind>', 'only runs of this kind', KINDS))
+    .addOption(textOrJson())
+    .action(list);
+  addExamples(command, ['council runs', 'council runs --all --format json', 'council runs prune --keep 50']);
+  definePrune(command.command('prune'));
+}
+
+async function list(flags: Flags): Promise<void> {
+  const place = await findPlace();
+  const runs = await listRuns(place, { limit: flags.all ? undefined : flags.limit, kind: flags.kind });
+  const stored = runIds(place).length;
+  const json = runs.map(({ id, startedAt, ...run }) => ({ run: id, started_at: new Date(startedAt), ...run }));
+  print(flags, { runs: json }, () => {
+    if (runs.length === 0)
+      return [stored === 0 ? 'No run is stored for this repository yet.' : 'No stored run matches.'];
+    const heading = ['RUN', 'STARTED', 'PRESET', 'RESULT', 'SCORE', 'FINDINGS', 'SUBJECT'];
+    const table = alignColumns([heading, ...runs.map(rowOf)], (column) => column === 4 || column === 5);
+    const cut = !flags.all && runs.length === flags.limit && stored > runs.length;
+    return cut ? [...table, `${count(stored, 'run')} in all; --all lists them.`] : table;
+  });
+}
+
+function rowOf(run: RunSummary): string[] {
+  const decided = run.outcome === 'pass' || run.outcome === 'fail';
+  const result = decided ? (run.verdict ?? run.outcome.toUpperCase()) : run.outcome;
+  const local = new Date(run.startedAt - new Date(run.startedAt).getTimezoneOffset() * 60_000);
+  return [
+    run.id,
+    local.toISOString().slice(0, 16).replace('T', ' '),
+    oneLine(run.preset ?? run.kind),
+    run.overridden ? `${run.outcome.toUpperCase()} (override)` : oneLine(result),
+    points(run.score),
+    String(run.findings),
+    oneLine(dotted([run.subject, run.request]), 48),
+  ];
+}

@@ -1,0 +1,57 @@
+import { type Command, Option } from 'commander';
+import { oneLine } from '../../common/text.ts';
+import { findPlace, type Place } from '../../config/place.ts';
+import { outcomeOf } from '../../engine/queries.ts';
+import { requireReason } from '../../engine/triage.ts';
+import { WAIVER_FILE } from '../../findings/waiver-file.ts';
+import { addConfigOptions, addExamples, textOrJson } from '../options.ts';
+import { type FormatFlag, print } from '../print.ts';
+import { triageStored } from '../triage-stored.ts';
+import { type Waived, waiveFromResult } from './waive-from.ts';
+
+interface Flags extends FormatFlag {
+  reason: string;
+  runId?: string;
+  from?: string;
+}
+
+export function define(command: Command): void {
+  addConfigOptions(command)
+    .argument('<finding...>', 'findings by number, such as F1')
+    .requiredOption('--reason <text>', 'why; it goes into the waiver and the audit chain')
+    .option('--run-id <run>', "a run's id or the start of it (default: the latest)")
+    .addOption(
+      new Option('--from <file>', 'a JSON result, such as one from CI (- is standard input)').conflicts('runId'),
+    )
+    .addOption(textOrJson())
+    .action(waive);
+  addExamples(command, [
+    'council waive F2 F3 --reason "The caller holds the lock"',
+    'council waive F1 --from result.json --reason "A test key"',
+  ]);
+}
+
+async function waive(typed: string[], flags: Flags): Promise<void> {
+  const reason = await requireReason(flags.reason);
+  const ids = [...new Set(typed.map((id) => id.replace(/^f?(\d+),?$/i, 'F$1')))];
+  const place = await findPlace();
+  const done =
+    flags.from === undefined
+      ? await waiveInRun(place, flags.runId ?? null, ids, reason)
+      : await waiveFromResult(place, flags.from, ids, reason);
+  print(flags, { ...done, file: WAIVER_FILE }, () => [
+    ...done.waived.map(({ id, title }) => `Dismissed ${id}: ${oneLine(title)}`),
+    ...(done.outcome ? [`Run ${done.run} is now ${done.outcome.toUpperCase()}.`] : []),
+    `Commit ${WAIVER_FILE}, so that CI and your team honour it.`,
+  ]);
+}
+
+async function waiveInRun(place: Place, run: string | null, ids: string[], reason: string): Promise<Waived> {
+  const state = await triageStored(
+    place,
+    run,
+    ids.map((finding) => ({ type: 'dismiss', finding, reason })),
+  );
+  const waived = state.findings.filter(({ id }) => ids.includes(id)).map(({ id, title }) => ({ id, title }));
+  return { run: state.id, outcome: outcomeOf(state), waived };
+}

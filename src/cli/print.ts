@@ -1,0 +1,20 @@
+import { plain } from '../common/text.ts';
+import { disarm } from '../report/inert.ts';
+import { toJson } from '../report/json.ts';
+
+export interface FormatFlag {
+  format: 'text' | 'json';
+}
+
+/** Prints the result of a command that takes `textOrJson`. */
+export function print({ format }: FormatFlag, json: object, lines: () => string[]): void {
+  const text = (): string =>
+    disarm(
+      plain(
+        lines()
+          .map((line) => `${line.trimEnd()}\n`)
+          .join(''),
+      ),
+    );
+  process.stdout.write(format === 'json' ? toJson({ format: 1, ...json }) : text());
+}
