@@ -16,6 +16,11 @@ export const COMMAND_GROUPS: CommandGroup[] = [
   {
     heading: 'Getting started:',
     commands: [
+      {
+        name: 'doctor',
+        summary: 'check the seats, their logins and the setup',
+        load: () => import('./commands/doctor.ts'),
+      },
       { name: 'init', summary: 'write a short council.config.yaml', load: () => import('./commands/init.ts') },
       { name: 'presets', summary: 'list, show and copy presets', load: () => import('./commands/presets.ts') },
       {

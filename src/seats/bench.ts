@@ -4,7 +4,7 @@ import type { Place } from '../config/place.ts';
 import { findProgram } from '../process/find-program.ts';
 import { geminiSeat } from './acp/gemini.ts';
 import { acpSeat } from './acp/seat.ts';
-import { CATALOGUE, describeSeat } from './catalogue.ts';
+import { CATALOGUE, describeSeat, type SeatDescription } from './catalogue.ts';
 import { claudeSeat } from './claude/seat.ts';
 import { codexSeat } from './codex/seat.ts';
 import { locateCommand } from './command/locate.ts';
@@ -71,7 +71,7 @@ export function locateSeat(
   name: string,
   { seats }: Pick<Config, 'seats'>,
   folders: readonly string[],
-): ReturnType<typeof describeSeat> {
+): SeatDescription {
   const described = describeSeat(name, seats);
   const { command } = described.settings;
   return command

@@ -8,6 +8,8 @@ export interface CatalogueEntry {
   setup?: { install: string; login: string };
 }
 
+export type SeatDescription = CatalogueEntry & { type: SeatType };
+
 /** The versions that the tests run against. */
 export const TESTED_VERSIONS: Readonly<Record<string, string>> = {
   gemini: '0.72.0',
@@ -52,7 +54,7 @@ export const CATALOGUE: ReadonlyMap<string, CatalogueEntry> = new Map(
 );
 
 /** A seat's settings: what the user wrote, over the built-in entry of that name unless the user gave it another type. */
-export function describeSeat(name: string, seats: Config['seats']): CatalogueEntry & { type: SeatType } {
+export function describeSeat(name: string, seats: Config['seats']): SeatDescription {
   const own = Object.hasOwn(seats, name) ? seats[name] : undefined;
   const entry = CATALOGUE.get(name);
   const builtIn = !own?.type || own.type === entry?.settings.type ? entry : undefined;

@@ -13,7 +13,7 @@ import { fileOnlyIn } from './locate.ts';
 
 /** An error message is short; longer output is a model's prose, whatever it mentions. */
 const MESSAGE_LENGTH = 1000;
-const CHECK_COMMAND = "Check the seat's `command` in the configuration.";
+export const CHECK_COMMAND = "Check the seat's `command` in the configuration.";
 
 /** The user's own program, started for each turn: the prompt on stdin, the answer on stdout. */
 export function commandSeat(name: string, settings: SeatSettings): Seat {

@@ -51,6 +51,10 @@ export async function readWindow(url: string, model: string, signal: AbortSignal
   return typeof length === 'number' ? length : undefined;
 }
 
+export async function readVersion(url: string, signal: AbortSignal): Promise<string | undefined> {
+  return (await query({ url: `${url}/api/version`, signal }, z.object({ version: z.string() })))?.version;
+}
+
 async function query<T>(request: Parameters<typeof send>[0], schema: z.ZodType<T>): Promise<T | undefined> {
   return schema.safeParse(parseJson(await send(request, readText).catch(() => ''))).data;
 }

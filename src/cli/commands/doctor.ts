@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import { EXIT } from '../../common/errors.ts';
+import { findPlace } from '../../config/place.ts';
+import { renderDiagnosis } from '../../report/diagnosis.ts';
+import { diagnose } from '../../seats/doctor/diagnose.ts';
+import { addConfigOptions, addExamples, type ConfigFlags, textOrJson } from '../options.ts';
+
+interface DoctorFlags extends ConfigFlags {
+  live?: boolean;
+  format: 'text' | 'json';
+}
+
+export function define(command: Command): void {
+  command.option('--live', 'also make one tiny call to each seat, which may cost a little').addOption(textOrJson());
+  addConfigOptions(command).action(async ({ config, trust, live = false, format }: DoctorFlags) => {
+    if (process.stderr.isTTY) process.stderr.write(live ? 'Calling each seat…\n' : 'Checking…\n');
+    const diagnosis = await diagnose({ place: await findPlace(), configFile: config, trust }, live);
+    process.stdout.write(format === 'json' ? `${JSON.stringify(diagnosis, null, 2)}\n` : renderDiagnosis(diagnosis));
+    process.exitCode = diagnosis.ok ? EXIT.pass : EXIT.fail;
+  });
+  addExamples(command, ['council doctor', 'council doctor --live', 'council doctor --format json']);
+}

@@ -1,0 +1,43 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { createBench } from '../../src/seats/bench.ts';
+import { ollamaRoutes, startChatServer } from '../support/chat-server.ts';
+import { tempFolder } from '../support/repo.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+test('detection starts no program, takes no paid API, and asks Ollama only while a role is open', async () => {
+  const ollama = await startChatServer([], ollamaRoutes([{ name: 'small' }]));
+  onTestFinished(() => ollama.close());
+  const bin = tempFolder();
+  const install = (name) => writeFileSync(join(bin, name), `#!/bin/sh\n: > ${bin}/started`, { mode: 0o755 });
+  vi.stubEnv('PATH', bin).stubEnv('OLLAMA_HOST', ollama.url).stubEnv('DEEPSEEK_API_KEY', 'dummy');
+
+  for (const name of ['claude', 'agy', 'gemini', 'deepseek']) install(name);
+  expect(await createBench({ seats: {} }).detect()).toEqual(['gemini', 'agy', 'claude', 'ollama']);
+  install('codex');
+  ollama.paths.length = 0;
+  expect(await createBench({ seats: {} }).detect()).toEqual(['gemini', 'agy', 'codex', 'claude']);
+  expect(ollama.paths).toEqual([]);
+  expect(existsSync(join(bin, 'started'))).toBe(false);
+});
+
+test('an Ollama that never answers does not hold detection up', async () => {
+  const ollama = await startChatServer([]);
+  onTestFinished(() => ollama.close());
+  ollama.server.removeAllListeners('request');
+  vi.stubEnv('OLLAMA_HOST', ollama.url);
+  expect(await createBench({ seats: {} }).detect()).toEqual([]);
+});
+
+test('a built-in seat takes single settings, and loses its entry with another type', () => {
+  const bench = createBench({ seats: { deepseek: { model: 'large' }, agy: { type: 'command', command: ['cat'] } } });
+  expect(bench.seat('deepseek')).toMatchObject({ label: 'DeepSeek', vendor: 'deepseek', model: 'large' });
+  expect(bench.seat('agy')).toMatchObject({ label: 'agy', vendor: 'agy' });
+  expect(bench.seat('agy')).toBe(bench.seat('agy'));
+});
+
+test.each(['codx', 'constructor'])('there is no seat named %s', (name) => {
+  expect(() => createBench({ seats: {} }).seat(name)).toThrow(`There is no seat named "${name}"`);
+});

@@ -1,0 +1,87 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { findPlace } from '../../src/config/place.ts';
+import { diagnose } from '../../src/seats/doctor/diagnose.ts';
+import { ollamaRoutes, startChatServer } from '../support/chat-server.ts';
+import { council, councilJson } from '../support/cli.ts';
+import { createRepo, tempFolder } from '../support/repo.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+async function examine(config, { live = false, trust = true } = {}) {
+  const { root } = createRepo({ 'council.config.yaml': typeof config === 'string' ? config : JSON.stringify(config) });
+  const { ok, seats, checks } = await diagnose({ place: await findPlace(root), trust }, live);
+  return { ok, ...Object.fromEntries([...seats, ...checks].map((health) => [health.name, health])) };
+}
+
+test('with no seat it exits 1 and says how to add each', async () => {
+  const { exitCode, stdout } = await council(['doctor'], { cwd: tempFolder() });
+  expect(exitCode).toBe(1);
+  expect(stdout).toContain('npm install -g @openai/codex');
+  expect(stdout).toContain('no seat is ready');
+});
+
+test('one working seat is enough, and only --live calls it', async () => {
+  const ollama = await startChatServer([{ answer: '{"summary":"ready"}' }], ollamaRoutes([{ name: 'small' }]));
+  onTestFinished(() => ollama.close());
+  vi.stubEnv('OLLAMA_HOST', ollama.url);
+  expect(await examine({})).toMatchObject({ ok: true, ollama: { version: '0.24.0' }, codex: { status: 'absent' } });
+  expect((await examine({ members: ['ollama:large'] })).ollama.fix).toBe('ollama pull large');
+  expect(ollama.chats).toEqual([]);
+
+  const { exitCode, json } = await councilJson(['doctor', '--live'], { cwd: tempFolder() });
+  expect(exitCode).toBe(0);
+  expect(json.seats.find(({ name }) => name === 'ollama').live).toMatchObject({ ok: true, model: 'real' });
+  expect(ollama.chats).toHaveLength(1);
+});
+
+test('a named seat that cannot sit needs fixing', async () => {
+  const seats = { mine: { type: 'command', command: ['node', 'reviewer.mjs'] } };
+  expect(await examine({ members: ['codex', 'deepseek', 'mine', 'codx'], seats })).toMatchObject({
+    ok: false,
+    codex: { status: 'problem', installed: false, fix: 'npm install -g @openai/codex' },
+    deepseek: { status: 'problem', fix: 'Set DEEPSEEK_API_KEY to a valid key.' },
+    mine: { status: 'problem', detail: 'reviewer.mjs was not found' },
+    codx: { status: 'problem' },
+  });
+});
+
+test('a logged-out CLI shows its version beside the tested one', async () => {
+  const script = 'case $1 in --version) echo 0.1.2;; *) echo "Not logged in" >&2; exit 1;; esac';
+  const { codex } = await examine({ seats: { codex: { command: ['sh', '-c', script, 'codex'] } } });
+  expect(codex).toMatchObject({ status: 'problem', version: '0.1.2', logged_in: false });
+  expect(codex.tested_version).toMatch(/^\d/);
+  expect(codex.fix).toContain('codex login');
+});
+
+test('--live reports a quota, and never starts an untrusted seat', async () => {
+  const started = join(tempFolder(), 'started');
+  const config = {
+    members: ['mine'],
+    seats: { mine: { type: 'command', command: ['sh', '-c', `: > ${started}; echo Quota exceeded`] } },
+  };
+  expect((await examine(config, { live: true, trust: false })).mine).toMatchObject({
+    status: 'problem',
+    fix: 'council trust',
+  });
+  expect(existsSync(started)).toBe(false);
+  expect((await examine(config, { live: true })).mine).toMatchObject({
+    detail: 'quota: Quota exceeded',
+    live: { ok: false },
+  });
+});
+
+test('a broken configuration, an unwritable state folder and a missing git are all reported at once', async () => {
+  const cwd = tempFolder();
+  writeFileSync(join(cwd, 'council.config.yaml'), 'quorum: many');
+  vi.stubEnv('PATH', cwd);
+  const place = { ...(await findPlace(cwd)), stateFolder: join(cwd, 'council.config.yaml', 'state') };
+  const { checks } = await diagnose({ place }, false);
+  expect(checks.filter(({ status }) => status === 'problem').map(({ name }) => name)).toEqual([
+    'seats',
+    'git',
+    'configuration',
+    'state',
+  ]);
+});
