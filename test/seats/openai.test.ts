@@ -125,7 +125,7 @@ test("a local llama.cpp's window is the seat's", async () => {
 
 test('a proxy carries the call, unless NO_PROXY names the host or the server is on this machine', async () => {
   const [api, proxy] = await Promise.all([startChatServer([{ answer: ANSWER }]), startChatServer([])]);
-  onTestFinished(() => [api, proxy].forEach((server) => void server.close()));
+  for (const server of [api, proxy]) onTestFinished(() => server.close());
   const { port } = api.server.address();
   const tunnels = [];
   proxy.server.on('connect', (request, socket) => {

@@ -25,7 +25,8 @@ export const line = (content, rest = {}) =>
 export async function startChatServer(steps, routes = {}) {
   const chats = [];
   const paths = [];
-  const server = createServer(async (request, response) => {
+  const server = createServer((request, response) => void serve(request, response).catch(() => response.destroy()));
+  async function serve(request, response) {
     const body = JSON.parse((await text(request)) || 'null');
     paths.push(request.url);
     if (!/\/chat(\/completions)?$/.test(request.url)) {
@@ -39,7 +40,7 @@ export async function startChatServer(steps, routes = {}) {
     response.writeHead(reply.status ?? 200, reply.headers);
     for (const piece of reply.pieces) await new Promise((resolve) => response.write(piece, resolve));
     response.end();
-  });
+  }
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     server,

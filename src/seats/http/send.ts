@@ -1,5 +1,3 @@
-import type { Dispatcher } from 'undici';
-
 /** Far above any answer, even with each token in an envelope of its own. */
 const BODY_LIMIT = 64 * 1024 * 1024;
 const THIS_MACHINE = ['localhost', '127.0.0.1', '[::1]'];
@@ -23,8 +21,8 @@ export async function send<T>(
   { url, body, key, signal }: HttpRequest,
   read: (response: HttpResponse) => Promise<T>,
 ): Promise<T> {
-  const { Agent, EnvHttpProxyAgent, request } = await import('undici');
-  const dispatcher: Dispatcher = isLocal(url) ? new Agent() : new EnvHttpProxyAgent();
+  const { Agent, EnvHttpProxyAgent, request } = await import('./client.ts');
+  const dispatcher = isLocal(url) ? new Agent() : new EnvHttpProxyAgent();
   try {
     const response = await request(url, {
       dispatcher,
