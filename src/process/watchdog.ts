@@ -3,10 +3,14 @@ import type { Writable } from 'node:stream';
 import { scratchRoot } from './scratch.ts';
 import { IS_WINDOWS } from './tree.ts';
 
-// Each line is the list of running groups. The pipe closes when this process ends, however it ends.
+// Each line is the list of running groups, and the pipe closes when this process ends, however it ends.
+// The awk program adds the groups of their descendants, as `findGroups` does while there is a Node to run it.
 const SCRIPT = `
 while read -r line; do groups=$line; done
 if [ -n "$groups" ]; then
+  groups="$groups $(ps -A -o pid= -o ppid= -o pgid= | awk -v roots=" $groups " '
+    { parent[$1] = $2; group[$1] = $3 }
+    END { for (pid in parent) for (up = pid; up + 0 > 1; up = parent[up]) if (index(roots, " " group[up] " ")) { print group[pid]; break } }')"
   for group in $groups; do kill -s TERM -- "-$group"; done
   sleep 1
   for group in $groups; do kill -s KILL -- "-$group"; done
