@@ -17,6 +17,12 @@ export const COMMAND_GROUPS: CommandGroup[] = [
     heading: 'Getting started:',
     commands: [
       {
+        name: 'demo',
+        summary: 'watch scripted seats review a sample repository',
+        load: () => import('./commands/demo.ts'),
+      },
+
+      {
         name: 'doctor',
         summary: 'check the seats, their logins and the setup',
         load: () => import('./commands/doctor.ts'),
@@ -33,6 +39,13 @@ export const COMMAND_GROUPS: CommandGroup[] = [
   {
     heading: 'The record:',
     commands: [
+      {
+        name: 'resume',
+        summary: 'carry on a run that was interrupted or lost a seat',
+        load: () => import('./commands/resume.ts'),
+      },
+      { name: 'ask', summary: 'put a follow-up question to a finished run', load: () => import('./commands/ask.ts') },
+
       { name: 'runs', summary: 'list the stored runs, or prune old ones', load: () => import('./commands/runs.ts') },
       { name: 'show', summary: 'print a stored run in any format', load: () => import('./commands/show.ts') },
       { name: 'waive', summary: 'dismiss findings, with a reason', load: () => import('./commands/waive.ts') },

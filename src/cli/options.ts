@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { FORMATS } from '../report/formats.ts';
 
 export interface ConfigFlags {
   config?: string;
@@ -42,6 +43,12 @@ export function addSubjectOptions(command: Command): Command {
       'What to review:',
     ),
   );
+}
+
+export function addOutputOptions(command: Command): Command {
+  return command
+    .addOption(choice('--format <format>', 'how to print the result (default: text)', FORMATS))
+    .option('--output <[format=]file>', 'also write the result to a file; repeats', collect);
 }
 
 /** An option with a fixed set of values, in any letter case. */

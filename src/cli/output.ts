@@ -1,13 +1,11 @@
-import type { Command } from 'commander';
 import { EXIT, type ExitCode } from '../common/errors.ts';
 import { outcomeOf } from '../engine/queries.ts';
 import type { Run } from '../engine/run.ts';
 import type { RunState } from '../engine/state.ts';
-import { FORMATS, type Format } from '../report/formats.ts';
+import { type Format } from '../report/formats.ts';
 import { renderEvents } from '../report/ndjson.ts';
 import { lookOf } from '../report/paint.ts';
 import { printProgress } from '../report/progress.ts';
-import { choice, collect } from './options.ts';
 import { checkOutputFile, outputFiles, writeOutputFiles } from './output-files.ts';
 
 export interface OutputFlags {
@@ -18,11 +16,7 @@ export interface OutputFlags {
 /** How many of a run's events have gone to stdout as NDJSON. */
 const streamed = new WeakMap<Run, number>();
 
-export function addOutputOptions(command: Command): Command {
-  return command
-    .addOption(choice('--format <format>', 'how to print the result (default: text)', FORMATS))
-    .option('--output <[format=]file>', 'also write the result to a file; repeats', collect);
-}
+export { addOutputOptions } from './options.ts';
 
 /** Refuses an `--output` that cannot be written, so that it costs no quota. */
 export function checkOutputs(flags: OutputFlags): void {
@@ -51,6 +45,11 @@ export async function printResult(run: Run, flags: OutputFlags): Promise<void> {
     // A pipe takes a long report in parts, and the process may exit as soon as this returns.
     await new Promise((written) => process.stdout.write(report, written));
   }
+  await writeOutputs(run, flags);
+}
+
+export async function writeOutputs(run: Run, flags: OutputFlags): Promise<void> {
+  const { renderReport } = await import('../report/render.ts');
   writeOutputFiles(outputFiles(flags), (wanted) => renderReport(wanted, run));
 }
 

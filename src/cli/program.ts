@@ -1,8 +1,9 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { EXIT } from '../common/errors.ts';
+import { CouncilError, EXIT } from '../common/errors.ts';
 import { shutDown } from '../process/shutdown.ts';
 import { COMMAND_GROUPS } from './command-table.ts';
+import { defineCouncil } from './council-command.ts';
 import { printError } from './print-error.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -38,6 +39,16 @@ async function buildProgram(args: string[]): Promise<Command> {
       if (name === wanted) (await load()).define(command);
     }
   }
+  program.hook('preSubcommand', (_program, command) => {
+    if (command.name() === wanted) return;
+    throw new CouncilError(
+      'Options go after the command.',
+      `Write \`council ${command.name()}\` first, then the options.`,
+    );
+  });
+  defineCouncil(
+    program.commandsGroup('Getting started:').helpCommand('help [command]', "show a command's options and examples"),
+  );
   return program;
 }
 

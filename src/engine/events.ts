@@ -44,6 +44,8 @@ export interface Rules {
   guidelines: { path: string; text: string }[];
   setup: string | null;
   doneWhen: string[];
+  /** Where the seats are defined, so that a later command finds the same ones. Absent `revision`: the working tree. */
+  source?: { configFile: string | null; revision?: string | null };
 }
 
 /** What a run takes from an earlier one. */

@@ -1,4 +1,6 @@
+import type { Preset } from '../config/preset.ts';
 import type { Usage } from '../seats/seat.ts';
+import type { Subject } from '../subject/subject.ts';
 import type { Outcome } from './decision.ts';
 import type { Participant } from './events.ts';
 import type { RunState, Turn } from './state.ts';
@@ -40,6 +42,11 @@ export function outcomeOf(state: RunState): Outcome {
 /** Whether the result leads with PASS or FAIL rather than with a verdict. */
 export function showsGate({ rules }: RunState): boolean {
   return rules.ci || (rules.preset?.gate ?? true);
+}
+
+/** Seats may search only when there are no files that a search could leak, and then they get no workspace. */
+export function isWebRun(preset: Preset | null, subject: Subject): boolean {
+  return (preset?.web ?? false) && subject.kind === 'question';
 }
 
 /** The model that really answered for a participant, or else the one asked for. */

@@ -1,0 +1,28 @@
+import { Mutex } from 'async-mutex';
+import { createTransport } from 'nodemailer';
+
+export interface Mail {
+  to: string;
+  template: string;
+  attempts: number;
+}
+
+const transport = createTransport(process.env.SMTP_URL);
+const pending: Mail[] = [];
+const lock = new Mutex();
+
+export function enqueue(mail: Mail): void {
+  pending.push(mail);
+}
+
+export async function flush(): Promise<void> {
+  await lock.runExclusive(sendNext);
+}
+
+// Mail leaves in the order in which it was queued.
+async function sendNext(): Promise<void> {
+  const mail = pending[0];
+  if (!mail) return;
+  await transport.sendMail({ to: mail.to, subject: mail.template });
+  pending.shift();
+}

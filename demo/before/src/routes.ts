@@ -1,0 +1,9 @@
+import express from 'express';
+import { findUserById } from './db';
+
+export const app = express().use(express.json());
+
+app.get('/health', async (_request, response) => {
+  await findUserById(1);
+  response.send('ok');
+});

@@ -1,0 +1,47 @@
+import type { Command } from 'commander';
+import { CouncilError, EXIT } from '../../common/errors.ts';
+import { concludeRun } from '../conclude.ts';
+import { addConfigOptions, addExamples, addOutputOptions, type ConfigFlags, choice } from '../options.ts';
+import { checkOutputs, type OutputFlags } from '../output.ts';
+import { reopenCouncil } from '../reopen.ts';
+import { type Mode, modeOf } from '../terminal.ts';
+import { visitRoom } from '../visit-room.ts';
+
+interface AskFlags extends ConfigFlags, OutputFlags {
+  mode?: Mode;
+  runId?: string;
+  finding?: string;
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<question...>', 'what the members and the chairman should look at')
+    .option('--run-id <run>', "a run's id or the start of it (default: the latest)")
+    .option('--finding <id>', 'the finding that the question is about')
+    .addOption(choice('--mode <mode>', 'default: room on a terminal', ['room', 'plain']));
+  addConfigOptions(addOutputOptions(command));
+  addExamples(command, [
+    'council ask "would a retry make this worse?"',
+    'council ask "is this reachable?" --finding F2',
+  ]);
+  command.action(ask);
+}
+
+async function ask(words: string[], flags: AskFlags): Promise<void> {
+  checkOutputs(flags);
+  const mode = modeOf(flags);
+  const { host, session } = await reopenCouncil(flags.runId ?? null, flags);
+  const asked = session.run.state.turns.length;
+  await session.send({ type: 'round', question: words.join(' '), finding: flags.finding?.toUpperCase() ?? null });
+  if (mode === 'room') return visitRoom({ host, session }, flags);
+
+  await concludeRun(session, flags, false);
+  const { status, turns } = session.run.state;
+  if (status === 'finished' && !turns.slice(asked).some(({ answer }) => answer)) {
+    throw new CouncilError(
+      'No seat answered the question.',
+      'Each cause is shown above. Try again with `council resume`.',
+      EXIT.inconclusive,
+    );
+  }
+}

@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import { DEMO_REQUEST, openDemo } from '../../demo/chamber.ts';
+import { concludeRun } from '../conclude.ts';
+import { addConfigOptions, addExamples, addOutputOptions, choice } from '../options.ts';
+import { checkOutputs, type OutputFlags } from '../output.ts';
+import { MODES, type Mode, modeOf } from '../terminal.ts';
+import { visitRoom } from '../visit-room.ts';
+
+interface DemoFlags extends OutputFlags {
+  mode?: Mode;
+  keep?: string;
+}
+
+const READABLE_PACE_MS = 28;
+
+export function define(command: Command): void {
+  command
+    .option('--keep <folder>', 'make the sample repository here and keep its record, to try other commands on it')
+    .addOption(choice('--mode <mode>', 'default: room on a terminal', MODES));
+  addConfigOptions(addOutputOptions(command));
+  addExamples(command, ['council demo', 'council demo --keep shop && cd shop && council show']);
+  command.action((flags: DemoFlags) => playDemo(flags));
+}
+
+/** `preface` stands on screen before the demo and, since the room covers it, is what remains after. */
+export async function playDemo(flags: DemoFlags, preface?: string): Promise<void> {
+  checkOutputs(flags);
+  const mode = modeOf(flags);
+  if (preface) process.stdout.write(`${preface}\n\n`);
+  const host = await openDemo({ keepIn: flags.keep, pace: mode === 'room' ? READABLE_PACE_MS : 0 });
+  const session = await host.convene(DEMO_REQUEST, null);
+  if (mode !== 'room') return concludeRun(session, flags, mode === 'ci');
+  if (preface) session.run.emit({ type: 'notice', text: 'No seat is installed. Quit to see how to add one.' });
+  await visitRoom({ host, session }, flags);
+}

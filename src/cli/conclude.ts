@@ -1,0 +1,28 @@
+import { EXIT } from '../common/errors.ts';
+import { outcomeOf } from '../engine/queries.ts';
+import type { Session } from '../engine/session.ts';
+import { exitCodeOf, followRun, type OutputFlags, printResult } from './output.ts';
+
+/** Follows a run to its end without the room, prints the result and sets the exit code. */
+export async function concludeRun(
+  session: Session,
+  flags: OutputFlags & { override?: string },
+  gating: boolean,
+): Promise<void> {
+  const { run } = session;
+  const unfollow = followRun(run, flags);
+  try {
+    await session.settled();
+    if (run.state.status === 'interrupted') {
+      process.exitCode = EXIT.interrupted;
+      return;
+    }
+    if (flags.override !== undefined && outcomeOf(run.state) !== 'pass') {
+      await session.send({ type: 'override', outcome: 'pass', reason: flags.override });
+    }
+  } finally {
+    unfollow();
+  }
+  await printResult(run, flags);
+  process.exitCode = exitCodeOf(run.state, gating);
+}

@@ -1,0 +1,93 @@
+import { CouncilError } from '../common/errors.ts';
+import { closest } from '../common/suggest.ts';
+import type { Config } from '../config/config.ts';
+import { findPlace } from '../config/place.ts';
+import { parseSeatRef } from '../config/values.ts';
+import { type Chamber, openChamber } from '../council/chamber.ts';
+import { howToAddASeat } from '../seats/catalogue.ts';
+import { COMMAND_GROUPS } from './command-table.ts';
+import { concludeRun } from './conclude.ts';
+import type { ConfigFlags, SubjectFlags } from './options.ts';
+import { checkOutputs, type OutputFlags } from './output.ts';
+import { selectionOf, subjectSettings } from './selection.ts';
+import { type Mode, modeOf } from './terminal.ts';
+import { visitRoom } from './visit-room.ts';
+
+interface CouncilFlags extends ConfigFlags, SubjectFlags, OutputFlags {
+  mode?: Mode;
+  preset?: string;
+  members?: string;
+  chairman?: string;
+  lang?: string;
+  extraRounds?: number;
+  maxTokens?: number;
+  fresh?: boolean;
+  dryRun?: boolean;
+  override?: string;
+  acceptNewWaivers?: boolean;
+}
+
+export async function convene(request: string, flags: CouncilFlags): Promise<void> {
+  refuseMistypedCommand(request);
+  if (flags.override?.trim() === '')
+    throw new CouncilError('--override needs a reason.', 'Say why this subject may pass.');
+  checkOutputs(flags);
+  const mode = modeOf(flags);
+  const ci = mode === 'ci';
+  const [place, selection] = await Promise.all([findPlace(), selectionOf(flags, ci ? 'ignore' : 'read')]);
+  const { config: configFile, trust, fresh, acceptNewWaivers, preset = null } = flags;
+  const chamber = await openChamber({
+    place,
+    selection,
+    ci,
+    configFile,
+    trust,
+    fresh,
+    acceptNewWaivers,
+    flags: settingsOf(flags),
+  });
+
+  if (flags.dryRun)
+    return (await import('./dry-run.ts')).printDryRun(await chamber.plan(request, preset), chamber.venue, flags);
+  const isBare = request === '' && selection === null;
+  if (isBare && Object.keys(flags).length === 0 && (await hasNoSeat(chamber))) {
+    const { playDemo } = await import('./commands/demo.ts');
+    return playDemo({}, `No seat is installed, so this is the demo. ${howToAddASeat()}`);
+  }
+  if (mode !== 'room' || flags.override !== undefined)
+    return concludeRun(await chamber.convene(request, preset), flags, ci);
+  // An unknown preset is an error for the shell, not for the room.
+  chamber.route(request, preset);
+  await visitRoom({ host: chamber, preset, request: isBare ? null : request }, flags);
+}
+
+/** A slip of the fingers must not cost a council. */
+function refuseMistypedCommand(request: string): void {
+  const names = COMMAND_GROUPS.flatMap(({ commands }) => commands.map(({ name }) => name));
+  const meant = /^[\w-]+$/.test(request) ? closest(request, [...names, 'help', 'version']) : null;
+  if (meant === null) return;
+  const command = meant === 'version' ? '--version' : meant;
+  throw new CouncilError(
+    `"${request}" is no command. Did you mean \`council ${command}\`?`,
+    'To put it to the council, write a request of more than one word.',
+  );
+}
+
+async function hasNoSeat({ venue }: Chamber): Promise<boolean> {
+  return venue.project.config.members === null && (await venue.bench.detect()).length === 0;
+}
+
+function settingsOf(flags: CouncilFlags): Partial<Config> {
+  const members = flags.members?.split(',').filter((name) => name.trim() !== '');
+  if (members?.length === 0)
+    throw new CouncilError('--members names no seat.', 'Give a list, such as --members gemini,codex.');
+  const settings: Partial<Config> = {
+    members: members?.map((name) => parseSeatRef(name)),
+    chairman: flags.chairman === undefined ? undefined : parseSeatRef(flags.chairman),
+    lang: flags.lang,
+    extra_rounds: flags.extraRounds,
+    max_tokens: flags.maxTokens,
+    ...subjectSettings(flags),
+  };
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+}

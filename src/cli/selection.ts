@@ -1,0 +1,32 @@
+import type { Config } from '../config/config.ts';
+import { parseSize } from '../config/values.ts';
+import { hasPipe, readPipe } from '../subject/stdin.ts';
+import type { Selection } from '../subject/subject.ts';
+import type { SubjectFlags } from './options.ts';
+
+/** What the flags point at, or null. A gate reads standard input only through `-`, so that a stray pipe cannot become its subject. */
+export async function selectionOf(flags: SubjectFlags, pipe: 'read' | 'ignore'): Promise<Selection | null> {
+  const selection = flaggedSelection(flags);
+  if (selection) return selection;
+  if (pipe === 'read') {
+    const bytes = await readPipe();
+    return bytes && { kind: 'piped', bytes };
+  }
+  if (hasPipe()) process.stderr.write('Standard input is not read here. To review a piped diff, add `--patch -`.\n');
+  return null;
+}
+
+/** The settings that subject flags override. */
+export function subjectSettings({ maxBytes }: SubjectFlags): Partial<Config> {
+  return maxBytes === undefined ? {} : { max_bytes: parseSize(maxBytes) };
+}
+
+function flaggedSelection({ uncommitted, staged, base, commit, pr, patch, file }: SubjectFlags): Selection | null {
+  if (uncommitted) return { kind: 'uncommitted' };
+  if (staged) return { kind: 'staged' };
+  if (base !== undefined) return { kind: 'base', ref: base };
+  if (commit !== undefined) return { kind: 'commit', ref: commit };
+  if (pr !== undefined) return { kind: 'pr', number: pr };
+  if (patch !== undefined) return { kind: 'patch', path: patch };
+  return file === undefined ? null : { kind: 'files', paths: file };
+}

@@ -1,0 +1,23 @@
+import type { Host } from '../council/host.ts';
+import type { Session } from '../engine/session.ts';
+import { exitCodeOf, type OutputFlags, writeOutputs } from './output.ts';
+import { openRoom } from './room.ts';
+
+interface Visit {
+  host: Host;
+  /** A run to show. Without one, `request` is convened; without that, the start screen opens. */
+  session?: Session;
+  request?: string | null;
+  preset?: string | null;
+}
+
+/** Opens the room, and on quit leaves the last run's summary in the scrollback. */
+export async function visitRoom({ request = null, preset = null, ...visit }: Visit, flags: OutputFlags): Promise<void> {
+  const last = await openRoom({ ...visit, request, preset });
+  if (!last) return;
+  await last.close();
+  const { renderFarewell } = await import('../report/farewell.ts');
+  process.stdout.write(renderFarewell(last.run.state));
+  await writeOutputs(last.run, flags);
+  process.exitCode = exitCodeOf(last.run.state, false);
+}

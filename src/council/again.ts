@@ -1,0 +1,91 @@
+import { version } from '../../package.json';
+import { digest } from '../common/hash.ts';
+import type { Lineage, Participant, RunStart } from '../engine/events.ts';
+import { isWebRun, shardsWithoutQuorum } from '../engine/queries.ts';
+import type { Run } from '../engine/run.ts';
+import type { RunState } from '../engine/state.ts';
+import { readRun } from '../engine/store.ts';
+import type { Venue } from '../engine/venue.ts';
+import { counts } from '../findings/finding.ts';
+import { getPointer, setPointer } from '../record/pointers.ts';
+import type { Subject } from '../subject/subject.ts';
+
+export interface Precedent {
+  earlier: Run;
+  lineage: Lineage;
+}
+
+type Sameness = Pick<RunStart, 'request' | 'subject' | 'rules'> & { participants: Participant[]; startedAt: number };
+
+/** The run that makes this one unnecessary, or else the last review of the same branch, or null. */
+export async function findPrecedent(run: Sameness, venue: Venue): Promise<Precedent | null> {
+  const { same, series } = keysOf(run, venue);
+  const reusable = await soundRunAt(same, venue);
+  if (reusable) return { earlier: reusable, lineage: { kind: 'reused', run: reusable.state.id } };
+  const earlier = run.subject.kind === 'change' ? await soundRunAt(series, venue) : null;
+  const lineage = earlier && lineageFrom(earlier.state, run.subject);
+  return earlier && lineage ? { earlier, lineage } : null;
+}
+
+/** Lets later runs find this one, if it met its quorum. */
+export async function rememberRun(run: Run, venue: Venue): Promise<void> {
+  if (!isSound(run.state)) return;
+  // Those who sat first are the ones that the next run will pick, whoever took their roles over.
+  const participants = run.events.find((event) => event.type === 'seated')?.participants ?? [];
+  const keys = Object.values(keysOf({ ...run.state, participants }, venue));
+  // The store has already reported a record that cannot be written, and the cost here is only a review asked again.
+  await Promise.allSettled(keys.map((key) => setPointer(venue.place, key, run.state.id)));
+}
+
+/** Copies a reused run's discussion, so that the new run can be read and asked about by itself. */
+export function copyDiscussion(from: Run, to: Run): void {
+  for (const event of from.events) {
+    if (event.type === 'stage-ended') to.emit({ type: 'stage-ended', findings: [] }, event.at);
+    else if (/^(seated|stage-|turn-)/.test(event.type)) to.emit(event, event.at);
+  }
+}
+
+function keysOf(
+  { request, subject, rules, participants, startedAt }: Sameness,
+  { project }: Venue,
+): Record<'same' | 'series', string> {
+  const { preset, quorum, extraRounds, lang, guidelines, ci } = rules;
+  const seats = participants.map((participant) => [participant, project.config.seats[participant.seat]]);
+  // What a search finds is good for a day at most.
+  const day = isWebRun(preset, subject) ? new Date(startedAt).toDateString() : null;
+  const terms = [version, request, preset, quorum, extraRounds, lang, guidelines, ci, seats, day];
+  const sent = subject.files.flatMap(({ path, digest: diff, skipped }) => (skipped ? [] : [path, diff]));
+  return {
+    same: `council-same-${digest([terms, subject.id, sent, subject.hits])}`,
+    series: `council-series-${digest([terms, subject.snapshot?.branch, subject.description])}`,
+  };
+}
+
+async function soundRunAt(key: string, { place }: Venue): Promise<Run | null> {
+  const id = await getPointer(place, key);
+  // The run may have been pruned since.
+  const run = id === null ? null : await readRun(place, id).catch(() => null);
+  return run?.state.status === 'finished' && isSound(run.state) ? run : null;
+}
+
+function isSound(state: RunState): boolean {
+  return shardsWithoutQuorum(state).length === 0 && (state.shards.length > 0 || state.lineage !== null);
+}
+
+function lineageFrom(earlier: RunState, subject: Subject): Lineage | null {
+  const diffs = new Map(earlier.subject.files.flatMap((file) => (file.skipped ? [] : [[file.path, file.digest]])));
+  const shared = subject.files.filter(({ path, skipped }) => !skipped && diffs.has(path));
+  if (shared.length === 0) return null;
+  const behind = (dimension: string): string[] =>
+    earlier.findings
+      .filter((finding) => counts(finding) && !finding.floor && finding.dimension === dimension)
+      .map(({ fingerprint }) => fingerprint);
+  return {
+    kind: 'incremental',
+    run: earlier.id,
+    carriedFiles: shared.filter((file) => diffs.get(file.path) === file.digest).map(({ path }) => path),
+    scores: (earlier.decision?.card?.dimensions ?? []).flatMap(({ id, score }) =>
+      score === null ? [] : { dimension: id, score, findings: behind(id) },
+    ),
+  };
+}

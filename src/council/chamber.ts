@@ -1,0 +1,167 @@
+import { CouncilError, messageOf } from '../common/errors.ts';
+import { digest } from '../common/hash.ts';
+import type { Preset, Route } from '../config/preset.ts';
+import { Desk } from '../engine/desk.ts';
+import type { Run } from '../engine/run.ts';
+import type { Session } from '../engine/session.ts';
+import { reopenRun, type StoredRun } from '../engine/store.ts';
+import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
+import { listRuns } from '../record/runs.ts';
+import type { RunSummary } from '../record/summary.ts';
+import { howToAddASeat } from '../seats/catalogue.ts';
+import type { Selection, Subject } from '../subject/subject.ts';
+import { resolveTarget } from '../subject/target.ts';
+import { rememberRun } from './again.ts';
+import { Docket } from './docket.ts';
+import type { Host, Outlook } from './host.ts';
+import { openRun } from './open-run.ts';
+import { type Manner, type Matter, type Plan, planCouncil } from './plan.ts';
+import { seatCouncil } from './roster.ts';
+import { CouncilSession } from './session.ts';
+
+export interface ChamberOptions extends VenueOptions, Manner {
+  /** Null leaves the subject to the preset. */
+  selection?: Selection | null;
+}
+
+export async function openChamber(options: ChamberOptions): Promise<Chamber> {
+  const { place, ci = false, selection = null } = options;
+  // A gate takes its rules from the base, so the base is found first.
+  const target = ci
+    ? await resolveTarget(selection ?? { kind: place.repository ? 'branch' : 'question' }, place)
+    : null;
+  const venue = await openVenue(target ? { ...options, revision: target.rulesRevision } : options);
+  return new Chamber(venue, await Docket.open(venue, selection, ci, target), options);
+}
+
+/** Convenes councils for the room, the command line and MCP. One council sits at a time. */
+export class Chamber implements Host {
+  readonly scripted: boolean;
+  readonly venue: Venue;
+  readonly #docket: Docket;
+  readonly #manner: Manner;
+  readonly #desk: Desk;
+  /** The run of each matter that this chamber has heard, for switching back. */
+  readonly #heard = new Map<string, string>();
+  #session: CouncilSession | null = null;
+
+  constructor(venue: Venue, docket: Docket, manner: Manner) {
+    this.scripted = manner.scripted ?? false;
+    this.venue = venue;
+    this.#docket = docket;
+    this.#manner = manner;
+    this.#desk = new Desk(venue.place);
+  }
+
+  route(request: string, preset: string | null): Route {
+    return this.#docket.route(request, preset);
+  }
+
+  presets(): Promise<Preset[]> {
+    return this.#docket.presets();
+  }
+
+  async prepare(request: string, preset: string | null): Promise<Outlook> {
+    const route = this.route(request, preset);
+    const [subject, seats] = await Promise.all([this.#preview(request, preset), this.#warmSeats(route)]);
+    return { route, subject, seats };
+  }
+
+  async plan(request: string, preset: string | null): Promise<Plan> {
+    return planCouncil(await this.#docket.matterOf(request, preset), this.#manner, this.venue);
+  }
+
+  async convene(request: string, preset: string | null): Promise<CouncilSession> {
+    return this.#hear(await this.#docket.matterOf(request, preset));
+  }
+
+  async switchPreset(from: Session, name: string): Promise<CouncilSession> {
+    const { request, subject } = from.run.state;
+    const route = { ...this.route(request, name), because: 'your choice' };
+    const matter = { request, subject, route, preset: this.#docket.presetOf(route) };
+    const id = this.#heard.get(keyOf(matter));
+    // A record that could not be written cannot be reopened, and then the matter is heard anew.
+    const earlier = id === undefined ? null : await this.open(id).catch(() => null);
+    if (earlier && earlier.run.state.status !== 'finished') earlier.resume();
+    return earlier ?? this.#hear(matter);
+  }
+
+  async recent(limit: number): Promise<RunSummary[]> {
+    return listRuns(this.venue.place, { limit, kind: 'council' });
+  }
+
+  async open(run: string | null): Promise<CouncilSession> {
+    if (this.#session?.run.state.id === run) return this.#session;
+    return this.#seat(await reopenRun(run, this.venue));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#session?.close(), this.venue.bench.close()]);
+    await this.#desk.clear();
+  }
+
+  async #hear(matter: Matter): Promise<CouncilSession> {
+    const plan = await planCouncil(matter, this.#manner, this.venue);
+    // The sitting council may be reading the workspace that the new one is about to change.
+    await this.#adjourn();
+    const session = await this.#seat(await openRun(plan, this.venue, this.#desk));
+    session.proceed();
+    return session;
+  }
+
+  async #seat(stored: StoredRun): Promise<CouncilSession> {
+    const { state } = stored.run;
+    const { preset } = state.rules;
+    if (!preset) {
+      await stored.close();
+      throw new CouncilError(
+        `Run ${state.id} is a ${state.kind} run, not a council.`,
+        'Name a council; `council runs` lists them.',
+      );
+    }
+    await this.#adjourn();
+    const onDecided = (run: Run): Promise<void> => rememberRun(run, this.venue);
+    this.#session = new CouncilSession(stored, { venue: this.venue, desk: this.#desk, preset, onDecided });
+    this.#heard.set(keyOf({ ...state, preset }), state.id);
+    return this.#session;
+  }
+
+  async #adjourn(): Promise<void> {
+    const session = this.#session;
+    this.#session = null;
+    await session?.close();
+  }
+
+  async #preview(request: string, preset: string | null): Promise<Outlook['subject']> {
+    try {
+      const { subject } = await this.#docket.matterOf(request, preset, 'preview');
+      // A failure here is reported by the run that needs the workspace.
+      if (!this.#session && subject.files.length > 0) this.#desk.workspaceOf(subject).catch(() => {});
+      return subject;
+    } catch (error) {
+      return { problem: messageOf(error) };
+    }
+  }
+
+  async #warmSeats(route: Route): Promise<Outlook['seats']> {
+    const { project, bench } = this.venue;
+    try {
+      const { participants } = await seatCouncil(project.config, this.#docket.presetOf(route), bench, false);
+      if (participants.length === 0) return [{ label: 'No seat', role: '', ready: false, note: howToAddASeat() }];
+      for (const { seat } of participants) bench.seat(seat).warm();
+      return participants.map(({ label, role, persona, model }) => ({
+        label,
+        role: role === 'chairman' ? 'chairman' : persona.title,
+        ready: true,
+        note: model ?? '',
+      }));
+    } catch (error) {
+      const remedy = error instanceof CouncilError ? ` ${error.remedy}` : '';
+      return [{ label: 'Seats', role: '', ready: false, note: messageOf(error) + remedy }];
+    }
+  }
+}
+
+function keyOf({ request, subject, preset }: { request: string; subject: Subject; preset: Preset }): string {
+  return digest([request, subject.id, preset]);
+}

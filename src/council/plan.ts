@@ -1,0 +1,73 @@
+import type { Preset, Route } from '../config/preset.ts';
+import type { Participant, RunStart } from '../engine/events.ts';
+import { isWebRun } from '../engine/queries.ts';
+import type { Run } from '../engine/run.ts';
+import { planShards } from '../engine/shard-plan.ts';
+import { baseRules, type Venue } from '../engine/venue.ts';
+import { howToAddASeat } from '../seats/catalogue.ts';
+import { maskSecrets } from '../subject/secrets.ts';
+import type { Subject } from '../subject/subject.ts';
+import { findPrecedent } from './again.ts';
+import { seatCouncil } from './roster.ts';
+
+export interface Matter {
+  request: string;
+  route: Route;
+  preset: Preset;
+  subject: Subject;
+}
+
+export interface Manner {
+  ci?: boolean;
+  /** Ask again even where an earlier run could serve. */
+  fresh?: boolean;
+  acceptNewWaivers?: boolean;
+  scripted?: boolean;
+}
+
+/** All that is settled before any seat is asked. */
+export interface Plan {
+  start: RunStart;
+  participants: Participant[];
+  notes: string[];
+  /** The run that `start.lineage` names. */
+  earlier: Run | null;
+}
+
+export async function planCouncil(
+  { route, preset, subject, ...matter }: Matter,
+  manner: Manner,
+  venue: Venue,
+): Promise<Plan> {
+  const { project, bench, world } = venue;
+  const { config } = project;
+  const doneWhen = subject.kind === 'change' || subject.kind === 'patch' ? config.done_when : [];
+  if (doneWhen.length > 0) project.requireTrust({ commands: true });
+
+  const [request, common, { participants, quorum, notes }] = await Promise.all([
+    maskSecrets(matter.request),
+    baseRules(venue, subject),
+    seatCouncil(config, preset, bench, isWebRun(preset, subject)),
+  ]);
+  const { ci = false, acceptNewWaivers = false, scripted = false } = manner;
+  const rules = { ...common, preset, route, quorum, extraRounds: config.extra_rounds, ci, acceptNewWaivers, doneWhen };
+  const precedent = manner.fresh
+    ? null
+    : await findPrecedent({ request, subject, rules, participants, startedAt: world.now() }, venue);
+
+  const lineage = precedent?.lineage ?? null;
+  const earlier = precedent?.earlier ?? null;
+  const carried = new Set(lineage?.kind === 'incremental' ? lineage.carriedFiles : []);
+  const members = participants.filter(({ role }) => role === 'member').map(({ seat }) => bench.seat(seat));
+  const unread = subject.files.filter(({ path }) => !carried.has(path));
+  const shards =
+    earlier && lineage?.kind === 'reused'
+      ? earlier.state.shards
+      : planShards(subject, members, rules.guidelines, unread);
+  return {
+    start: { kind: 'council', request, subject, shards, rules, lineage, parent: null, scripted },
+    participants,
+    notes: [...project.notes, ...notes, ...(members.length === 0 ? [howToAddASeat()] : [])],
+    earlier,
+  };
+}

@@ -1,0 +1,27 @@
+import type { SeatRef } from '../config/config.ts';
+import type { Participant } from '../engine/events.ts';
+import { membersOf } from '../engine/queries.ts';
+import type { Run } from '../engine/run.ts';
+import { findStandIn, replaceParticipant } from '../engine/seating.ts';
+import type { RunState } from '../engine/state.ts';
+import type { Failure } from '../seats/failure.ts';
+import type { Bench } from '../seats/seat.ts';
+
+/** Hands a failed participant's role on where the rules allow it, and gives the one who has it now. */
+export async function passRoleOn(
+  run: Run,
+  failed: Participant,
+  cause: Failure,
+  bench: Bench,
+): Promise<Participant | null> {
+  if (cause.kind === 'stopped') return null;
+  const next = failed.role === 'chairman' ? deputyFor(run.state, failed) : await findStandIn(run.state, failed, bench);
+  return next && replaceParticipant(run, failed, next, bench);
+}
+
+/** A fresh conversation of a member whose seat is known to work. The chair changes hands once. */
+function deputyFor(state: RunState, chairman: Participant): SeatRef | null {
+  if (state.participants.some(({ replacedBy }) => replacedBy === chairman.id)) return null;
+  const working = membersOf(state).filter(({ id }) => state.turns.findLast((turn) => turn.participant === id)?.answer);
+  return working.find(({ seat }) => seat !== chairman.seat) ?? working[0] ?? null;
+}

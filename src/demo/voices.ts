@@ -1,0 +1,86 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
+import { assetPath } from '../assets.ts';
+import { parseYamlFile } from '../config/yaml-file.ts';
+import { failure } from '../seats/failure.ts';
+import type { Bench, Seat, TurnRequest, TurnResult } from '../seats/seat.ts';
+
+const scriptedAnswer = z.looseObject({
+  summary: z.string(),
+  responses: z.array(z.looseObject({ about: z.string() })).optional(),
+  scores: z.array(z.looseObject({ dimension: z.string() })).optional(),
+});
+const voice = z.object({ reads: z.array(z.string()) }).catchall(scriptedAnswer);
+
+type ScriptedAnswer = z.infer<typeof scriptedAnswer>;
+type Voice = z.infer<typeof voice>;
+
+const NO_ANSWER = 'This voice is scripted and has no answer to that. With a real seat, a model would answer here.';
+const PIECE = /[^]{1,14}/g;
+
+/** The demo's seats. `pace` is the time between pieces of text, in milliseconds. */
+export function scriptedBench(pace: number): Bench {
+  const path = assetPath('demo/voices.yaml');
+  const voices = parseYamlFile(path, readFileSync(path, 'utf8'), z.record(z.string(), voice));
+  return {
+    seat: (name) => scriptedSeat(name, voices[name], pace),
+    detect: async () => Object.keys(voices),
+    close: async () => {},
+  };
+}
+
+function scriptedSeat(name: string, script: Voice | undefined, pace: number): Seat {
+  return {
+    name,
+    label: name.charAt(0).toUpperCase() + name.slice(1),
+    vendor: name,
+    model: 'scripted',
+    models: [],
+    remembers: true,
+    readsFiles: true,
+    searches: false,
+    builds: false,
+    contextTokens: 100_000,
+    warm() {},
+    open: () => ({ ask: (request) => speak(script, request, pace), close: async () => {} }),
+    close: async () => {},
+  };
+}
+
+async function speak(script: Voice | undefined, request: TurnRequest, pace: number): Promise<TurnResult> {
+  const { stage, prompt, signal, onProgress } = request;
+  const answer = answerTo(prompt, script?.[stage]);
+  if (!answer) {
+    const remedy = 'Switch back to code-review, or convene real seats with `council`.';
+    return { type: 'failure', failure: failure('stopped', 'the demo has a script for code-review only', remedy) };
+  }
+  const pause = (beats: number): Promise<unknown> =>
+    pace > 0 ? sleep(pace * beats, null, { signal }) : Promise.resolve();
+  const text = JSON.stringify(answer);
+  try {
+    for (const path of stage === 'rebuttal' ? [] : (script?.reads ?? [])) {
+      onProgress({ type: 'activity', activity: `reading ${path}` });
+      await pause(12);
+    }
+    for (const piece of text.match(PIECE) ?? []) {
+      onProgress({ type: 'text', text: piece });
+      await pause(1);
+    }
+    return { type: 'answer', text };
+  } catch {
+    return { type: 'failure', failure: failure('stopped', 'cancelled') };
+  }
+}
+
+/** The script's answer where it fits the prompt. Scores are never made up for a preset that the script does not know. */
+function answerTo(prompt: string, scripted: ScriptedAnswer | undefined): object | null {
+  if (/^The user asks/m.test(prompt)) return { summary: NO_ANSWER };
+  if (scripted?.scores?.some(({ dimension }) => !prompt.includes(dimension))) return null;
+  const headlines = prompt.match(/^F\d+ \[.*/gm) ?? [];
+  const responses = scripted?.responses?.flatMap(({ about, ...response }) => {
+    const finding = headlines.find((line) => line.includes(`] ${about}:`))?.split(' ')[0];
+    return finding ? { finding, ...response } : [];
+  });
+  return scripted ? { ...scripted, responses } : { summary: NO_ANSWER };
+}

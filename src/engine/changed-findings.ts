@@ -1,0 +1,13 @@
+import type { Finding } from '../findings/finding.ts';
+import { applyWaivers, type Waiver } from '../findings/waivers.ts';
+import type { RunState } from './state.ts';
+
+/** What an event must carry to turn the state's findings into `next`, with the stored waivers applied. */
+export function changedFindings(state: RunState, next: readonly Finding[], waivers: Waiver[]): Finding[] {
+  const known = new Set(state.findings);
+  const changed = next.filter((finding) => !known.has(finding));
+  // The user may have dismissed one since the waivers were read.
+  const dismissed = new Set(state.actions.flatMap((action) => (action.type === 'dismiss' ? action.finding : [])));
+  const waived = applyWaivers(changed, waivers, state.subject);
+  return changed.map((finding, index) => (dismissed.has(finding.id) ? finding : (waived[index] ?? finding)));
+}

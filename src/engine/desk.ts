@@ -1,0 +1,32 @@
+import type { Place } from '../config/place.ts';
+import { onShutdown } from '../process/shutdown.ts';
+import type { Subject, Workspace } from '../subject/subject.ts';
+import { openWorkspace } from '../subject/workspace.ts';
+
+/** Holds the workspace of the subject in hand, so that runs on the same subject share it. */
+export class Desk {
+  readonly #place: Place;
+  #held: { key: string; workspace: Promise<Workspace> } | null = null;
+
+  constructor(place: Place) {
+    this.#place = place;
+    onShutdown(() => this.clear());
+  }
+
+  workspaceOf(subject: Subject): Promise<Workspace> {
+    const key = `${subject.id}/${subject.snapshot?.tree}`;
+    if (this.#held?.key !== key) {
+      this.#held = { key, workspace: this.clear().then(() => openWorkspace(subject, this.#place)) };
+    }
+    return this.#held.workspace;
+  }
+
+  async clear(): Promise<void> {
+    const held = this.#held;
+    this.#held = null;
+    await held?.workspace.then(
+      (workspace) => workspace.release(),
+      () => {},
+    );
+  }
+}

@@ -1,0 +1,45 @@
+import { oneLine } from '../common/text.ts';
+import type { Seat } from '../seats/seat.ts';
+import { GUTTER_LEGEND, renderShard } from '../subject/render.ts';
+import type { Shard, Workspace } from '../subject/subject.ts';
+import type { RunState } from './state.ts';
+
+const MOST_NAMED_FILES = 40;
+
+/** What the `subject` and `citations` parts of a prompt need, for one seat and one shard. */
+export function subjectView(
+  state: RunState,
+  shard: Shard,
+  seat: Seat,
+  workspace: Pick<Workspace, 'read'> | null,
+): object {
+  const { subject, rules } = state;
+  const shown = new Set(shard.parts.map(({ path }) => path));
+  const others = subject.files
+    .filter(({ path }) => !shown.has(path))
+    .map(({ path, skipped }) => oneLine(skipped ? `${path} (${skipped})` : path));
+  const unnamed = others.length - MOST_NAMED_FILES;
+  return {
+    ...kindView(state),
+    description: oneLine(subject.description),
+    part: state.shards.length > 1 && `${state.shards.indexOf(shard) + 1} of ${state.shards.length}`,
+    readsFiles: seat.readsFiles && workspace !== null && (subject.snapshot !== null || subject.files.length > 0),
+    guidelines: rules.guidelines,
+    background: subject.background,
+    notes: subject.notes,
+    others: [...others.slice(0, MOST_NAMED_FILES), ...(unnamed > 0 ? [`and ${unnamed} more`] : [])].join(', '),
+    legend: GUTTER_LEGEND,
+    body: renderShard(subject, shard, seat.readsFiles ? undefined : (workspace ?? undefined)),
+  };
+}
+
+/** What every stage's prompt needs to know of the run. */
+export function kindView({ subject, rules, request }: RunState): object {
+  return {
+    request,
+    lang: rules.lang,
+    isChange: subject.kind === 'change' || subject.kind === 'patch',
+    isDocument: subject.kind === 'documents',
+    hasFiles: subject.kind !== 'question',
+  };
+}

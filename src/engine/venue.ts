@@ -1,0 +1,74 @@
+import { realWorld, type World } from '../common/world.ts';
+import type { Config } from '../config/config.ts';
+import { readGuidelines } from '../config/guidelines.ts';
+import type { Place } from '../config/place.ts';
+import { loadProject, type Project } from '../config/project.ts';
+import { onShutdown } from '../process/shutdown.ts';
+import { createBench, scriptFolders } from '../seats/bench.ts';
+import type { Bench } from '../seats/seat.ts';
+import { maskSecrets } from '../subject/secrets.ts';
+import type { Subject } from '../subject/subject.ts';
+import type { Rules } from './events.ts';
+
+/** What the council and every workflow work with. */
+export interface Venue {
+  place: Place;
+  project: Project;
+  bench: Bench;
+  world: World;
+  /** The commit that the project's files came from; absent for the working tree. */
+  revision?: string | null;
+}
+
+export interface VenueOptions {
+  place: Place;
+  configFile?: string;
+  trust?: boolean;
+  /** A gate's base. See loadProject. */
+  revision?: string | null;
+  flags?: Partial<Config>;
+  /** In place of the configured seats, for the demo and tests. */
+  bench?: Bench;
+  world?: World;
+}
+
+export async function openVenue({ bench, world = realWorld, ...options }: VenueOptions): Promise<Venue> {
+  const project = await loadProject(options);
+  const seats =
+    bench ?? trustedOnly(createBench(project.config, scriptFolders(options.place, project.configFile)), project);
+  onShutdown(() => seats.close());
+  return { place: options.place, project, bench: seats, world, revision: options.revision };
+}
+
+/** The rules that any run takes from its venue. A council or workflow sets what is its own on top. */
+export async function baseRules({ place, project, revision }: Venue, subject: Subject): Promise<Rules> {
+  const { config } = project;
+  const base = revision ?? (subject.kind === 'change' ? subject.snapshot?.base : null) ?? null;
+  const guidelines = subject.kind === 'question' ? [] : await readGuidelines(place, config, base);
+  return {
+    preset: null,
+    route: null,
+    gate: config.quality_gate,
+    quorum: 1,
+    extraRounds: 0,
+    ci: false,
+    acceptNewWaivers: false,
+    lang: config.lang,
+    guidelines: await Promise.all(guidelines.map(async ({ path, text }) => ({ path, text: await maskSecrets(text) }))),
+    setup: config.setup,
+    doneWhen: [],
+    source: { configFile: project.configFile, revision },
+  };
+}
+
+/** Every way to a seat goes through here, so none that the checkout defines can start before it is trusted. */
+function trustedOnly(bench: Bench, project: Project): Bench {
+  return {
+    seat(name) {
+      project.requireTrust({ seats: [name] });
+      return bench.seat(name);
+    },
+    detect: () => bench.detect(),
+    close: () => bench.close(),
+  };
+}
