@@ -26,9 +26,8 @@ export async function draftChange(store: ObjectStore, range: Range, setting: Set
   ]);
   const changed = await readChangedFiles(store, { base, tree }, setting.config);
   const ignored = range.source === 'checkout' ? await findNewlyIgnored(root, changed.files) : [];
-  const unread = [...leftOut, ...ignored];
-  const unreadPaths = new Set(unread.map(({ path }) => path));
-  const files = [...changed.files.filter((file) => !file.skipped || !unreadPaths.has(file.path)), ...unread];
+  const listed = new Set(changed.files.map(({ path }) => path));
+  const files = [...changed.files, ...[...leftOut, ...ignored].filter(({ path }) => !listed.has(path))];
   const hasSubmodules =
     existsSync(join(root, '.gitmodules')) || files.some(({ skipped }) => skipped === SKIPPED.submodule);
   return {

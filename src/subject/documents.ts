@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
 import { CouncilError } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
@@ -11,6 +11,7 @@ import { isSecretFile } from './secrets.ts';
 import { SKIPPED } from './skip.ts';
 import { readInput } from './stdin.ts';
 import type { SubjectFile } from './subject.ts';
+import { isFile } from './target.ts';
 import type { Setting } from './working-tree.ts';
 
 export const STDIN_NAME = 'stdin';
@@ -24,7 +25,7 @@ export interface Document {
 /** Reads the files that the user named. `-` is standard input. */
 export async function loadDocuments(names: string[], { place, config }: Setting): Promise<Document[]> {
   const files = [...new Set(names.map((name) => (name === '-' ? name : resolve(place.cwd, name))))];
-  const found = files.filter((file) => file !== '-' && existsSync(file));
+  const found = files.filter((file) => file !== '-' && isFile(file));
   requireWithin(
     config.max_bytes,
     found.map((file) => ({ path: basename(file), size: statSync(file).size })),
@@ -70,7 +71,6 @@ function describeDocument({ path, bytes, isSecret }: Document): SubjectFile {
 
 // The checkout is not trusted: its `plan.md` may be a link to any of the user's files.
 function followLink(file: string, { repository }: Place): string {
-  if (!statSync(file).isFile()) return file;
   const real = realpathSync(file);
   if (repository && within(repository.root, file) && !within(repository.root, real)) {
     throw new CouncilError(

@@ -1,8 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { codeOf } from '../common/errors.ts';
 import { scratchFolder } from '../process/scratch.ts';
+import { tryLock } from '../record/lock.ts';
 
 export interface Lease {
   folder: string;
@@ -25,33 +24,14 @@ export function leaseScratch(): Lease {
   return { folder, manifest: null, release: () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }) };
 }
 
-// Each run signs first and looks second, so two never both find themselves alone, and no lock has to be broken.
 function leaseKept(home: string): Lease | null {
-  const leases = join(home, 'leases');
-  mkdirSync(leases, { recursive: true, mode: 0o700 });
+  mkdirSync(home, { recursive: true, mode: 0o700 });
   const realHome = realpathSync(home);
-  if (isInRepository(realHome)) return null;
-  const mine = `${process.pid}-${randomUUID()}`;
-  const remove = (name: string): void => rmSync(join(leases, name), { force: true });
-  writeFileSync(join(leases, mine), '');
-  const others = readdirSync(leases).filter((name) => name !== mine);
-  if (others.some((name) => isAlive(Number.parseInt(name, 10)))) {
-    remove(mine);
-    return null;
-  }
-  others.forEach(remove);
-  return { folder: join(realHome, 'files'), manifest: join(realHome, 'manifest.json'), release: () => remove(mine) };
+  const release = isInRepository(realHome) ? null : tryLock(join(realHome, 'lease'));
+  return release && { folder: join(realHome, 'files'), manifest: join(realHome, 'manifest.json'), release };
 }
 
 // An agent would take that repository for its project, and load its instructions.
 function isInRepository(folder: string): boolean {
   return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
 }

@@ -7,6 +7,7 @@ import { oneLine } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
 import { decodeText, noteNotUtf8, noteOn } from './content.ts';
 import { cleanLine, countLines, statusOf } from './hunks.ts';
+import { LARGE_FILE, requireWithin } from './limits.ts';
 import { createSkipRule, SKIPPED, type SkipRule } from './skip.ts';
 import type { SubjectFile } from './subject.ts';
 
@@ -14,6 +15,9 @@ const REMEDY = 'Give a whole unified diff in UTF-8, as `git diff` prints it. For
 
 /** The files of a supplied patch, with unmasked hunks. An empty patch has none. */
 export function readPatch(name: string, bytes: Uint8Array, config: Config): { files: SubjectFile[]; notes: string[] } {
+  // Far past the limit, it is not worth parsing to learn how much of it would be skipped.
+  if (bytes.length > config.max_bytes + LARGE_FILE)
+    requireWithin(config.max_bytes, [{ path: name, size: bytes.length }]);
   const decoded = decodeText(bytes).replaceAll('␍\n', '\n');
   // Forced colour shows in the headers. Elsewhere an escape code is the file's own.
   const text = /^(\u001b\[[\d;]*m)+(diff|---) /m.test(decoded) ? stripVTControlCharacters(decoded) : decoded;
@@ -37,15 +41,7 @@ function parseSections(name: string, text: string): StructuredPatch[] {
   if (text.trim() === '') return [];
   try {
     if (/^diff --(cc|combined) /m.test(text)) throw new Error('it is the combined diff of a merge');
-    // The library knows one of git's two ways to show a binary file, and diff(1) gives one no header.
-    const marked = text
-      .replace(/^Binary files (.+) and (.+) differ$/gm, (line, from, to, at: number) =>
-        /^index \S+( \d+)?\n$/m.test(text.slice(text.lastIndexOf('\n', at - 2) + 1, at))
-          ? line
-          : `diff --git ${from} ${to}\n${line}`,
-      )
-      .replace(/^GIT binary patch$/gm, 'Binary files differ');
-    const sections = parsePatch(marked).filter((section) => section.isGit || section.hunks.length > 0);
+    const sections = parsePatch(standardHeaders(text)).filter((section) => section.isGit || section.hunks.length > 0);
     if (sections.length === 0) throw new Error('no changed file was found in it');
     if (sections.some((section) => !section.newFileName)) throw new Error('a change names no file');
     return sections;
@@ -54,6 +50,14 @@ function parseSections(name: string, text: string): StructuredPatch[] {
     const reason = oneLine(messageOf(error).replace(/(invalid line|Unknown line \d+).*/s, '$1'), 200);
     throw new CouncilError(`${oneLine(name)} cannot be read as a patch: ${reason}.`, REMEDY);
   }
+}
+
+// Where a file has no hunks, the library would lose it in these spellings.
+function standardHeaders(text: string): string {
+  return text
+    .replace(/^diff --git ("?)(?:[ciow]\/)?(.{1,4096}) "?(?:[ciow]\/)?\2$/gm, 'diff --git $1a/$2 $1b/$2')
+    .replace(/^(?<!^index .*\n)Binary files (.{1,4096}) and (.{1,4096}) differ$/gm, 'diff --git $1 $2\n$&')
+    .replace(/^GIT binary patch$/gm, 'Binary files differ');
 }
 
 function describeSection(section: StructuredPatch, skipRule: SkipRule): SubjectFile {

@@ -14,14 +14,6 @@ import { freezeCheckout, type Setting } from './working-tree.ts';
 const PATCH_START = /^(diff --(git|cc) |--- .*\n\+\+\+ .*\n@@ )/m;
 const UNFIT_NOTE = 'The patch does not fit this checkout, so it is reviewed without the code around it.';
 
-/** Whether piped text is a patch. A document that shows one in a code fence is not. */
-export function isPatch(bytes: Uint8Array): boolean {
-  const text = stripVTControlCharacters(decodeText(bytes.subarray(0, 2 ** 18)));
-  const start = text.search(PATCH_START);
-  const fences = text.slice(0, start).match(/^(```|~~~)/gm) ?? [];
-  return start >= 0 && fences.length % 2 === 0;
-}
-
 /** A subject that the user supplied: a patch, documents or a bare question. */
 export async function draftSupplied(target: Target, setting: Setting): Promise<Draft> {
   const { selection } = target;
@@ -40,6 +32,14 @@ export async function draftSupplied(target: Target, setting: Setting): Promise<D
   }
   const snapshot = await freezeSurroundings(target, setting);
   return { kind: 'question', description: 'a question', snapshot, files: [], background: [], notes: [] };
+}
+
+/** Whether piped text is a patch. A document that shows one in a code fence is not. */
+function isPatch(bytes: Uint8Array): boolean {
+  const text = stripVTControlCharacters(decodeText(bytes.subarray(0, 2 ** 18)));
+  const start = text.search(PATCH_START);
+  const fences = text.slice(0, start).match(/^(```|~~~)/gm) ?? [];
+  return start >= 0 && fences.length % 2 === 0;
 }
 
 async function draftDocuments(documents: Document[], target: Target, setting: Setting): Promise<Draft> {

@@ -84,7 +84,7 @@ async function pullRequestRange(repository: Repository, number: number): Promise
   };
 }
 
-function isFile(path: string): boolean {
+export function isFile(path: string): boolean {
   try {
     return statSync(path).isFile();
   } catch {
