@@ -8,7 +8,7 @@ import { scratchFolder } from '../process/scratch.ts';
 import { onShutdown } from '../process/shutdown.ts';
 import { type CheckCommand, type CheckResult, runCheckCommand } from './check-command.ts';
 import { checkOutSnapshot } from './checkout.ts';
-import { WAIVERS_PATH } from './skip.ts';
+import { WAIVER_FILE } from './skip.ts';
 import { openSnapshotObjects } from './stored-tree.ts';
 import type { FloorCheck, FloorHit, Subject } from './subject.ts';
 import { listOwnDirty } from './working-tree.ts';
@@ -41,7 +41,7 @@ async function findReviewedCheckout({ snapshot, files }: Subject, place: Place):
   // Huge files and nested repositories are named in the subject, but never entered its tree.
   const named = new Set(files.filter((file) => file.status === 'added').map((file) => file.path));
   const isSame = dirty.every(
-    ({ path, state }) => path === WAIVERS_PATH || (state === 'untracked' && named.has(path.replace(/\/$/, ''))),
+    ({ path, state }) => path === WAIVER_FILE || (state === 'untracked' && named.has(path.replace(/\/$/, ''))),
   );
   return isSame ? snapshot.root : null;
 }

@@ -6,7 +6,7 @@ import { draftChange } from './change.ts';
 import { requireWithin, sizeOf } from './limits.ts';
 import { maskAgain, screenFile } from './screen.ts';
 import { maskSecrets } from './secrets.ts';
-import { WAIVERS_PATH } from './skip.ts';
+import { WAIVER_FILE } from './skip.ts';
 import type { Draft, FloorHit, Subject, SubjectFile } from './subject.ts';
 import { draftSupplied } from './supplied.ts';
 import { isChange, type Target } from './target.ts';
@@ -29,7 +29,7 @@ export async function freezeSubject(target: Target, setting: Setting): Promise<S
 }
 
 function identify({ kind, snapshot, files }: Draft): string {
-  const digests = files.filter(({ path, oldPath }) => path !== WAIVERS_PATH || oldPath).map((file) => file.digest);
+  const digests = files.filter(({ path, oldPath }) => path !== WAIVER_FILE || oldPath).map((file) => file.digest);
   return digest([kind, kind === 'change' ? snapshot?.base : null, digests.sort()]);
 }
 

@@ -3,7 +3,7 @@ import picomatch from 'picomatch';
 import { isSecretFile } from './secrets.ts';
 import type { SubjectFile } from './subject.ts';
 
-export const WAIVERS_PATH = '.council/waivers.yaml';
+export const WAIVER_FILE = '.council/waivers.yaml';
 
 export const SKIPPED = {
   secret: 'withheld: it may hold secrets',
@@ -33,7 +33,7 @@ export type SkipRule = (path: string, oldPath?: string | null) => string | null;
 export function createSkipRule(exclude: string[]): SkipRule {
   const isExcluded = picomatch(exclude.flatMap(globsOf), { dot: true });
   const reasonFor = (path: string): string | null => {
-    if (path === WAIVERS_PATH) return SKIPPED.waivers;
+    if (path === WAIVER_FILE) return SKIPPED.waivers;
     if (isExcluded(path)) return SKIPPED.excluded;
     if (LOCK_FILES.has(posix.basename(path).toLowerCase())) return SKIPPED.lock;
     return GENERATED_NAME.test(path) ? SKIPPED.generated : null;

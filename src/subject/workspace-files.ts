@@ -4,7 +4,7 @@ import { compareTrees, listTree, SUBMODULE, SYMLINK, type TreeEntry } from '../g
 import { decodeText, isBinary, LINK_PREFIX } from './content.ts';
 import { LARGE_FILE } from './limits.ts';
 import { isSecretFile, scanSecrets } from './secrets.ts';
-import { SKIPPED, WAIVERS_PATH } from './skip.ts';
+import { SKIPPED, WAIVER_FILE } from './skip.ts';
 import { snapshotGone } from './stored-tree.ts';
 import type { Snapshot, Subject } from './subject.ts';
 
@@ -37,7 +37,7 @@ async function listSnapshot(
     subject.kind === 'change' ? [] : compareTrees(store, base, tree),
   ]).catch(() => Promise.reject(snapshotGone()));
   const withheld = new Set([
-    WAIVERS_PATH,
+    WAIVER_FILE,
     ...subject.files.filter(({ skipped }) => skipped === SKIPPED.secret).map(({ path }) => path),
     ...uncommitted.filter(({ before }) => before && isSecretFile(before.path)).map(({ path }) => path),
   ]);

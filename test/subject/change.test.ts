@@ -79,7 +79,11 @@ test('no git setting changes the subject, and no filter, driver or hook runs', a
 });
 
 test('names in any script, with any punctuation, keep their own content', async () => {
-  const name = fc.string({ unit: fc.constantFrom(...'aé中 [*]"\'\\\t\n:-$😀'), minLength: 1, maxLength: 8 });
+  const name = fc.string({
+    unit: fc.constantFrom(...Array.from('aé中 [*]"\'\\\t\n:-$😀')),
+    minLength: 1,
+    maxLength: 8,
+  });
   const names = [...new Set(fc.sample(name, 60))];
   const repo = createRepo().write(Object.fromEntries(names.map((path, index) => [path, `diff --git ${index}\n`])));
   writeFileSync(Buffer.concat([Buffer.from(`${repo.root}/caf`), Buffer.of(0xe9)]), 'latin\n');
