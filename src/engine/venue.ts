@@ -3,6 +3,7 @@ import type { Config } from '../config/config.ts';
 import { readGuidelines } from '../config/guidelines.ts';
 import type { Place } from '../config/place.ts';
 import { loadProject, type Project } from '../config/project.ts';
+import { noteTouchedRules } from '../config/touched-rules.ts';
 import { onShutdown } from '../process/shutdown.ts';
 import { createBench, scriptFolders } from '../seats/bench.ts';
 import type { Bench } from '../seats/seat.ts';
@@ -40,11 +41,17 @@ export async function openVenue({ bench, world = realWorld, ...options }: VenueO
   return { place: options.place, project, bench: seats, world, revision: options.revision };
 }
 
-/** The rules that any run takes from its venue. A council or workflow sets what is its own on top. */
+/**
+ * The rules that any run takes from its venue. A council or workflow sets what is its own on top.
+ * What the user should know about them joins `project.notes`.
+ */
 export async function baseRules({ place, project, revision }: Venue, subject: Subject): Promise<Rules> {
   const { config } = project;
   const base = revision ?? (subject.kind === 'change' ? subject.snapshot?.base : null) ?? null;
-  const guidelines = subject.kind === 'question' ? [] : await readGuidelines(place, config, base);
+  const changed = subject.kind === 'change' ? subject.files.map(({ path }) => path) : [];
+  const notes = revision === undefined ? [] : noteTouchedRules(place, project, changed);
+  const guidelines = subject.kind === 'question' ? [] : await readGuidelines(place, config, base, notes);
+  project.notes.push(...notes.filter((note) => !project.notes.includes(note)));
   return {
     preset: null,
     route: null,
