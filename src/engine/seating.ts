@@ -39,6 +39,11 @@ export async function chooseSeats(
     const standIn = mostIndependent([...present, ...taken.map(({ seat }) => seat)], taken, bench);
     choices[index] = standIn && { ...standIn, named: false, standsIn: true };
   }
+  for (const choice of choices.filter((chosen) => chosen !== null)) {
+    const seat = bench.seat(choice.seat);
+    await seat.survey?.(choice.model);
+    choice.model ??= seat.model;
+  }
   return choices;
 }
 
