@@ -1,14 +1,14 @@
 import { count, oneLine } from '../common/text.ts';
 import { opinionPrompt } from '../council/member-prompts.ts';
-import type { Plan } from '../council/plan.ts';
 import { isWebRun } from '../engine/queries.ts';
+import type { ReviewPlan } from '../engine/review.ts';
 import { BYTES_PER_TOKEN } from '../engine/shard-plan.ts';
 import { startState } from '../engine/state.ts';
 import type { Venue } from '../engine/venue.ts';
 import type { OutputFlags } from './output.ts';
 
 /** What a council would read and who would read it. No seat is started and nothing is stored. */
-export function printDryRun(plan: Plan, venue: Venue, { format }: OutputFlags): void {
+export function printDryRun(plan: ReviewPlan, venue: Venue, { format }: OutputFlags): void {
   const outline = outlineOf(plan, venue);
   if (format === 'json') {
     process.stdout.write(`${JSON.stringify(outline, null, 2)}\n`);
@@ -49,11 +49,11 @@ interface Outline {
   notes: string[];
 }
 
-function outlineOf({ start, participants, notes }: Plan, { bench, world }: Venue): Outline {
+function outlineOf({ start, participants, notes }: ReviewPlan, { bench, world, project }: Venue): Outline {
   const { subject, rules, lineage } = start;
   const state = { ...startState({ ...start, type: 'started', run: '', at: world.now() }), participants };
   const shards = lineage?.kind === 'reused' ? [] : [...start.shards.keys()];
-  const workspace = isWebRun(rules.preset, subject) ? null : { read: (): null => null };
+  const workspace = isWebRun(rules.preset, subject) ? null : { read: (): null => null, paths: (): string[] => [] };
   const seats = participants.map((participant) => {
     const occasion = {
       state,
@@ -96,6 +96,6 @@ function outlineOf({ start, participants, notes }: Plan, { bench, world }: Venue
     seats,
     estimated_tokens: seats.reduce((sum, seat) => sum + (seat.estimated_tokens ?? 0), 0),
     done_when: rules.doneWhen,
-    notes: [...subject.notes, ...notes],
+    notes: [...subject.notes, ...project.notes, ...notes],
   };
 }

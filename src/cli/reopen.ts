@@ -1,7 +1,7 @@
 import type { Config } from '../config/config.ts';
 import { findPlace } from '../config/place.ts';
 import { type Chamber, openChamber } from '../council/chamber.ts';
-import type { CouncilSession } from '../council/session.ts';
+import type { ReviewSession } from '../engine/review-session.ts';
 import { readRun } from '../engine/store.ts';
 import type { ConfigFlags } from './options.ts';
 
@@ -10,7 +10,7 @@ export async function reopenCouncil(
   idOrPrefix: string | null,
   { config, trust }: ConfigFlags,
   flags: Partial<Config> = {},
-): Promise<{ host: Chamber; session: CouncilSession }> {
+): Promise<{ host: Chamber; session: ReviewSession }> {
   const place = await findPlace();
   const { id, rules, scripted } = (await readRun(place, idOrPrefix)).state;
   const bench = scripted ? (await import('../demo/voices.ts')).scriptedBench(0) : undefined;

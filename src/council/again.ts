@@ -1,12 +1,15 @@
 import { version } from '../../package.json';
 import { digest } from '../common/hash.ts';
+import type { Desk } from '../engine/desk.ts';
 import type { Lineage, Participant, RunStart } from '../engine/events.ts';
 import { isWebRun, shardsWithoutQuorum } from '../engine/queries.ts';
 import type { Run } from '../engine/run.ts';
 import type { RunState } from '../engine/state.ts';
 import { readRun } from '../engine/store.ts';
 import type { Venue } from '../engine/venue.ts';
-import { counts } from '../findings/finding.ts';
+import { carryFindings } from '../findings/carry.ts';
+import { createChecker } from '../findings/evidence.ts';
+import { counts, type Finding } from '../findings/finding.ts';
 import { getPointer, setPointer } from '../record/pointers.ts';
 import type { Subject } from '../subject/subject.ts';
 
@@ -37,12 +40,16 @@ export async function rememberRun(run: Run, venue: Venue): Promise<void> {
   await Promise.allSettled(keys.map((key) => setPointer(venue.place, key, run.state.id)));
 }
 
-/** Copies a reused run's discussion, so that the new run can be read and asked about by itself. */
-export function copyDiscussion(from: Run, to: Run): void {
-  for (const event of from.events) {
-    if (event.type === 'stage-ended') to.emit({ type: 'stage-ended', findings: [] }, event.at);
-    else if (/^(seated|stage-|turn-)/.test(event.type)) to.emit(event, event.at);
-  }
+/** The findings that a run takes over from the one that its lineage names. */
+export async function inheritedFindings(
+  { lineage, subject }: RunStart,
+  earlier: Run | null,
+  desk: Desk,
+): Promise<Finding[]> {
+  const findings = earlier?.state.findings ?? [];
+  // The commands run again, and may pass this time.
+  if (lineage?.kind !== 'incremental') return findings.filter(({ floor }) => floor?.check !== 'command');
+  return carryFindings(findings, createChecker(subject, await desk.workspaceOf(subject)));
 }
 
 function keysOf(
@@ -54,9 +61,11 @@ function keysOf(
   // What a search finds is good for a day at most.
   const day = isWebRun(preset, subject) ? new Date(startedAt).toDateString() : null;
   const terms = [version, request, preset, quorum, extraRounds, lang, guidelines, ci, seats, day];
+  // A change's id covers its whole tree. Other subjects are read beside a checkout that may have moved on.
+  const around = subject.kind === 'change' || day ? null : subject.snapshot?.tree;
   const sent = subject.files.flatMap(({ path, digest: diff, skipped }) => (skipped ? [] : [path, diff]));
   return {
-    same: `council-same-${digest([terms, subject.id, sent, subject.hits])}`,
+    same: `council-same-${digest([terms, subject.id, around, sent, subject.hits])}`,
     series: `council-series-${digest([terms, subject.snapshot?.branch, subject.description])}`,
   };
 }

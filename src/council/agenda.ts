@@ -1,10 +1,9 @@
 import type { Participant, Stage } from '../engine/events.ts';
-import { answeredTurns, chairmanOf, membersOf } from '../engine/queries.ts';
+import { answeredTurns, chairmanOf } from '../engine/queries.ts';
 import type { RunState } from '../engine/state.ts';
 import type { Finding } from '../findings/finding.ts';
 import { openGaps } from './scores.ts';
 
-/** What the council does next, from its state alone: so a resumed run takes the same path as a new one. */
 export function nextStage(state: RunState): Stage | null {
   const last = state.stages.at(-1);
   if (!last) return { name: 'opinion', round: 0 };
@@ -19,21 +18,14 @@ export function extraRound(state: RunState, question: Stage['question']): Stage 
   return { name: 'rebuttal', round: latestRound(state) + 1, question };
 }
 
-export function speakersOf(state: RunState, { name, only }: Stage): Participant[] {
-  const speakers = name === 'synthesis' ? [chairmanOf(state) ?? []].flat() : membersOf(state);
-  return only ? speakers.filter(({ id }) => only.includes(id)) : speakers;
-}
-
-/** The shards on which a participant has yet to answer in this stage. */
-export function openShards(state: RunState, stage: Stage, participant: Participant): number[] {
-  const answered = (name: string, round: number): number[] =>
-    answeredTurns(state, name)
-      .filter((turn) => turn.participant === participant.id && turn.round === round)
-      .map(({ shard }) => shard);
-  const done = answered(stage.name, stage.round);
-  if (stage.name === 'synthesis') return done.length > 0 ? [] : [0];
-  const due = stage.name === 'opinion' ? [...state.shards.keys()] : debatedShards(state, stage, answered('opinion', 0));
-  return due.filter((shard) => !done.includes(shard));
+/** Of the shards that a member read, a rebuttal takes those with something to debate; else the first, for the scores or a question. */
+export function shardsOf(state: RunState, stage: Stage, { id }: Participant): number[] {
+  if (stage.name === 'synthesis') return [0];
+  if (stage.name === 'opinion') return [...state.shards.keys()];
+  const read = answeredTurns(state, 'opinion').flatMap(({ participant, shard }) => (participant === id ? shard : []));
+  const withFindings = new Set(findingsAtIssue(state, stage).map((finding) => shardOf(state, finding)));
+  const debated = read.filter((shard) => withFindings.has(shard));
+  return debated.length > 0 ? debated : read.toSorted((a, b) => a - b).slice(0, 1);
 }
 
 /** The seats' findings that a round is about. A floor check's finding is beyond debate. */
@@ -60,13 +52,6 @@ export function shardOf({ shards }: RunState, { evidence, sources, history }: Fi
 export function mayAskAgain({ stages, rules }: RunState): boolean {
   const rounds = new Set(stages.filter(({ question }) => question?.by === 'chairman').map(({ round }) => round));
   return rounds.size < rules.extraRounds;
-}
-
-/** Of the shards that a member read, those with something to debate; else the first, for the scores or a question. */
-function debatedShards(state: RunState, stage: Stage, read: number[]): number[] {
-  const withFindings = new Set(findingsAtIssue(state, stage).map((finding) => shardOf(state, finding)));
-  const debated = read.filter((shard) => withFindings.has(shard));
-  return debated.length > 0 ? debated : read.toSorted((a, b) => a - b).slice(0, 1);
 }
 
 function needsCrossReview(state: RunState): boolean {

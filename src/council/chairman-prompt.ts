@@ -2,13 +2,13 @@ import { digest } from '../common/hash.ts';
 import { count, oneLine } from '../common/text.ts';
 import { shuffle } from '../common/world.ts';
 import { findingText, responseText } from '../engine/finding-text.ts';
+import type { Occasion } from '../engine/procedure.ts';
 import { renderPrompt } from '../engine/prompt.ts';
 import { answeredTurns, membersOf } from '../engine/queries.ts';
 import type { RunState } from '../engine/state.ts';
 import { kindView } from '../engine/subject-view.ts';
 import { type Finding, supporters } from '../findings/finding.ts';
 import { mayAskAgain } from './agenda.ts';
-import type { Occasion } from './member-prompts.ts';
 import { openGaps } from './scores.ts';
 
 /** The findings with their code, the responses and the gaps: never the whole subject again. Later rounds send only what is new. */

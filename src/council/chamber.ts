@@ -2,6 +2,8 @@ import { CouncilError, messageOf } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
 import type { Preset, Route } from '../config/preset.ts';
 import { Desk } from '../engine/desk.ts';
+import { openReview } from '../engine/review.ts';
+import { ReviewSession } from '../engine/review-session.ts';
 import type { Run } from '../engine/run.ts';
 import type { Session } from '../engine/session.ts';
 import { reopenRun, type StoredRun } from '../engine/store.ts';
@@ -11,13 +13,12 @@ import type { RunSummary } from '../record/summary.ts';
 import { howToAddASeat } from '../seats/catalogue.ts';
 import type { Selection, Subject } from '../subject/subject.ts';
 import { resolveTarget } from '../subject/target.ts';
-import { rememberRun } from './again.ts';
+import { inheritedFindings, rememberRun } from './again.ts';
 import { Docket } from './docket.ts';
 import type { Host, Outlook } from './host.ts';
-import { openRun } from './open-run.ts';
 import { type Manner, type Matter, type Plan, planCouncil } from './plan.ts';
+import { councilProcedure } from './procedure.ts';
 import { seatCouncil } from './roster.ts';
-import { CouncilSession } from './session.ts';
 
 export interface ChamberOptions extends VenueOptions, Manner {
   /** Null leaves the subject to the preset. */
@@ -43,7 +44,7 @@ export class Chamber implements Host {
   readonly #desk: Desk;
   /** The run of each matter that this chamber has heard, for switching back. */
   readonly #heard = new Map<string, string>();
-  #session: CouncilSession | null = null;
+  #session: ReviewSession | null = null;
 
   constructor(venue: Venue, docket: Docket, manner: Manner) {
     this.scripted = manner.scripted ?? false;
@@ -71,11 +72,11 @@ export class Chamber implements Host {
     return planCouncil(await this.#docket.matterOf(request, preset), this.#manner, this.venue);
   }
 
-  async convene(request: string, preset: string | null): Promise<CouncilSession> {
+  async convene(request: string, preset: string | null): Promise<ReviewSession> {
     return this.#hear(await this.#docket.matterOf(request, preset));
   }
 
-  async switchPreset(from: Session, name: string): Promise<CouncilSession> {
+  async switchPreset(from: Session, name: string): Promise<ReviewSession> {
     const { request, subject } = from.run.state;
     const route = { ...this.route(request, name), because: 'your choice' };
     const matter = { request, subject, route, preset: this.#docket.presetOf(route) };
@@ -90,7 +91,7 @@ export class Chamber implements Host {
     return listRuns(this.venue.place, { limit, kind: 'council' });
   }
 
-  async open(run: string | null): Promise<CouncilSession> {
+  async open(run: string | null): Promise<ReviewSession> {
     if (this.#session?.run.state.id === run) return this.#session;
     return this.#seat(await reopenRun(run, this.venue));
   }
@@ -100,16 +101,17 @@ export class Chamber implements Host {
     await this.#desk.clear();
   }
 
-  async #hear(matter: Matter): Promise<CouncilSession> {
+  async #hear(matter: Matter): Promise<ReviewSession> {
     const plan = await planCouncil(matter, this.#manner, this.venue);
     // The sitting council may be reading the workspace that the new one is about to change.
     await this.#adjourn();
-    const session = await this.#seat(await openRun(plan, this.venue, this.#desk));
+    const inherited = inheritedFindings(plan.start, plan.earlier, this.#desk);
+    const session = await this.#seat(await openReview({ ...plan, inherited }, this.venue));
     session.proceed();
     return session;
   }
 
-  async #seat(stored: StoredRun): Promise<CouncilSession> {
+  async #seat(stored: StoredRun): Promise<ReviewSession> {
     const { state } = stored.run;
     const { preset } = state.rules;
     if (!preset) {
@@ -121,7 +123,12 @@ export class Chamber implements Host {
     }
     await this.#adjourn();
     const onDecided = (run: Run): Promise<void> => rememberRun(run, this.venue);
-    this.#session = new CouncilSession(stored, { venue: this.venue, desk: this.#desk, preset, onDecided });
+    this.#session = new ReviewSession(stored, {
+      venue: this.venue,
+      desk: this.#desk,
+      procedure: councilProcedure(preset),
+      onDecided,
+    });
     this.#heard.set(keyOf({ ...state, preset }), state.id);
     return this.#session;
   }

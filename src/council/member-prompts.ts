@@ -1,26 +1,11 @@
-import { shuffle, type World } from '../common/world.ts';
-import type { Participant, Stage } from '../engine/events.ts';
+import { shuffle } from '../common/world.ts';
 import { findingText, responseText } from '../engine/finding-text.ts';
+import type { Occasion } from '../engine/procedure.ts';
 import { renderPrompt } from '../engine/prompt.ts';
 import { answeredTurns } from '../engine/queries.ts';
-import type { RunState } from '../engine/state.ts';
 import { kindView, subjectView } from '../engine/subject-view.ts';
 import { counts, type Finding } from '../findings/finding.ts';
-import type { Seat } from '../seats/seat.ts';
-import type { Workspace } from '../subject/subject.ts';
 import { findingsAtIssue, shardOf } from './agenda.ts';
-
-/** One turn that is about to be asked. */
-export interface Occasion {
-  state: RunState;
-  stage: Stage;
-  participant: Participant;
-  shard: number;
-  seat: Seat;
-  /** Null in a web run, which has none. */
-  workspace: Pick<Workspace, 'read'> | null;
-  world: World;
-}
 
 export function opinionPrompt({ state, participant, shard, seat, workspace, world }: Occasion): string {
   const carried = state.findings.filter(

@@ -1,6 +1,6 @@
 import type { Preset, Route } from '../config/preset.ts';
-import type { Participant, RunStart } from '../engine/events.ts';
 import { isWebRun } from '../engine/queries.ts';
+import type { ReviewPlan } from '../engine/review.ts';
 import type { Run } from '../engine/run.ts';
 import { planShards } from '../engine/shard-plan.ts';
 import { baseRules, type Venue } from '../engine/venue.ts';
@@ -25,11 +25,7 @@ export interface Manner {
   scripted?: boolean;
 }
 
-/** All that is settled before any seat is asked. */
-export interface Plan {
-  start: RunStart;
-  participants: Participant[];
-  notes: string[];
+export interface Plan extends ReviewPlan {
   /** The run that `start.lineage` names. */
   earlier: Run | null;
 }
@@ -67,7 +63,8 @@ export async function planCouncil(
   return {
     start: { kind: 'council', request, subject, shards, rules, lineage, parent: null, scripted },
     participants,
-    notes: [...project.notes, ...notes, ...(members.length === 0 ? [howToAddASeat()] : [])],
+    notes: [...notes, ...(members.length === 0 ? [howToAddASeat()] : [])],
     earlier,
+    reused: lineage?.kind === 'reused' ? earlier : null,
   };
 }

@@ -28,7 +28,7 @@ export function answeredTurns(state: RunState, stage: string): Turn[] {
 
 /** The shards that fewer members than the quorum gave an opinion on. */
 export function shardsWithoutQuorum(state: RunState): number[] {
-  const opinions = answeredTurns(state, 'opinion');
+  const opinions = state.turns.filter(({ round, status }) => round === 0 && status === 'answered');
   return [...state.shards.keys()].filter(
     (shard) => opinions.filter((turn) => turn.shard === shard).length < state.rules.quorum,
   );

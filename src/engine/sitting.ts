@@ -1,27 +1,20 @@
 import pLimit from 'p-limit';
-import type { Preset } from '../config/preset.ts';
-import { changedFindings } from '../engine/changed-findings.ts';
-import type { Terms } from '../engine/conversations.ts';
-import type { Participant, Stage } from '../engine/events.ts';
-import { waiversOf } from '../engine/floor.ts';
-import { Panel } from '../engine/panel.ts';
-import { chairmanOf } from '../engine/queries.ts';
-import type { Run } from '../engine/run.ts';
-import type { Venue } from '../engine/venue.ts';
 import { type Checker, createChecker } from '../findings/evidence.ts';
 import { scratchFolder } from '../process/scratch.ts';
 import type { Workspace } from '../subject/subject.ts';
-import { openShards, speakersOf } from './agenda.ts';
-import { synthesisPrompt } from './chairman-prompt.ts';
-import { CHAIRMAN_FORM, MEMBER_FORM, missingFrom } from './forms.ts';
-import { type Occasion, opinionPrompt, rebuttalPrompt } from './member-prompts.ts';
+import { changedFindings } from './changed-findings.ts';
+import type { Terms } from './conversations.ts';
+import type { Participant, Stage } from './events.ts';
+import { waiversOf } from './floor.ts';
 import { takeMinutes } from './minutes.ts';
+import { Panel } from './panel.ts';
+import type { Procedure } from './procedure.ts';
+import { answeredTurns, chairmanOf, membersOf } from './queries.ts';
+import type { Run } from './run.ts';
+import type { RunState } from './state.ts';
 import { passRoleOn } from './succession.ts';
+import type { Venue } from './venue.ts';
 
-const PROMPTS: Record<string, (occasion: Occasion) => string> = {
-  rebuttal: rebuttalPrompt,
-  synthesis: synthesisPrompt,
-};
 const NO_FILES = { read: (): null => null, paths: (): string[] => [] };
 
 /** The seats at their table: holds one stage at a time, in conversations that last from stage to stage. */
@@ -29,18 +22,18 @@ export class Sitting {
   readonly panel: Panel;
   readonly #run: Run;
   readonly #venue: Venue;
-  readonly #preset: Preset;
+  readonly #procedure: Procedure;
   readonly #workspace: Workspace | null;
   readonly #checker: Checker;
   readonly #speaking = new Map<string, Promise<void>>();
   #emptyFolder: string | undefined;
   #inStage = false;
 
-  constructor(run: Run, venue: Venue, preset: Preset, workspace: Workspace | null) {
+  constructor(run: Run, venue: Venue, procedure: Procedure, workspace: Workspace | null) {
     this.panel = new Panel(run, venue.bench, venue.project.config);
     this.#run = run;
     this.#venue = venue;
-    this.#preset = preset;
+    this.#procedure = procedure;
     this.#workspace = workspace;
     this.#checker = createChecker(run.state.subject, workspace ?? NO_FILES);
   }
@@ -51,7 +44,7 @@ export class Sitting {
     this.#inStage = true;
     for (const speaker of speakersOf(run.state, stage)) this.#call(speaker, stage);
     // The chairman's start-up hides behind the members' turns. In CI a clean change needs no chairman.
-    const chairman = stage.name === 'rebuttal' || !run.state.rules.ci ? chairmanOf(run.state) : null;
+    const chairman = stage.round > 0 || !run.state.rules.ci ? chairmanOf(run.state) : null;
     if (chairman && this.#speaking.size > 0) this.panel.prepare(chairman, 0, this.#termsOf(chairman));
 
     const [waivers] = await Promise.all([waiversOf(run.state, this.#venue), this.#silence()]);
@@ -88,25 +81,35 @@ export class Sitting {
     const run = this.#run;
     const { bench, project, world } = this.#venue;
     const seat = bench.seat(participant.seat);
-    const results = await pLimit(project.config.concurrency).map(openShards(run.state, stage, participant), (shard) => {
-      const occasion = { state: run.state, stage, participant, shard, seat, workspace: this.#workspace, world };
-      return this.panel.ask({
-        participant,
-        stage: stage.name,
-        round: stage.round,
-        shard,
-        terms: this.#termsOf(participant),
-        prompt: (PROMPTS[stage.name] ?? opinionPrompt)(occasion),
-        check: (answer) => missingFrom(answer, stage.name, this.#preset),
-      });
-    });
+    const procedure = this.#procedure;
+    const isAnswered = (shard: number): boolean =>
+      answeredTurns(run.state, stage.name).some(
+        (turn) => turn.participant === participant.id && turn.round === stage.round && turn.shard === shard,
+      );
+    const shards = procedure.shardsOf?.(run.state, stage, participant) ?? [...run.state.shards.keys()];
+    const results = await pLimit(project.config.concurrency).map(
+      shards.filter((shard) => !isAnswered(shard)),
+      (shard) => {
+        const occasion = { state: run.state, stage, participant, shard, seat, workspace: this.#workspace, world };
+        return this.panel.ask({
+          participant,
+          stage: stage.name,
+          round: stage.round,
+          shard,
+          terms: this.#termsOf(participant),
+          prompt: procedure.prompt(occasion),
+          check: (answer) => procedure.check?.(answer, occasion) ?? null,
+        });
+      },
+    );
     const failed = results.find((result) => 'failure' in result);
     const successor = failed && (await passRoleOn(run, participant, failed.failure, bench));
     if (successor) await this.#speak(successor, stage);
   }
 
-  #termsOf({ role, seat, searches }: Participant): Terms {
-    const form = role === 'chairman' ? CHAIRMAN_FORM : MEMBER_FORM;
+  #termsOf(participant: Participant): Terms {
+    const { seat, searches } = participant;
+    const form = this.#procedure.formOf(participant);
     if (this.#workspace) {
       return {
         form,
@@ -117,4 +120,9 @@ export class Sitting {
     this.#emptyFolder ??= scratchFolder('empty');
     return { form, folder: this.#emptyFolder, access: searches ? 'web' : 'none' };
   }
+}
+
+function speakersOf(state: RunState, { name, only }: Stage): Participant[] {
+  const speakers = name === 'synthesis' ? [chairmanOf(state) ?? []].flat() : membersOf(state);
+  return only ? speakers.filter(({ id }) => only.includes(id)) : speakers;
 }

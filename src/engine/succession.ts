@@ -1,11 +1,11 @@
 import type { SeatRef } from '../config/config.ts';
-import type { Participant } from '../engine/events.ts';
-import { membersOf } from '../engine/queries.ts';
-import type { Run } from '../engine/run.ts';
-import { findStandIn, replaceParticipant } from '../engine/seating.ts';
-import type { RunState } from '../engine/state.ts';
 import type { Failure } from '../seats/failure.ts';
 import type { Bench } from '../seats/seat.ts';
+import type { Participant } from './events.ts';
+import { membersOf } from './queries.ts';
+import type { Run } from './run.ts';
+import { findStandIn, replaceParticipant } from './seating.ts';
+import type { RunState } from './state.ts';
 
 /** Hands a failed participant's role on where the rules allow it, and gives the one who has it now. */
 export async function passRoleOn(

@@ -1,14 +1,14 @@
-import { shardsWithoutQuorum } from '../engine/queries.ts';
-import type { RunState } from '../engine/state.ts';
 import { closeCarried } from '../findings/carry.ts';
 import type { Checker } from '../findings/evidence.ts';
 import type { Finding } from '../findings/finding.ts';
 import { addClaims } from '../findings/merge.ts';
 import { addReplies } from '../findings/responses.ts';
+import { shardsWithoutQuorum } from './queries.ts';
+import type { RunState } from './state.ts';
 
 /** The findings once the open stage's answers are checked and merged in. */
 export function takeMinutes(state: RunState, checker: Checker): Finding[] {
-  const stage = state.stages.at(-1)?.name;
+  const byChairman = state.stages.at(-1)?.name === 'synthesis';
   const seatOrder = state.participants.map(({ id }) => id);
   // In the order of the seats, not of their finishing, so that the same answers always give the same result.
   const spoken = state.turns
@@ -21,10 +21,10 @@ export function takeMinutes(state: RunState, checker: Checker): Finding[] {
   for (const { seat, round, answer } of spoken) {
     // A blind opinion has seen no findings to respond to, except those carried over from the last review.
     const seen = (id: string): boolean => findings.some((finding) => finding.id === id && finding.history === 'open');
-    const replies = answer.responses.filter(({ finding }) => stage !== 'opinion' || seen(finding));
-    findings = addReplies(findings, { seat, round, byChairman: stage === 'synthesis', replies }, checker);
+    const replies = answer.responses.filter(({ finding }) => round > 0 || seen(finding));
+    findings = addReplies(findings, { seat, round, byChairman, replies }, checker);
   }
-  if (stage === 'synthesis') return findings;
+  if (byChairman) return findings;
   findings = addClaims(
     findings,
     spoken.map(({ answer, ...turn }) => ({ ...turn, claims: answer.findings })),

@@ -1,11 +1,11 @@
-import type { Stage } from '../engine/events.ts';
-import { answeredTurns, turnsOf } from '../engine/queries.ts';
-import type { Intent } from '../engine/session.ts';
-import type { RunState } from '../engine/state.ts';
-import { triageRefusal } from '../engine/triage.ts';
+import type { Stage } from './events.ts';
+import { answeredTurns, turnsOf } from './queries.ts';
+import type { Intent } from './session.ts';
+import type { RunState } from './state.ts';
+import { triageRefusal } from './triage.ts';
 
-/** Why a council cannot carry out an intent now, or null. `busy` says whether this process is working on the run. */
-export function councilRefusal(state: RunState, intent: Intent, busy: boolean): string | null {
+/** Why a review cannot carry out an intent now, or null. `busy` says whether this process is working on the run. */
+export function refusalOf(state: RunState, intent: Intent, busy: boolean): string | null {
   if (intent.type === 'round') {
     if (intent.finding !== null && !state.findings.some(({ id }) => id === intent.finding)) {
       return `This run has no finding ${intent.finding}.`;
@@ -16,7 +16,7 @@ export function councilRefusal(state: RunState, intent: Intent, busy: boolean): 
   if (intent.type !== 'stop' && intent.type !== 'retry') return triageRefusal(state, intent);
 
   const participant = state.participants.find(({ id }) => id === intent.participant);
-  if (!participant) return `${intent.participant} does not sit in this council.`;
+  if (!participant) return `${intent.participant} does not sit in this review.`;
   const { id, label, replacedBy } = participant;
   if (replacedBy !== null) return `${label} has handed its role to ${replacedBy}.`;
   const isSpeaking = busy && turnsOf(state, id).some(({ status }) => status === 'running');
@@ -30,8 +30,7 @@ export function unfinishedStage(state: RunState, participant: string): Stage | n
   const turns = turnsOf(state, participant);
   // A later round has overtaken a failed rebuttal or synthesis, but a missing opinion always leaves a hole.
   const owed = turns.find(
-    ({ status, stage, round }) =>
-      status !== 'answered' && (stage === 'opinion' || !turns.some((later) => later.round > round)),
+    ({ status, round }) => status !== 'answered' && (round === 0 || !turns.some((later) => later.round > round)),
   );
   const stage = owed && state.stages[owed.stageIndex];
   return stage ? { name: stage.name, round: stage.round, question: stage.question, only: [participant] } : null;

@@ -1,32 +1,30 @@
 import { CouncilError, messageOf } from '../common/errors.ts';
-import type { Preset } from '../config/preset.ts';
-import type { Desk } from '../engine/desk.ts';
-import type { Stage } from '../engine/events.ts';
-import { checkDoneWhen, recordChecks } from '../engine/floor.ts';
-import { isWebRun } from '../engine/queries.ts';
-import type { Run } from '../engine/run.ts';
-import type { Intent, Session } from '../engine/session.ts';
-import type { StoredRun } from '../engine/store.ts';
-import { applyTriage } from '../engine/triage.ts';
-import type { Venue } from '../engine/venue.ts';
 import { onShutdown } from '../process/shutdown.ts';
 import { checkFloor } from '../subject/floor.ts';
 import { maskSecrets } from '../subject/secrets.ts';
-import { extraRound, nextStage } from './agenda.ts';
-import { decideCouncil } from './gate.ts';
-import { councilRefusal, unfinishedStage } from './refusals.ts';
+import type { Desk } from './desk.ts';
+import type { Stage } from './events.ts';
+import { checkDoneWhen, recordChecks } from './floor.ts';
+import type { Procedure } from './procedure.ts';
+import { isWebRun } from './queries.ts';
+import { refusalOf, unfinishedStage } from './refusals.ts';
+import type { Run } from './run.ts';
+import type { Intent, Session } from './session.ts';
 import type { Sitting } from './sitting.ts';
+import type { StoredRun } from './store.ts';
+import { applyTriage } from './triage.ts';
+import type { Venue } from './venue.ts';
 
 export interface SessionOptions {
   venue: Venue;
   desk: Desk;
-  preset: Preset;
-  /** Runs each time that the council has decided. */
-  onDecided: (run: Run) => Promise<void>;
+  procedure: Procedure;
+  /** Runs each time that the review has been decided. */
+  onDecided?: (run: Run) => Promise<void>;
 }
 
-/** Carries a council from wherever its record stands to a decision, and takes the user's intents on the way. */
-export class CouncilSession implements Session {
+/** Carries a review from wherever its record stands to a decision, and takes the user's intents on the way. */
+export class ReviewSession implements Session {
   readonly run: Run;
   readonly #stored: StoredRun;
   readonly #options: SessionOptions;
@@ -68,7 +66,8 @@ export class CouncilSession implements Session {
   }
 
   refusal(intent: Intent): string | null {
-    return councilRefusal(this.run.state, intent, this.#busy);
+    if (intent.type === 'round' && !this.#options.procedure.extraRound) return 'Only a council takes another round.';
+    return refusalOf(this.run.state, intent, this.#busy);
   }
 
   async send(intent: Intent): Promise<void> {
@@ -77,7 +76,10 @@ export class CouncilSession implements Session {
     if (intent.type === 'stop') this.#sitting?.panel.stop(intent.participant);
     else if (intent.type === 'retry') this.#retry(intent.participant);
     else if (intent.type === 'round') await this.#ask(intent.question, intent.finding);
-    else await applyTriage(this.run, intent, { place: this.#options.venue.place, decide: decideCouncil });
+    else {
+      const { venue, procedure } = this.#options;
+      await applyTriage(this.run, intent, { place: venue.place, decide: (state) => procedure.decide(state) });
+    }
   }
 
   async settled(): Promise<void> {
@@ -126,14 +128,14 @@ export class CouncilSession implements Session {
     try {
       await this.#deliberate(signal);
       if (signal.aborted) return run.emit({ type: 'ended', how: 'interrupted' });
-      run.emit({ type: 'decided', decision: decideCouncil(run.state) });
-      await this.#options.onDecided(run);
+      run.emit({ type: 'decided', decision: this.#options.procedure.decide(run.state) });
+      await this.#options.onDecided?.(run);
       run.emit({ type: 'ended', how: 'finished' });
     } catch (error) {
       await this.#sitting?.panel.close();
       this.#sitting = null;
       const remedy = error instanceof CouncilError ? ` ${error.remedy}` : '';
-      run.emit({ type: 'notice', text: `The council could not go on: ${messageOf(error)}${remedy}` });
+      run.emit({ type: 'notice', text: `The review could not go on: ${messageOf(error)}${remedy}` });
       run.emit({ type: 'ended', how: 'interrupted' });
       throw error;
     } finally {
@@ -144,10 +146,13 @@ export class CouncilSession implements Session {
 
   async #deliberate(signal: AbortSignal): Promise<void> {
     const { run } = this;
-    const { venue, preset } = this.#options;
-    if (run.state.checks.length === 0) await recordChecks(run, venue, checkFloor(run.state.subject, preset.forbidden));
+    const { venue, procedure } = this.#options;
+    if (run.state.checks.length === 0)
+      await recordChecks(run, venue, checkFloor(run.state.subject, procedure.forbidden));
     const commands = checkDoneWhen(run, venue, signal);
     commands.catch(() => {});
+    if (procedure.floorFirst) await commands;
+    if (signal.aborted) return;
     for (let stage = this.#takeStage(); stage && !signal.aborted; stage = this.#takeStage()) {
       if (stage.name === 'synthesis') await commands;
       const sitting = this.#sitting ?? (await this.#sit());
@@ -163,21 +168,22 @@ export class CouncilSession implements Session {
     const { state } = this.run;
     const open = state.stages.find(({ ended }) => !ended);
     if (open) return open;
-    let stage = this.#retries.shift() ?? nextStage(state);
-    if (!stage && this.#questions.length > 0) stage = extraRound(state, this.#questions.shift());
+    const { procedure } = this.#options;
+    let stage = this.#retries.shift() ?? procedure.nextStage(state);
+    if (!stage && this.#questions.length > 0) stage = procedure.extraRound?.(state, this.#questions.shift()) ?? null;
     if (stage) this.run.emit({ type: 'stage-started', stage });
     return stage;
   }
 
   /** Triage and a reused result need no seat and no workspace, so these wait for the first stage. */
   async #sit(): Promise<Sitting> {
-    const { venue, desk, preset } = this.#options;
-    const { subject } = this.run.state;
+    const { venue, desk, procedure } = this.#options;
+    const { subject, rules } = this.run.state;
     const [{ Sitting }, workspace] = await Promise.all([
       import('./sitting.ts'),
-      isWebRun(preset, subject) ? null : desk.workspaceOf(subject),
+      isWebRun(rules.preset, subject) ? null : desk.workspaceOf(subject),
     ]);
-    this.#sitting = new Sitting(this.run, venue, preset, workspace);
+    this.#sitting = new Sitting(this.run, venue, procedure, workspace);
     return this.#sitting;
   }
 }

@@ -1,0 +1,26 @@
+import type { Preset } from '../config/preset.ts';
+import type { Occasion, Procedure } from '../engine/procedure.ts';
+import { extraRound, nextStage, shardsOf } from './agenda.ts';
+import { synthesisPrompt } from './chairman-prompt.ts';
+import { CHAIRMAN_FORM, MEMBER_FORM, missingFrom } from './forms.ts';
+import { decideCouncil } from './gate.ts';
+import { opinionPrompt, rebuttalPrompt } from './member-prompts.ts';
+
+/** Opinions, cross-review, synthesis and extra rounds. */
+export function councilProcedure(preset: Preset): Procedure {
+  return {
+    forbidden: preset.forbidden,
+    nextStage,
+    extraRound,
+    shardsOf,
+    formOf: ({ role }) => (role === 'chairman' ? CHAIRMAN_FORM : MEMBER_FORM),
+    prompt: promptFor,
+    check: (answer, { stage }) => missingFrom(answer, stage.name, preset),
+    decide: decideCouncil,
+  };
+}
+
+function promptFor(occasion: Occasion): string {
+  if (occasion.stage.name === 'opinion') return opinionPrompt(occasion);
+  return occasion.stage.name === 'rebuttal' ? rebuttalPrompt(occasion) : synthesisPrompt(occasion);
+}

@@ -1,0 +1,52 @@
+import type { Finding } from '../findings/finding.ts';
+import { applyWaivers } from '../findings/waivers.ts';
+import type { Participant, RunStart } from './events.ts';
+import { waiversOf } from './floor.ts';
+import type { Run } from './run.ts';
+import { type StoredRun, startRun } from './store.ts';
+import { standingOverride } from './triage.ts';
+import type { Venue } from './venue.ts';
+
+/** All that is settled before any seat is asked. */
+export interface ReviewPlan {
+  start: RunStart;
+  participants: Participant[];
+  notes: string[];
+  /** Findings taken over from an earlier run. */
+  inherited?: Promise<Finding[]>;
+  /** A run whose answers stand in for this one's. */
+  reused?: Run | null;
+}
+
+/** Starts a review's record, with the waivers and the override that the user left earlier. A ReviewSession carries it on. */
+export async function openReview(
+  { start, participants, notes, reused, ...plan }: ReviewPlan,
+  venue: Venue,
+): Promise<StoredRun> {
+  if (!reused && start.shards.length > 0) {
+    for (const { seat, role } of participants) if (role === 'member') venue.bench.seat(seat).warm();
+  }
+  // A waivers file that cannot be read stops the run here, before it has cost anything.
+  const [waivers, override, inherited = []] = await Promise.all([
+    waiversOf(start, venue),
+    standingOverride(venue.place, start),
+    plan.inherited,
+  ]);
+
+  const stored = await startRun(start, venue);
+  const { run } = stored;
+  if (reused) copyDiscussion(reused, run);
+  else run.emit({ type: 'seated', participants });
+  for (const text of [...venue.project.notes, ...notes]) run.emit({ type: 'notice', text });
+  if (inherited.length > 0) run.emit({ type: 'findings', findings: applyWaivers(inherited, waivers, start.subject) });
+  if (override) run.emit({ type: 'acted', action: { type: 'override', override, before: null }, findings: [] });
+  return stored;
+}
+
+/** With its own copy, the new run can be read and asked about after the old one is pruned. */
+function copyDiscussion(from: Run, to: Run): void {
+  for (const event of from.events) {
+    if (event.type === 'stage-ended') to.emit({ type: 'stage-ended', findings: [] }, event.at);
+    else if (/^(seated|stage-|turn-)/.test(event.type)) to.emit(event, event.at);
+  }
+}
