@@ -1,5 +1,6 @@
 import { addFloorHits } from '../findings/floor-findings.ts';
 import { loadWaivers, type Waiver } from '../findings/waivers.ts';
+import { seatKeyNames } from '../subject/check-command-environment.ts';
 import type { FloorCheck } from '../subject/subject.ts';
 import { changedFindings } from './changed-findings.ts';
 import type { RunStart } from './events.ts';
@@ -29,7 +30,7 @@ export async function checkDoneWhen(run: Run, venue: Venue, signal: AbortSignal)
   if (commands.length === 0) return;
   const { config } = venue.project;
   const { runDoneWhen } = await import('../subject/done-when.ts');
-  const withheld = Object.values(config.seats).flatMap((seat) => seat.api_key_env ?? []);
+  const withheld = seatKeyNames(config);
   const options = { subject, place: venue.place, setup: rules.setup, timeout: config.timeout };
   const results = await runDoneWhen({ ...options, commands, signal, withheld });
   if (!signal.aborted) await recordChecks(run, venue, results);

@@ -2,6 +2,7 @@ import { oneLine } from '../common/text.ts';
 import type { Seat } from '../seats/seat.ts';
 import { GUTTER_LEGEND, renderShard } from '../subject/render.ts';
 import type { Shard, Workspace } from '../subject/subject.ts';
+import { BYTES_PER_TOKEN } from './shard-plan.ts';
 import type { RunState } from './state.ts';
 
 const MOST_NAMED_FILES = 40;
@@ -19,6 +20,8 @@ export function subjectView(
     .filter(({ path }) => !shown.has(path))
     .map(({ path, skipped }) => oneLine(skipped ? `${path} (${skipped})` : path));
   const unnamed = others.length - MOST_NAMED_FILES;
+  // The code around the hunks may fill a shard up to a third of the window.
+  const room = (seat.contextTokens * BYTES_PER_TOKEN) / 3;
   return {
     ...kindView(state),
     description: oneLine(subject.description),
@@ -29,7 +32,7 @@ export function subjectView(
     notes: subject.notes,
     others: [...others.slice(0, MOST_NAMED_FILES), ...(unnamed > 0 ? [`and ${unnamed} more`] : [])].join(', '),
     legend: GUTTER_LEGEND,
-    body: renderShard(subject, shard, seat.readsFiles ? undefined : (workspace ?? undefined)),
+    body: renderShard(subject, shard, seat.readsFiles ? undefined : (workspace ?? undefined), room),
   };
 }
 
