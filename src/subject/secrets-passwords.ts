@@ -1,7 +1,7 @@
 import { isPlaceholder, type Sighting, spanOfValue } from './secrets-sighting.ts';
 
 const NAME =
-  /(?<name>pass(?:word|wd|phrase)|[_.]pass|pwd|secret(?:[_-]?key(?:_base)?)?|(?:(?:auth|access|api|bot|refresh)[_-]?)?token|(?:api|access|account|private|signing|encryption|master)[_-]?key)/;
+  /(?<name>pass(?:word|wd|phrase)|[_.]pass|pwd|secret(?:[_-]?key(?:_base)?)?|(?:(?:auth|access|api|bot|refresh)[_-]?)?token|(?:api|access|account|private|signing|encryption|master)[_-]?key|_key)/;
 const OPERATOR = /(?:\\?["'])?\]?(?:: ?(?:str|string|&str))?(?<operator>[ \t]{0,40}(?:=>|:=|[:=])[ \t]{0,40})/;
 const VALUE = /(?:[bru]?\\?(?<quote>["'`]))?(?<value>[^\s"'`\\]{6,500})(?=\\?(?<close>["'`])?)/;
 const ASSIGNMENT = new RegExp(NAME.source + OPERATOR.source + VALUE.source, 'dgi');
@@ -11,8 +11,9 @@ const SETTINGS_FILE = /\.(ya?ml|ini|cfg|conf|properties|npmrc|env([.-][\w.-]+)?)
 const SAMPLE_FILE =
   /(^|[/._-])(tests?|specs?|fixtures?|testdata|mocks?|examples?|samples?|docs?|demo)([/._-]|$)|\.(mdx?|rst)$/i;
 const SAMPLE_HOST = /^[^.]*$|^(127|0)\.|(^|\.)(example(\.\w+)?|localhost|local|test|invalid)$/i;
-// A variable, template, path, address, pattern or colour stands for something else.
-const REFERENCE = /^([$%<{[(@#*&^~!]|\.{0,2}\/)|[$#]\{|\$\(|\{\{|\{\w*\}|%[s(]|:\/\/|\[MASKED|^ENC[[(]|^arn:|^var\(/;
+// A variable, template, path, address, pattern, colour or version stands for something else.
+const REFERENCE =
+  /^([$%<{[(^~]|[@#*&!][\w./:-]+$|\d+(\.\d+){2}|\.{0,2}\/)|[$#]\{|\$\(|\{\{|\{\w*\}|%[s(]|:\/\/|\[MASKED|^ENC[[(]|^arn:|^var\(/;
 const EXPRESSION = /[()[\]{}<>,;]|^[a-z_$][\w$]*(\??\.[a-z_$][\w$]*)+!?$/i;
 const NOT_SECRET = /pass(word|wd)|secret|test|fake|dummy|sample|mock|abcde|12345|^(0x|pk[_.]|phc_|pub)/i;
 
@@ -26,10 +27,10 @@ export function findAssigned(text: string, path: string): Sighting[] {
     // Without quotes a value is code, except in a settings file or in the shell's NAME=value.
     const isBare = isSettings || (operator === '=' && name === name.toUpperCase() && !/^[A-Z\d]+_\w+$/.test(value));
     const isLiteral = quote ? quote === close : isBare && !EXPRESSION.test(value);
-    const isToken = name.toLowerCase() === 'token';
     if (!isLiteral || !couldBeSecret(value) || (/token|key/i.test(name) && value.length < 12)) continue;
-    // A bare "token" is as often a cursor or an id.
-    const sure = !isSample && !isToken && looksGenerated(value);
+    // A bare "token" or "key" is as often a cursor or an id.
+    if (/^_key$/i.test(name) && !(name === '_KEY' && /\d/.test(value) && looksRandom(value))) continue;
+    const sure = !isSample && !/^(token|_key)$/i.test(name) && looksGenerated(value);
     sightings.push({ kind: /pass|pwd/i.test(name) ? 'password' : 'credential', spans: [spanOfValue(match)], sure });
   }
   return sightings;
@@ -50,7 +51,8 @@ export function findInAddresses(text: string, path: string): Sighting[] {
 /** Words, such as a label, a header's name or a key into a table, are ordinary code. */
 function couldBeSecret(value: string): boolean {
   if (REFERENCE.test(value) || isPlaceholder(value) || /[^!-~]/.test(value)) return false;
-  const isWords = /^[a-z_.:/-]+[!?]?$/i.test(value) || /^[A-Z][A-Z\d]*(_[A-Z\d]+)+$/.test(value);
+  if (/^[a-z_]*(key|token)$/i.test(value)) return false;
+  const isWords = /^[a-z_.:/?-]+!?$/i.test(value) || /^[A-Z][A-Z\d]*(_[A-Z\d]+)+$/.test(value);
   return !isWords || /^[a-z]{20,}$/.test(value) || (/[a-z]/.test(value) && looksRandom(value));
 }
 

@@ -19,5 +19,5 @@ export function spanOfValue(match: RegExpMatchArray): Span {
 
 /** Whether a value only shows where a credential would go. */
 export function isPlaceholder(value: string): boolean {
-  return /x{6}|0{12}|\*{3}|\.{3}|example|placeholder|redacted|change[-_]?me|your[-_]|[-_]here$/i.test(value);
+  return /x{6}|0{8}|\*{3}|\.{3}|example|placeholder|redacted|change[-_]?me|your[-_]|[-_]here$/i.test(value);
 }

@@ -28,7 +28,7 @@ describe('a sure secret', () => {
     ['Stripe key', "stripe('@')", `sk_${'live'}_${noise(24)}`],
     ['slack token', 'post(@)', `xox${'b'}-1234567890-9876543210-${noise(24)}`],
     ['password', 'const dbPassword: string = "@";', `${noise(14)}!7`],
-    ['credential', 'export CLIENT_SECRET=@', noise(30)],
+    ['credential', 'export CLIENT_SECRET=@', `${noise(29)}7`],
     ['password in an address', 'postgres://app:@@db.shop.io/main', `${noise(19)}7`],
   ])('%s in %s is masked and listed', async (kind, line, value) => {
     const { masked, secrets } = await scanSecrets(`first\n${line.replace('@', value)}\n`, 'src/app.ts');
@@ -56,6 +56,8 @@ it.each([
   ['src/app.py', 'password = "@"', 'hunter22'],
   ['compose.yaml', '  POSTGRES_PASSWORD: @', 'letmein99'],
   ['test/login.test.ts', 'password: "@"', noise(20)],
+  ['.env', 'MAPS_KEY=@', `7${noise(30)}`],
+  ['src/app.py', 'password = "@"', '#1Dr@gon!'],
   ['src/page.ts', 'nextToken = "@"', noise(30)],
   ['src/web.ts', 'firebase({ key: "@" })', `AI${'za'}${noise(35)}`],
   ['src/db.ts', 'mysql://root:@@localhost/app', noise(16)],
@@ -66,6 +68,10 @@ it.each([
 
 it.each([
   'password = getPassword()',
+  'lastToken = "?InterpolationInTemplate"',
+  'def sign(private_key: "_RSAPrivateKey")',
+  '"rule-1password": "12.0.0",',
+  'const STORAGE_KEY = "shop-settings-v2";',
   'const token = tokens[index2];',
   'connect(password=password2, token=args.token)',
   'PASSWORD=os.environ["DB_PASSWORD"]',
