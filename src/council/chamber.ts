@@ -92,7 +92,10 @@ export class Chamber implements Host {
   }
 
   async open(run: string | null): Promise<ReviewSession> {
-    if (this.#session?.run.state.id === run) return this.#session;
+    if (this.#session?.run.state.id === run) {
+      if (!this.#session.isClosed) return this.#session;
+      await this.#adjourn();
+    }
     return this.#seat(await reopenRun(run, this.venue));
   }
 

@@ -87,6 +87,10 @@ export class ReviewSession implements Session {
     while (this.#busy);
   }
 
+  get isClosed(): boolean {
+    return this.#closing !== null;
+  }
+
   close(): Promise<void> {
     this.#closing ??= this.#shut();
     return this.#closing;
