@@ -1,6 +1,7 @@
 import type { Host } from '../src/council/host.ts';
 import type { Session } from '../src/engine/session.ts';
-import { mount, type Streams } from './kit/mount.tsx';
+import type { Streams } from './kit/ink-device.ts';
+import { mount } from './kit/mount.tsx';
 import type { Lobby } from './run/context.ts';
 import { RUN_KEYS } from './run/run-keys.ts';
 import { RunScreen } from './run/run-screen.ts';

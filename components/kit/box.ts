@@ -17,7 +17,7 @@ export interface Box extends Size {
 /** The cells that a box's border and padding take from its width and height. */
 export const CHROME: Size = { width: 4, height: 2 };
 
-const SHORTEST_TITLE = 12;
+const SHORTEST_TITLE = 8;
 
 export function drawBox({ width, height, title, status = [], tabs = [], position = [], ...box }: Box): Row[] {
   const tone: Tone = box.focused ? 'accent' : 'muted';
@@ -40,8 +40,7 @@ export function thumbOf(top: number, visible: number, length: number, offset = 0
 
 function border(corners: string, start: Row, end: Row, width: number, tone: Tone): Row {
   const room = width - 4;
-  const reserved = Math.max(Math.min(widthOf(start), SHORTEST_TITLE), Math.min(widthOf(start), room / 2));
-  const right = padded(clip(end, Math.floor(room - reserved - 5)));
+  const right = padded(clip(end, room - Math.min(widthOf(start), SHORTEST_TITLE) - 5));
   const left = padded(clip(start, room - widthOf(right) - (right.length > 0 ? 3 : 2)));
   const line = '─'.repeat(Math.max(0, room - widthOf(left) - widthOf(right)));
   return [span(`${corners[0]}─`, tone), ...left, span(line, tone), ...right, span(`─${corners[1]}`, tone)];

@@ -1,17 +1,25 @@
+import { setImmediate } from 'node:timers/promises';
 import type { useApp } from 'ink';
 import type { Device } from './screen.ts';
 
 type App = ReturnType<typeof useApp>;
 
+export interface Streams {
+  stdin: NodeJS.ReadStream;
+  stdout: NodeJS.WriteStream;
+}
+
 /** The terminal as Ink holds it. */
 export class InkDevice implements Device {
   readonly quit: (error?: unknown) => void;
+  readonly #stdin: NodeJS.ReadStream;
   readonly #stdout: NodeJS.WriteStream;
   readonly #listeners = new Set<() => void>();
   #frame = 0;
   #app: App | null = null;
 
-  constructor(stdout: NodeJS.WriteStream, quit: (error?: unknown) => void) {
+  constructor({ stdin, stdout }: Streams, quit: (error?: unknown) => void) {
+    this.#stdin = stdin;
     this.#stdout = stdout;
     this.quit = quit;
   }
@@ -42,6 +50,11 @@ export class InkDevice implements Device {
   }
 
   async lend(work: () => Promise<void>): Promise<void> {
-    await this.#app?.suspendTerminal(work);
+    await this.#app?.suspendTerminal(async () => {
+      // Ink stops listening, but Node would go on reading, and take the other program's keys.
+      await setImmediate();
+      this.#stdin.pause();
+      await work();
+    });
   }
 }

@@ -1,19 +1,14 @@
 import { render } from 'ink';
 import { onShutdown } from '../../src/process/shutdown.ts';
-import { InkDevice } from './ink-device.ts';
+import { InkDevice, type Streams } from './ink-device.ts';
 import type { Controls } from './screen.ts';
 import { Shell } from './shell.ts';
 import { Terminal } from './terminal.tsx';
 
-export interface Streams {
-  stdin: NodeJS.ReadStream;
-  stdout: NodeJS.WriteStream;
-}
-
 /** Takes over the terminal until the user quits, and gives it back however the command ends. `begin` shows a screen. */
 export async function mount(begin: (controls: Controls) => void, { stdin, stdout }: Streams = process): Promise<void> {
   let failure: unknown;
-  const device = new InkDevice(stdout, (error) => {
+  const device = new InkDevice({ stdin, stdout }, (error) => {
     failure ??= error;
     // Not from within the key handler or the render that asked for it.
     queueMicrotask(() => ink.unmount());

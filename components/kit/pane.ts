@@ -6,6 +6,7 @@ import { CHROME, drawBox, thumbOf } from './box.ts';
 /** A titled box of scrolling rows, perhaps with tabs, or with a cursor on a list. */
 export interface Pane {
   id: string;
+  /** In a narrow pane only its first span is shown. */
   title: Row;
   /** Wordings from the fullest to the shortest: the first that fits is shown. */
   status?: readonly Row[];
@@ -47,6 +48,8 @@ export interface OpenPane {
 }
 
 export const ASIDE_GAP = 3;
+// The digit, and the spaces and line around title and status.
+const HEADING_CHROME = 9;
 
 export function drawPane({ pane, viewport, content, top, visible }: OpenPane, digit: number): Row[] {
   const { width, height, focused } = viewport;
@@ -56,17 +59,24 @@ export function drawPane({ pane, viewport, content, top, visible }: OpenPane, di
   const tones: Tone[] = focused ? ['accent', 'bold', 'inverse'] : ['muted'];
   const below = rows.length - top - visible;
   const more = below > 0 ? `↓ ${below}` : '';
+  const { title, status } = headingOf(pane, width - HEADING_CHROME);
   return drawBox({
     width: width + CHROME.width,
     height: height + CHROME.height,
-    title: [span(focused ? ` ${digit} ` : `[${digit}]`, ...tones), span(' '), ...pane.title],
-    status: firstFit(pane.status ?? [], width - Math.min(widthOf(pane.title), width / 2) - 9),
+    title: [span(focused ? ` ${digit} ` : `[${digit}]`, ...tones), span(' '), ...title],
+    status,
     tabs: tabsRow(pane.tabs ?? [], viewport, width - more.length - 6),
     position: [span(pane.items?.length ? `${viewport.cursor + 1} of ${pane.items.length}` : more, 'muted')],
     rows: aside ? beside([{ ...aside, rows: filled(aside.rows, height) }, rest], [span(' │ ', 'muted')]) : main,
     focused,
     thumb: thumbOf(top, visible, rows.length, head.length),
   });
+}
+
+function headingOf({ title: full, status: wordings = [] }: Pane, width: number): { title: Row; status: Row } {
+  const shortest = widthOf(wordings.at(-1) ?? []);
+  const title = widthOf(full) + shortest <= width ? full : full.slice(0, 1);
+  return { title, status: firstFit(wordings, Math.max(1, width - widthOf(title))) };
 }
 
 function tabsRow(tabs: readonly string[], { tab, focused }: Viewport, width: number): Row {

@@ -7,7 +7,7 @@ import { wrap } from '../text/wrap.ts';
 const LONGEST_LINE = 1000;
 const SIGNS = { '+': span('+ ', 'good'), '-': span('− ', 'bad'), ' ': gap(2) };
 
-/** The cited code in its diff. With `most`, only that many lines around the citation, each on one row. */
+/** The cited code in its diff. With `most`, only that many lines around the citation. */
 export const excerptRows = memo(
   (evidence: Evidence, width: number, highlight: Highlighter, most: number | null): Row[] => {
     if (evidence.state === 'failed') return failedRows(evidence, width);
@@ -19,8 +19,8 @@ export const excerptRows = memo(
       const gutter = [edge, span(`${String(number).padStart(digits)} `, cited ? 'bold' : 'muted'), SIGNS[mark]];
       const code = highlight(text.slice(margin, margin + LONGEST_LINE), evidence.path ?? '');
       const shown = cited ? code.map((part) => ({ ...part, tones: [...part.tones, 'bold' as const] })) : code;
-      return cited && most === null
-        ? wrap(shown, width, gutter, [edge, gap(widthOf(gutter) - 1)])
+      return cited
+        ? wrap(shown, width, gutter, [edge, gap(widthOf(gutter) - 1)]).slice(0, most === null ? undefined : 3)
         : [clip([...gutter, ...shown], width)];
     });
   },

@@ -21,7 +21,7 @@ export function itemRows(list: string, item: unknown, width: number, checked?: C
   }
   if (list === 'responses') {
     const { mark, verb, tone } = stanceOf(field('stance'));
-    const text = [span(`${verb} ${field('finding')}`, tone, 'bold'), gap(1), ...inline(field('reason'))];
+    const text = [span(`${verb} ${field('finding')}:`, tone, 'bold'), gap(1), ...inline(field('reason'))];
     return [...wrap(text, width, [span(`${mark} `, tone, 'bold')]), ...place];
   }
   if (list !== 'recommendations') return [];

@@ -36,7 +36,7 @@ test('an answer after prose and inside a fence reads as text', () => {
     '  src/db.ts:4',
     '  Bind it.',
     '',
-    '✗ disputes F2 The caller locks.',
+    '✗ disputes F2: The caller locks.',
     '',
     'security\u00a040',
     '▌',

@@ -58,7 +58,7 @@ export function stagedRun({ members = 2, findings = 3, shards = 1, kind = 'counc
       vendor: id,
       model: null,
       role,
-      persona: { title: 'architecture' },
+      persona: { title: 'architecture and the user experience' },
       weight: 1,
       replacedBy: null,
     };

@@ -1,0 +1,210 @@
+// The built command in a real pseudo-terminal. CPU time and memory come from /proc, so this one runs on Linux.
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { BUILT_COMMAND } from '../support/cli.ts';
+import { createRepo } from '../support/repo.ts';
+import { opinion, scriptedSeats } from '../support/seats.ts';
+import { realTerminal } from '../support/terminal.mjs';
+
+const SIZE = { columns: 160, rows: 48 };
+const STREAM_BYTES = 200_000;
+const STREAM_MS = 50_000;
+
+export async function measure() {
+  return [...(await firstFrame()), ...(await streaming()), ...(await scrolling())];
+}
+
+async function firstFrame() {
+  const seats = scriptedSeats({ a: {}, b: {}, chair: {} });
+  const cwd = change(1).root;
+  const [room, bare] = [[], []];
+  let idle = 0;
+  for (let n = 0; n < 7; n++) {
+    let began = performance.now();
+    const node = await realTerminal([process.execPath, '-p', '"ready"']);
+    bare.push((await output(node, /ready/)) - began);
+    began = performance.now();
+    const terminal = await start(seats.args, cwd);
+    room.push((await output(terminal, /council look at/)) - began);
+    if (n === 0) {
+      await terminal.see('1 file');
+      await sleep(2000);
+      idle = await cpuRate(terminal, () => sleep(4000));
+    }
+    await quit(terminal);
+  }
+  return [
+    row(
+      'room: first frame, median',
+      percentile(room, 50),
+      'ms',
+      250,
+      `${percentile(bare, 50).toFixed(0)} ms for Node alone`,
+    ),
+    row('room: CPU when idle', idle, 'ms/s', 10, '1,000 ms/s is a core'),
+  ];
+}
+
+async function streaming() {
+  const seat = {
+    type: 'command',
+    command: [process.execPath, resolve('test/support/streaming-seat.mjs'), `${STREAM_BYTES}`],
+  };
+  const { args } = scriptedSeats({ a: {}, b: {}, c: {} }, { seats: { a: seat, b: seat, c: seat } });
+  const cwd = change(1).root;
+  const plain = await start(['review the change', '--mode', 'plain', ...args], cwd);
+  await sleep(2000);
+  const plainCpu = await cpuRate(plain, () => sleep(4000));
+  await quit(plain);
+
+  const terminal = await start(['review the change', ...args], cwd);
+  await terminal.see('handler');
+  const from = terminal.output.length;
+  const delays = new Map();
+  terminal.child.onData((text) => {
+    for (const [, sent] of text.matchAll(/@(\d{13})@/g)) if (!delays.has(sent)) delays.set(sent, Date.now() - sent);
+  });
+  const keys = [];
+  const rates = [];
+  for (let fifth = 0; fifth < 5; fifth++) {
+    const end = performance.now() + STREAM_MS / 5;
+    rates.push(
+      await cpuRate(terminal, async () => {
+        while (performance.now() < end) {
+          const pane = ((keys.length + 1) % 3) + 1;
+          keys.push(await keyToPaint(terminal, `${pane}`, new RegExp(`\\[7m(\u001b\\[\\d+m)* ${pane} `)));
+          await sleep(200 + (keys.length % 7) * 13);
+        }
+      }),
+    );
+  }
+  const memory = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${terminal.child.pid}/status`, 'utf8'))[1] / 1024;
+  const clears = terminal.output.slice(from).split('\u001b[2J').length - 1;
+  await quit(terminal);
+  const cpu = rates.reduce((a, b) => a + b) / rates.length;
+  return [
+    row(
+      'room: key to paint, p95, three panes streaming',
+      percentile(keys, 95),
+      'ms',
+      30,
+      `median ${percentile(keys, 50).toFixed(0)} ms`,
+    ),
+    row('room: CPU, three panes streaming', cpu, 'ms/s', 250, `${plainCpu.toFixed(0)} ms/s in plain mode`),
+    row(
+      'room: CPU near 200 KB a pane, against near 60 KB',
+      (100 * rates[4]) / rates[1],
+      '%',
+      125,
+      `${rates[1].toFixed(0)} ms/s`,
+    ),
+    row(
+      'room: seat to screen, p95',
+      percentile([...delays.values()], 95),
+      'ms',
+      150,
+      `median ${percentile([...delays.values()], 50)} ms`,
+    ),
+    row('room: peak memory', memory, 'MB', 200, 'none'),
+    row('room: full-screen clears', clears, 'clears', 0, 'none'),
+  ];
+}
+
+async function scrolling() {
+  const medians = [];
+  for (const amount of [10, 1000]) {
+    const findings = Array.from({ length: amount }, (_, n) => ({
+      path: `src/part${Math.floor(n / 10)}.ts`,
+      line: (n % 10) + 1,
+      quote: lineOf(n),
+      title: `Query ${n} is not bounded`,
+      detail: 'It reads every row.',
+      dimension: 'performance',
+      severity: 'low',
+    }));
+    const { args } = scriptedSeats({ a: { opinion: opinion(findings) }, chair: {} });
+    const terminal = await start(['review the change', ...args], change(amount / 10).root);
+    await terminal.see(/1 of \d+/, /PASS|FAIL/);
+    await sleep(1000);
+    const times = [];
+    for (let n = 0; n < 100; n++) {
+      times.push(await keyToPaint(terminal, amount > 10 || n % 2 === 0 ? 'j' : 'k', /\d of \d/));
+      await sleep(30);
+    }
+    medians.push(percentile(times, 50));
+    await quit(terminal);
+  }
+  return [
+    row(
+      'room: scrolling 1,000 findings, against 10',
+      (100 * medians[1]) / medians[0],
+      '%',
+      150,
+      `${medians[0].toFixed(1)} ms a key`,
+    ),
+  ];
+}
+
+const lineOf = (n) => `export const rows${n} = await table${n}.readAll();`;
+
+function change(files) {
+  const fileOf = (_, at) => [
+    `src/part${at}.ts`,
+    Array.from({ length: 10 }, (__, n) => `${lineOf(at * 10 + n)}\n`).join(''),
+  ];
+  return createRepo()
+    .branch('work')
+    .commit(Object.fromEntries(Array.from({ length: files }, fileOf)));
+}
+
+function start(args, cwd) {
+  return realTerminal([process.execPath, BUILT_COMMAND, ...args], { cwd, ...SIZE });
+}
+
+function quit(terminal) {
+  return terminal.press('ctrl+c').exited;
+}
+
+/** The time at which the program next writes something that matches. */
+function output(terminal, pattern) {
+  return new Promise((done) => {
+    let text = '';
+    const listener = terminal.child.onData((more) => {
+      text += more;
+      if (!pattern.test(text)) return;
+      listener.dispose();
+      done(performance.now());
+    });
+  });
+}
+
+async function keyToPaint(terminal, key, pattern) {
+  const began = performance.now();
+  return (await output(terminal.press(key), pattern)) - began;
+}
+
+/** Milliseconds of CPU for each second that `work` takes. */
+async function cpuRate({ child }, work) {
+  const used = () => {
+    const fields = readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(') ')[1].split(' ');
+    return (Number(fields[11]) + Number(fields[12])) * 10;
+  };
+  const [before, began] = [used(), performance.now()];
+  await work();
+  return ((used() - before) * 1000) / (performance.now() - began);
+}
+
+function percentile(values, rank) {
+  return values.toSorted((a, b) => a - b)[Math.floor((values.length * rank) / 100)];
+}
+
+function row(what, value, unit, most, baseline) {
+  return {
+    what,
+    value: `${value.toFixed(0)} ${unit}`,
+    baseline,
+    target: `at most ${most} ${unit}`,
+    met: value <= most,
+  };
+}
