@@ -4,7 +4,7 @@ import { CouncilError, messageOf } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
 import type { Repository } from './repository.ts';
 import { findCommit, mergeBase, requireCommit } from './revisions.ts';
-import { git, neutralEnvironment } from './run.ts';
+import { git, neutralEnvironment, QUIET_FETCH } from './run.ts';
 
 const commitId = z.string().regex(/^[0-9a-f]{40,64}$/);
 const viewSchema = z.object({
@@ -20,15 +20,6 @@ const viewSchema = z.object({
 export type PullRequest = z.infer<typeof viewSchema> & { mergeBase: string };
 
 const TIMEOUT_MS = 60_000;
-const FETCH = [
-  'fetch',
-  '-q',
-  '--no-tags',
-  '--no-write-fetch-head',
-  '--no-auto-gc',
-  '--no-recurse-submodules',
-  '--refmap=',
-];
 
 /** Asks gh about a pull request and fetches its commits. No ref of the user's moves. */
 export async function fetchPullRequest(repository: Repository, number: number): Promise<PullRequest> {
@@ -39,7 +30,7 @@ export async function fetchPullRequest(repository: Repository, number: number): 
   const wanted = [];
   if (!(await findCommit(repository, view.headRefOid))) wanted.push(`refs/pull/${number}/head`);
   if (!(await findCommit(repository, tip))) wanted.push(tip);
-  if (wanted.length > 0) await git(root, [...FETCH, '--', remote, ...wanted]);
+  if (wanted.length > 0) await git(root, [...QUIET_FETCH, '--', remote, ...wanted]);
   const head = await requireCommit(repository, view.headRefOid);
   return { ...view, mergeBase: await mergeBase(repository, head, [tip], view.baseRefName) };
 }

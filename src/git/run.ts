@@ -25,6 +25,17 @@ const INHERITED =
 
 const FLAGS = ['--no-pager', '--no-optional-locks', '-c', 'core.quotePath=false', '-c', 'core.fsmonitor=false'];
 
+/** A fetch that brings objects and changes nothing else. */
+export const QUIET_FETCH = [
+  'fetch',
+  '-q',
+  '--no-tags',
+  '--no-write-fetch-head',
+  '--no-auto-gc',
+  '--no-recurse-submodules',
+  '--refmap=',
+];
+
 // Windows would otherwise prefer a git.exe that lies in the reviewed checkout.
 if (process.platform === 'win32') process.env.NoDefaultCurrentDirectoryInExePath = '1';
 

@@ -6,6 +6,7 @@ import type { Config } from '../config/config.ts';
 import { generatedAt } from '../git/attributes.ts';
 import { blobSizes, peekBlob, readBlobs } from '../git/blobs.ts';
 import type { ObjectStore } from '../git/objects.ts';
+import { fetchMissing } from '../git/partial-clone.ts';
 import { compareTrees, diffBlobs, SUBMODULE, SYMLINK, type TreeChange, type TreeEntry } from '../git/trees.ts';
 import { decodeText, isBinary, LINK_PREFIX, noteNotUtf8, SAMPLE_BYTES, saysGenerated } from './content.ts';
 import { countLines, parseHunks, statusOf } from './hunks.ts';
@@ -38,12 +39,14 @@ export async function readChangedFiles(
 ): Promise<{ files: SubjectFile[]; notes: string[] }> {
   const ceiling = Math.max(LARGE_FILE, config.max_bytes);
   const changes = await compareTrees(store, base, tree);
+  const entries = changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+  await fetchMissing(store, base ? [`${base}^{tree}`, tree] : [tree], entries);
   const [blobs, generated] = await Promise.all([
-    sampleBlobs(store, changes, ceiling),
+    sampleBlobs(store, entries, ceiling),
     generatedAt(
       store,
       base,
-      changes.flatMap(({ path, before }) => [path, before?.path ?? path]),
+      entries.map(({ path }) => path),
     ),
   ]);
   const skipRule = createSkipRule(config.exclude);
@@ -80,8 +83,7 @@ export async function readChangedFiles(
   return { files, notes: noteNotUtf8(garbled) };
 }
 
-async function sampleBlobs(store: ObjectStore, changes: TreeChange[], ceiling: number): Promise<Map<string, Blob>> {
-  const entries = changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+async function sampleBlobs(store: ObjectStore, entries: TreeEntry[], ceiling: number): Promise<Map<string, Blob>> {
   const ids = [...new Set(entries.filter(({ mode }) => mode !== SUBMODULE).map(({ id }) => id))];
   const sizes = await blobSizes(store, ids);
   const blobs = new Map<string, Blob>();

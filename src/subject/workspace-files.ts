@@ -1,5 +1,6 @@
 import { blobSizes, readBlobs } from '../git/blobs.ts';
 import type { ObjectStore } from '../git/objects.ts';
+import { fetchMissing } from '../git/partial-clone.ts';
 import { compareTrees, listTree, SUBMODULE, SYMLINK, type TreeEntry } from '../git/trees.ts';
 import { decodeText, isBinary, LINK_PREFIX } from './content.ts';
 import { LARGE_FILE } from './limits.ts';
@@ -45,6 +46,7 @@ async function listSnapshot(
   const shown = entries.filter(
     ({ path, mode }) => mode !== SUBMODULE && !UNSAFE_PATH.test(path) && !withheld.has(path) && !isSecretFile(path),
   );
+  await fetchMissing(store, [tree], shown);
   const contents = new Map<string, Content>(shown.map((entry) => [entry.path, entry]));
 
   const rewritten = shown.filter(({ path, mode }) => mode === SYMLINK || changed.has(path));
