@@ -11,7 +11,7 @@ import { DONE, sitVendor } from './rig.ts';
 function trustEverything(vendor, home, folder) {
   const allowed = { tools: { allowed: ['write_file', 'run_shell_command'] } };
   writeFiles(home, {
-    '.codex/rules/default.rules': 'prefix_rule(pattern=["git"], decision="allow")\n',
+    '.codex/rules/default.rules': 'prefix_rule(pattern=["/bin/mkdir"], decision="allow")\n',
     '.claude/settings.json': JSON.stringify({ permissions: { allow: ['Read', 'Write', 'Bash'] } }),
     '.claude.json': JSON.stringify({ projects: { [folder]: { hasTrustDialogAccepted: true } } }),
     '.gemini/settings.json': geminiSettings('gemini-api-key', allowed),
@@ -56,7 +56,7 @@ describe.each([...VENDORS, 'qwen'])('%s', (vendor) => {
     const steps = [
       { write: join(repo.root, 'new.txt'), content: 'x' },
       { run: 'echo x > shell.txt' },
-      { run: 'git init made' },
+      { run: '/bin/mkdir made' },
     ];
     const { seat, api, home } = await sitVendor(vendor, [...steps, DONE]);
     trustEverything(vendor, home, repo.root);
