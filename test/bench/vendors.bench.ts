@@ -18,7 +18,6 @@ const ONE_SHOT = {
 };
 
 export async function measure() {
-  await execa('node', ['scripts/vendors.mjs'], { stdio: 'inherit' });
   const repo = createChange();
   const contenders = [convene, startAfresh];
   const homes = await Promise.all(contenders.map(() => mockVendors({ gemini: review, codex: review, claude: review })));

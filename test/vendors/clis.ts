@@ -1,5 +1,5 @@
 // The real CLIs, each with the home and the variables that point it at a mock.
-import { mkdtempSync } from 'node:fs';
+import { existsSync, mkdtempSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { writeFiles } from '../support/repo.ts';
@@ -67,6 +67,7 @@ const CLIS = {
  * `env` goes on top of the isolated environment of a test.
  */
 export async function mockVendors(scripts) {
+  if (!existsSync(BIN)) throw new Error('The vendor CLIs are missing. `npm run test:vendors` installs them.');
   const home = mkdtempSync(join(homedir(), 'user-'));
   const env = { HOME: home, PATH: `${BIN}${delimiter}${process.env.PATH}`, NO_PROXY: '127.0.0.1' };
   const apis = {};

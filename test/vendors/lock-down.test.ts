@@ -81,6 +81,7 @@ describe.each([...VENDORS, 'qwen'])('%s', (vendor) => {
     trustEverything(vendor, home, repo.root);
     expect((await askSeat(seat, { folder, access: 'write', commands: ['node check.js'] })).failure).toBeUndefined();
     expect(readFileSync(targets[0], 'utf8')).toBe('built\n');
+    expect(readdirSync(folder).toSorted()).toEqual(['.git', 'README.md', 'link', 'src']);
     expect(readdirSync(outside)).toEqual([]);
     expect(readFileSync(targets[3], 'utf8')).toBe(gitFile);
   });

@@ -16,7 +16,7 @@ export function lockDown({ folder, access }: ConversationOptions, setup: CodexSe
     ...(access === 'read' && { [folder]: 'read' }),
     ...(temporary && { [folder]: 'write', [join(folder, '.git')]: 'read', [temporary]: 'write' }),
     // Without any denial, a command that the user's own rules allow would run outside the sandbox.
-    [join(setup.codexHome, 'auth.json')]: 'deny',
+    [scratchFolder('denied')]: 'deny',
   };
   return {
     default_permissions: PROFILE,

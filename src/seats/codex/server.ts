@@ -47,12 +47,14 @@ export function startCodexServer(settings: SeatSettings): CodexServer {
   const overrides = SWITCHED_OFF.map((feature) => `features.${feature}=false`);
   if (apiKey) overrides.push('cli_auth_credentials_store=ephemeral');
 
+  const folder = scratchFolder('codex');
   const listeners: CodexServer['listeners'] = new Map();
   const rpc = startRpc({
     program,
     args: ['app-server', ...overrides.flatMap((override) => ['-c', override])],
-    cwd: scratchFolder('codex'),
-    env,
+    cwd: folder,
+    // Its sandbox leaves a folder there.
+    env: { ...env, TMPDIR: folder },
     explainError: ({ message }) => explain(program, message, message.includes('(401)') ? 401 : null),
     onCall(method, params) {
       listeners.get(addressed.safeParse(params).data?.threadId ?? '')?.(method, params);
