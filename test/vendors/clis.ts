@@ -74,8 +74,10 @@ export async function mockVendors(scripts) {
   for (const [name, script] of Object.entries(scripts)) {
     const api = await startMockApi(CLIS[name].dialect, script);
     apis[name] = api;
-    Object.assign(env, CLIS[name].env(api.url), { HTTPS_PROXY: api.url });
+    Object.assign(env, CLIS[name].env(api.url));
     writeFiles(home, CLIS[name].files(api.url));
   }
+  // Qwen Code ignores NO_PROXY, so the dead-end proxy must be its own mock.
+  env.HTTPS_PROXY = (apis.qwen ?? Object.values(apis)[0]).url;
   return { home, env, apis, close: () => Object.values(apis).forEach((api) => void api.close()) };
 }
