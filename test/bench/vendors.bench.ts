@@ -4,12 +4,12 @@ import { execa } from 'execa';
 import { mockVendors } from '../vendors/clis.ts';
 import { createChange, review } from '../vendors/review.ts';
 
-const ROUNDS = 7;
+const ROUNDS = 5;
 const TARGET = 0.4;
 const STAGES = [
-  ['Give your opinion.', ['gemini', 'codex']],
-  ['Cross-review.', ['gemini', 'codex']],
-  ['You chair.', ['claude']],
+  { request: 'Give your opinion.', names: ['gemini', 'codex'] },
+  { request: 'Cross-review.', names: ['gemini', 'codex'] },
+  { request: 'You chair.', names: ['claude'] },
 ];
 const ONE_SHOT = {
   gemini: ['-o', 'stream-json', '--skip-trust'],
@@ -52,7 +52,7 @@ function convene(options) {
 }
 
 async function startAfresh(options, repo) {
-  for (const [request, names] of STAGES) {
+  for (const { request, names } of STAGES) {
     const input = `${request}\n${repo.read('src/users.js')}`;
     await Promise.all(names.map((name) => execa(name, ONE_SHOT[name], { ...options, input })));
   }

@@ -12,7 +12,7 @@ async function convene(scripts, args, cwd = createChange().root) {
   const result = await councilJson(args, { cwd, env: { ...env, TMPDIR: temporary } });
   expect(readdirSync(temporary)).toEqual([]);
   const stages = Object.fromEntries(Object.entries(apis).map(([name, api]) => [name, api.requests.map(stageOf)]));
-  return { ...result, apis, stages };
+  return Object.assign(result, { apis, stages });
 }
 
 function configFile(config) {

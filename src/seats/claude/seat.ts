@@ -26,7 +26,9 @@ export function claudeSeat(name: string, settings: SeatSettings): Seat {
       const channel = openChannel(readAccount(settings), { ...options, model: options.model ?? model }, guard);
       const conversation = converse(channel);
       conversations.push(conversation);
-      return conversation;
+      if (options.access === 'write') return conversation;
+      // Only a builder's caller must know that it has gone. For the others, the seat's own `close` waits.
+      return { ...conversation, close: async () => void conversation.close() };
     },
     async close() {
       await Promise.all(conversations.splice(0).map((conversation) => conversation.close()));
