@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import picomatch from 'picomatch';
 import * as z from 'zod';
+import { matchPaths } from '../common/globs.ts';
 import { digest } from '../common/hash.ts';
 import type { Project } from '../config/project.ts';
 import { splitFields, tryGit } from '../git/run.ts';
@@ -32,14 +32,6 @@ export function insideOf(root: string, path: string): string | null {
   return parts[0] === '..' || isAbsolute(parts.join(sep)) ? null : parts.join('/');
 }
 
-/** A pattern that names a folder covers all that is in it. Letter case is ignored, as some file systems do. */
-export function matchProtected(patterns: string[]): (path: string) => boolean {
-  const globs = patterns.map((pattern) => pattern.replace(/^\.?\/|\/$/g, '')).flatMap((glob) => [glob, `${glob}/**`]);
-  const matches = picomatch(globs, { dot: true, nocase: true });
-  // A glob's star does not cross a line break, which a name may hold.
-  return (path) => matches(path.replace(/[\n\r\u2028\u2029]/g, '_'));
-}
-
 /** Whether a pattern lies beneath this folder, as `.github/workflows/**` does beneath `.github`. */
 export function leadsToProtected(patterns: string[], folder: string): boolean {
   return patterns.some((pattern) => pattern.toLowerCase().startsWith(`${folder.toLowerCase()}/`));
@@ -51,7 +43,7 @@ export async function digestUnseen(
   folder: string,
   patterns: string[],
 ): Promise<Record<string, string>> {
-  const isProtected = matchProtected(patterns);
+  const isProtected = matchPaths(patterns);
   const ignored = await sealed.text(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
   const digests: Record<string, string> = { '.git': digestEntry(join(folder, '.git')) };
   const visit = (path: string): void => {

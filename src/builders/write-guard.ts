@@ -1,11 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, win32 } from 'node:path';
 import { CouncilError, EXIT } from '../common/errors.ts';
+import { matchPaths } from '../common/globs.ts';
 import { count, oneLine } from '../common/text.ts';
 import { appendAudit } from '../record/audit.ts';
 import { type CheckCommand, type CheckResult, runCheckCommand } from '../subject/check-command.ts';
 import { type ChangedFile, type Changes, listChanged, readChanges } from './changes.ts';
-import { digestUnseen, insideOf, leadsToProtected, matchProtected } from './protected-paths.ts';
+import { digestUnseen, insideOf, leadsToProtected } from './protected-paths.ts';
 import type { SealedGit } from './sealed-git.ts';
 import { type AuditContext, openGit, type Worktree } from './worktree.ts';
 
@@ -67,7 +68,7 @@ async function refuse(worktree: Worktree, found: Breach[], { place, world, run }
 }
 
 async function findBreaches(sealed: SealedGit, worktree: Worktree, files: ChangedFile[]): Promise<Breach[]> {
-  const matches = matchProtected(worktree.protectedPaths);
+  const matches = matchPaths(worktree.protectedPaths);
   const isProtected = (path: string): boolean => matches(path) || leadsToProtected(worktree.protectedPaths, path);
   const breaches: Breach[] = [];
   for (const { path, kind, object } of files) {
