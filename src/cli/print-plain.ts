@@ -1,11 +1,11 @@
 import { relative, resolve } from 'node:path';
-import { plain } from '../common/text.ts';
 import type { Place } from '../config/place.ts';
 import { projectRoot } from '../config/project-files.ts';
+import { print } from './print.ts';
 
 /** Prints the result of a `textOrJson` command. */
 export function printTextOrJson(format: string, text: string, json: object): void {
-  process.stdout.write(`${format === 'json' ? JSON.stringify({ format: 1, ...json }, null, 2) : plain(text)}\n`);
+  print({ format }, json, () => [text]);
 }
 
 /** Prints the files that a command wrote, as paths from where the user stands. */

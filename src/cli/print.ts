@@ -3,7 +3,7 @@ import { disarm } from '../report/inert.ts';
 import { toJson } from '../report/json.ts';
 
 export interface FormatFlag {
-  format: 'text' | 'json';
+  format: string;
 }
 
 /** Prints the result of a command that takes `textOrJson`. */

@@ -45,7 +45,7 @@ export class Pen {
     const start = `${lead}${row}  `;
     const room = this.width - stringWidth(start);
     if (room >= Math.min(NARROWEST, stringWidth(note))) return this.line(start, note);
-    return [...this.code(lead, row), ...this.line('    ', note)];
+    return [...this.code(lead, row), ...(note ? this.line('    ', note) : [])];
   }
 
   indentOf(lead: string): string {
@@ -53,7 +53,7 @@ export class Pen {
   }
 
   heading(title: string, note = ''): string[] {
-    return this.line('', this.paint(title, 'bold') + (note && `  ${this.paint(note, 'dim')}`));
+    return this.beside('', this.paint(title, 'bold'), this.paint(note, 'dim'));
   }
 
   #styled(spans: Span[]): string {

@@ -36,9 +36,9 @@ export function spansOf(text: string): Span[] {
 }
 
 function textBlock(line: string): Block {
-  const heading = /^#{1,6} +(\S.*)/.exec(line)?.[1];
-  if (heading) return { kind: 'text', marker: '', spans: [{ text: heading.replace(/[*`]/g, ''), style: 'bold' }] };
-  const [whole = '', indent = '', bullet] = /^( *)([-*+]|\d{1,3}[.)]) +/.exec(line) ?? [];
+  const heading = /^#{1,6} +(\S.*)/.exec(line)?.[1]?.replace(/[*`]/g, '').trim();
+  if (heading) return { kind: 'text', marker: '', spans: [{ text: heading, style: 'bold' }] };
+  const [whole = '', indent = '', bullet] = /^( *)([-*+]|\d{1,3}[.)]) +(?=\S)/.exec(line) ?? [];
   const marker = bullet ? `${indent.length >= 2 ? '   ' : ''}${/\d/.test(bullet) ? bullet : '-'} ` : '';
   return { kind: 'text', marker, spans: spansOf(line.slice(whole.length).trim()) };
 }

@@ -93,7 +93,7 @@ export function whyNotCounted(finding: FindingResult, result: Result): string {
 export function waiversOf({ findings }: Result): { advice: string; yaml: string } | null {
   const waivable = findings.filter(({ waiver }) => waiver !== null);
   const command = `council waive ${waivable.map(({ id }) => id).join(' ')} --from result.json --reason "…"`;
-  const advice = `Add its entry to \`${WAIVER_FILE}\` with your reason and name, or save the JSON result and run \`${command}\`.`;
+  const advice = `Add its entry to \`${WAIVER_FILE}\` with your reason and name, or save the JSON result and run \`${command}\`. In CI it counts once merged, or with \`--accept-new-waivers\`.`;
   const yaml = waivable.map(({ id, waiver }) => `# ${id}\n${waiver}`).join('');
   return yaml === '' ? null : { advice, yaml: yaml.trimEnd() };
 }

@@ -18,7 +18,10 @@ const INDEPENDENCE: Record<Independence, string> = {
 
 /** What the report leads with. `outcome` is null where a verdict leads and there is no gate. */
 export function headline(result: Result): { word: string; outcome: Outcome | null; reasons: string[] } {
-  const { outcome, override, verdict, reasons } = result;
+  const { outcome, override, verdict, seats } = result;
+  // A seat's failure is told with the seats.
+  const isTold = (reason: string): boolean => seats.some(({ failure }) => failure && reason.includes(failure.remedy));
+  const reasons = result.reasons.filter((reason, index) => index === 0 || !isTold(reason));
   if (override) {
     const computed = `Computed: ${result.computed_outcome.toUpperCase()}. ${reasons.join('; ')}`;
     return {
@@ -38,12 +41,13 @@ export function standing(result: Result): string {
     typeof value === 'string' || typeof value === 'number' ? [`${name.replaceAll('_', ' ')} ${value}`] : [],
   );
   if (score === null || result.status !== 'finished') return dotted(facts);
-  const partial = result.quorum?.met === false;
+  // A grade or a verdict would read as the result of a review that did not take place.
+  if (result.quorum?.met === false) return `Score ${points(score)}, without a quorum`;
   return dotted([
-    `Score ${points(score)}${partial ? ', without a quorum' : ''}`,
+    `Score ${points(score)}`,
     grade && `grade ${grade}`,
-    verdict !== grade && verdict !== headline(result).word && verdict,
-    consensus && !partial && `${consensus.toLowerCase()} consensus`,
+    verdict !== grade && result.outcome !== 'inconclusive' && verdict !== headline(result).word && verdict,
+    consensus && `${consensus.toLowerCase()} consensus`,
     ...facts,
   ]);
 }
@@ -51,12 +55,15 @@ export function standing(result: Result): string {
 /** What was reviewed, under which rules and when, as labelled rows. */
 export function context(result: Result): [string, string][] {
   const { subject, lineage, seats } = result;
-  const searchers = seats.map(({ label, searches }) => `${label} ${searches ? 'could' : 'could not'} search`);
+  const searchers = [true, false].map((could) => {
+    const names = seats.filter(({ searches }) => searches === could).map(({ label }) => label);
+    return names.length > 0 && `${names.join(', ')} ${could ? 'could' : 'could not'} search the web`;
+  });
   const rows: [string, string | null | false][] = [
     ['Request', result.request],
     ['Reviewed', subject.kind !== 'question' && subjectLine(result)],
     ['Preset', result.preset && dotted([result.preset, result.route && `chosen by ${result.route}`])],
-    ['As of', result.web && dotted([result.started_at.slice(0, 10), searchers.join(', ')])],
+    ['As of', result.web && dotted([result.started_at.slice(0, 10), ...searchers])],
     ['Reused', lineage?.kind === 'reused' && `run ${lineage.run}, as nothing changed; --fresh asks again`],
     ['Since', lineage?.kind === 'incremental' && `run ${lineage.run}: ${historyTally(result)}`],
     ...[...subject.notes, ...result.notices].map((note): [string, string] => ['Note', note]),

@@ -1,0 +1,96 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { realWorld } from '../../src/common/world.ts';
+import { startRun } from '../../src/engine/store.ts';
+import { reviewEntry, summaryOf } from '../../src/engine/store-summary.ts';
+import { chainPaths, EMPTY_HEAD, sealRecord, writeHead } from '../../src/record/audit-chain.ts';
+import { readKey } from '../../src/record/audit-key.ts';
+import { getPointer } from '../../src/record/pointers.ts';
+import { pathsOf, runId } from '../../src/record/runs.ts';
+import { councilJson } from '../support/cli.ts';
+import { changedRepo, reviewed, startOf } from '../support/reviewed.ts';
+
+const RUNS = 2000;
+const RECORDS = 50_000;
+
+export async function measure() {
+  const [small, large] = [await changedRepo(), await changedRepo()];
+  await reviewed(small);
+  fill(large.place, (await reviewed(large)).run.state);
+
+  const command = (args, check) => async (change) => {
+    const { json } = await councilJson(args, { cwd: change.repo.root });
+    if (change === large && !check(json)) throw new Error(`council ${args.join(' ')} missed part of the record.`);
+  };
+  const withinASecond = async (what, work) => {
+    const [full, empty] = await compare(work, [large, small], 5);
+    return { what, value: ms(full), baseline: `${ms(empty)} with one run`, target: '1,000 ms', met: full <= 1000 };
+  };
+  const rows = [
+    await withinASecond(
+      '`runs --all`, 2,000 runs',
+      command(['runs', '--all'], ({ runs }) => runs.length === RUNS),
+    ),
+    await withinASecond(
+      '`audit verify`, 50,000 reviews',
+      command(['audit', 'verify'], ({ ok, records }) => ok && records === RECORDS),
+    ),
+  ];
+
+  const start = await startOf(large);
+  const storeRun = async ({ place }) => {
+    await getPointer(place, 'previous');
+    const { run, close } = await startRun(start, { place, world: realWorld });
+    run.emit({ type: 'ended', how: 'finished' });
+    await close();
+  };
+  const [full, empty] = await compare(storeRun, [large, small], 31);
+  const what = 'Starting, ending and auditing a run beside that record';
+  return [
+    ...rows,
+    {
+      what,
+      value: ms(full),
+      baseline: `${ms(empty)} with few runs`,
+      target: '1.25× at most',
+      met: full <= empty * 1.25,
+    },
+  ];
+}
+
+/** Copies one real run and its audit record until the record is large. */
+function fill(place, state) {
+  const log = readFileSync(pathsOf(place, state.id).log('review'));
+  for (let n = 1; n < RUNS; n++) {
+    const id = runId(state.startedAt - n * 60_000, '000');
+    const paths = pathsOf(place, id);
+    mkdirSync(paths.folder);
+    writeFileSync(paths.log('review'), log);
+    writeFileSync(paths.summary, JSON.stringify({ format: 1, ...summaryOf(state), id }));
+  }
+  const [key, entry] = [readKey(place), reviewEntry(state)];
+  let head = EMPTY_HEAD;
+  const lines = Array.from({ length: RECORDS }, () => {
+    const sealed = sealRecord(key, head, entry, Date.now());
+    head = sealed.head;
+    return sealed.line;
+  });
+  writeFileSync(chainPaths(place).chain, lines.join(''), { flush: true });
+  writeHead(place, key, head);
+}
+
+/** The median time of `work` on each subject, taken in turns. */
+async function compare(work, subjects, times) {
+  const samples = subjects.map(() => []);
+  for (let n = 0; n < times; n++) {
+    for (const [index, subject] of subjects.entries()) {
+      const began = performance.now();
+      await work(subject);
+      samples[index].push(performance.now() - began);
+    }
+  }
+  return samples.map((list) => list.sort((a, b) => a - b)[times >> 1]);
+}
+
+function ms(time) {
+  return `${time.toFixed(time < 100 ? 1 : 0)} ms`;
+}
