@@ -13,7 +13,7 @@ import { reviewEntry, summaryOf } from './store-summary.ts';
 export interface StoredRun {
   run: Run;
   /** Waits for the audit record and lets go of the run. Safe to repeat. */
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 interface Surroundings {

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import type { Place } from '../config/place.ts';
 import { sign } from './audit-key.ts';
-import { FORMAT, parseLine, readStored, writeStored } from './files.ts';
+import { FORMAT, readStored, writeStored } from './files.ts';
 
 export interface AuditEntry {
   action: string;
@@ -21,6 +21,11 @@ export interface AuditRecord extends AuditEntry {
   mac: string;
 }
 
+/** A record's place in the chain, which is read without parsing the rest. `line` holds its bytes as Latin-1. */
+export interface Link extends Pick<AuditRecord, 'format' | 'seq' | 'prev' | 'mac'> {
+  line: string;
+}
+
 /** The last record, and the size in bytes of the file that ends with it. */
 export interface Head {
   seq: number;
@@ -31,6 +36,7 @@ export interface Head {
 export const EMPTY_HEAD: Head = { seq: 0, mac: '', size: 0 };
 
 const MAC_SUFFIX = ',"mac":""}'.length + 64;
+const OPENING = /^\{"format":(\d+),"seq":(\d+),"prev":"(\w*)"/;
 
 export function chainPaths(place: Place): { chain: string; head: string; lock: string } {
   const base = join(place.stateFolder, 'audit');
@@ -39,17 +45,22 @@ export function chainPaths(place: Place): { chain: string; head: string; lock: s
 
 /** The line that follows `head`, and the head after it. */
 export function sealRecord(key: string, head: Head, entry: AuditEntry, at: number): { line: string; head: Head } {
-  const link = { format: FORMAT, seq: head.seq + 1, at: new Date(at).toISOString() };
-  const body = JSON.stringify({ ...link, ...entry, ...link, prev: head.mac }).slice(0, -1);
+  const link = { format: FORMAT, seq: head.seq + 1, prev: head.mac, at: new Date(at).toISOString() };
+  const body = JSON.stringify({ ...link, ...entry, ...link }).slice(0, -1);
   const mac = sign(key, body);
   const line = `${body},"mac":"${mac}"}\n`;
   return { line, head: { seq: link.seq, mac, size: head.size + Buffer.byteLength(line) } };
 }
 
-/** Null for a line that this key did not write, byte for byte. */
-export function openRecord(key: string, line: string): AuditRecord | null {
-  const genuine = line.slice(-MAC_SUFFIX) === `,"mac":"${sign(key, line.slice(0, -MAC_SUFFIX))}"}`;
-  return genuine ? parseLine<AuditRecord>(line) : null;
+/** `line` is read as Latin-1, which keeps every byte and is quick. Null unless this key wrote those very bytes. */
+export function linkOf(key: string, line: string): Link | null {
+  const mac = sign(key, line.slice(0, -MAC_SUFFIX), 'latin1');
+  const [, format, seq, prev] = (line.endsWith(`,"mac":"${mac}"}`) && OPENING.exec(line)) || [];
+  return prev === undefined ? null : { format: Number(format), seq: Number(seq), prev, mac, line };
+}
+
+export function recordOf({ line }: Link): AuditRecord {
+  return JSON.parse(Buffer.from(line, 'latin1').toString()) as AuditRecord;
 }
 
 export function writeHead(place: Place, key: string, head: Head): void {

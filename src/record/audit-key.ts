@@ -19,8 +19,8 @@ export async function obtainKey(place: Place): Promise<string> {
   return readKey(place) ?? withLock(`${keyPath(place)}.lock`, () => readKey(place) ?? makeKey(keyPath(place)));
 }
 
-export function sign(key: string, text: string): string {
-  return createHmac('sha256', key).update(text).digest('hex');
+export function sign(key: string, text: string, encoding: 'utf8' | 'latin1' = 'utf8'): string {
+  return createHmac('sha256', key).update(text, encoding).digest('hex');
 }
 
 function makeKey(path: string): string {

@@ -1,6 +1,6 @@
 import { CouncilError, EXIT } from '../common/errors.ts';
 import type { Place } from '../config/place.ts';
-import { type AuditRecord, chainPaths, EMPTY_HEAD, type Head, openRecord, readHead } from './audit-chain.ts';
+import { chainPaths, EMPTY_HEAD, type Head, type Link, linkOf, readHead } from './audit-chain.ts';
 import { keyPath, readKey } from './audit-key.ts';
 import { readText, requireFormat } from './files.ts';
 
@@ -12,23 +12,23 @@ export interface ChainFault {
 }
 
 /** The records up to the first fault, if there is one. It needs no lock and writes nothing. */
-export function verifyChain(place: Place): { records: AuditRecord[]; fault: ChainFault | null } {
+export function verifyChain(place: Place): { records: Link[]; fault: ChainFault | null } {
   const { chain } = chainPaths(place);
   // The head is read first and written last, so an append under way looks like any chain that is ahead of its head.
   const head = readHead(place, readKey(place));
-  const lines = (readText(chain) ?? '').split(/\r?\n/);
+  const lines = (readText(chain, 'latin1') ?? '').replaceAll('\r\n', '\n').split('\n');
   const unfinished = lines.pop() ?? '';
   const key = readKey(place);
   if (head === 'missing' && lines.length === 0) return { records: [], fault: null };
   if (head === 'missing' && readHead(place, key) !== 'missing') return verifyChain(place);
-  if (key === null || (head === 'foreign' && !lines.some((line) => openRecord(key, line)))) {
+  if (key === null || (head === 'foreign' && !lines.some((line) => linkOf(key, line)))) {
     return { records: [], fault: headFault('foreign', place) };
   }
 
-  const opened = lines.map((line) => openRecord(key, line));
-  const last = openRecord(key, unfinished);
+  const opened = lines.map((line) => linkOf(key, line));
+  const last = linkOf(key, unfinished);
   if (last) opened.push(last);
-  const records: AuditRecord[] = [];
+  const records: Link[] = [];
   for (const record of opened) {
     const previous = records.at(-1) ?? EMPTY_HEAD;
     if (record?.seq !== previous.seq + 1 || record.prev !== previous.mac) {
@@ -55,7 +55,7 @@ export function chainError({ kind, message }: ChainFault, place: Place): Council
   );
 }
 
-function linkFault(due: number, found: AuditRecord | null, all: (AuditRecord | null)[]): ChainFault {
+function linkFault(due: number, found: Link | null, all: (Link | null)[]): ChainFault {
   if (!found || found.seq === due) return { kind: 'edited', record: due, message: `record ${due} was edited` };
   if (found.seq < due || all.some((record) => record?.seq === due)) {
     const message = `record ${found.seq} is out of order: it stands where record ${due} belongs`;
@@ -64,7 +64,7 @@ function linkFault(due: number, found: AuditRecord | null, all: (AuditRecord | n
   return { kind: 'removed', record: due, message: `${span(due, found.seq - 1)} removed` };
 }
 
-function endFault(head: Head | 'missing' | 'foreign', records: AuditRecord[]): ChainFault | null {
+function endFault(head: Head | 'missing' | 'foreign', records: Link[]): ChainFault | null {
   const next = records.length + 1;
   if (typeof head === 'string') return lostHead(next, head === 'missing' ? 'missing or damaged' : 'edited');
   if (head.seq >= next) return { kind: 'cut', record: next, message: `${span(next, head.seq)} cut from the end` };

@@ -7,8 +7,9 @@ import {
   chainPaths,
   EMPTY_HEAD,
   type Head,
-  openRecord,
+  linkOf,
   readHead,
+  recordOf,
   sealRecord,
   writeHead,
 } from './audit-chain.ts';
@@ -46,7 +47,7 @@ export async function appendAudit(place: Place, entry: AuditEntry, world: World)
 export async function readAudit(place: Place): Promise<AuditRecord[]> {
   const { records, fault } = verifyChain(place);
   if (fault) throw chainError(fault, place);
-  return records;
+  return records.map(recordOf);
 }
 
 /** A new head over an existing chain would hide a cut tail, so only an empty chain gets one. */
@@ -67,15 +68,15 @@ function mendTail(file: number, key: string, head: Head): Head {
   const start = Math.max(0, Math.min(size, head.size) - 1);
   const tail = Buffer.alloc(size - start);
   readSync(file, tail, 0, tail.length, start);
-  const lines = tail.toString().split('\n');
+  const lines = tail.toString('latin1').split('\n');
   const unfinished = lines.at(-1) ?? '';
   if (unfinished !== '') {
-    const torn = size > head.size && (lines.length > 1 || start === 0) && !openRecord(key, unfinished);
+    const torn = size > head.size && (lines.length > 1 || start === 0) && !linkOf(key, unfinished);
     if (torn) ftruncateSync(file, start + tail.lastIndexOf('\n') + 1);
     else writeFileSync(file, '\n');
   }
   let { seq, mac } = head;
-  for (const record of lines.map((line) => openRecord(key, line))) {
+  for (const record of lines.map((line) => linkOf(key, line))) {
     if (record?.prev === mac) ({ seq, mac } = record);
   }
   return { seq, mac, size: fstatSync(file).size };

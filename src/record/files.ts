@@ -42,8 +42,8 @@ export function readStored<T>(path: string): T | null {
   return value as T;
 }
 
-export function readText(path: string): string | null {
-  return unlessAbsent(() => readFileSync(path, 'utf8'));
+export function readText(path: string, encoding: BufferEncoding = 'utf8'): string | null {
+  return unlessAbsent(() => readFileSync(path, encoding));
 }
 
 export function namesIn(folder: string): string[] {

@@ -14,7 +14,7 @@ interface RunPaths {
   folder: string;
   summary: string;
   lock: string;
-  log(name: LogName): string;
+  log: (name: LogName) => string;
 }
 
 const RUN_ID = /^[0-9a-z]{11}$/;

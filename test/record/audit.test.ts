@@ -104,6 +104,6 @@ test('eight processes that append at once, with no key yet, leave a chain that v
   const program = programOf(`
     import { appendAudit } from './record/audit.ts';
     for (let n = 0; n < 10; n++) await appendAudit(${JSON.stringify(place)}, { action: process.argv[2], run: null, n }, Date);`);
-  await Promise.all([...'abcdefgh'].map((name) => execa(process.execPath, [program, name])));
+  await Promise.all('abcdefgh'.split('').map((name) => execa(process.execPath, [program, name])));
   expect(new Set((await readAudit(place)).map(({ action, n }) => action + n)).size).toBe(80);
 });
