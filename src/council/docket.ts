@@ -95,8 +95,8 @@ export class Docket {
     if (this.#ci) return '--mode ci';
     if (kind === 'piped') return this.#fromInput?.kind === 'patch' ? 'the piped diff' : null;
     if (kind === 'files' || kind === 'question') return null;
-    if (kind) return kind === 'branch' ? 'the subject, a branch' : `--${kind}`;
-    return request.trim() === '' ? 'no request, so the current change' : null;
+    if (kind) return kind === 'branch' ? 'the current change' : `--${kind}`;
+    return request.trim() === '' ? 'the current change' : null;
   }
 }
 

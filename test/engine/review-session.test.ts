@@ -1,0 +1,109 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { pathsOf } from '../../src/record/runs.ts';
+import { badLimit, holdCouncil, injection, testChamber } from '../support/council.ts';
+import { opinion } from '../support/seats.ts';
+
+const HANG = { $hang: true };
+const scripts = (gemini = {}, codex = {}) => ({
+  gemini: { opinion: opinion([injection()], { security: 30 }), ...gemini },
+  codex: { opinion: opinion([badLimit()]), ...codex },
+  claude: {},
+});
+const asked = (bench, count) => expect.poll(() => bench.calls.length, { interval: 5, timeout: 20_000 }).toBe(count);
+
+test('a stopped seat is left behind, and a retry brings its findings in after the others', async () => {
+  const { chamber, bench } = await testChamber(scripts({ opinion: [HANG, opinion([injection()])] }));
+  const session = await chamber.convene('', null);
+  await asked(bench, 2);
+  expect(session.refusal({ type: 'retry', participant: 'gemini' })).toContain('still working');
+  await session.send({ type: 'stop', participant: 'gemini' });
+  await session.settled();
+  expect(session.run.state.decision.outcome).toBe('inconclusive');
+
+  await session.send({ type: 'retry', participant: 'gemini' });
+  await session.settled();
+  const { findings, decision } = session.run.state;
+  expect(findings.map(({ id, severity }) => [id, severity])).toEqual([
+    ['F1', 'medium'],
+    ['F2', 'critical'],
+  ]);
+  expect(decision.outcome).toBe('fail');
+  expect(bench.callsTo('codex').map(({ stage }) => stage)).toEqual(['opinion', 'rebuttal']);
+});
+
+test('a retry joins the stage that is still open', async () => {
+  let release;
+  const slow = () =>
+    new Promise((resolve) => {
+      release = () => resolve(opinion());
+    });
+  const { chamber, bench } = await testChamber(
+    scripts({ opinion: [{ $fail: 'quota' }, opinion()] }, { opinion: slow }),
+  );
+  const session = await chamber.convene('', null);
+  await expect.poll(() => session.refusal({ type: 'retry', participant: 'gemini' }), { timeout: 20_000 }).toBeNull();
+  await session.send({ type: 'retry', participant: 'gemini' });
+  await asked(bench, 3);
+  release();
+  await session.settled();
+  expect(session.run.state.stages.map(({ name }) => name)).toEqual(['opinion', 'synthesis']);
+  expect(session.run.state.decision.outcome).toBe('pass');
+});
+
+test("the user's question reaches members and chairman, however many rounds the chairman has left", async () => {
+  const { session, bench } = await holdCouncil(scripts(), { flags: { extra_rounds: 0 } });
+  await expect(session.send({ type: 'round', question: ' ', finding: null })).rejects.toThrow('empty');
+  await expect(session.send({ type: 'round', question: 'Why?', finding: 'F9' })).rejects.toThrow('no finding F9');
+  await session.send({ type: 'round', question: 'Is id ever a string?', finding: 'F1' });
+  await session.settled();
+  const round = bench.calls.slice(5);
+  expect(round.map(({ seat }) => seat)).toEqual(['gemini', 'codex', 'claude']);
+  for (const { prompt } of round) expect(prompt).toMatch(/Is id ever a string\?[^]*F1 \[/);
+  for (const { prompt } of round) expect(prompt).not.toContain('F2 [');
+});
+
+test('switching preset stops the work, and switching back carries on for free', async () => {
+  const risk = opinion([], {}, ['probability', 'impact', 'mitigation', 'detection', 'urgency']);
+  const { chamber, bench } = await testChamber(
+    scripts({ opinion: [HANG, risk, opinion()] }, { opinion: [opinion(), risk] }),
+  );
+  const first = await chamber.convene('', null);
+  await expect.poll(() => first.run.state.turns.some(({ answer }) => answer), { timeout: 20_000 }).toBe(true);
+  const second = await chamber.switchPreset(first, 'risk-assessment');
+  await second.settled();
+  expect(first.run.state.status).toBe('interrupted');
+  expect(second.run.state.decision.card.verdict).toBe('Negligible');
+
+  const back = await chamber.switchPreset(second, 'code-review');
+  await back.settled();
+  expect(back.run.state).toMatchObject({ id: first.run.state.id, decision: { outcome: 'pass' } });
+  expect(bench.callsTo('codex', 'opinion')).toHaveLength(2);
+
+  const calls = bench.calls.length;
+  expect((await chamber.switchPreset(back, 'risk-assessment')).run.state.decision).toEqual(second.run.state.decision);
+  expect(bench.calls).toHaveLength(calls);
+});
+
+test('a record cut after any event, even within a line, resumes to the same result and repeats no finished turn', async () => {
+  const { chamber, session, state, bench, repo } = await holdCouncil(scripts());
+  await chamber.close();
+  const log = pathsOf(chamber.venue.place, state.id).log('review');
+  const lines = readFileSync(log, 'utf8').trimEnd().split('\n');
+  const seated = lines.findIndex((line) => line.includes('"type":"seated"'));
+  expect(lines.length).toBeGreaterThanOrEqual(session.run.events.length);
+
+  const again = await testChamber(scripts(), { repo });
+  for (let kept = seated + 1; kept < lines.length; kept += 1) {
+    writeFileSync(log, `${lines.slice(0, kept).join('\n')}\n${lines[kept].slice(0, 20)}`);
+    again.bench.calls.length = 0;
+    const resumed = await again.chamber.open(null);
+    const finished = resumed.run.state.turns.filter(({ answer }) => answer).length;
+    resumed.resume();
+    await resumed.settled();
+    await resumed.close();
+    expect(resumed.run.state.findings).toEqual(state.findings);
+    expect(resumed.run.state.decision).toEqual(state.decision);
+    expect(finished + again.bench.calls.length).toBe(bench.calls.length);
+  }
+});
