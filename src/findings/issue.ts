@@ -5,7 +5,7 @@ import { cosine, vectorOf, wordsOf } from './words.ts';
 
 const MAX_WORDS = 30;
 const SAME_TITLE = 0.6;
-const SAME_ISSUE = 0.22;
+const SAME_ISSUE = 0.3;
 /** Filed under another dimension, it takes more to be the same issue. */
 const ACROSS_DIMENSIONS = 0.15;
 

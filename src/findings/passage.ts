@@ -79,13 +79,10 @@ function wholeFile(text: string, inHunks: Row[]): Row[] {
 }
 
 function toPassage(rows: Row[]): Passage {
-  const starts: number[] = [];
-  let text = '';
-  for (const row of rows) {
-    starts.push(text.length);
-    text += squash(row.text);
-  }
-  return { rows, text, starts };
+  const squashed = rows.map(({ text }) => squash(text));
+  let length = 0;
+  const starts = squashed.map((line) => (length += line.length) - line.length);
+  return { rows, text: squashed.join(''), starts };
 }
 
 function rowsBetween(passage: Passage, from: number, to: number): number[] {

@@ -7,8 +7,9 @@ import { CouncilError, codeOf, messageOf } from '../common/errors.ts';
 import { parseYamlFile } from '../config/yaml-file.ts';
 import { withLock } from '../record/lock.ts';
 import { maskSecrets } from '../subject/secrets.ts';
+import { WAIVERS_PATH } from '../subject/skip.ts';
 
-export const WAIVER_FILE = '.council/waivers.yaml';
+export { WAIVERS_PATH as WAIVER_FILE };
 
 const FORMAT = 1;
 // Entries start at the margin, so that one from a report can be pasted at the end of the file.
@@ -46,16 +47,16 @@ export type Waiver = z.infer<typeof waiverSchema> & { pending?: boolean };
 /** Entries pasted into an empty file, with no heading above them, read as well. */
 export function parseWaivers(text: string): Waiver[] {
   const complete = (content: unknown): unknown => (Array.isArray(content) ? { waivers: content } : (content ?? {}));
-  return parseYamlFile(WAIVER_FILE, text, fileSchema, complete).waivers ?? [];
+  return parseYamlFile(WAIVERS_PATH, text, fileSchema, complete).waivers ?? [];
 }
 
 /** The file's text in a checkout; empty when there is none. */
 export async function readWaiverFile(root: string): Promise<string> {
   try {
-    return await readFile(join(root, WAIVER_FILE), 'utf8');
+    return await readFile(join(root, WAIVERS_PATH), 'utf8');
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return '';
-    throw new CouncilError(`${WAIVER_FILE} cannot be read: ${messageOf(error)}`, 'Make it a readable file.');
+    throw new CouncilError(`${WAIVERS_PATH} cannot be read: ${messageOf(error)}`, 'Make it a readable file.');
   }
 }
 
@@ -93,7 +94,7 @@ function hasId(item: unknown, id: string): boolean {
 
 /** Edits the syntax tree, so that comments survive, and never a file that cannot be understood. */
 async function editEntries(root: string, edit: (entries: YAMLSeq, document: Document) => void): Promise<void> {
-  const file = join(root, WAIVER_FILE);
+  const file = join(root, WAIVERS_PATH);
   await withLock(`${file}.lock`, async () => {
     const text = await readWaiverFile(root);
     parseWaivers(text);
@@ -101,12 +102,13 @@ async function editEntries(root: string, edit: (entries: YAMLSeq, document: Docu
     edit(entries, document);
     entries.flow = false;
     // `waivers: []` would not take a pasted entry.
-    const edited = document.toString(STYLE).replace(/^waivers:\s*\[\]$/m, 'waivers:');
+    const printed = document.toString(STYLE);
+    const edited = entries.items.length > 0 ? printed : printed.replace(/\s+\[\]$/m, '');
     try {
       await writeFile(file, text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited);
     } catch (error) {
       throw new CouncilError(
-        `${WAIVER_FILE} cannot be written: ${messageOf(error)}`,
+        `${WAIVERS_PATH} cannot be written: ${messageOf(error)}`,
         'Make it writable and try again.',
       );
     }
@@ -116,7 +118,8 @@ async function editEntries(root: string, edit: (entries: YAMLSeq, document: Docu
 function documentOf(text: string): { document: Document; entries: YAMLSeq } {
   let document: Document = parseDocument(text);
   if (!isMap(document.contents)) {
-    document = parseDocument(isSeq(document.contents) ? EMPTY_FILE + text : `${text}\n${EMPTY_FILE}`.trimStart());
+    const body = text.replace(/^---$/m, '');
+    document = parseDocument(isSeq(document.contents) ? EMPTY_FILE + body : `${body}\n${EMPTY_FILE}`.trimStart());
   }
   const found = document.get('waivers', true);
   if (isSeq(found)) return { document, entries: found };

@@ -21,6 +21,7 @@ const KINDS = Object.entries({
   access: /^((un)?authori[sz]|permission|privilege)/,
   secret: /^(secret|credential|hardcod)/,
 });
+const ANY_KIND = new RegExp(KINDS.map(([, pattern]) => pattern.source).join('|'));
 
 /** The telling words of a text: identifiers split, endings dropped, and pairs of characters for unspaced scripts. */
 export function wordsOf(text: string): string[] {
@@ -61,6 +62,6 @@ export function rarityAmong(texts: readonly (readonly string[])[]): (word: strin
 }
 
 function stem(word: string): string {
-  const kind = KINDS.find(([, pattern]) => pattern.test(word));
+  const kind = ANY_KIND.test(word) ? KINDS.find(([, pattern]) => pattern.test(word)) : undefined;
   return kind?.[0] ?? word.replace(/(?<=.{3})(?:ing|ed|es|(?<!s)s|e)$/, '');
 }
