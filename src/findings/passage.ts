@@ -4,6 +4,7 @@ import { type Reading, squash, straighten } from './quote.ts';
 
 export interface Row extends Omit<ExcerptLine, 'cited'> {
   inHunk: boolean;
+  spaces?: Set<number>;
 }
 
 /** Consecutive lines in which a quote can stand. */
@@ -103,11 +104,16 @@ function rowAt({ starts }: Passage, offset: number): number {
 /** `limit = 10` is no quote of `limit = 100`. */
 function splitsWord(passage: Passage, offset: number): boolean {
   if (offset === 0 || !/^\w\w$/.test(passage.text.slice(offset - 1, offset + 1))) return false;
-  const row = rowAt(passage, offset);
-  let left = offset - (passage.starts[row] ?? 0);
-  for (const [run] of straighten(passage.rows[row]?.text ?? '').matchAll(/\S+/g)) {
-    if (left < run.length) break;
-    left -= run.length;
-  }
-  return left > 0;
+  const index = rowAt(passage, offset);
+  const row = passage.rows[index];
+  return row !== undefined && !spacesIn(row).has(offset - (passage.starts[index] ?? 0));
+}
+
+/** The offsets in the squashed row at which whitespace stood. They are kept, as a minified row has many matches. */
+function spacesIn(row: Row): Set<number> {
+  if (row.spaces) return row.spaces;
+  let offset = 0;
+  const runs = straighten(row.text).match(/\S+/g) ?? [];
+  row.spaces = new Set([0, ...runs.map((run) => (offset += run.length))]);
+  return row.spaces;
 }

@@ -5,7 +5,7 @@ export interface Reading {
   whole: boolean;
 }
 
-const FENCE = /^\s*(?:`{3,}[^\n`]*\n|`+)([^]*?)`{1,9}\s*$/;
+const FENCE = /^`{3,9}[\w+#-]*\r?\n|^`{1,9}|`{1,9}$/g;
 const HUNK_HEADER = /^@@ .*$/gm;
 // A numbered gutter (`12+ `, `12: `, `12 | -`, `+12 `), then a diff's own marker.
 const GUTTERS = [/^[ \t]*(?:[+-]?\d+(?:[ \t]+\d+(?=[ \t]*[|│]))?(?:[ \t]*[:|│→])?[ \t]?[+-]?|[+-])/gm, /^[ \t]*[+-]/gm];
@@ -38,7 +38,8 @@ export function isSlight(text: string): boolean {
 
 /** The readings of a quote, the most literal first, since `...` and a leading `-` are often real code. */
 export function* readQuote(quote: string): Generator<Reading> {
-  const bare = (FENCE.exec(quote)?.[1] ?? quote).replaceAll('\r', '').replace(HUNK_HEADER, '…');
+  const unfenced = quote.trim().startsWith('`') ? quote.trim().replace(FENCE, '') : quote;
+  const bare = unfenced.replaceAll('\r', '').replace(HUNK_HEADER, '…');
   const stripped = GUTTERS.map((gutter) => bare.replace(gutter, ''));
   // A line number must not lend weight to a brace.
   if (/^\s*\d+[+-]?\s/.test(bare) && stripped.some(isSlight)) return;

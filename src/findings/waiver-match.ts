@@ -17,15 +17,17 @@ export function createMatcher(waivers: readonly Waiver[], subject: Subject): (fi
       ({ path = null }) => path === evidence.path || (path !== null && path === file?.oldPath),
     );
     if (floor) return inFile.filter(({ check }) => check === `${floor.check} ${floor.digest}`);
-    return inFile.filter((waiver) => coversCode(waiver, finding, file) && coversIssue(waiver, finding));
+    const cited = inFile.length > 0 ? citedLines(evidence).map(lineDigest) : [];
+    return inFile
+      .filter(({ code }) => code === undefined || cited.some((line) => code.includes(line)))
+      .filter((waiver) => stillStands(waiver, finding, file) && coversIssue(waiver, finding));
   };
 }
 
-/** Seats quote more or less of the same code: the quotes must overlap, and all of the waived lines still stand. */
-function coversCode({ code, subject }: Waiver, { evidence }: Finding, file: SubjectFile | undefined): boolean {
+/** Seats quote more or less of the same code, so a waived line may stand beside the new quote rather than in it. */
+function stillStands({ code, subject }: Waiver, { evidence }: Finding, file: SubjectFile | undefined): boolean {
   if (code === undefined) return subject !== undefined;
   const waived = code.split(' ');
-  if (!citedLines(evidence).some((line) => waived.includes(lineDigest(line)))) return false;
   const near = new Set(evidence.excerpt.map(lineDigest));
   const further = waived.filter((line) => !near.has(line));
   if (further.length === 0) return true;

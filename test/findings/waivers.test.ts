@@ -200,7 +200,9 @@ describe('the file', () => {
       loadWaivers({
         place: { repository: project },
         subject: { ...subject, snapshot: { ...snapshot, ...fields } },
-        ...{ gate: true, acceptNew: false, ...options },
+        gate: true,
+        acceptNew: false,
+        ...options,
       });
     const statuses = async (...args) =>
       applyWaivers(raise({ a: [injection(), exposure()] }), await load(...args), subject).map(
