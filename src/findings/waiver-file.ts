@@ -7,9 +7,9 @@ import { CouncilError, codeOf, messageOf } from '../common/errors.ts';
 import { parseYamlFile } from '../config/yaml-file.ts';
 import { withLock } from '../record/lock.ts';
 import { maskSecrets } from '../subject/secrets.ts';
-import { WAIVERS_PATH } from '../subject/skip.ts';
+import { WAIVER_FILE } from '../subject/skip.ts';
 
-export { WAIVERS_PATH as WAIVER_FILE };
+export { WAIVER_FILE };
 
 const FORMAT = 1;
 // Entries start at the margin, so that one from a report can be pasted at the end of the file.
@@ -47,16 +47,16 @@ export type Waiver = z.infer<typeof waiverSchema> & { pending?: boolean };
 /** Entries pasted into an empty file, with no heading above them, read as well. */
 export function parseWaivers(text: string): Waiver[] {
   const complete = (content: unknown): unknown => (Array.isArray(content) ? { waivers: content } : (content ?? {}));
-  return parseYamlFile(WAIVERS_PATH, text, fileSchema, complete).waivers ?? [];
+  return parseYamlFile(WAIVER_FILE, text, fileSchema, complete).waivers ?? [];
 }
 
 /** The file's text in a checkout; empty when there is none. */
 export async function readWaiverFile(root: string): Promise<string> {
   try {
-    return await readFile(join(root, WAIVERS_PATH), 'utf8');
+    return await readFile(join(root, WAIVER_FILE), 'utf8');
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return '';
-    throw new CouncilError(`${WAIVERS_PATH} cannot be read: ${messageOf(error)}`, 'Make it a readable file.');
+    throw new CouncilError(`${WAIVER_FILE} cannot be read: ${messageOf(error)}`, 'Make it a readable file.');
   }
 }
 
@@ -94,7 +94,7 @@ function hasId(item: unknown, id: string): boolean {
 
 /** Edits the syntax tree, so that comments survive, and never a file that cannot be understood. */
 async function editEntries(root: string, edit: (entries: YAMLSeq, document: Document) => void): Promise<void> {
-  const file = join(root, WAIVERS_PATH);
+  const file = join(root, WAIVER_FILE);
   await withLock(`${file}.lock`, async () => {
     const text = await readWaiverFile(root);
     parseWaivers(text);
@@ -108,7 +108,7 @@ async function editEntries(root: string, edit: (entries: YAMLSeq, document: Docu
       await writeFile(file, text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited);
     } catch (error) {
       throw new CouncilError(
-        `${WAIVERS_PATH} cannot be written: ${messageOf(error)}`,
+        `${WAIVER_FILE} cannot be written: ${messageOf(error)}`,
         'Make it writable and try again.',
       );
     }

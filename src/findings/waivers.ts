@@ -5,7 +5,7 @@ import { oneLine } from '../common/text.ts';
 import type { Place } from '../config/place.ts';
 import { tryGit } from '../git/run.ts';
 import { MASK } from '../subject/secrets.ts';
-import { WAIVERS_PATH } from '../subject/skip.ts';
+import { WAIVER_FILE } from '../subject/skip.ts';
 import type { Subject } from '../subject/subject.ts';
 import { citedLines, lineDigest } from './code.ts';
 import type { Finding } from './finding.ts';
@@ -33,7 +33,7 @@ const LITERAL = /(?<=["'`])[^"'`\s]{6,}(?=["'`])|(?<![\w+/!@#$%-])(?=[\w+/!@#$%-
 export async function loadWaivers({ place, subject, gate, acceptNew }: WaiverSource): Promise<Waiver[]> {
   const root = place.repository?.root ?? place.cwd;
   const committed = async (revision: string | null): Promise<Waiver[]> =>
-    parseWaivers((revision && (await tryGit(root, ['cat-file', 'blob', `${revision}:${WAIVERS_PATH}`]))) ?? '');
+    parseWaivers((revision && (await tryGit(root, ['cat-file', 'blob', `${revision}:${WAIVER_FILE}`]))) ?? '');
   const waivers = parseWaivers(await readWaiverFile(root));
   if (!gate) return waivers;
 
@@ -93,5 +93,5 @@ function anchorOf(
 /** A patch or a document has no base of its own, so the last commit stands in, unless the patch brings waivers. */
 function baseOf({ kind, snapshot, files }: Subject): string | null {
   if (kind === 'change') return snapshot?.base ?? null;
-  return files.some(({ path }) => path === WAIVERS_PATH) ? null : 'HEAD';
+  return files.some(({ path }) => path === WAIVER_FILE) ? null : 'HEAD';
 }
