@@ -1,0 +1,84 @@
+import { commitWork } from '../builders/commit.ts';
+import { useKillSwitch } from '../builders/kill-switch.ts';
+import type { AuditContext, Worktree } from '../builders/worktree.ts';
+import { CouncilError, EXIT } from '../common/errors.ts';
+import type { SeatRef } from '../config/config.ts';
+import type { Failure } from '../seats/failure.ts';
+import type { Bench } from '../seats/seat.ts';
+import type { Answer } from './answer.ts';
+import type { AnswerForm } from './answer-form.ts';
+import type { Participant } from './events.ts';
+import type { Panel, Question } from './panel.ts';
+import { type Choice, chooseSeats, toParticipant } from './seating.ts';
+import type { Venue } from './venue.ts';
+
+export interface BuilderTurn<T extends Answer> extends Omit<Question<T>, 'terms' | 'shard'> {
+  worktree: Worktree;
+  form: AnswerForm<T>;
+  /** The checks that it may run. The caller has made sure that they are trusted. */
+  commands: readonly string[];
+  /** The message of council's commit. */
+  message: (answer: T) => string;
+}
+
+/** `head` holds the turn's work. After a failure, whatever was written stays in the worktree, uncommitted. */
+export type Built<T> = { answer: T; head: string } | { failure: Failure };
+
+const DEFAULT_BUILDERS = ['claude', 'codex'];
+
+/** The seat that the user named, else `builder` of the configuration, else a present seat that can edit files. */
+export async function chooseBuilder(
+  named: SeatRef | null,
+  { bench, project }: Pick<Venue, 'bench' | 'project'>,
+  { defaults = DEFAULT_BUILDERS, beside = [] }: { defaults?: readonly string[]; beside?: readonly SeatRef[] } = {},
+): Promise<Choice> {
+  const builders: Bench = {
+    seat: (name) => bench.seat(name),
+    detect: async () => (await bench.detect()).filter((name) => bench.seat(name).builds),
+    close: () => bench.close(),
+  };
+  const others = beside.filter(({ seat }) => bench.seat(seat).builds);
+  const [choice] = await chooseSeats([{ named: named ?? project.config.builder, defaults }], builders, others);
+  const remedy = 'Name claude, codex, gemini, an ACP agent or a command seat. `council doctor` shows what is ready.';
+  if (!choice) throw new CouncilError('No seat that can edit files is present.', remedy, EXIT.inconclusive);
+  if (!bench.seat(choice.seat).builds) throw new CouncilError(`The seat ${choice.seat} cannot edit files.`, remedy);
+  return choice;
+}
+
+export function seatBuilder(
+  choice: Omit<Choice, 'standsIn'>,
+  bench: Bench,
+  seated: readonly Participant[] = [],
+): Participant {
+  const persona = { title: 'builder', brief: '' };
+  return toParticipant(choice, { role: 'builder', persona, weight: 0, searches: false }, bench, seated);
+}
+
+/** Stops, with the use audited, while builders are switched off. Call it before making a worktree, too. */
+export async function requireWrites(context: AuditContext): Promise<void> {
+  const reason = await useKillSwitch('COUNCIL_BUILDER_WRITE_DISABLE', context);
+  if (reason === null) return;
+  throw new CouncilError(
+    `Builders are switched off: ${reason}`,
+    'Unset COUNCIL_BUILDER_WRITE_DISABLE to let a seat write.',
+    EXIT.inconclusive,
+  );
+}
+
+/** What prompts/parts/builder.md needs. */
+export function builderView({ protectedPaths }: Pick<Worktree, 'protectedPaths'>, commands: readonly string[]): object {
+  return { protectedPaths: protectedPaths.join('  '), checks: commands, hasChecks: commands.length > 0 };
+}
+
+/** One turn with write access, then the write guard and council's commit. A breach is thrown as a WriteGuardError. */
+export async function askBuilder<T extends Answer>(
+  panel: Panel,
+  { worktree, form, commands, message, ...question }: BuilderTurn<T>,
+  context: AuditContext,
+): Promise<Built<T>> {
+  await requireWrites(context);
+  const terms = { folder: worktree.folder, access: 'write', form, commands } as const;
+  const asked = await panel.ask({ ...question, shard: 0, terms });
+  if ('failure' in asked) return asked;
+  return { answer: asked.answer, head: await commitWork(worktree, message(asked.answer), context) };
+}
