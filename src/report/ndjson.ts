@@ -3,7 +3,7 @@ import { toJson } from './json.ts';
 
 /** An event a line. Prompts and what they are made of stay in the record: they are large, and the reader has the diff. */
 export function renderEvents(run: string, events: readonly RunEvent[]): string {
-  return events.map((event) => toJson({ format: 1, run, ...withoutBulk(event) }, 0)).join('');
+  return events.map((event) => toJson({ format: 1, run, type: event.type, ...withoutBulk(event) }, 0)).join('');
 }
 
 function withoutBulk(event: RunEvent): object {

@@ -24,9 +24,9 @@ export class Pen {
     return this.#hang(lead, text.replace(/\s*\n\s*/g, ' '), {});
   }
 
-  /** A line of code, broken only where the width ends. */
+  /** A line of code, with its spacing kept. */
   code(lead: string, text: string): string[] {
-    return this.#hang(lead, text, { trim: false, wordWrap: false });
+    return this.#hang(lead, text, { trim: false });
   }
 
   /** A model's Markdown. */
@@ -65,7 +65,7 @@ export class Pen {
       .join('');
   }
 
-  #hang(lead: string, text: string, options: { trim?: boolean; wordWrap?: boolean }): string[] {
+  #hang(lead: string, text: string, options: { trim?: boolean }): string[] {
     const indent = stringWidth(lead);
     const room = Math.max(8, this.width - indent);
     const rows = stringWidth(text) <= room ? [text] : wrapAnsi(text, room, { hard: true, ...options }).split('\n');

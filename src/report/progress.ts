@@ -37,6 +37,8 @@ export function printProgress(run: Run, stream: Stream): () => void {
   }, PATIENCE_MS).unref();
 
   for (const line of openingLines(run.state)) write(paint(oneLine(line), 'dim'));
+  const current = run.state.stages.at(-1);
+  if (current && !current.ended) write(paint(stageTitle(current), 'bold'));
   const unsubscribe = run.subscribe((event, state) => {
     // The turns that a reused run copies took place before it began.
     if (event.type === 'progress' || event.at < state.startedAt) return;
@@ -76,7 +78,7 @@ function openingLines(state: RunState): string[] {
 function linesOf(event: RunEvent, state: RunState, paint: Paint): string[] {
   switch (event.type) {
     case 'stage-started':
-      return [paint(oneLine(stageTitle(event.stage), 160), 'bold')];
+      return [paint(stageTitle(event.stage), 'bold')];
     case 'turn-answered': {
       const startedAt = state.turns.findLast((turn) => turnId(turn) === turnId(event.turn))?.startedAt ?? event.at;
       const { length } = event.answer.findings;
@@ -102,7 +104,7 @@ function linesOf(event: RunEvent, state: RunState, paint: Paint): string[] {
 
 function stageTitle({ name, question }: Stage): string {
   const title = STAGE_NAMES[name] ?? name.charAt(0).toUpperCase() + name.slice(1);
-  return question ? `${title}: ${question.text}` : title;
+  return oneLine(question ? `${title}: ${question.text}` : title, 160);
 }
 
 function shardProgress(state: RunState): { done: number; due: number } {

@@ -90,12 +90,12 @@ export function whyNotCounted(finding: FindingResult, result: Result): string {
 }
 
 /** The waivers of the blocking findings, to be printed exactly as they are. */
-export function waiversOf({ findings }: Result): { advice: string; yaml: string } | null {
+export function waiversOf({ findings, outcome }: Result): { advice: string; yaml: string } | null {
   const waivable = findings.filter(({ waiver }) => waiver !== null);
   const command = `council waive ${waivable.map(({ id }) => id).join(' ')} --from result.json --reason "…"`;
   const advice = `Add its entry to \`${WAIVER_FILE}\` with your reason and name, or save the JSON result and run \`${command}\`. In CI it counts once merged, or with \`--accept-new-waivers\`.`;
   const yaml = waivable.map(({ id, waiver }) => `# ${id}\n${waiver}`).join('');
-  return yaml === '' ? null : { advice, yaml: yaml.trimEnd() };
+  return yaml === '' || outcome === 'pass' ? null : { advice, yaml: yaml.trimEnd() };
 }
 
 /** The cited code with its numbers, cut to what a report has room for. */
