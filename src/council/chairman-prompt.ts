@@ -62,7 +62,7 @@ function letterOf(state: RunState, id: string): string {
 }
 
 function describeFinding(finding: Finding, nameOf: (id: string) => string): string {
-  const raisedBy = supporters(finding).map(nameOf).join(' and ') || 'a member, in cross-review';
+  const raisedBy = supporters(finding).map(nameOf).sort().join(' and ') || 'a member, in cross-review';
   const standing = `Status: ${finding.status}. Raised by ${finding.floor ? 'a floor check' : raisedBy}.`;
   const responses = finding.responses.map((response) =>
     responseText(response, response.byChairman ? 'The chairman' : nameOf(response.seat)),

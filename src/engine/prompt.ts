@@ -11,7 +11,7 @@ const templates = new Map<string, string>();
  */
 export function renderPrompt(name: string, view: object, world: World): string {
   const tag = `untrusted-${world.token()}`;
-  const fenced = { ...view, open: `<${tag}>`, close: `</${tag}>` };
+  const fenced = { ...view, tag, open: `<${tag}>`, close: `</${tag}>` };
   return Mustache.render(template(name), fenced, (part) => template(`parts/${part}`), { escape: String }).trimEnd();
 }
 
