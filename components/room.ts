@@ -2,9 +2,8 @@ import type { Host } from '../src/council/host.ts';
 import type { Session } from '../src/engine/session.ts';
 import type { Streams } from './kit/ink-device.ts';
 import { mount } from './kit/mount.tsx';
+import type { Controls, Screen } from './kit/screen.ts';
 import type { Lobby } from './run/context.ts';
-import { RUN_KEYS } from './run/run-keys.ts';
-import { RunScreen } from './run/run-screen.ts';
 import { convene } from './start/start-keys.ts';
 import { StartScreen } from './start/start-screen.ts';
 
@@ -22,25 +21,31 @@ export async function runRoom(
   { host, request, preset, session }: RoomOptions,
   streams?: Streams,
 ): Promise<Session | null> {
-  let last: Session | null = null;
+  let last = session ?? null;
   await mount((controls) => {
     const lobby: Lobby = {
       host,
-      showRun(shown) {
+      async showRun(shown) {
         last = shown;
-        controls.show(new RunScreen(controls, shown, RUN_KEYS, lobby));
+        controls.show(await runScreen(controls, shown, lobby));
       },
       showStart: () => controls.show(new StartScreen(controls, lobby, '', null)),
     };
     if (session) return lobby.showRun(session);
     const start = new StartScreen(controls, lobby, request ?? '', preset);
-    controls.show(start);
     if (request !== null) convene(start).catch((error: unknown) => controls.device.quit(error));
+    return controls.show(start);
   }, streams);
   return last;
 }
 
 /** A workflow's review in the room, with no way to convene a council. */
 export function runReviewRoom(session: Session, streams?: Streams): Promise<void> {
-  return mount((controls) => controls.show(new RunScreen(controls, session, RUN_KEYS)), streams);
+  return mount(async (controls) => controls.show(await runScreen(controls, session, null)), streams);
+}
+
+/** Loaded apart, so that the start screen does not wait for it. */
+async function runScreen(controls: Controls, session: Session, lobby: Lobby | null): Promise<Screen> {
+  const [{ RunScreen }, { RUN_KEYS }] = await Promise.all([import('./run/run-screen.ts'), import('./run/run-keys.ts')]);
+  return new RunScreen(controls, session, RUN_KEYS, lobby);
 }

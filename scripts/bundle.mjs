@@ -1,10 +1,19 @@
 // Bundles the command into dist/, with a lazy chunk for each command and for the room.
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { installTools, root } from './install.mjs';
 
 installTools();
 const { build } = await import('esbuild');
+
+// Ink's layout engine would fetch its own inlined WebAssembly, and so load Node's HTTP client before the first frame.
+const yogaWithoutFetch = {
+  name: 'yoga-without-fetch',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, ({ path }) => ({
+      contents: `const fetch = undefined;${readFileSync(path, 'utf8')}`,
+    })),
+};
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 await build({
@@ -23,5 +32,6 @@ await build({
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
+  plugins: [yogaWithoutFetch],
   logLevel: 'warning',
 });

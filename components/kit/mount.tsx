@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { render } from 'ink';
 import { onShutdown } from '../../src/process/shutdown.ts';
 import { InkDevice, type Streams } from './ink-device.ts';
@@ -6,7 +7,12 @@ import { Shell } from './shell.ts';
 import { Terminal } from './terminal.tsx';
 
 /** Takes over the terminal until the user quits, and gives it back however the command ends. `begin` shows a screen. */
-export async function mount(begin: (controls: Controls) => void, { stdin, stdout }: Streams = process): Promise<void> {
+export async function mount(
+  begin: (controls: Controls) => void | Promise<void>,
+  { stdin, stdout }: Streams = process,
+): Promise<void> {
+  // Ink makes an object for every cell of every frame, and by default V8 lets that garbage grow to four times the live heap.
+  setFlagsFromString('--heap-growing-percent=50');
   let failure: unknown;
   const device = new InkDevice({ stdin, stdout }, (error) => {
     failure ??= error;
@@ -14,7 +20,7 @@ export async function mount(begin: (controls: Controls) => void, { stdin, stdout
     queueMicrotask(() => ink.unmount());
   });
   const shell = new Shell(device);
-  begin(shell);
+  await begin(shell);
   const ink = render(<Terminal shell={shell} device={device} color={!process.env.NO_COLOR} />, {
     stdin,
     stdout: sparingScrollback(stdout),

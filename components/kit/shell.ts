@@ -18,6 +18,7 @@ export class Shell implements Controls {
   #dialog: Screen | null = null;
   #message: Row | null = null;
   #leave: (() => void) | undefined;
+  #closed = false;
   #paintedAt = 0;
   #flush: NodeJS.Timeout | undefined;
   #expiry: NodeJS.Timeout | undefined;
@@ -27,6 +28,8 @@ export class Shell implements Controls {
   }
 
   show(screen: Screen): void {
+    // The user may have quit while the screen was being prepared.
+    if (this.#closed) return;
     this.#leave?.();
     this.#screen = screen;
     this.#dialog = null;
@@ -86,6 +89,7 @@ export class Shell implements Controls {
   }
 
   close(): void {
+    this.#closed = true;
     this.#leave?.();
     this.#screen = this.#dialog = null;
     this.#leave = undefined;

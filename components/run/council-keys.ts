@@ -141,7 +141,7 @@ async function switchPreset(context: RunContext, lobby: Lobby): Promise<void> {
   const pick = (name: string): void | Promise<void> => {
     if (name === current && state.status === 'running') return controls.say(`This council is already ${name}.`);
     return interrupting(context, `Switch to ${name}?`, 'switch', async () => {
-      lobby.showRun(await lobby.host.switchPreset(session, name));
+      await lobby.showRun(await lobby.host.switchPreset(session, name));
     });
   };
   controls.open(presetDialog(controls, await lobby.host.presets(), current, pick));
