@@ -82,5 +82,8 @@ function answerTo(prompt: string, scripted: ScriptedAnswer | undefined): object 
     const finding = headlines.find((line) => line.includes(`] ${about}:`))?.split(' ')[0];
     return finding ? { finding, ...response } : [];
   });
-  return scripted ? { ...scripted, responses } : { summary: NO_ANSWER };
+  if (!scripted) return { summary: NO_ANSWER };
+  // In the order of a real answer, which is the order in which the room shows it.
+  const { summary, findings, scores, ...rest } = scripted;
+  return { summary, findings, ...rest, responses, scores };
 }
