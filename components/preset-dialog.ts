@@ -36,7 +36,7 @@ function previewRows({ description, roles, chairman, dimensions, verdicts, gate,
       ...roles.flatMap(({ persona, prefer, weight }) =>
         wrap([span(persona.title), span(weight > 1 ? ` ×${weight}` : '', 'accent')], width, label(prefer ?? 'member')),
       ),
-      ...wrap([span(chairman.title)], width, label('chairman')),
+      ...(chairman.title === 'chairman' ? [] : wrap([span(chairman.title)], width, label('chairman'))),
     ],
     dimensions.map(({ id, weight }) => [
       ...label(id),

@@ -21,17 +21,19 @@ export async function runRoom(
   { host, request, preset, session }: RoomOptions,
   streams?: Streams,
 ): Promise<Session | null> {
-  let last = session ?? null;
+  let last: Promise<Session | null> = Promise.resolve(null);
   await mount((controls) => {
     const lobby: Lobby = {
       host,
-      async showRun(shown) {
-        last = shown;
-        controls.show(await runScreen(controls, shown, lobby));
+      async showRun(coming) {
+        // A council that is still being convened when the user quits is handed back too, so that it gets closed.
+        const before = last;
+        last = coming.catch(() => before);
+        controls.show(await runScreen(controls, await coming, lobby));
       },
       showStart: () => controls.show(new StartScreen(controls, lobby, '', null)),
     };
-    if (session) return lobby.showRun(session);
+    if (session) return lobby.showRun(Promise.resolve(session));
     const start = new StartScreen(controls, lobby, request ?? '', preset);
     if (request !== null) convene(start).catch((error: unknown) => controls.device.quit(error));
     return controls.show(start);

@@ -36,6 +36,7 @@ export const DECK_KEYS: readonly Binding<DeckContext>[] = [
     help: 'Next or previous tab of the pane',
     group,
     hint: ['[ ]', 'tabs'],
+    urgent: true,
     refusal: (context) => ((context.focused().tabs?.length ?? 0) > 1 ? null : 'This pane has no other tab.'),
     run: (context, key) => context.move({ type: 'tab', by: key === ']' ? 1 : -1 }),
   },

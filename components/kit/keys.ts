@@ -10,6 +10,8 @@ export interface Binding<Context> {
   group: string;
   /** The key and a word for it in the footer. */
   hint?: readonly [key: string, word: string];
+  /** Puts the hint first, for a key that is seldom of use and then matters most. */
+  urgent?: boolean;
   /** False leaves the hint out for now; the key still works. */
   hinted?(context: Context): boolean;
   /** False hands the key on, to a later line or to the text box. */
@@ -55,7 +57,9 @@ export function footerRow(keys: readonly Key[], width: number): Row {
       span('  '),
     );
   const right = hintsOf(usable.filter(({ group }) => group === GENERAL));
-  const left = usable.filter(({ group }) => group !== GENERAL);
+  const left = usable
+    .filter(({ group }) => group !== GENERAL)
+    .sort((a, b) => Number(b.urgent ?? false) - Number(a.urgent ?? false));
   while (left.length > 0 && widthOf(hintsOf(left)) + widthOf(right) + 2 > width) left.pop();
   return spread(hintsOf(left), right, width);
 }

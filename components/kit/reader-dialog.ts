@@ -8,7 +8,7 @@ import type { Controls, Screen } from './screen.ts';
 import { clamp, SCROLL_KEYS, scrolled } from './scroll.ts';
 
 export const DIALOG = 'Dialogs';
-const KEY_COLUMN = 24;
+export const KEY_COLUMN = 12;
 
 /** The key that closes a dialog and does nothing else. */
 export function closeKey(controls: Controls, word: string, ...more: string[]): Binding<void> {
@@ -48,16 +48,17 @@ export function helpDialog(
   legend: (width: number) => Row[] = () => [],
 ): Screen {
   const groups = [...new Set([...keys.map(({ group }) => group).filter((group) => group !== GENERAL), GENERAL])];
-  const keyRows = (key: Key, width: number): Row[] =>
-    wrap(
-      [key.refusal?.() ? span(key.help, 'muted') : span(key.help)],
-      width,
-      fit([span(`  ${describeKeys(key)}`, 'accent')], KEY_COLUMN),
-    );
-  const groupRows = (group: string, width: number): Row[] => [
-    [span(group, 'bold')],
-    ...keys.filter((key) => key.group === group).flatMap((key) => keyRows(key, width)),
-  ];
+  const groupRows = (group: string, width: number): Row[] => {
+    const own = keys.filter((key) => key.group === group);
+    const column = Math.max(KEY_COLUMN, ...own.map((key) => describeKeys(key).length + 4));
+    const keyRows = (key: Key): Row[] =>
+      wrap(
+        [key.refusal?.() ? span(key.help, 'muted') : span(key.help)],
+        width,
+        fit([span(`  ${describeKeys(key)}`, 'accent')], column),
+      );
+    return [[span(group, 'bold')], ...own.flatMap(keyRows)];
+  };
   return readerDialog(
     [span('Keys', 'bold')],
     96,

@@ -17,7 +17,8 @@ import type { Scene } from './view.ts';
 const RESULT = 'result:';
 const SCORES = 'Scores';
 const DETAILS = 'Details';
-const CARD_WIDTH = 50;
+const NARROWEST_CARD = 50;
+const WIDEST_CARD = 60;
 const NARROWEST_TEXT = 42;
 const FEWEST_TEXT_ROWS = 4;
 
@@ -71,9 +72,10 @@ function withCard(
     if (card) return cardRows(card, membersOf(state), assurance, room);
     return assurance.length > 0 ? wrap(assurance, room) : [];
   };
-  if (card && width >= CARD_WIDTH + ASIDE_GAP + NARROWEST_TEXT) {
-    const rows = paragraphs([verdictRows(state, CARD_WIDTH), table(CARD_WIDTH)]);
-    if (rows.length <= height) return { ...text(width - CARD_WIDTH - ASIDE_GAP), aside: { rows, width: CARD_WIDTH } };
+  if (card && width >= NARROWEST_CARD + ASIDE_GAP + NARROWEST_TEXT) {
+    const room = Math.min(WIDEST_CARD, width - ASIDE_GAP - NARROWEST_TEXT);
+    const rows = paragraphs([verdictRows(state, room), table(room)]);
+    if (rows.length <= height) return { ...text(width - room - ASIDE_GAP), aside: { rows, width: room } };
   }
   const verdict = verdictRows(state, width);
   const scores = table(width);

@@ -10,7 +10,7 @@ import type { View, ViewChange } from './view.ts';
 /** The way from one screen of the council room to another. */
 export interface Lobby {
   readonly host: Host;
-  showRun(session: Session): Promise<void>;
+  showRun(session: Promise<Session>): Promise<void>;
   showStart(): void;
 }
 

@@ -74,6 +74,7 @@ function seatKey(type: 'stop' | 'retry', key: string, help: string, done: string
     help,
     group,
     hint: [key, `${type} seat`],
+    urgent: true,
     refusal(context) {
       const seat = seatOf(context);
       return seat ? context.session.refusal({ type, participant: seat.id }) : "Go to a seat's pane first.";
@@ -141,7 +142,7 @@ async function switchPreset(context: RunContext, lobby: Lobby): Promise<void> {
   const pick = (name: string): void | Promise<void> => {
     if (name === current && state.status === 'running') return controls.say(`This council is already ${name}.`);
     return interrupting(context, `Switch to ${name}?`, 'switch', async () => {
-      await lobby.showRun(await lobby.host.switchPreset(session, name));
+      await lobby.showRun(lobby.host.switchPreset(session, name));
     });
   };
   controls.open(presetDialog(controls, await lobby.host.presets(), current, pick));

@@ -87,7 +87,7 @@ function findingRow(finding: Finding, columns: { id: number; members: number }, 
   const tags = joined(
     [
       history === 'new' || history === 'open' ? [span(history, history === 'new' ? 'accent' : 'muted')] : [],
-      standingOf(finding) === 'standing' ? [] : standingRow(finding),
+      standingOf(finding) === 'standing' || (status === 'unverified' && width < 44) ? [] : standingRow(finding),
       [span(place.length > 30 ? `…${place.slice(-29)}` : place, 'muted')],
     ],
     gap(1),
@@ -97,7 +97,7 @@ function findingRow(finding: Finding, columns: { id: number; members: number }, 
 
 function previewRows({ highlight }: Scene, finding: Finding, width: number, height: number): Row[] {
   const { evidence } = finding;
-  const code = excerptRows(evidence, width, highlight, height >= 12 ? 5 : 3);
+  const code = excerptRows(evidence, width, highlight, height >= 12 ? 5 : height >= 7 ? 3 : 1);
   const heading = rule([span(locationOf(evidence) || finding.dimension, 'blue')], width);
   const detail = markdownRows(finding.detail.slice(0, width * height), width);
   return height >= 9 ? [[], heading, ...paragraphs([code, detail])] : [heading, ...code, ...detail];

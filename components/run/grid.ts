@@ -1,4 +1,5 @@
 import { membersOf } from '../../src/engine/queries.ts';
+import type { RunState } from '../../src/engine/state.ts';
 import type { Grid } from '../kit/deck.ts';
 import type { Size } from '../text/row.ts';
 import { chairmanPane } from './chairman-pane.ts';
@@ -11,7 +12,7 @@ const NARROWEST_PANE = 26;
 const LIST_BESIDE_DETAIL = 110;
 
 /** Members above, findings and chairman below. Whichever half is at work gets the room. */
-export function runGrid(scene: Scene, { width }: Size): Grid {
+export function runGrid(scene: Scene, { width, height }: Size): Grid {
   const { state, view } = scene;
   const finding = view.detail ? selectedFinding(state, view) : null;
   if (finding) {
@@ -23,8 +24,7 @@ export function runGrid(scene: Scene, { width }: Size): Grid {
   const half = members.length * NARROWEST_PANE > width ? Math.ceil(members.length / 2) : members.length;
   const lines = [members.slice(0, half), members.slice(half)].filter(({ length }) => length > 0);
   const chairman = chairmanPane(scene);
-  const deliberating = state.stages.length > 1 || state.status !== 'running';
-  const share = !deliberating ? 0.66 : lines.length > 1 ? 0.5 : state.status === 'running' ? 0.44 : 0.36;
+  const share = membersShare(state, lines.length, height);
   return {
     rows: [
       ...lines.map((panes) => ({ panes, weight: share / lines.length })),
@@ -32,4 +32,12 @@ export function runGrid(scene: Scene, { width }: Size): Grid {
     ],
     home: state.findings.length > 0 ? FINDINGS : state.decision ? chairman.id : '',
   };
+}
+
+function membersShare({ stages, status }: RunState, lines: number, height: number): number {
+  if (status === 'running' && stages.length < 2) return 0.66;
+  if (lines > 1) return 0.5;
+  if (status === 'running' && stages.at(-1)?.name !== 'synthesis') return 0.44;
+  // A low window needs these rows for the first lines of the synthesis.
+  return height < 26 ? 0.29 : 0.35;
 }

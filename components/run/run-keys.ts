@@ -1,6 +1,6 @@
 import { DECK_KEYS } from '../kit/deck-keys.ts';
 import { type Binding, bindKeys, GENERAL } from '../kit/keys.ts';
-import { helpDialog } from '../kit/reader-dialog.ts';
+import { helpDialog, KEY_COLUMN } from '../kit/reader-dialog.ts';
 import { fit, type Row, span } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 import type { RunContext } from './context.ts';
@@ -50,6 +50,8 @@ export const RUN_KEYS: readonly Binding<RunContext>[] = [
 function legendRows(width: number): Row[] {
   return [
     [span('Marks in the findings', 'bold')],
-    ...LEGEND.flatMap(([mark, meaning]) => wrap([span(meaning)], width, fit([span(`  ${mark}`, 'accent')], 8))),
+    ...LEGEND.flatMap(([mark, meaning]) =>
+      wrap([span(meaning)], width, fit([span(`  ${mark}`, 'accent')], KEY_COLUMN)),
+    ),
   ];
 }

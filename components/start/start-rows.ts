@@ -111,7 +111,7 @@ function runRow(run: RunSummary, now: number, width: number): Row {
       span(oneLine(run.request, 200)),
       span(`  ${run.subject}`, 'muted'),
     ],
-    [span(findings + age(now - run.startedAt), 'muted')],
+    [gap(1), span(findings + age(now - run.startedAt), 'muted')],
     width,
   );
 }

@@ -58,7 +58,7 @@ export class StartScreen implements Screen, StartContext {
   async leaveFor(busy: string, session: () => Promise<Session>): Promise<void> {
     this.change({ type: 'set', to: { busy } });
     try {
-      await this.lobby.showRun(await session());
+      await this.lobby.showRun(session());
     } finally {
       this.change({ type: 'set', to: { busy: null } });
     }

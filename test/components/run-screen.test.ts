@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, onTestFinished, test } from 'vitest';
 import { Shell } from '../../components/kit/shell.ts';
@@ -172,4 +173,22 @@ test('the footer offers only keys that can act, and another key says why not', (
   expect(room.after('j')).toContain('a accept');
   expect(room.after('x')).toContain("Go to a seat's pane first.");
   expect(room.after('1', 'z', 'd')).toContain('out of view');
+});
+
+test('no run of keys breaks the room', () => {
+  const keys = 'j k G g pagedown tab 1 3 4 9 [ ] z / enter esc J K ? d s r o x backspace 語'.split(' ');
+  fc.assert(
+    fc.property(
+      fc.array(fc.constantFrom(...keys), { minLength: 12, maxLength: 30 }),
+      fc.nat(3),
+      (pressed, findings) => {
+        const room = watch({ findings });
+        room.session.send = async () => {};
+        room.after(...pressed.slice(0, 5));
+        room.finish();
+        for (const key of pressed.slice(5)) expect(room.after(key)).toContain(' council ');
+      },
+    ),
+    { numRuns: 25 },
+  );
 });
