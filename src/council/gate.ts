@@ -1,8 +1,8 @@
 import type { Decision, Outcome, ScoreCard } from '../engine/decision.ts';
 import type { RunState } from '../engine/state.ts';
+import { unreviewed } from '../engine/unreviewed.ts';
 import { doubtfulLimits, exceededLimits } from './limits.ts';
 import { scoreRun } from './scores.ts';
-import { unreviewed } from './unreviewed.ts';
 
 /** The gate: the first rule that matches decides. It holds at any moment of a run. */
 export function decideCouncil(state: RunState): Decision {

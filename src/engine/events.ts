@@ -1,5 +1,5 @@
 import type { Severity } from '../common/severity.ts';
-import type { QualityGate } from '../config/config.ts';
+import type { QualityGate, SeatRef } from '../config/config.ts';
 import type { Persona, Preset, Route } from '../config/preset.ts';
 import type { Finding, Triage } from '../findings/finding.ts';
 import type { Failure } from '../seats/failure.ts';
@@ -44,6 +44,10 @@ export interface Rules {
   guidelines: { path: string; text: string }[];
   setup: string | null;
   doneWhen: string[];
+  /** Who wrote the subject. A stand-in is as independent of it as can be. */
+  author?: SeatRef;
+  /** With no chairman, the one reviewer's responses are rulings: it can close a finding of an earlier review. */
+  reviewerRules?: boolean;
   /** Where the seats are defined, so that a later command finds the same ones. Absent `revision`: the working tree. */
   source?: { configFile: string | null; revision?: string | null };
 }
@@ -71,6 +75,8 @@ export interface RunStart {
   parent: string | null;
   /** The seats are the demo's scripted voices. */
   scripted: boolean;
+  /** What a workflow settled before the review began, for its brief and its decision rule. */
+  facts?: Record<string, unknown>;
 }
 
 export interface Stage {

@@ -15,6 +15,7 @@ export function takeMinutes(state: RunState, checker: Checker): Finding[] {
     .filter(({ stageIndex }) => stageIndex === state.stages.length - 1)
     .flatMap(({ participant: seat, round, shard, answer }) => (answer ? { seat, round, shard, answer } : []))
     .sort((a, b) => seatOrder.indexOf(a.seat) - seatOrder.indexOf(b.seat) || a.shard - b.shard);
+  const rules = byChairman || state.rules.reviewerRules === true;
   const isReReview = state.lineage?.kind === 'incremental';
 
   let { findings } = state;
@@ -22,7 +23,7 @@ export function takeMinutes(state: RunState, checker: Checker): Finding[] {
     // A blind opinion has seen no findings to respond to, except those carried over from the last review.
     const seen = (id: string): boolean => findings.some((finding) => finding.id === id && finding.history === 'open');
     const replies = answer.responses.filter(({ finding }) => round > 0 || seen(finding));
-    findings = addReplies(findings, { seat, round, byChairman, replies }, checker);
+    findings = addReplies(findings, { seat, round, byChairman: rules, replies }, checker);
   }
   if (byChairman) return findings;
   findings = addClaims(

@@ -23,8 +23,10 @@ export interface Question<T extends Answer> {
   shard: number;
   terms: Terms<T>;
   prompt: string;
+  /** Adds what code finds out about an answer. */
+  examine?: (answer: T) => T;
   /** What this stage demands beyond the form: says what is missing, or null. */
-  check?: (answer: T) => string | null | Promise<string | null>;
+  check?: (answer: T, isLastTry: boolean) => string | null | Promise<string | null>;
 }
 
 export type Asked<T> = { answer: T } | { failure: Failure };
@@ -114,7 +116,7 @@ export class Panel {
     const result = await this.#send(question, turn, { prompt, unrecorded, signal });
     const text = result.type === 'answer' ? result.text : this.#textSoFar(turn);
     const facts = { turn, usage: result.usage ?? null, model: result.model ?? null, payer: result.payer ?? null };
-    const reading = result.type === 'answer' ? await readAnswer(text, question) : result;
+    const reading = result.type === 'answer' ? await readAnswer(text, question, unrecorded.length > 0) : result;
     if ('answer' in reading) {
       const masked = await maskAnswer(reading.answer, text);
       run.emit({ type: 'turn-answered', ...facts, ...masked });
@@ -163,7 +165,12 @@ export class Panel {
     return failure('stopped', detail, 'Raise --max-tokens, or go on with `council resume`.');
   }
 
-  #nextKey({ participant: { id }, stage, round, shard }: Omit<Question<Answer>, 'terms' | 'check'>): TurnKey {
+  #nextKey({
+    participant: { id },
+    stage,
+    round,
+    shard,
+  }: Omit<Question<Answer>, 'terms' | 'examine' | 'check'>): TurnKey {
     const earlier = this.#run.state.turns.filter(
       (turn) => turn.participant === id && turn.stage === stage && turn.round === round && turn.shard === shard,
     );
@@ -177,10 +184,16 @@ export class Panel {
   }
 }
 
-async function readAnswer<T extends Answer>(text: string, { terms, check }: Question<T>): Promise<Reading<T>> {
+async function readAnswer<T extends Answer>(
+  text: string,
+  { terms, examine, check }: Question<T>,
+  isLastTry: boolean,
+): Promise<Reading<T>> {
   const reading = terms.form.read(text);
-  const problem = 'answer' in reading ? await check?.(reading.answer) : null;
-  return problem ? { problem } : reading;
+  if ('problem' in reading) return reading;
+  const answer = examine?.(reading.answer) ?? reading.answer;
+  const problem = await check?.(answer, isLastTry);
+  return problem ? { problem } : { answer };
 }
 
 /** Estimated for a seat that reports no usage, so that it cannot slip past the budget. */

@@ -33,8 +33,13 @@ export interface Procedure<T extends Answer = Answer> {
   shardsOf?(state: RunState, stage: Stage, participant: Participant): number[];
   formOf(participant: Participant): AnswerForm<T>;
   prompt(occasion: Occasion): string;
-  /** What the stage demands of an answer beyond its form: says what is missing, so that the seat is asked once more. */
-  check?(answer: T, occasion: Occasion): string | null | Promise<string | null>;
+  /** Adds what code finds out about an answer, before it is checked and recorded. */
+  examine?(answer: T, occasion: Occasion): T;
+  /**
+   * What the stage demands of an answer beyond its form: says what is missing, so that the seat is asked once more.
+   * On the last try, that fails the turn.
+   */
+  check?(answer: T, occasion: Occasion, isLastTry: boolean): string | null | Promise<string | null>;
   decide(state: RunState): Decision;
 }
 

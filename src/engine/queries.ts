@@ -26,9 +26,14 @@ export function answeredTurns(state: RunState, stage: string): Turn[] {
   return state.turns.filter((turn) => turn.stage === stage && turn.status === 'answered');
 }
 
+/** The answers of round 0, whatever the council or workflow calls that stage. */
+export function blindOpinions(state: RunState): Turn[] {
+  return state.turns.filter(({ round, status }) => round === 0 && status === 'answered');
+}
+
 /** The shards that fewer members than the quorum gave an opinion on. */
 export function shardsWithoutQuorum(state: RunState): number[] {
-  const opinions = state.turns.filter(({ round, status }) => round === 0 && status === 'answered');
+  const opinions = blindOpinions(state);
   return [...state.shards.keys()].filter(
     (shard) => opinions.filter((turn) => turn.shard === shard).length < state.rules.quorum,
   );
@@ -66,6 +71,14 @@ export function independenceOf(state: RunState): Independence {
 export function independenceAmong(seats: readonly { vendor: string; model: string | null }[]): Independence {
   if (new Set(seats.map(({ vendor }) => vendor)).size > 1) return 'cross_vendor';
   return new Set(seats.flatMap(({ model }) => model ?? [])).size > 1 ? 'cross_family' : 'same_model';
+}
+
+/** Whether two names may mean one model, as `opus` and `claude-opus-4-6` do. */
+export function isSameModel(one: string, other: string): boolean {
+  const partsOf = (name: string): string[] => name.toLowerCase().split(/[^\p{L}\p{N}.]+/u);
+  const isWithin = (short: string, long: string): boolean =>
+    partsOf(short).every((part) => partsOf(long).includes(part));
+  return isWithin(one, other) || isWithin(other, one);
 }
 
 export function usageOf(turns: readonly Turn[]): Usage {

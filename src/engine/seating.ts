@@ -2,7 +2,7 @@ import type { SeatRef } from '../config/config.ts';
 import { describeFailure } from '../seats/failure.ts';
 import type { Bench, Seat } from '../seats/seat.ts';
 import type { Participant } from './events.ts';
-import { isWebRun, turnsOf } from './queries.ts';
+import { isSameModel, isWebRun, turnsOf } from './queries.ts';
 import type { Run } from './run.ts';
 import type { RunState } from './state.ts';
 
@@ -62,12 +62,17 @@ export function toParticipant(
     id: choice.seat + suffix,
     label: seat.label + suffix.replace(/^:/, ' ').replace(/^#/, ' #'),
     seat: choice.seat,
-    vendor: seat.vendorOf?.(choice.model) ?? seat.vendor,
+    vendor: vendorOf(choice, bench),
     model: choice.model,
     named: choice.named,
     searches: casting.searches && seat.searches,
     replacedBy: null,
   };
+}
+
+export function vendorOf({ seat: name, model }: SeatRef, bench: Bench): string {
+  const seat = bench.seat(name);
+  return seat.vendorOf?.(model) ?? seat.vendor;
 }
 
 /** Who takes over from a detected seat that turned out to be unusable. Null when the role stays where it is. */
@@ -82,7 +87,7 @@ export async function findStandIn(state: RunState, leaving: Participant, bench: 
   const absent = state.participants.filter(isAbsent).map(({ seat }) => seat);
   const present = (await bench.detect()).filter((name) => !absent.includes(name));
   const taken = state.participants.filter((other) => other.role === leaving.role && !isAbsent(other));
-  return mostIndependent(present, taken, bench);
+  return mostIndependent(present, [...taken, ...(state.rules.author ? [state.rules.author] : [])], bench);
 }
 
 /** Gives a participant's role to another seat, visibly. The newcomer sits next to the one that it replaces. */
@@ -111,12 +116,13 @@ export function replaceParticipant(
 /** Another vendor, else another model of a vendor that sits, else the same model in a fresh conversation. */
 function mostIndependent(names: readonly string[], taken: readonly SeatRef[], bench: Bench): SeatRef | null {
   const seats = names.map((name) => bench.seat(name));
-  const takenOf = ({ vendor }: Seat): SeatRef[] => taken.filter(({ seat }) => bench.seat(seat).vendor === vendor);
+  const takenOf = ({ name, model }: Seat): SeatRef[] =>
+    taken.filter((other) => other.seat === name || vendorOf(other, bench) === vendorOf({ seat: name, model }, bench));
   const otherVendor = seats.find((seat) => takenOf(seat).length === 0);
   if (otherVendor) return { seat: otherVendor.name, model: otherVendor.model };
   for (const seat of seats) {
     const inUse = takenOf(seat).map(({ model }) => model ?? seat.models[0]);
-    const model = seat.models.find((candidate) => !inUse.includes(candidate));
+    const model = seat.models.find((candidate) => !inUse.some((used) => used && isSameModel(used, candidate)));
     if (model !== undefined) return { seat: seat.name, model };
   }
   const [first] = seats;

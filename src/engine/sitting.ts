@@ -98,7 +98,8 @@ export class Sitting {
           shard,
           terms: this.#termsOf(participant),
           prompt: procedure.prompt(occasion),
-          check: (answer) => procedure.check?.(answer, occasion) ?? null,
+          examine: (answer) => procedure.examine?.(answer, occasion) ?? answer,
+          check: (answer, isLastTry) => procedure.check?.(answer, occasion, isLastTry) ?? null,
         });
       },
     );

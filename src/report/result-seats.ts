@@ -1,5 +1,5 @@
 import type { Participant } from '../engine/events.ts';
-import { answeredTurns, membersOf, modelOf, shardsWithoutQuorum, turnsOf, usageOf } from '../engine/queries.ts';
+import { blindOpinions, membersOf, modelOf, shardsWithoutQuorum, turnsOf, usageOf } from '../engine/queries.ts';
 import type { RunState, Turn } from '../engine/state.ts';
 import { timeOf } from '../engine/store-summary.ts';
 import { describeFailure, type FailureKind } from '../seats/failure.ts';
@@ -57,7 +57,7 @@ export function seatResults(state: RunState): SeatResult[] {
 /** Null for a workflow, which has its own rule, and where there was nothing to ask. */
 export function quorumOf(state: RunState): Quorum | null {
   if (state.kind !== 'council' || state.shards.length === 0) return null;
-  const opinions = answeredTurns(state, 'opinion');
+  const opinions = blindOpinions(state);
   return {
     needed: state.rules.quorum,
     answered: Math.min(...state.shards.map((_, shard) => opinions.filter((turn) => turn.shard === shard).length)),

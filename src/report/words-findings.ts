@@ -73,7 +73,7 @@ export function lastWords({ responses }: FindingResult): ResponseResult[] {
 export function stanceOf({ seat, by_chairman, stance, severity, evidence }: ResponseResult, result: Result): string {
   const cited = evidence?.path && `${locationOf(evidence)}, ${evidence.state === 'failed' ? 'not ' : ''}verified`;
   const aside = [severity && stance === 'agree' && `as ${severity}`, cited].filter(Boolean).join('; ');
-  return `${by_chairman ? 'The chairman' : labelOf(result, seat)} ${VERBS[stance]}${aside && ` (${aside})`}`;
+  return `${by_chairman && result.kind === 'council' ? 'The chairman' : labelOf(result, seat)} ${VERBS[stance]}${aside && ` (${aside})`}`;
 }
 
 /** Why a finding does not count. */

@@ -97,7 +97,7 @@ export function seatFacts(seat: SeatResult): string {
 }
 
 export function causeOf({ failure, replaced_by }: SeatResult, result: Result): string {
-  const stage = failure && failure.stage !== 'opinion' ? ` (in the ${failure.stage})` : '';
+  const stage = failure && result.kind === 'council' && failure.stage !== 'opinion' ? ` (in the ${failure.stage})` : '';
   return `${failure?.cause}${stage}${replaced_by ? `; ${labelOf(result, replaced_by)} took over` : ''}`;
 }
 

@@ -1,7 +1,7 @@
 import { count, oneLine } from '../common/text.ts';
-import { answeredTurns, membersOf, shardsWithoutQuorum, turnsOf } from '../engine/queries.ts';
-import type { RunState } from '../engine/state.ts';
 import { describeFailure } from '../seats/failure.ts';
+import { blindOpinions, membersOf, shardsWithoutQuorum, turnsOf } from './queries.ts';
+import type { RunState } from './state.ts';
 
 /** A reason for each part of the review that did not happen. */
 export function unreviewed(state: RunState): string[] {
@@ -30,10 +30,10 @@ function missingQuorum(state: RunState): string[] {
   const { quorum } = state.rules;
   const summary =
     state.shards.length === 1
-      ? `No quorum: ${answeredTurns(state, 'opinion').length} of ${count(quorum, 'required opinion')}`
+      ? `No quorum: ${blindOpinions(state).length} of ${count(quorum, 'required opinion')}`
       : `No quorum: ${short.length} of ${state.shards.length} shards had fewer than ${count(quorum, 'opinion')}`;
   const causes = members.flatMap(({ id }) => {
-    const turns = turnsOf(state, id).filter(({ stage, shard }) => stage === 'opinion' && short.includes(shard));
+    const turns = turnsOf(state, id).filter(({ round, shard }) => round === 0 && short.includes(shard));
     const failure = turns.find((turn) => turn.failure)?.failure;
     if (failure) return `${id}: ${oneLine(describeFailure(failure)).replace(/\.$/, '')}. ${oneLine(failure.remedy)}`;
     return turns.filter(({ answer }) => answer).length < short.length ? `${id} has not given its opinion.` : [];
