@@ -59,7 +59,13 @@ export const COMMAND_GROUPS: CommandGroup[] = [
   },
   {
     heading: 'Workflows:',
-    commands: [],
+    commands: [
+      {
+        name: 'rail',
+        summary: 'a quick gate for each change: a veto, and a peer that must prove',
+        load: () => import('./commands/rail.ts'),
+      },
+    ],
   },
   {
     heading: 'Integrations:',

@@ -6,7 +6,7 @@ import { exitCodeOf, followRun, type OutputFlags, printResult } from './output.t
 /** Follows a run to its end without the room, prints the result and sets the exit code. */
 export async function concludeRun(
   session: Session,
-  flags: OutputFlags & { override?: string },
+  flags: OutputFlags & { override?: string; adr?: string },
   gating: boolean,
 ): Promise<void> {
   const { run } = session;
@@ -18,7 +18,7 @@ export async function concludeRun(
       return;
     }
     if (flags.override !== undefined && outcomeOf(run.state) !== 'pass') {
-      await session.send({ type: 'override', outcome: 'pass', reason: flags.override });
+      await session.send({ type: 'override', outcome: 'pass', reason: flags.override, adr: flags.adr });
     }
   } finally {
     unfollow();

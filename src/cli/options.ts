@@ -64,6 +64,10 @@ export function textOrJson(): Option {
   return choice('--format <format>', 'how to print the result', ['text', 'json']).default('text');
 }
 
+export function adrOption(): Option {
+  return new Option('--adr <file>', 'your written rebuttal, which a case B block of the pair rail needs');
+}
+
 export function addExamples(command: Command, examples: readonly string[]): Command {
   return command.addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
 }

@@ -5,6 +5,7 @@ import type { TriageIntent } from '../engine/session.ts';
 import type { RunState } from '../engine/state.ts';
 import { reopenRun } from '../engine/store.ts';
 import { applyTriage, triageRefusal } from '../engine/triage.ts';
+import { requireAdr } from '../engine/triage-adr.ts';
 import { DECIDERS } from './deciders.ts';
 
 /** Applies intents to a stored run, or none of them if one is refused, and gives the run as it then stands. */
@@ -22,6 +23,7 @@ export async function triageStored(place: Place, id: string | null, intents: Tri
     }
     const refusal = intents.map((intent) => triageRefusal(run.state, intent)).find(Boolean);
     if (refusal) throw new CouncilError(refusal, `\`council show ${run.state.id}\` prints the run as it stands.`);
+    for (const intent of intents) requireAdr(run.state, decide(run.state), intent);
     for (const intent of intents) await applyTriage(run, intent, { place, decide });
   } finally {
     await stored.close();

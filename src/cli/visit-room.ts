@@ -1,7 +1,7 @@
 import type { Host } from '../council/host.ts';
 import type { Session } from '../engine/session.ts';
 import { exitCodeOf, type OutputFlags, writeOutputs } from './output.ts';
-import { openRoom } from './room.ts';
+import { openReviewRoom, openRoom } from './room.ts';
 
 interface Visit {
   host: Host;
@@ -14,10 +14,19 @@ interface Visit {
 /** Opens the room, and on quit leaves the last run's summary in the scrollback. */
 export async function visitRoom({ request = null, preset = null, ...visit }: Visit, flags: OutputFlags): Promise<void> {
   const last = await openRoom({ ...visit, request, preset });
-  if (!last) return;
+  if (last) await leave(last, flags, false);
+}
+
+/** The same for a workflow's review, whose outcome is the exit code. */
+export async function visitReview(session: Session, flags: OutputFlags): Promise<void> {
+  await openReviewRoom(session);
+  await leave(session, flags, true);
+}
+
+async function leave(last: Session, flags: OutputFlags, gating: boolean): Promise<void> {
   await last.close();
   const { renderFarewell } = await import('../report/farewell.ts');
   process.stdout.write(renderFarewell(last.run.state));
   await writeOutputs(last.run, flags);
-  process.exitCode = exitCodeOf(last.run.state, false);
+  process.exitCode = exitCodeOf(last.run.state, gating);
 }

@@ -1,3 +1,5 @@
+import type { Adr } from '../findings/finding.ts';
+
 export type Outcome = 'pass' | 'fail' | 'inconclusive';
 
 export interface DimensionScore {
@@ -31,6 +33,8 @@ export interface Decision {
   card: ScoreCard | null;
   /** A workflow's own results, such as the rail's tier and case. They appear at the top level of its JSON. */
   facts: Record<string, unknown>;
+  /** The findings that only a written rebuttal sets aside, and whether the same goes for the outcome. */
+  needsAdr?: { findings: string[]; outcome: boolean };
 }
 
 /** The user's outcome, which stands beside the computed one. */
@@ -38,4 +42,5 @@ export interface Override {
   outcome: 'pass' | 'fail';
   reason: string;
   by: string;
+  adr?: Adr;
 }

@@ -48,6 +48,8 @@ export interface Rules {
   author?: SeatRef;
   /** With no chairman, the one reviewer's responses are rulings: it can close a finding of an earlier review. */
   reviewerRules?: boolean;
+  /** What a workflow's own decision rule needs besides, in the shape that the workflow gives it. */
+  workflow?: unknown;
   /** Where the seats are defined, so that a later command finds the same ones. Absent `revision`: the working tree. */
   source?: { configFile: string | null; revision?: string | null };
 }
@@ -131,6 +133,10 @@ export type DurableEvent =
   | { type: 'acted'; action: Action; findings: Finding[] }
   /** Takes back the latest action. */
   | { type: 'undone'; findings: Finding[] }
+  /** The rules as they stand after the user's word, such as a label. */
+  | { type: 'amended'; rules: Rules }
+  /** An override from an earlier run does not hold for this one. */
+  | { type: 'override-lapsed' }
   | { type: 'notice'; text: string }
   | { type: 'ended'; how: 'finished' | 'interrupted' };
 

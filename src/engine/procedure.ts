@@ -31,6 +31,8 @@ export interface Procedure<T extends Answer = Answer> {
   extraRound?(state: RunState, question: Stage['question']): Stage;
   /** The shards on which a participant speaks in a stage. Without it, all of them. */
   shardsOf?(state: RunState, stage: Stage, participant: Participant): number[];
+  /** The participant is sent the subject alone, and may read no file. */
+  withholdsFiles?(state: RunState, participant: Participant): boolean;
   formOf(participant: Participant): AnswerForm<T>;
   prompt(occasion: Occasion): string;
   /** Adds what code finds out about an answer, before it is checked and recorded. */

@@ -13,6 +13,7 @@ export function refusalOf(state: RunState, intent: Intent, busy: boolean): strin
     const hasOpinions = answeredTurns(state, 'opinion').length > 0 || state.lineage !== null;
     return hasOpinions ? null : 'No member has given an opinion yet, so there is nothing to ask about.';
   }
+  if (intent.type === 'label') return 'Only a finding of the pair rail takes a label.';
   if (intent.type !== 'stop' && intent.type !== 'retry') return triageRefusal(state, intent);
 
   const participant = state.participants.find(({ id }) => id === intent.participant);

@@ -76,7 +76,7 @@ export class ReviewSession implements Session {
     if (intent.type === 'stop') this.#sitting?.panel.stop(intent.participant);
     else if (intent.type === 'retry') this.#retry(intent.participant);
     else if (intent.type === 'round') await this.#ask(intent.question, intent.finding);
-    else {
+    else if (intent.type !== 'label') {
       const { venue, procedure } = this.#options;
       await applyTriage(this.run, intent, { place: venue.place, decide: (state) => procedure.decide(state) });
     }

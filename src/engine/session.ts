@@ -1,16 +1,22 @@
 import type { Severity } from '../common/severity.ts';
 import type { Run } from './run.ts';
 
-/** The user's word on a run. Each goes into the audit chain. */
+/** The user's word on a run. Each goes into the audit chain. `adr` is the path of a written rebuttal. */
 export type TriageIntent =
   | { type: 'accept'; finding: string }
-  | { type: 'dismiss'; finding: string; reason: string }
-  | { type: 'severity'; finding: string; severity: Severity; reason: string }
-  | { type: 'override'; outcome: 'pass' | 'fail'; reason: string }
+  | { type: 'dismiss'; finding: string; reason: string; adr?: string }
+  | { type: 'severity'; finding: string; severity: Severity; reason: string; adr?: string }
+  | { type: 'override'; outcome: 'pass' | 'fail'; reason: string; adr?: string }
   | { type: 'undo' };
+
+export const LABELS = ['fp', 'tp', 'triage_pending', 'retracted'] as const;
+
+/** What the user makes of a block by the rail's peer. */
+export type Label = (typeof LABELS)[number];
 
 export type Intent =
   | TriageIntent
+  | { type: 'label'; finding: string; label: Label; reason: string }
   | { type: 'stop'; participant: string }
   | { type: 'retry'; participant: string }
   /** Another round on the user's question, about one finding or the whole. */

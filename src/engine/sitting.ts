@@ -111,7 +111,7 @@ export class Sitting {
   #termsOf(participant: Participant): Terms {
     const { seat, searches } = participant;
     const form = this.#procedure.formOf(participant);
-    if (this.#workspace) {
+    if (this.#workspace && !this.#procedure.withholdsFiles?.(this.#run.state, participant)) {
       return {
         form,
         folder: this.#workspace.folder,

@@ -111,6 +111,10 @@ export function reduce(state: RunState, event: RunEvent): RunState {
       const override = last?.type === 'override' ? last.before : state.override;
       return withFindings({ ...state, override, actions: state.actions.slice(0, -1) }, event.findings);
     }
+    case 'amended':
+      return { ...state, rules: event.rules };
+    case 'override-lapsed':
+      return { ...state, override: null, actions: state.actions.filter(({ type }) => type !== 'override') };
     case 'notice':
       return { ...state, notices: [...state.notices, event.text] };
     case 'ended':

@@ -11,7 +11,7 @@ const MOST_NAMED_FILES = 40;
 export function subjectView(
   state: RunState,
   shard: Shard,
-  seat: Seat,
+  seat: Pick<Seat, 'contextTokens' | 'readsFiles'>,
   workspace: Pick<Workspace, 'read'> | null,
 ): object {
   const { subject, rules } = state;

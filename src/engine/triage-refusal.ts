@@ -9,6 +9,7 @@ export function triageRefusal(state: RunState, intent: TriageIntent): string | n
   const finding = state.findings.find(({ id }) => id === intent.finding);
   if (!finding) return `Run ${state.id} has no finding ${oneLine(intent.finding, 40)}.`;
   if (finding.status === 'fixed') return `${finding.id} is fixed already.`;
-  if (finding.status === 'waived') return `${finding.id} is dismissed already.`;
+  const lacksAdr = state.decision?.needsAdr?.findings.includes(finding.id) && intent.type === 'dismiss';
+  if (finding.status === 'waived' && !lacksAdr) return `${finding.id} is dismissed already.`;
   return intent.type === 'accept' && finding.triage.accepted ? `${finding.id} is accepted already.` : null;
 }

@@ -1,7 +1,7 @@
 import { CouncilError } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
 import type { Place } from '../config/place.ts';
-import type { Finding, Triage } from '../findings/finding.ts';
+import type { Adr, Finding, Triage } from '../findings/finding.ts';
 import { settle } from '../findings/status.ts';
 import { removeWaiver, saveWaiver } from '../findings/waiver-file.ts';
 import { waiverFor } from '../findings/waivers.ts';
@@ -14,6 +14,7 @@ import { outcomeOf } from './queries.ts';
 import type { Run } from './run.ts';
 import type { TriageIntent } from './session.ts';
 import type { RunState } from './state.ts';
+import { readAdr, requireAdr } from './triage-adr.ts';
 import { setStandingOverride } from './triage-override.ts';
 import { triageRefusal } from './triage-refusal.ts';
 import { editWaivers } from './triage-waiver.ts';
@@ -30,6 +31,7 @@ interface Act {
   run: Run;
   place: Place;
   by: string;
+  adr: Adr | undefined;
   audit: (details: Record<string, unknown>) => Promise<void>;
 }
 
@@ -54,13 +56,21 @@ async function apply(run: Run, asked: TriageIntent, { place, decide }: TriageOpt
   const refusal = triageRefusal(run.state, asked);
   if (refusal) throw new CouncilError(refusal, `\`council show ${run.state.id}\` prints the run as it stands.`);
   const intent = 'reason' in asked ? { ...asked, reason: await requireReason(asked.reason) } : asked;
+  const adr = await readAdr(place, 'adr' in intent ? intent.adr : undefined);
+  requireAdr(run.state, decide(run.state), intent);
   const by = await whoActs(place);
   const entry = { action: intent.type, run: run.state.id, by, ...('reason' in intent && { reason: intent.reason }) };
-  const act: Act = { run, place, by, audit: (details) => appendAudit(place, { ...entry, ...details }, run.world) };
+  const act: Act = {
+    run,
+    place,
+    by,
+    adr,
+    audit: (details) => appendAudit(place, { ...entry, adr, ...details }, run.world),
+  };
 
   if (intent.type === 'undo') await undo(act);
   else if (intent.type === 'override') {
-    const override = { outcome: intent.outcome, reason: intent.reason, by };
+    const override = { outcome: intent.outcome, reason: intent.reason, by, ...(adr && { adr }) };
     await changeOverride(act, override);
     run.emit({ type: 'acted', action: { type: 'override', override, before: run.state.override }, findings: [] });
   } else await triageFinding(act, intent);
@@ -68,15 +78,15 @@ async function apply(run: Run, asked: TriageIntent, { place, decide }: TriageOpt
 }
 
 async function triageFinding(act: Act, intent: Extract<TriageIntent, { finding: string }>): Promise<void> {
-  const { run, place, by } = act;
+  const { run, place, by, adr } = act;
   const finding = findingOf(run, intent.finding);
   let triage: Triage;
   if (intent.type === 'dismiss') {
-    const waiver = waiverFor(finding, run.state.subject, { reason: intent.reason, by, at: run.world.now() });
+    const waiver = waiverFor(finding, run.state.subject, { reason: intent.reason, by, at: run.world.now(), adr });
     triage = {
       ...finding.triage,
       accepted: false,
-      waiver: { id: waiver.id, reason: waiver.reason, by, pending: false },
+      waiver: { id: waiver.id, reason: waiver.reason, by, pending: false, ...(adr && { adr }) },
     };
     await editWaivers(
       place,
@@ -109,7 +119,7 @@ async function undo(act: Act): Promise<void> {
   const finding = findingOf(run, action.finding);
   const audit = (): Promise<void> => undoing.audit(changeOf(finding, action.before));
   const added = finding.triage.waiver?.id;
-  if (action.type === 'dismiss' && added && added !== action.before.waiver?.id) {
+  if (action.type === 'dismiss' && added && (added !== action.before.waiver?.id || finding.triage.waiver?.adr)) {
     await editWaivers(place, (root) => removeWaiver(root, added), audit);
   } else await audit();
   run.emit({ type: 'undone', findings: [settle({ ...findingOf(run, finding.id), triage: action.before })] });

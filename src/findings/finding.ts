@@ -90,12 +90,18 @@ export interface Response {
 export type Status =
   'standing' | 'disputed' | 'refuted' | 'withdrawn' | 'pre_existing' | 'unverified' | 'waived' | 'fixed';
 
+/** A written rebuttal, as it stood when it was named. */
+export interface Adr {
+  path: string;
+  sha256: string;
+}
+
 /** The user's word on a finding. */
 export interface Triage {
   accepted: boolean;
   severity: { to: Severity; reason: string } | null;
   /** A `pending` waiver came with the reviewed change: it is listed, and does not count. */
-  waiver: { id: string; reason: string; by: string; pending: boolean } | null;
+  waiver: { id: string; reason: string; by: string; pending: boolean; adr?: Adr } | null;
 }
 
 /** The one finding type. The fields from `title` to `status` follow from sources, responses and triage. */

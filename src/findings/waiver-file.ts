@@ -34,6 +34,7 @@ const waiverSchema = z.strictObject({
   issue: z.string().optional(),
   /** The one subject for which it holds, where there is no code to follow. */
   subject: z.string().optional(),
+  adr: z.strictObject({ path: z.string().min(1), sha256: z.hash('sha256') }).optional(),
 });
 
 const fileSchema = z.strictObject({

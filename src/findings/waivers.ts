@@ -8,7 +8,7 @@ import { MASK } from '../subject/secrets.ts';
 import { WAIVER_FILE } from '../subject/skip.ts';
 import type { Subject } from '../subject/subject.ts';
 import { citedLines, lineDigest } from './code.ts';
-import type { Finding } from './finding.ts';
+import type { Adr, Finding } from './finding.ts';
 import { describeIssue } from './issue.ts';
 import { settle } from './status.ts';
 import { parseWaivers, readWaiverFile, type Waiver } from './waiver-file.ts';
@@ -50,8 +50,17 @@ export function applyWaivers(findings: readonly Finding[], waivers: readonly Wai
   const covering = createMatcher(waivers, subject);
   return findings.map((finding) => {
     const matches = covering(finding);
-    const match = matches.find(({ pending }) => !pending) ?? matches[0];
-    const waiver = match ? { id: match.id, reason: match.reason, by: match.by, pending: match.pending ?? false } : null;
+    const counting = matches.filter(({ pending }) => !pending);
+    const match = counting.find(({ adr }) => adr) ?? counting[0] ?? matches[0];
+    const waiver = match
+      ? {
+          id: match.id,
+          reason: match.reason,
+          by: match.by,
+          pending: match.pending ?? false,
+          ...(match.adr && { adr: match.adr }),
+        }
+      : null;
     if (isDeepStrictEqual(waiver, finding.triage.waiver)) return finding;
     return settle({ ...finding, triage: { ...finding.triage, waiver } });
   });
@@ -61,7 +70,7 @@ export function applyWaivers(findings: readonly Finding[], waivers: readonly Wai
 export function waiverFor(
   finding: Waivable,
   subject: Pick<Subject, 'id'>,
-  { reason, by, at }: { reason: string; by: string; at: number | string },
+  { reason, by, at, adr }: { reason: string; by: string; at: number | string; adr?: Adr },
 ): Waiver {
   if (!oneLine(reason)) throw new CouncilError('A dismissal needs a reason.', 'Say why, with --reason "…".');
   const { path, excerpt } = finding.evidence;
@@ -77,6 +86,7 @@ export function waiverFor(
     at: typeof at === 'number' ? new Date(at).toISOString() : at,
     dimension: finding.dimension,
     ...anchor,
+    ...(adr && { adr }),
   };
 }
 

@@ -2,13 +2,14 @@ import type { Command } from 'commander';
 import { oneLine } from '../../common/text.ts';
 import { findPlace } from '../../config/place.ts';
 import { resultOf } from '../../report/result.ts';
-import { addConfigOptions, addExamples, choice, textOrJson } from '../options.ts';
+import { addConfigOptions, addExamples, adrOption, choice, textOrJson } from '../options.ts';
 import { type FormatFlag, print } from '../print.ts';
 import { triageStored } from '../triage-stored.ts';
 
 interface Flags extends FormatFlag {
   outcome: 'pass' | 'fail';
   reason: string;
+  adr?: string;
 }
 
 export function define(command: Command): void {
@@ -16,14 +17,17 @@ export function define(command: Command): void {
     .argument('[run]', "a run's id or the start of it (default: the latest)")
     .addOption(choice('--outcome <outcome>', 'your outcome', ['pass', 'fail']).makeOptionMandatory())
     .requiredOption('--reason <text>', 'why; it goes into the audit chain')
+    .addOption(adrOption())
     .addOption(textOrJson())
     .action(override);
   addExamples(command, ['council override --outcome pass --reason "Hotfix; the finding is tracked separately"']);
 }
 
 async function override(id: string | undefined, flags: Flags): Promise<void> {
-  const { outcome, reason } = flags;
-  const result = resultOf(await triageStored(await findPlace(), id ?? null, [{ type: 'override', outcome, reason }]));
+  const { outcome, reason, adr } = flags;
+  const result = resultOf(
+    await triageStored(await findPlace(), id ?? null, [{ type: 'override', outcome, reason, adr }]),
+  );
   print(flags, result, () => [
     `Run ${result.run} is now ${outcome.toUpperCase()} by your word (computed: ${result.computed_outcome.toUpperCase()}).`,
     `This holds until the subject changes: ${oneLine(result.subject.description)}.`,

@@ -6,6 +6,7 @@ import { oneLine } from '../../common/text.ts';
 import { realWorld } from '../../common/world.ts';
 import type { Place } from '../../config/place.ts';
 import type { Outcome } from '../../engine/decision.ts';
+import { missingAdr, readAdr } from '../../engine/triage-adr.ts';
 import { editWaivers } from '../../engine/triage-waiver.ts';
 import { saveWaiver } from '../../findings/waiver-file.ts';
 import { waiverFor } from '../../findings/waivers.ts';
@@ -18,6 +19,11 @@ export interface Waived {
   /** Null without the stored run, from which alone it can be computed. */
   outcome: Outcome | null;
   waived: { id: string; title: string }[];
+}
+
+export interface Grounds {
+  reason: string;
+  adr?: string;
 }
 
 const text = z.string();
@@ -50,11 +56,20 @@ const findingSchema = z.object({
     .nullable(),
 });
 
-const resultSchema = z.object({ run: text, subject: z.object({ id: text }), findings: z.array(findingSchema) });
+const resultSchema = z.object({
+  run: text,
+  subject: z.object({ id: text }),
+  findings: z.array(findingSchema),
+  needs_adr: z.array(text).default([]),
+});
 
 /** Dismisses findings of a run whose record is gone, such as a CI runner's, from its JSON result alone. */
-export async function waiveFromResult(place: Place, file: string, ids: string[], reason: string): Promise<Waived> {
-  const { run, subject, findings } = await readResult(file);
+export async function waiveFromResult(place: Place, file: string, ids: string[], grounds: Grounds): Promise<Waived> {
+  const { run, subject, findings, needs_adr } = await readResult(file);
+  const { reason } = grounds;
+  const adr = await readAdr(place, grounds.adr);
+  const guarded = ids.find((id) => needs_adr.includes(id));
+  if (guarded && !adr) throw missingAdr(guarded);
   const chosen = ids.map((id) => {
     const finding = findings.find((candidate) => candidate.id === id);
     if (finding) return finding;
@@ -64,13 +79,14 @@ export async function waiveFromResult(place: Place, file: string, ids: string[],
   const by = await whoActs(place);
   for (const finding of chosen) {
     const { id, fingerprint, title, status, severity, evidence } = finding;
-    const waiver = waiverFor(finding, subject, { reason, by, at: realWorld.now() });
+    const waiver = waiverFor(finding, subject, { reason, by, at: realWorld.now(), adr });
     const change = { before: { status, severity }, after: { status: 'waived', severity } };
     const entry = {
       action: 'dismiss',
       run,
       by,
       reason,
+      adr,
       finding: id,
       fingerprint,
       title,

@@ -4,15 +4,16 @@ import { findPlace, type Place } from '../../config/place.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import { requireReason } from '../../engine/triage.ts';
 import { WAIVER_FILE } from '../../findings/waiver-file.ts';
-import { addConfigOptions, addExamples, textOrJson } from '../options.ts';
+import { addConfigOptions, addExamples, adrOption, textOrJson } from '../options.ts';
 import { type FormatFlag, print } from '../print.ts';
 import { triageStored } from '../triage-stored.ts';
-import { type Waived, waiveFromResult } from './waive-from.ts';
+import { type Grounds, type Waived, waiveFromResult } from './waive-from.ts';
 
 interface Flags extends FormatFlag {
   reason: string;
   runId?: string;
   from?: string;
+  adr?: string;
 }
 
 export function define(command: Command): void {
@@ -23,6 +24,7 @@ export function define(command: Command): void {
     .addOption(
       new Option('--from <file>', 'a JSON result, such as one from CI (- is standard input)').conflicts('runId'),
     )
+    .addOption(adrOption())
     .addOption(textOrJson())
     .action(waive);
   addExamples(command, [
@@ -37,8 +39,8 @@ async function waive(typed: string[], flags: Flags): Promise<void> {
   const place = await findPlace();
   const done =
     flags.from === undefined
-      ? await waiveInRun(place, flags.runId ?? null, ids, reason)
-      : await waiveFromResult(place, flags.from, ids, reason);
+      ? await waiveInRun(place, flags.runId ?? null, ids, { reason, adr: flags.adr })
+      : await waiveFromResult(place, flags.from, ids, { reason, adr: flags.adr });
   print(flags, { ...done, file: WAIVER_FILE }, () => [
     ...done.waived.map(({ id, title }) => `Dismissed ${id}: ${oneLine(title)}`),
     ...(done.outcome ? [`Run ${done.run} is now ${done.outcome.toUpperCase()}.`] : []),
@@ -46,11 +48,11 @@ async function waive(typed: string[], flags: Flags): Promise<void> {
   ]);
 }
 
-async function waiveInRun(place: Place, run: string | null, ids: string[], reason: string): Promise<Waived> {
+async function waiveInRun(place: Place, run: string | null, ids: string[], grounds: Grounds): Promise<Waived> {
   const state = await triageStored(
     place,
     run,
-    ids.map((finding) => ({ type: 'dismiss', finding, reason })),
+    ids.map((finding) => ({ type: 'dismiss', finding, ...grounds })),
   );
   const waived = state.findings.filter(({ id }) => ids.includes(id)).map(({ id, title }) => ({ id, title }));
   return { run: state.id, outcome: outcomeOf(state), waived };

@@ -1,0 +1,49 @@
+import { useKillSwitch } from '../builders/kill-switch.ts';
+import { realWorld } from '../common/world.ts';
+import { Desk } from '../engine/desk.ts';
+import { openReview, type ReviewPlan } from '../engine/review.ts';
+import type { Run } from '../engine/run.ts';
+import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
+import { freezeSubject } from '../subject/freeze.ts';
+import type { Selection } from '../subject/subject.ts';
+import { resolveTarget } from '../subject/target.ts';
+import { planDisabled, planRail, type RailManner } from './plan.ts';
+import { railProcedure } from './procedure.ts';
+import { RailSession } from './session.ts';
+
+export type RailOptions = Omit<VenueOptions, 'revision'> & Omit<RailManner, 'alone'>;
+
+/** A whole check, from the selection to the closed run. */
+export async function checkRail(selection: Selection, options: RailOptions): Promise<Run> {
+  const session = await openRail(selection, options);
+  try {
+    await session.settled();
+  } finally {
+    await session.close();
+  }
+  return session.run;
+}
+
+/** Starts a check, for a caller that shows or steers it and then closes it. */
+export async function openRail(selection: Selection, options: RailOptions): Promise<RailSession> {
+  const [venue, plan] = await prepare(selection, options);
+  const procedure = await railProcedure(venue);
+  const session = new RailSession(await openReview(plan, venue), { venue, desk: new Desk(venue.place), procedure });
+  session.proceed();
+  return session;
+}
+
+async function prepare(selection: Selection, options: RailOptions): Promise<[Venue, ReviewPlan]> {
+  const { ci, p0, both, acceptNewWaivers, ...surroundings } = options;
+  const { place, world = realWorld } = surroundings;
+  const disabled = await useKillSwitch('COUNCIL_RAIL_DISABLE', { place, world, run: null });
+  if (disabled !== null) {
+    // The project's files may be the very reason for the switch, so none is read.
+    const venue = await openVenue({ place, world, revision: null });
+    return [venue, await planDisabled(disabled, venue)];
+  }
+  const target = await resolveTarget(selection, place);
+  const venue = await openVenue({ ...surroundings, revision: target.rulesRevision });
+  const subject = await freezeSubject(target, { place, config: venue.project.config });
+  return [venue, await planRail(subject, { ci, p0, both, acceptNewWaivers }, venue)];
+}

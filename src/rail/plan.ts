@@ -1,0 +1,86 @@
+import type { SeatRef } from '../config/config.ts';
+import { archetypeOf, rolesOf } from '../config/matrix.ts';
+import type { Rules, RunStart } from '../engine/events.ts';
+import type { ReviewPlan } from '../engine/review.ts';
+import { planShards } from '../engine/shard-plan.ts';
+import { baseRules, type Venue } from '../engine/venue.ts';
+import { type AuditRecord, readAudit } from '../record/audit.ts';
+import { promotedSeats } from '../record/promotions.ts';
+import type { Shard, Subject } from '../subject/subject.ts';
+import { readGraceHours } from './grace.ts';
+import { type Docket, docketsOf } from './ledger.ts';
+import { readPolicies } from './policies.ts';
+import { whyAdvisory } from './predicates.ts';
+import { seatRail } from './seats.ts';
+import type { Disabled, RailRole, Terms } from './terms.ts';
+import { changedFiles, pathsOf, type Tiering, tierOf } from './tier.ts';
+
+export interface RailManner {
+  ci?: boolean;
+  /** L2, whatever the change. */
+  p0?: boolean;
+  /** Both reviewers, whatever the tier. */
+  both?: boolean;
+  acceptNewWaivers?: boolean;
+  /** Only this seat reviews, as the peer, whatever the tier and its own record. */
+  alone?: SeatRef;
+}
+
+const REVIEWERS: Record<Tiering['tier'], RailRole[]> = { L0: [], L1: ['primary'], L2: ['primary', 'peer'] };
+
+export async function planRail(subject: Subject, manner: RailManner, venue: Venue): Promise<ReviewPlan> {
+  const { ci = false, p0 = false, both = false, acceptNewWaivers = false, alone } = manner;
+  const graceHours = readGraceHours();
+  const [{ tiers, rubrics, matrix }, common] = await Promise.all([readPolicies(venue), baseRules(venue, subject)]);
+  const files = changedFiles(subject);
+  const tiering = tierOf(files, tiers, p0);
+  const archetype = archetypeOf(matrix, pathsOf(files));
+
+  const wanted: RailRole[] = alone ? ['peer'] : REVIEWERS[both ? 'L2' : tiering.tier];
+  const roles = wanted.length > 0 && planShards(subject, [], []).length > 0 ? wanted : [];
+  const named = { ...venue.project.config.rail, ...(alone && { peer: alone }) };
+  const { participants, notes } = await seatRail(roles, named, venue);
+  const seats = participants.map(({ seat }) => venue.bench.seat(seat));
+  const shards = roles.length > 0 ? planShards(subject, seats, common.guidelines) : [];
+
+  const peer = alone ? undefined : participants.find(({ persona }) => persona.title === 'peer')?.seat;
+  const records = peer === undefined ? [] : await readAudit(venue.place);
+  const asOf = venue.world.now();
+  const advisory =
+    peer === undefined ? [] : whyAdvisory({ peer, archetype, limits: matrix.predicates, records, now: asOf });
+  if (advisory.length > 0) notes.push(`The peer only advises here: ${advisory.join('; ')}.`);
+  const workflow: Terms = {
+    ...tiering,
+    archetype: archetype.name,
+    roles: rolesOf(matrix, archetype, tiering.tier === 'L2' ? promotedSeats(records) : []),
+    sandbox: archetype.reviewer_sandbox,
+    rubrics,
+    advisory,
+    dockets: docketsFor(subject, records),
+    asOf,
+    graceHours,
+  };
+  const rules = { ...common, quorum: Math.max(1, participants.length), ci, acceptNewWaivers, workflow };
+  return { start: startOf(subject, shards, rules), participants, notes };
+}
+
+/** A run that looks at nothing, and says so. */
+export async function planDisabled(reason: string, venue: Venue): Promise<ReviewPlan> {
+  const nothing = { snapshot: null, files: [], background: [], notes: [], hits: [] };
+  const subject: Subject = { kind: 'question', description: 'nothing', id: venue.world.token(), ...nothing };
+  const workflow: Disabled = { disabled: reason };
+  return {
+    start: startOf(subject, [], { ...(await baseRules(venue, subject)), workflow }),
+    participants: [],
+    notes: [],
+  };
+}
+
+export function docketsFor({ files }: Subject, records: readonly AuditRecord[]): Docket[] {
+  const paths = new Set(pathsOf(files));
+  return [...docketsOf(records).values()].filter(({ mark }) => paths.has(mark.path ?? ''));
+}
+
+function startOf(subject: Subject, shards: Shard[], rules: Rules): RunStart {
+  return { kind: 'rail', request: '', subject, shards, rules, lineage: null, parent: null, scripted: false };
+}

@@ -1,0 +1,58 @@
+import { messageOf } from '../common/errors.ts';
+import type { Desk } from '../engine/desk.ts';
+import type { Procedure } from '../engine/procedure.ts';
+import { ReviewSession } from '../engine/review-session.ts';
+import type { Run } from '../engine/run.ts';
+import type { Intent } from '../engine/session.ts';
+import type { StoredRun } from '../engine/store.ts';
+import type { Venue } from '../engine/venue.ts';
+import { appendAudit } from '../record/audit.ts';
+import { checkEntry } from './entry.ts';
+import { labelRefusal, labelRun } from './label.ts';
+import { disabledBecause } from './terms.ts';
+
+interface Options {
+  venue: Venue;
+  desk: Desk;
+  procedure: Procedure;
+}
+
+/** A review that enters the rail's ledger and takes labels. */
+export class RailSession extends ReviewSession {
+  readonly #venue: Venue;
+  readonly #desk: Desk;
+
+  constructor(stored: StoredRun, options: Options) {
+    super(stored, { ...options, onDecided: (run) => enter(run, options.venue) });
+    this.#venue = options.venue;
+    this.#desk = options.desk;
+  }
+
+  override refusal(intent: Intent): string | null {
+    return intent.type === 'label' ? labelRefusal(this.run, intent.finding) : super.refusal(intent);
+  }
+
+  override async send(intent: Intent): Promise<void> {
+    if (intent.type !== 'label') return super.send(intent);
+    await labelRun(this.run, { ...intent, findings: [intent.finding] }, this.#venue.place);
+  }
+
+  /** Also lets go of the seats and the workspace, which a long-lived caller would otherwise keep. */
+  override async close(): Promise<void> {
+    await super.close();
+    await Promise.all([this.#venue.bench.close(), this.#desk.clear()]);
+  }
+}
+
+async function enter(run: Run, { place, world }: Venue): Promise<void> {
+  const { override, decision } = run.state;
+  if (disabledBecause(run.state) !== null) return;
+  if (override?.outcome === 'pass' && !override.adr && decision?.needsAdr?.outcome) {
+    run.emit({ type: 'override-lapsed' });
+    run.emit({ type: 'notice', text: 'The earlier override of this change names no ADR, so it does not lift case B.' });
+  }
+  // The verdict stands even if it cannot be recorded.
+  await appendAudit(place, checkEntry(run.state), world).catch((error: unknown) =>
+    run.emit({ type: 'notice', text: `The rail's queries will not count this check. ${messageOf(error)}` }),
+  );
+}
