@@ -1,19 +1,11 @@
 // Bundles the command into dist/, with a lazy chunk for each command and for the room.
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { installTools, root } from './install.mjs';
+import { speedups } from './speedups.mjs';
 
 installTools();
 const { build } = await import('esbuild');
-
-// Ink's layout engine would fetch its own inlined WebAssembly, and so load Node's HTTP client before the first frame.
-const yogaWithoutFetch = {
-  name: 'yoga-without-fetch',
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, ({ path }) => ({
-      contents: `const fetch = undefined;${readFileSync(path, 'utf8')}`,
-    })),
-};
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
 await build({
@@ -32,6 +24,6 @@ await build({
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
-  plugins: [yogaWithoutFetch],
+  plugins: [speedups],
   logLevel: 'warning',
 });

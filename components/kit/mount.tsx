@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { render } from 'ink';
 import { onShutdown } from '../../src/process/shutdown.ts';
 import { InkDevice, type Streams } from './ink-device.ts';
@@ -11,8 +10,6 @@ export async function mount(
   begin: (controls: Controls) => void | Promise<void>,
   { stdin, stdout }: Streams = process,
 ): Promise<void> {
-  // Ink makes an object for every cell of every frame, and by default V8 lets that garbage grow to four times the live heap.
-  setFlagsFromString('--heap-growing-percent=50');
   let failure: unknown;
   const device = new InkDevice({ stdin, stdout }, (error) => {
     failure ??= error;

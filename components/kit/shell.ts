@@ -8,7 +8,7 @@ import type { Controls, Device, Screen } from './screen.ts';
 
 const SMALLEST: Size = { width: 59, height: 16 };
 // Ink's cost is by the frame, however little changed, so this rate is what the room's CPU time follows.
-const FLUSH_MS = 110;
+const FLUSH_MS = 70;
 const MESSAGE_MS = 5000;
 
 /** Holds the screen, its dialog and the footer, and decides when to paint. */

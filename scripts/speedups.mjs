@@ -1,0 +1,48 @@
+// Small changes to Ink's dependencies as they are bundled. None changes a result, and the room is several times quicker for them.
+import { readFileSync } from 'node:fs';
+
+const SPEEDUPS = [
+  {
+    // Fetching its own inlined WebAssembly loads Node's whole HTTP client before the first frame.
+    file: /yoga-wasm-base64-esm\.js$/,
+    find: 'var loadYoga =',
+    put: 'const fetch = undefined; var loadYoga =',
+  },
+  {
+    // This one pattern takes longer to compile than React does to load, and most screens hold no emoji.
+    file: /string-width[/\\]index\.js$/,
+    find: String.raw`const rgiEmojiRegex = /^\p{RGI_Emoji}$/v;`,
+    put: String.raw`let rgiEmoji;
+      const rgiEmojiRegex = { test: (text) => /\p{Emoji}/u.test(text) && /[^ -~]/.test(text) && (rgiEmoji ??= new RegExp('^\\p{RGI_Emoji}$', 'v')).test(text) };`,
+  },
+  {
+    // In a line of Latin text, punctuation, arrows and box drawing, each character is a grapheme by itself.
+    file: /ansi-tokenize[/\\]build[/\\]tokenize\.js$/,
+    find: 'segmenter.segment(str)',
+    put: String.raw`(/^[\u001b -\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u27bf]*$/.test(str)
+      ? str.split('').map((segment, index) => ({ segment, index }))
+      : segmenter.segment(str))`,
+  },
+  {
+    // Characters of one style can share its list, which nothing changes, and then compare at once.
+    file: /ansi-tokenize[/\\]build[/\\]styledChars\.js$/,
+    find: /\.\.\.token,\s+styles: \[\.\.\.codes\],/,
+    put: 'type: token.type, value: token.value, fullWidth: token.fullWidth, styles: codes,',
+  },
+];
+
+/** An esbuild plugin. It fails the build when an upgrade has changed the code that a speed-up replaces. */
+export const speedups = {
+  name: 'speedups',
+  setup(bundler) {
+    for (const { file, find, put } of SPEEDUPS) {
+      bundler.onLoad({ filter: file }, ({ path }) => {
+        const source = readFileSync(path, 'utf8');
+        const contents = source.replace(find, () => put);
+        if (contents === source)
+          throw new Error(`${path} has changed: update or drop its entry in scripts/speedups.mjs.`);
+        return { contents };
+      });
+    }
+  },
+};
