@@ -11,18 +11,20 @@ export async function concludeRun(
 ): Promise<void> {
   const { run } = session;
   const unfollow = followRun(run, flags);
+  await session.settled().finally(unfollow);
+  if (run.state.status === 'interrupted') {
+    const canResume = run.state.kind === 'council' && !run.state.scripted;
+    process.stderr.write(`Interrupted.${canResume ? ` \`council resume ${run.state.id}\` carries on.` : ''}\n`);
+    process.exitCode = EXIT.interrupted;
+    return;
+  }
   try {
-    await session.settled();
-    if (run.state.status === 'interrupted') {
-      process.exitCode = EXIT.interrupted;
-      return;
-    }
     if (flags.override !== undefined && outcomeOf(run.state) !== 'pass') {
       await session.send({ type: 'override', outcome: 'pass', reason: flags.override, adr: flags.adr });
     }
   } finally {
-    unfollow();
+    // An override that cannot be recorded does not cost the review.
+    await printResult(run, flags);
   }
-  await printResult(run, flags);
   process.exitCode = exitCodeOf(run.state, gating);
 }

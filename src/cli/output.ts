@@ -16,8 +16,6 @@ export interface OutputFlags {
 /** How many of a run's events have gone to stdout as NDJSON. */
 const streamed = new WeakMap<Run, number>();
 
-export { addOutputOptions } from './options.ts';
-
 /** Refuses an `--output` that cannot be written, so that it costs no quota. */
 export function checkOutputs(flags: OutputFlags): void {
   for (const { path } of outputFiles(flags)) checkOutputFile(path);

@@ -2,7 +2,8 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFile } from 'atomically';
 import type { Place } from '../config/place.ts';
-import { readWaiverFile, WAIVER_FILE } from '../findings/waiver-file.ts';
+import { readWaiverFile } from '../findings/waiver-file.ts';
+import { WAIVER_FILE } from '../subject/skip.ts';
 
 /** Edits the waivers file, then has that audited. An edit that cannot be audited is taken back. */
 export async function editWaivers(

@@ -9,8 +9,6 @@ import { withLock } from '../record/lock.ts';
 import { maskSecrets } from '../subject/secrets.ts';
 import { WAIVER_FILE } from '../subject/skip.ts';
 
-export { WAIVER_FILE };
-
 const FORMAT = 1;
 // Entries start at the margin, so that one from a report can be pasted at the end of the file.
 const STYLE = { indentSeq: false, lineWidth: 0 } as const;

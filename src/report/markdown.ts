@@ -30,7 +30,7 @@ function headBlocks(result: Result): string[] {
     ...[...reasons, words.standing(result)].map(escapeLine),
     words
       .context(result)
-      .map(([label, text]) => `- **${label}:** ${escapeLine(text)}`)
+      .map(([label, text]) => `${label ? `- **${label}:**` : '  -'} ${escapeLine(text)}`)
       .join('\n'),
   ];
 }

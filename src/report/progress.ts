@@ -71,7 +71,8 @@ function openingLines(state: RunState): string[] {
     lineage?.kind === 'reused' && `Nothing changed since run ${lineage.run}, so its answers are reused.`,
     lineage?.kind === 'incremental' &&
       `${count(lineage.carriedFiles.length, 'file')} carried over from run ${lineage.run}.`,
-    ...state.notices.map((notice) => `! ${notice}`),
+    ...state.notices.flatMap((notice) => `! ${notice}`.split('\n')),
+    ...state.stages.filter(({ ended }) => !ended).map(stageTitle),
   ].filter((line) => typeof line === 'string');
 }
 

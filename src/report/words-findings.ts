@@ -1,6 +1,6 @@
 import { SEVERITIES } from '../common/severity.ts';
 import { locationOf, type Stance } from '../findings/finding.ts';
-import { WAIVER_FILE } from '../findings/waiver-file.ts';
+import { WAIVER_FILE } from '../subject/skip.ts';
 import type { Result } from './result.ts';
 import type { EvidenceResult, FindingResult, ResponseResult } from './result-findings.ts';
 import { dotted, labelOf } from './words.ts';

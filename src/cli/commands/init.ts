@@ -4,7 +4,8 @@ import { findPlace } from '../../config/place.ts';
 import { createSettings, settingsFile } from '../../config/settings.ts';
 import { writeSchema, writeStarter } from '../../config/starter.ts';
 import { addConfigOptions, addExamples, textOrJson } from '../options.ts';
-import { printTextOrJson, printWritten } from '../print-plain.ts';
+import { print } from '../print.ts';
+import { printWritten } from '../print-written.ts';
 
 interface InitFlags {
   user?: boolean;
@@ -27,7 +28,7 @@ async function init({ user, schema, format }: InitFlags): Promise<void> {
     const settings = settingsFile(place);
     if (!existsSync(settings)) await createSettings(place);
     const text = `Your settings are in ${settings}\nIt takes the keys of council.config.yaml, as JSON.`;
-    printTextOrJson(format, text, { settings });
+    print({ format }, { settings }, () => [text]);
   } else if (schema) {
     printWritten(format, place, [writeSchema(place, 'config')], 'Commit it, so that every editor finds it.');
   } else {

@@ -4,7 +4,8 @@ import type { Preset, Role } from '../../config/preset.ts';
 import { loadProject, type Project } from '../../config/project.ts';
 import { copyPreset } from '../../config/starter.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, textOrJson } from '../options.ts';
-import { printTextOrJson, printWritten } from '../print-plain.ts';
+import { print } from '../print.ts';
+import { printWritten } from '../print-written.ts';
 
 interface PresetsFlags extends ConfigFlags {
   format: string;
@@ -24,13 +25,13 @@ async function list(flags: PresetsFlags): Promise<void> {
   const width = Math.max(...presets.map(({ name }) => name.length));
   const rows = presets.map(({ name, description }) => `${name.padEnd(width)}  ${description}`);
   const hint = 'The words of a request choose one, or --preset NAME does. See `council presets show NAME`.';
-  printTextOrJson(flags.format, [...rows, '', hint].join('\n'), { presets });
+  print(flags, { presets }, () => [...rows, '', hint]);
 }
 
 async function show(name: string | undefined, flags: PresetsFlags): Promise<void> {
   if (name === undefined) return list(flags);
   const preset = await (await load(flags)).preset(name);
-  printTextOrJson(flags.format, describePreset(preset), { preset });
+  print(flags, { preset }, () => [describePreset(preset)]);
 }
 
 async function copy(name: string, newName: string | undefined, flags: PresetsFlags): Promise<void> {

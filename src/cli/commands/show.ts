@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { findPlace } from '../../config/place.ts';
 import { readRun } from '../../engine/store.ts';
-import { addConfigOptions, addExamples } from '../options.ts';
-import { addOutputOptions, checkOutputs, type OutputFlags, printResult } from '../output.ts';
+import { addConfigOptions, addExamples, addOutputOptions } from '../options.ts';
+import { checkOutputs, type OutputFlags, printResult } from '../output.ts';
 
 export function define(command: Command): void {
   addConfigOptions(addOutputOptions(command))

@@ -6,7 +6,7 @@ import { describeGrants, type Grant } from '../../config/trust.ts';
 import { rememberTrust, revokeTrust } from '../../config/trust-store.ts';
 import { tryGit } from '../../git/run.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, textOrJson } from '../options.ts';
-import { printTextOrJson } from '../print-plain.ts';
+import { print } from '../print.ts';
 
 interface TrustFlags extends ConfigFlags {
   show?: boolean;
@@ -32,7 +32,7 @@ async function trust({ show, revoke, from, config, format }: TrustFlags): Promis
   const place = await findPlace();
   if (revoke) {
     revokeTrust(place);
-    return printTextOrJson(format, 'Nothing in this repository is trusted any more.', { trusted: [], untrusted: [] });
+    return print({ format }, { trusted: [], untrusted: [] }, () => ['Nothing in this repository is trusted any more.']);
   }
 
   const revision = from === undefined ? undefined : await resolveCommit(place, from);
@@ -49,7 +49,7 @@ async function trust({ show, revoke, from, config, format }: TrustFlags): Promis
   ];
   const nothing = config ? 'A file named with --config is trusted as it is.' : NOTHING_ASKED;
   const json = show ? { trusted: earlier, untrusted } : { trusted: grants, untrusted: [] };
-  printTextOrJson(format, grants.length > 0 ? text.join('\n') : nothing, json);
+  print({ format }, json, () => (grants.length > 0 ? text : [nothing]));
 }
 
 function section(heading: string, grants: readonly Grant[]): string[] {

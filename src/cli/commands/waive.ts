@@ -3,7 +3,7 @@ import { oneLine } from '../../common/text.ts';
 import { findPlace, type Place } from '../../config/place.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import { requireReason } from '../../engine/triage.ts';
-import { WAIVER_FILE } from '../../findings/waiver-file.ts';
+import { WAIVER_FILE } from '../../subject/skip.ts';
 import { addConfigOptions, addExamples, adrOption, textOrJson } from '../options.ts';
 import { type FormatFlag, print } from '../print.ts';
 import { triageStored } from '../triage-stored.ts';

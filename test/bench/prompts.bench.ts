@@ -1,0 +1,75 @@
+// What a council writes to seats that remember their conversation, as the three vendor CLIs do.
+import { execa } from 'execa';
+import { findPlace } from '../../src/config/place.ts';
+import { openChamber } from '../../src/council/chamber.ts';
+import { fakeBench } from '../support/fake-bench.ts';
+import { createRepo } from '../support/repo.ts';
+import { opinion } from '../support/seats.ts';
+import { findingIn, realSource } from '../support/timing.ts';
+
+export async function measure() {
+  const rows = [];
+  for (const [size, bytes] of [
+    ['100 KB', 90_000],
+    ['300 KB', 270_000],
+    ['1.9 MB', 1_750_000],
+  ]) {
+    const files = realSource(bytes);
+    const repo = createRepo().branch('feature').commit(files);
+    const diff = Buffer.byteLength((await execa('git', ['diff', 'main...'], { cwd: repo.root })).stdout);
+    const { sent, stages } = await hold(repo, files);
+    if (stages !== 3) throw new Error(`Expected three stages, and got ${stages}.`);
+    rows.push({
+      what: `bytes to the seats, ${size} diff, three stages, 6 findings`,
+      value: `${(sent / diff).toFixed(2)} ×`,
+      baseline: `the diff, ${Math.round(diff / 1000)} KB`,
+      target: '2.5 ×',
+      met: sent <= 2.5 * diff,
+    });
+  }
+  return [...rows, await reReviewRow(), await cleanRow()];
+}
+
+async function reReviewRow() {
+  const files = Object.fromEntries(Object.entries(realSource(400_000)).slice(0, 50));
+  const repo = createRepo().branch('feature').commit(files);
+  const first = await hold(repo, files);
+  const [path, text] = Object.entries(files).sort(([, a], [, b]) => a.length - b.length)[25];
+  const second = await hold(repo.write({ [path]: `${text}touch();\n` }), {});
+  const share = second.sent / first.sent;
+  return {
+    what: 'bytes to the seats after editing the median file of 50, 6 findings open',
+    value: `${(100 * share).toFixed(1)}%`,
+    baseline: `the first review, ${Math.round(first.sent / 1000)} KB`,
+    target: '15%',
+    met: share <= 0.15,
+  };
+}
+
+async function cleanRow() {
+  const { stages } = await hold(createRepo().branch('feature').commit(realSource(5000)), {}, { ci: true });
+  return {
+    what: 'model steps for a clean change in `--mode ci`',
+    value: String(stages),
+    baseline: '3 with findings',
+    target: '1',
+    met: stages === 1,
+  };
+}
+
+/** Each member raises three findings in `files`, wherever their shard shows them. */
+async function hold(repo, files, options = {}) {
+  const findings = Object.entries(files)
+    .slice(0, 6)
+    .map(([path, text]) => findingIn(path, text));
+  const member = (own) => ({
+    opinion: ({ prompt }) => opinion(own.filter(({ path }) => prompt.includes(`=== ${path} `))),
+  });
+  const bench = fakeBench({ gemini: member(findings.slice(0, 3)), codex: member(findings.slice(3)), claude: {} });
+  const chamber = await openChamber({ place: await findPlace(repo.root), bench, ...options });
+  const session = await chamber.convene('', null);
+  await session.settled();
+  await chamber.close();
+  const sent = bench.calls.reduce((sum, { prompt }) => sum + Buffer.byteLength(prompt), 0);
+  return { sent, stages: new Set(bench.calls.map(({ stage }) => stage)).size };
+}
