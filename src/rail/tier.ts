@@ -1,6 +1,6 @@
 import { matchPaths } from '../common/globs.ts';
 import { count, oneLine } from '../common/text.ts';
-import { WAIVER_FILE } from '../findings/waiver-file.ts';
+import { WAIVER_FILE } from '../subject/skip.ts';
 import type { Subject, SubjectFile } from '../subject/subject.ts';
 import type { TierRules } from './policies.ts';
 

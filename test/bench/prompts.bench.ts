@@ -35,7 +35,7 @@ async function reReviewRow() {
   const repo = createRepo().branch('feature').commit(files);
   const first = await hold(repo, files);
   const [path, text] = Object.entries(files).sort(([, a], [, b]) => a.length - b.length)[25];
-  const second = await hold(repo.write({ [path]: `${text}touch();\n` }), {});
+  const second = await hold(repo.write({ [path]: `${String(text)}touch();\n` }), {});
   const share = second.sent / first.sent;
   return {
     what: 'bytes to the seats after editing the median file of 50, 6 findings open',

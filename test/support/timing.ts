@@ -37,7 +37,7 @@ export function realSource(bytes) {
   const files = {};
   let total = 0;
   for (const folder of ['execa/lib', 'yaml/dist', 'undici/lib', 'zod/src/v4/core']) {
-    for (const name of readdirSync(join(modules, folder), { recursive: true }).sort()) {
+    for (const name of readdirSync(join(modules, folder), { recursive: true, encoding: 'utf8' }).sort()) {
       if (!/(?<!\.d)\.[jt]s$/.test(name)) continue;
       const text = readFileSync(join(modules, folder, name), 'utf8');
       if (total + text.length > bytes) continue;
