@@ -31,15 +31,15 @@ export function startJsonLines({ program, args, cwd, env, onMessage, onNoise }: 
   const ended = new Promise<Failure>((resolve) => {
     settle = resolve;
   });
-  let isOpen = true;
+  let stopping: Promise<void> | null = null;
   let unfinished = '';
   let noiseLines = 0;
 
   function end(reason: Failure): Promise<void> {
-    isOpen = false;
     settle(reason);
     child.stdin.end();
-    return child.stop();
+    stopping ??= child.stop();
+    return stopping;
   }
 
   function read(chunk: string): void {
@@ -59,7 +59,7 @@ export function startJsonLines({ program, args, cwd, env, onMessage, onNoise }: 
 
   child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
     try {
-      if (isOpen) read(chunk);
+      if (!stopping) read(chunk);
     } catch (error) {
       void end(failureOf(error));
     }
@@ -68,7 +68,7 @@ export function startJsonLines({ program, args, cwd, env, onMessage, onNoise }: 
 
   return {
     send(message) {
-      if (isOpen) child.stdin.write(`${JSON.stringify(message)}\n`);
+      if (!stopping) child.stdin.write(`${JSON.stringify(message)}\n`);
     },
     ended,
     stop: () => end(failure('stopped', `${program.label} was stopped`)),
