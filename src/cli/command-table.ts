@@ -65,6 +65,11 @@ export const COMMAND_GROUPS: CommandGroup[] = [
         summary: 'a quick gate for each change: a veto, and a peer that must prove',
         load: () => import('./commands/rail.ts'),
       },
+      {
+        name: 'verify',
+        summary: 'an adversarial check by a reviewer that did not write it',
+        load: () => import('./commands/verify.ts'),
+      },
     ],
   },
   {

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { FORMATS } from '../report/formats.ts';
+import { FORMATS, type Format } from '../report/formats.ts';
 
 export interface ConfigFlags {
   config?: string;
@@ -45,9 +45,9 @@ export function addSubjectOptions(command: Command): Command {
   );
 }
 
-export function addOutputOptions(command: Command): Command {
+export function addOutputOptions(command: Command, usual: Format = 'text'): Command {
   return command
-    .addOption(choice('--format <format>', 'how to print the result (default: text)', FORMATS))
+    .addOption(choice('--format <format>', `how to print the result (default: ${usual})`, FORMATS))
     .option('--output <[format=]file>', 'also write the result to a file; repeats', collect);
 }
 

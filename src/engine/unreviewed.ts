@@ -8,6 +8,11 @@ export function unreviewed(state: RunState): string[] {
   return [...missingSubject(state), ...missingQuorum(state), ...missingChecks(state)];
 }
 
+/** The same for a run that is meant to ask no seat. */
+export function unchecked(state: RunState): string[] {
+  return [...(state.subject.files.length === 0 ? missingSubject(state) : []), ...missingChecks(state)];
+}
+
 function missingSubject({ subject, shards, lineage }: RunState): string[] {
   if (subject.kind === 'question' && shards.length > 0) return [];
   const nothing = `Nothing to review in ${oneLine(subject.description)}`;

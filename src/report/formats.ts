@@ -1,4 +1,4 @@
-export const FORMATS = ['text', 'markdown', 'json', 'ndjson'] as const;
+export const FORMATS = ['text', 'markdown', 'json', 'jsonl', 'ndjson'] as const;
 
 export type Format = (typeof FORMATS)[number];
 
@@ -8,5 +8,5 @@ export const EXTENSIONS: Record<string, Format> = {
   '.md': 'markdown',
   '.json': 'json',
   '.ndjson': 'ndjson',
-  '.jsonl': 'ndjson',
+  '.jsonl': 'jsonl',
 };

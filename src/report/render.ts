@@ -1,6 +1,7 @@
 import type { Run } from '../engine/run.ts';
 import type { Format } from './formats.ts';
 import { toJson } from './json.ts';
+import { renderJsonLines } from './jsonl.ts';
 import { renderMarkdown } from './markdown.ts';
 import { renderEvents } from './ndjson.ts';
 import type { Look } from './paint.ts';
@@ -13,6 +14,7 @@ const RENDERERS: Record<Format, (run: Run, look: Look) => string> = {
   text: (run, look) => renderText(resultOf(run.state), look),
   markdown: (run) => renderMarkdown(resultOf(run.state)),
   json: (run) => toJson(resultOf(run.state)),
+  jsonl: (run) => renderJsonLines(resultOf(run.state)),
   ndjson: (run) => renderEvents(run.state.id, run.events),
 };
 

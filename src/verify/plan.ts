@@ -1,0 +1,65 @@
+import type { SeatRef } from '../config/config.ts';
+import type { Lineage } from '../engine/events.ts';
+import type { ReviewPlan } from '../engine/review.ts';
+import { toParticipant } from '../engine/seating.ts';
+import { planShards } from '../engine/shard-plan.ts';
+import { baseRules, type Venue } from '../engine/venue.ts';
+import type { Subject } from '../subject/subject.ts';
+import type { Opening } from './facts.ts';
+import { choosePeer, identifyAuthor } from './peer.ts';
+import type { Series } from './series.ts';
+
+export interface VerifyOptions {
+  author?: SeatRef | null;
+  peer?: SeatRef | null;
+  task?: string | null;
+  stage?: string | null;
+  floorOnly?: boolean;
+  ci?: boolean;
+  acceptNewWaivers?: boolean;
+}
+
+const CASTING = {
+  role: 'member',
+  persona: { title: 'adversarial peer', brief: '' },
+  weight: 1,
+  searches: false,
+} as const;
+
+export async function planVerification(
+  subject: Subject,
+  options: VerifyOptions,
+  series: Series | null,
+  venue: Venue,
+): Promise<ReviewPlan> {
+  const { task = null, stage = null, floorOnly = false, ci = false, acceptNewWaivers = false } = options;
+  const { project, bench } = venue;
+  const doneWhen = subject.kind === 'documents' ? [] : project.config.done_when;
+  if (doneWhen.length > 0) project.requireTrust({ commands: true });
+
+  const author = identifyAuthor(options.author ?? null, venue);
+  const [common, { peer, namedBy }] = await Promise.all([
+    baseRules(venue, subject),
+    floorOnly ? { peer: null, namedBy: null } : choosePeer(options.peer ?? null, author, venue),
+  ]);
+  const rules = { ...common, ci, acceptNewWaivers, doneWhen, author, reviewerRules: true };
+  const shards = peer ? planShards(subject, [bench.seat(peer.seat)], rules.guidelines) : [];
+  const previous = series?.previous;
+  const lineage: Lineage | null = previous
+    ? { kind: 'incremental', run: previous.id, carriedFiles: [], scores: [] }
+    : null;
+  const facts: Opening = {
+    task,
+    stage,
+    iteration: floorOnly ? null : (series?.iteration ?? 1),
+    author,
+    namedBy,
+    knownFloor: (previous?.findings ?? []).filter(({ floor }) => floor).map(({ fingerprint }) => fingerprint),
+  };
+  const request = task === null ? 'Peer verification' : `Peer verification of ${task}, stage ${stage}`;
+  return {
+    start: { kind: 'verify', request, subject, shards, rules, lineage, parent: null, scripted: false, facts },
+    participants: peer ? [toParticipant(peer, CASTING, bench, [])] : [],
+    notes: options.author || floorOnly ? [] : [`The author is taken to be ${author.seat}. Name another with --author.`],
+  };
+}
