@@ -1,5 +1,5 @@
 // Bundles the command into dist/, with a lazy chunk for each command and for the room.
-import { rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { installTools, root } from './install.mjs';
 import { speedups } from './speedups.mjs';
@@ -19,7 +19,7 @@ await build({
   platform: 'node',
   target: 'node20',
   external: ['react-devtools-core'],
-  define: { 'process.env.NODE_ENV': '"production"' },
+  define: { 'process.env.NODE_ENV': '"production"', SHIPPED_YAML: JSON.stringify(await parseShippedYaml()) },
   // Bundled CommonJS packages require Node's own modules at run time.
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
@@ -27,3 +27,14 @@ await build({
   plugins: [speedups],
   logLevel: 'warning',
 });
+
+/** See SHIPPED_YAML in src/config/yaml-file.ts. */
+async function parseShippedYaml() {
+  const { parse } = await import('yaml');
+  const texts = ['presets', 'policies'].flatMap((folder) =>
+    readdirSync(join(root, folder))
+      .filter((name) => name.endsWith('.yaml'))
+      .map((name) => readFileSync(join(root, folder, name), 'utf8')),
+  );
+  return Object.fromEntries(texts.map((text) => [text, JSON.stringify(parse(text, { merge: true }))]));
+}

@@ -18,6 +18,12 @@ export function oneLine(text: string, limit = Number.POSITIVE_INFINITY): string 
     : line;
 }
 
+// Intl would do for the next two, but its first use costs as much as starting Node.
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString('en')} ${amount === 1 ? noun : plural}`;
+  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
+}
+
+/** "a, b and c". */
+export function listOf(parts: readonly string[]): string {
+  return parts.length < 2 ? parts.join('') : `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}`;
 }

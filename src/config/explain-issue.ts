@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { closest, suggest } from '../common/suggest.ts';
 import { oneLine } from '../common/text.ts';
 
@@ -29,7 +30,7 @@ export function explainIssue(issues: readonly Issue[], schema: z.ZodType): Expla
   if (!issue) throw new Error('A failed parse has no issue.');
   const { path } = issue;
   const shape = path.reduce(shapeBelow, root);
-  const where = z.core.toDotPath(path) || 'the file';
+  const where = toDotPath(path) || 'the file';
 
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;

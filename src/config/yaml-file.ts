@@ -15,6 +15,9 @@ import { CouncilError, messageOf } from '../common/errors.ts';
 import { explainIssue } from './explain-issue.ts';
 import { parseLeniently } from './lenient.ts';
 
+/** The package's own presets and policies as JSON, by their text. The bundler parses them, to save each start the time. */
+declare const SHIPPED_YAML: Record<string, string> | undefined;
+
 export const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_ALIASES = 100;
 const WRITE_OUT = 'Write the values out in place of the aliases (*name).';
@@ -37,6 +40,10 @@ export function parseYamlFile<T>(
 ): T {
   if (text.length > MAX_FILE_BYTES) throw tooLarge(name);
   if (text.includes('\0')) throw new CouncilError(`${name} is not UTF-8 text.`, 'Save it with the UTF-8 encoding.');
+
+  const shipped = typeof SHIPPED_YAML === 'object' && Object.hasOwn(SHIPPED_YAML, text) && SHIPPED_YAML[text];
+  const quick = shipped ? parseLeniently(schema, complete(JSON.parse(shipped))) : null;
+  if (quick?.success) return quick.data;
 
   const lineCounter = new LineCounter();
   const at = (offset: number): string => `${name}:${lineCounter.linePos(offset).line}`;

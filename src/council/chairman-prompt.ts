@@ -57,7 +57,7 @@ export function synthesisPrompt({ state, stage, participant, seat, workspace, wo
 /** Letters follow the run's random id, so that they hold from round to round and reveal no seat. */
 function letterOf(state: RunState, id: string): string {
   const ids = state.participants.filter(({ role }) => role === 'member').map((member) => member.id);
-  const order = ids.toSorted((a, b) => digest([state.id, a]).localeCompare(digest([state.id, b])));
+  const order = ids.toSorted((a, b) => (digest([state.id, a]) < digest([state.id, b]) ? -1 : 1));
   return String.fromCharCode(65 + order.indexOf(id));
 }
 

@@ -1,4 +1,5 @@
 import { isAtLeast } from '../common/severity.ts';
+import { listOf } from '../common/text.ts';
 import type { DimensionScore } from '../engine/decision.ts';
 import { counts, type Finding } from '../findings/finding.ts';
 
@@ -72,5 +73,5 @@ function ruleGap(votes: readonly Vote[], chairman: number | null): Ruling {
 }
 
 function listed(votes: readonly Vote[]): string {
-  return new Intl.ListFormat('en-GB').format(votes.map(({ seat, score }) => `${seat} ${score}`));
+  return listOf(votes.map(({ seat, score }) => `${seat} ${score}`));
 }

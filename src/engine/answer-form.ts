@@ -88,7 +88,7 @@ function dropBounds({ jsonSchema }: { jsonSchema: { minimum?: number; maximum?: 
 function describeIssues({ issues }: z.ZodError): string {
   return issues
     .slice(0, 3)
-    .map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`)
+    .map(({ path, message }) => `${path.join('.')}: ${message}`)
     .join('; ');
 }
 

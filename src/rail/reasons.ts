@@ -1,4 +1,4 @@
-import { oneLine } from '../common/text.ts';
+import { listOf, oneLine } from '../common/text.ts';
 import type { RunState } from '../engine/state.ts';
 import { describeFailure } from '../seats/failure.ts';
 import type { Hearing } from './cases.ts';
@@ -72,10 +72,6 @@ function lacksOf({ grounds, bare }: Stance, terms: Terms): string[] {
       ({ finding, source }) => `${finding.id} lacks ${listOf(missingFrom(source, terms).map((part) => PARTS[part]))}`,
     );
   return bare ? [...lines, `Its BLOCK names no finding, so it lacks ${listOf(Object.values(PARTS))}`] : lines;
-}
-
-function listOf(parts: string[]): string {
-  return new Intl.ListFormat('en').format(parts);
 }
 
 function nextStep(run: string, proven: Proven[]): string {

@@ -68,7 +68,7 @@ describe('never mends', () => {
     ['conflicting answers', `${json}\n${JSON.stringify(opinion([]))}`, 'several answers'],
     ['a whole answer and a cut one', `${JSON.stringify(opinion([]))}\n${json.slice(0, 80)}`, 'cut short'],
     ['a score out of range', JSON.stringify(opinion([], { style: 101 })), '0 to 100'],
-    ['an unknown severity', JSON.stringify(opinion([injection({ severity: 'blocker' })])), 'findings[0].severity'],
+    ['an unknown severity', JSON.stringify(opinion([injection({ severity: 'blocker' })])), 'findings.0.severity'],
     ['a flood of braces', '{"'.repeat(500_000), 'no JSON'],
   ])('%s', (_name, text, problem) => {
     expect(read(text).problem).toContain(problem);

@@ -28,7 +28,7 @@ const CLOUDS = {
 const KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
 
 const userSettings = z.object({
-  env: z.record(z.string(), z.coerce.string()).optional(),
+  env: z.record(z.string(), z.unknown().transform(String)).optional(),
   apiKeyHelper: z.string().optional(),
   awsAuthRefresh: z.string().optional(),
   awsCredentialExport: z.string().optional(),
