@@ -1,7 +1,7 @@
 // The built command in a real pseudo-terminal. CPU time and memory come from /proc, so this one runs on Linux.
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 import { BUILT_COMMAND } from '../support/cli.ts';
 import { createRepo } from '../support/repo.ts';
 import { opinion, scriptedSeats } from '../support/seats.ts';
@@ -12,7 +12,7 @@ const STREAM_BYTES = 200_000;
 const STREAM_MS = 50_000;
 
 export async function measure() {
-  return [...(await firstFrame()), ...(await streaming()), ...(await scrolling())];
+  return [...(await firstFrame()), ...(await streaming()), ...(await growth()), ...(await scrolling())];
 }
 
 async function firstFrame() {
@@ -47,11 +47,7 @@ async function firstFrame() {
 }
 
 async function streaming() {
-  const seat = {
-    type: 'command',
-    command: [process.execPath, resolve('test/support/streaming-seat.mjs'), `${STREAM_BYTES}`],
-  };
-  const { args } = scriptedSeats({ a: {}, b: {}, c: {} }, { seats: { a: seat, b: seat, c: seat } });
+  const args = streamingSeats(0, STREAM_BYTES);
   const cwd = change(1).root;
   const plain = await start(['review the change', '--mode', 'plain', ...args], cwd);
   await sleep(2000);
@@ -66,23 +62,17 @@ async function streaming() {
     for (const [, sent] of text.matchAll(/@(\d{13})@/g)) if (!delays.has(sent)) delays.set(sent, Date.now() - sent);
   });
   const keys = [];
-  const rates = [];
-  for (let fifth = 0; fifth < 5; fifth++) {
-    const end = performance.now() + STREAM_MS / 5;
-    rates.push(
-      await cpuRate(terminal, async () => {
-        while (performance.now() < end) {
-          const pane = ((keys.length + 1) % 3) + 1;
-          keys.push(await keyToPaint(terminal, `${pane}`, new RegExp(`\\[7m(\u001b\\[\\d+m)* ${pane} `)));
-          await sleep(200 + (keys.length % 7) * 13);
-        }
-      }),
-    );
-  }
+  const end = performance.now() + STREAM_MS;
+  const cpu = await cpuRate(terminal, async () => {
+    while (performance.now() < end) {
+      const pane = ((keys.length + 1) % 3) + 1;
+      keys.push(await keyToPaint(terminal, `${pane}`, new RegExp(`\\[7m(\u001b\\[\\d+m)* ${pane} `)));
+      await sleep(200 + (keys.length % 7) * 13);
+    }
+  });
   const memory = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${terminal.child.pid}/status`, 'utf8'))[1] / 1024;
   const clears = terminal.output.slice(from).split('\u001b[2J').length - 1;
   await quit(terminal);
-  const cpu = rates.reduce((a, b) => a + b) / rates.length;
   return [
     row(
       'room: key to paint, p95, three panes streaming',
@@ -92,13 +82,6 @@ async function streaming() {
       `median ${percentile(keys, 50).toFixed(0)} ms`,
     ),
     row('room: CPU, three panes streaming', cpu, 'ms/s', 250, `${plainCpu.toFixed(0)} ms/s in plain mode`),
-    row(
-      'room: CPU near 200 KB a pane, against near 60 KB',
-      (100 * rates[4]) / rates[1],
-      '%',
-      125,
-      `${rates[1].toFixed(0)} ms/s`,
-    ),
     row(
       'room: seat to screen, p95',
       percentile([...delays.values()], 95),
@@ -111,39 +94,64 @@ async function streaming() {
   ];
 }
 
-async function scrolling() {
-  const medians = [];
-  for (const amount of [10, 1000]) {
-    const findings = Array.from({ length: amount }, (_, n) => ({
-      path: `src/part${Math.floor(n / 10)}.ts`,
-      line: (n % 10) + 1,
-      quote: lineOf(n),
-      title: `Query ${n} is not bounded`,
-      detail: 'It reads every row.',
-      dimension: 'performance',
-      severity: 'low',
-    }));
-    const { args } = scriptedSeats({ a: { opinion: opinion(findings) }, chair: {} });
-    const terminal = await start(['review the change', ...args], change(amount / 10).root);
-    await terminal.see(/1 of \d+/, /PASS|FAIL/);
-    await sleep(1000);
-    const times = [];
-    for (let n = 0; n < 100; n++) {
-      times.push(await keyToPaint(terminal, amount > 10 || n % 2 === 0 ? 'j' : 'k', /\d of \d/));
-      await sleep(30);
-    }
-    medians.push(percentile(times, 50));
-    await quit(terminal);
-  }
+// Each pair below runs at the same time, so that a busy machine slows both alike.
+async function growth() {
+  const rooms = await Promise.all(
+    [4000, STREAM_BYTES].map((bytes) =>
+      start(['review the change', ...streamingSeats(bytes, 2 * STREAM_BYTES)], change(1).root),
+    ),
+  );
+  for (const room of rooms) await room.see('handler');
+  await sleep(6000);
+  const [short, long] = await Promise.all(rooms.map((room) => cpuRate(room, () => sleep(8000))));
+  await Promise.all(rooms.map(quit));
   return [
     row(
-      'room: scrolling 1,000 findings, against 10',
-      (100 * medians[1]) / medians[0],
+      'room: CPU past 200 KB a pane, against the first 60 KB',
+      (100 * long) / short,
       '%',
-      150,
-      `${medians[0].toFixed(1)} ms a key`,
+      125,
+      `${short.toFixed(0)} ms/s`,
     ),
   ];
+}
+
+async function scrolling() {
+  const rooms = await Promise.all([10, 1000].map(roomWithFindings));
+  await sleep(1000);
+  const times = [[], []];
+  for (let n = 0; n < 200; n++) {
+    times[0].push(await keyToPaint(rooms[0], n % 2 === 0 ? 'j' : 'k', /\d of \d/));
+    times[1].push(await keyToPaint(rooms[1], 'j', /\d of \d/));
+    await sleep(20);
+  }
+  await Promise.all(rooms.map(quit));
+  const [few, many] = times.map((values) => percentile(values, 50));
+  return [
+    row('room: scrolling 1,000 findings, against 10', (100 * many) / few, '%', 150, `${few.toFixed(1)} ms a key`),
+  ];
+}
+
+async function roomWithFindings(amount) {
+  const findings = Array.from({ length: amount }, (_, n) => ({
+    path: `src/part${Math.floor(n / 10)}.ts`,
+    line: (n % 10) + 1,
+    quote: lineOf(n),
+    title: `Query ${n} is not bounded`,
+    detail: 'It reads every row.',
+    dimension: 'performance',
+    severity: 'low',
+  }));
+  const { args } = scriptedSeats({ a: { opinion: opinion(findings) }, chair: {} });
+  const room = await start(['review the change', ...args], change(amount / 10).root);
+  await room.see(`1 of ${amount} `, /PASS|FAIL/);
+  return room;
+}
+
+function streamingSeats(atOnce, total) {
+  const program = fileURLToPath(new URL('../support/streaming-seat.mjs', import.meta.url));
+  const seat = { type: 'command', command: [process.execPath, program, `${atOnce}`, `${total}`] };
+  return scriptedSeats({ a: {}, b: {}, c: {} }, { seats: { a: seat, b: seat, c: seat } }).args;
 }
 
 const lineOf = (n) => `export const rows${n} = await table${n}.readAll();`;
