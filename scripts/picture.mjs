@@ -10,7 +10,7 @@ const env = { ...process.env, NO_COLOR: '' };
 const terminal = await realTerminal([process.execPath, join(root, 'dist/council.js'), 'demo'], {
   env,
   columns: 132,
-  rows: 40,
+  rows: 42,
 });
 try {
   await terminal.see('✓ opinions');

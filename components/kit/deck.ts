@@ -31,7 +31,7 @@ export type DeckMove =
 
 export const NEW_DECK: Deck = { focus: null, zoomed: false, tabs: {}, tops: {}, cursors: {} };
 
-export function panesOf(grid: Grid): Pane[] {
+function panesOf(grid: Grid): Pane[] {
   return grid.rows.flatMap(({ panes }) => panes);
 }
 

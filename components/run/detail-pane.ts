@@ -37,7 +37,7 @@ export function detailPane({ state, highlight }: Scene, finding: Finding): Pane 
   };
 }
 
-export function labelOf(participants: readonly Participant[], id: string): string {
+function labelOf(participants: readonly Participant[], id: string): string {
   return participants.find((participant) => participant.id === id)?.label ?? id;
 }
 

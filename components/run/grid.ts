@@ -37,7 +37,7 @@ export function runGrid(scene: Scene, { width, height }: Size): Grid {
 function membersShare({ stages, status }: RunState, lines: number, height: number): number {
   if (status === 'running' && stages.length < 2) return 0.66;
   if (lines > 1) return 0.5;
-  if (status === 'running' && stages.at(-1)?.name !== 'synthesis') return 0.44;
+  if (stages.at(-1)?.name !== 'synthesis') return 0.44;
   // A low window needs these rows for the first lines of the synthesis.
   return height < 26 ? 0.29 : 0.35;
 }

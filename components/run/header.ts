@@ -1,5 +1,5 @@
 import { count, oneLine } from '../../src/common/text.ts';
-import { independenceOf, membersOf } from '../../src/engine/queries.ts';
+import { independenceAmong, independenceOf, membersOf } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import type { Subject } from '../../src/subject/subject.ts';
 import { memo } from '../kit/memo.ts';
@@ -56,7 +56,8 @@ export const subjectRow = memo(({ description, files, kind }: Subject): Row => {
 });
 
 function conditionsRow(state: RunState): Row {
-  const independence = independenceOf(state);
+  // A result speaks of those who answered; until then, the first to finish must not look like a council of one.
+  const independence = state.status === 'running' ? independenceAmong(membersOf(state)) : independenceOf(state);
   const conditions = joined([
     state.lineage ? [span(state.lineage.kind === 'reused' ? 'reused' : 're-review', 'accent')] : [],
     state.rules.preset?.web
@@ -69,7 +70,7 @@ function conditionsRow(state: RunState): Row {
   return joined([conditions, state.scripted ? [SCRIPTED] : []], gap(1));
 }
 
-function stepsOf({ stages, kind, status }: RunState): { full: Row; short: Row }[] {
+function stepsOf({ stages, turns, kind, status }: RunState): { full: Row; short: Row }[] {
   const last = stages.at(-1);
   const round = last?.round ?? 0;
   const names = kind === 'council' ? COUNCIL_STAGES : [...new Set(stages.map(({ name }) => name))];
@@ -82,7 +83,9 @@ function stepsOf({ stages, kind, status }: RunState): { full: Row; short: Row }[
       return { full: row, short: row };
     }
     const skipped = status === 'finished' || names.indexOf(last?.name ?? '') > index;
-    const mark = active ? span('■', 'warn') : stage ? span('✓', 'good') : span(skipped ? '−' : '○', 'muted');
+    const asked = turns.filter((turn) => turn.stage === name && turn.round === stage?.round);
+    const ended = asked.length > 0 && !asked.some(({ answer }) => answer) ? span('✗', 'bad') : span('✓', 'good');
+    const mark = active ? span('■', 'warn') : stage ? ended : span(skipped ? '−' : '○', 'muted');
     return { full: [mark, span(` ${label}`, 'muted')], short: [mark] };
   });
   const note = status === 'interrupted' ? [span('interrupted', 'warn')] : round > 1 ? [span(`round ${round}`)] : null;

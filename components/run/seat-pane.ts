@@ -61,7 +61,7 @@ export function turnsContent({ state, transcript }: Scene, seat: Participant, tu
       ? wrap([span('Interrupted before it had answered.', 'muted')], width)
       : transcript.rows(turn, state.findings, width),
   ]);
-  const idle = state.status === 'running' ? 'Waiting for its turn.' : 'It was not asked.';
+  const idle = state.status === 'running' ? 'Waiting for its turn.' : 'Not asked in this run.';
   return {
     head: sharded ? [shardsRow(turns, state.shards.length, width)] : [],
     rows: chained([

@@ -29,7 +29,7 @@ export function verdictRows(state: RunState, width: number): Row[] {
       ]
     : lead;
   if (first.length === 0) return [];
-  const said = override ? `${override.by}: ${override.reason}` : (reason ?? '');
+  const said = override ? override.reason : (reason ?? '');
   const together = [...first, gap(1), span(said)];
   if (widthOf(together) + widthOf(grade) < width) return [spread(together, grade, width)];
   const top =

@@ -113,6 +113,13 @@ test('a failure, its remedy, the successor and a notice are all in view', () => 
   expect(room.after('4', '[', 'z')).toMatch(/replaced by sonnet[^]*Log in to gemini/);
 });
 
+test('a stage in which nobody answered has no tick', () => {
+  const room = watch({ members: 1 });
+  room.run.emit({ type: 'turn-failed', turn: room.turn('gemini'), failure: failure('quota', 'used up') });
+  room.run.emit({ type: 'stage-ended', findings: [] });
+  expect(room.after()).toContain('✗ opinions');
+});
+
 test('a run that was cut short shows no verdict, though it had one', () => {
   const room = watch({ findings: 0 });
   room.finish();
