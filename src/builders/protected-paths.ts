@@ -56,7 +56,7 @@ export async function digestUnseen(
   return digests;
 }
 
-function digestEntry(path: string): string {
+export function digestEntry(path: string): string {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (stats?.isSymbolicLink()) return digest(['link', readlinkSync(path)]);
   return stats?.isFile() ? digest([stats.mode, readFileSync(path, 'base64')]) : 'no file';

@@ -70,6 +70,11 @@ export const COMMAND_GROUPS: CommandGroup[] = [
         summary: 'an adversarial check by a reviewer that did not write it',
         load: () => import('./commands/verify.ts'),
       },
+      {
+        name: 'phase',
+        summary: 'build a written plan one reviewed phase at a time',
+        load: () => import('./commands/phase.ts'),
+      },
     ],
   },
   {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { CouncilError } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
 import type { Repository } from './repository.ts';
-import { git, splitFields, tryGit } from './run.ts';
+import { type GitOptions, git, splitFields, tryGit } from './run.ts';
 
 const UNSHALLOW =
   'Fetch the history: `git fetch --unshallow origin "+refs/heads/*:refs/remotes/origin/*"`. ' +
@@ -50,13 +50,15 @@ export function missingHistory(repository: Repository, problem: string, remedy: 
 
 /** The messages of the newest `limit` commits after `base`, oldest first. */
 export async function commitMessages(
-  { root }: Repository,
+  { root, env }: Repository & GitOptions,
   { base, head }: { base: string | null; head: string | null },
   limit: number,
 ): Promise<{ title: string; text: string }[]> {
   if (!head || head === base) return [];
   const format = ['-z', '--no-show-signature', '--no-notes', '--no-color', '--encoding=UTF-8', '--format=%h %B'];
-  const log = await git(root, ['log', ...format, '--reverse', `-${limit}`, base ? `${base}..${head}` : head, '--']);
+  const log = await git(root, ['log', ...format, '--reverse', `-${limit}`, base ? `${base}..${head}` : head, '--'], {
+    env,
+  });
   return splitFields(log).map((entry) => {
     const space = entry.indexOf(' ');
     return { title: `Commit ${entry.slice(0, space)}`, text: entry.slice(space).trim() };

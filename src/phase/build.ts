@@ -1,0 +1,156 @@
+import * as z from 'zod';
+import { createWorktree } from '../builders/create.ts';
+import { literalPattern } from '../builders/protected-paths.ts';
+import type { Worktree } from '../builders/worktree.ts';
+import { CouncilError, EXIT } from '../common/errors.ts';
+import { answerForm } from '../engine/answer-form.ts';
+import { askBuilder, builderView, chooseBuilder, seatBuilder } from '../engine/builder.ts';
+import { Panel } from '../engine/panel.ts';
+import { renderPrompt } from '../engine/prompt.ts';
+import type { Choice } from '../engine/seating.ts';
+import { startRun } from '../engine/store.ts';
+import type { Venue } from '../engine/venue.ts';
+import { describeFailure } from '../seats/failure.ts';
+import { freezeSubject } from '../subject/freeze.ts';
+import { resolveTarget } from '../subject/target.ts';
+import { DISPOSITIONS, fitPacket, GATES, type Packet, PacketError, RESULTS, readPacket, STATUSES } from './packet.ts';
+import type { Phase } from './plan/parse.ts';
+import { briefingOf } from './results.ts';
+import { childStart, planView, type TurnWatch } from './review.ts';
+import { type PhaseState, progressOf } from './state.ts';
+import { freezeWork, requireUninterrupted } from './work.ts';
+
+const STAGE = 'build';
+
+const PACKET_FORM = answerForm({
+  status: z.enum(STATUSES),
+  files_touched: z.array(z.string()),
+  verification: z.array(z.object({ command: z.string(), result: z.enum(RESULTS) })),
+  acceptance_results: z.array(z.string()),
+  known_gaps: z.array(z.string()),
+  shared_gate_status: z.enum(GATES).nullable(),
+  patch_dispositions: z.array(
+    z.object({
+      target_index: z.int(),
+      disposition: z.enum(DISPOSITIONS),
+      rebuttal: z.string().nullable(),
+      file: z.string().nullable(),
+      line: z.int().nullable(),
+    }),
+  ),
+});
+
+export interface Assignment {
+  state: PhaseState;
+  phase: Phase;
+  worktree: Worktree;
+  builder: Choice;
+  /** What was wrong with the form of its last packet. */
+  slip: string | null;
+}
+
+export function pickBuilder({ builder, reviewer }: PhaseState, venue: Venue): Promise<Choice> {
+  const defaults = ['claude', 'codex'].filter((seat) => seat !== reviewer?.seat);
+  return chooseBuilder(builder, venue, { defaults, beside: reviewer ? [reviewer] : [] });
+}
+
+/** The builder's own checkout, which starts from the user's as it stands. */
+export async function openWorktree(state: PhaseState, venue: Venue, signal: AbortSignal): Promise<Worktree> {
+  const { place, project } = venue;
+  const subject = await freezeSubject(await resolveTarget({ kind: 'uncommitted' }, place), {
+    place,
+    config: project.config,
+  });
+  const protect = [...state.protectedPaths, ...literalPattern(state.root, state.plan.file)];
+  return createWorktree({
+    name: `${state.id}-phase`,
+    branch: `council/phase-${state.id}`,
+    subject,
+    place,
+    project,
+    protect,
+    signal,
+  });
+}
+
+/** One turn of the builder seat, in a run of its own. Its answer is the packet. */
+export async function buildPhase(assignment: Assignment, venue: Venue, { signal, onRun }: TurnWatch): Promise<Packet> {
+  const { state, phase, worktree, builder } = assignment;
+  const { outset, targets, bounces } = progressOf(state);
+  const subject = await freezeWork(state, outset?.base ?? worktree.start, `${phase.id}: ${phase.title}`, venue);
+  const stored = await startRun(await childStart(state, `Build ${phase.id}: ${phase.title}`, subject, venue), venue);
+  const { run } = stored;
+  const participant = seatBuilder(builder, venue.bench);
+  const panel = new Panel(run, venue.bench, venue.project.config);
+  const interrupt = (): void => void panel.close();
+  signal?.addEventListener('abort', interrupt);
+  try {
+    requireUninterrupted(signal);
+    run.emit({ type: 'seated', participants: [participant] });
+    onRun?.(run, 'builder');
+    run.emit({ type: 'stage-started', stage: { name: STAGE, round: bounces } });
+    const toPacket = (answer: unknown): Packet => fitPacket(readPacket(answer), phase, targets);
+    const turn = {
+      participant,
+      worktree,
+      stage: STAGE,
+      round: bounces,
+      form: PACKET_FORM,
+      commands: phase.verification,
+      prompt: promptOf(assignment, run.state.rules, venue),
+      check: (answer: unknown) => slipIn(() => toPacket(answer)),
+      message: ({ summary }: { summary: string }) => `${phase.title}\n\n${summary}`,
+    };
+    const built = await askBuilder(panel, turn, { ...venue, run: state.id });
+    requireUninterrupted(signal);
+    if ('failure' in built) {
+      throw new CouncilError(
+        `The builder ${participant.id} did not finish (${describeFailure(built.failure)}).`,
+        'Its work so far is kept. `council doctor` checks the seat, and `council phase run` carries on.',
+        EXIT.inconclusive,
+      );
+    }
+    run.emit({ type: 'stage-ended', findings: [] });
+    const reasons = ["This is a builder's turn, which decides nothing. `council phase status` shows the decisions."];
+    run.emit({
+      type: 'decided',
+      decision: { outcome: 'inconclusive', reasons, card: null, facts: { phase: phase.id } },
+    });
+    return toPacket(built.answer);
+  } finally {
+    signal?.removeEventListener('abort', interrupt);
+    await panel.close();
+    run.emit({ type: 'ended', how: run.state.decision ? 'finished' : 'interrupted' });
+    await stored.close();
+  }
+}
+
+function promptOf(
+  { state, phase, worktree, slip }: Assignment,
+  house: { guidelines: object[]; lang: string | null },
+  { world }: Venue,
+): string {
+  const { rules, patch_targets: targets, prior_decision: prior } = briefingOf(state, phase);
+  const isAboutThis = prior?.phase === phase.id || prior?.next_phase === phase.id;
+  const view = {
+    ...planView(state, phase),
+    ...builderView({ protectedPaths: [...new Set(worktree.protectedPaths)] }, phase.verification),
+    guidelines: house.guidelines,
+    lang: house.lang,
+    rules: rules.filter((rule) => !state.profile.rules.includes(rule)),
+    prior: isAboutThis && { ...prior, next_action: prior.decision === 'REDIRECT' && prior.next_action },
+    targets,
+    slip,
+  };
+  return renderPrompt('phase-build', view, world);
+}
+
+function slipIn(read: () => Packet): string | null {
+  try {
+    read();
+    return null;
+  } catch (error) {
+    if (error instanceof PacketError) return error.message;
+    throw error;
+  }
+}

@@ -1,0 +1,91 @@
+import { listChanged } from '../builders/changes.ts';
+import { insideOf } from '../builders/protected-paths.ts';
+import type { SealedGit } from '../builders/sealed-git.ts';
+import { oneLine } from '../common/text.ts';
+import type { Venue } from '../engine/venue.ts';
+import { runGit, splitFields } from '../git/run.ts';
+import type { Subject } from '../subject/subject.ts';
+import { checkCommands, checkDispositions } from './check-claims.ts';
+import { checkFiles, findOutside, meantBy, namesOf } from './check-files.ts';
+import type { Packet } from './packet.ts';
+import type { Phase } from './plan/parse.ts';
+import type { CommandResult, Target } from './ruling.ts';
+import { type Outset, type PhaseState, progressOf } from './state.ts';
+import { folderOf, freezeWork, markWork, openFrozen, runCommands, type Watch } from './work.ts';
+
+export interface Handover {
+  state: PhaseState;
+  phase: Phase;
+  outset: Outset;
+  packet: Packet;
+  /** Absolute. */
+  packetFile?: string;
+}
+
+export interface Inspection {
+  subject: Subject;
+  tree: string;
+  commands: CommandResult[];
+  /** Any of these is a bounce, and no model is asked. */
+  targets: Target[];
+  known: string[];
+  /** For the reviewer and the user. */
+  warnings: string[];
+}
+
+/** Everything that code can check: the packet against the real diff, the real commands and the last targets. */
+export async function inspect(handover: Handover, venue: Venue, watch: Watch): Promise<Inspection> {
+  const { state, phase, outset, packet } = handover;
+  const [whole, git] = await Promise.all([
+    freezeWork(state, outset.base, `${phase.id}: ${phase.title}`, venue),
+    openFrozen(venue),
+  ]);
+  const tree = whole.snapshot?.tree ?? '';
+  const paperwork = await findPaperwork(handover, git);
+  const isWork = ({ path }: { path: string | null }): boolean => !paperwork.includes(path ?? '');
+  const subject = { ...whole, files: whole.files.filter(isWork), hits: whole.hits.filter(isWork) };
+
+  const folder = folderOf(state);
+  const where = { folder, cwd: state.worktree ? folder : venue.place.cwd };
+  const excused = [...paperwork, ...outset.drift, ...state.rulings.slice(outset.rulings).flatMap(({ known }) => known)];
+  const ignoredAmong = async (paths: string[]): Promise<string[]> => {
+    const input = paths.map((path) => `${path}\0`).join('');
+    return input
+      ? splitFields((await runGit(state.root, ['check-ignore', '-z', '--stdin'], { input })).stdout.toString())
+      : [];
+  };
+  const misreported = await checkFiles(packet.files_touched, { ...where, files: subject.files, excused, ignoredAmong });
+  const resolve = (entry: string, paths: string[]): string[] => meantBy(entry, paths, where);
+  const unfixed = await checkDispositions(packet, progressOf(state).targets, {
+    git,
+    tree,
+    ignored: paperwork,
+    resolve,
+  });
+
+  const commands = await runCommands(phase.verification, state, venue, watch);
+  const after = commands.length > 0 ? await markWork(state, venue, `Run the checks of ${phase.id}`) : tree;
+  const written = (await listChanged(git, tree, after)).map(({ path }) => path);
+  const admitted = subject.files.filter(({ path }) => !misreported.some(({ file }) => file === path)).flatMap(namesOf);
+  const outside = findOutside(subject.files, phase.allowed_paths, folder);
+  const warnings = [
+    ...noteFiles('Changed outside the paths that the plan allows this phase', outside),
+    ...noteFiles('Changed before this phase began, and in no reviewed diff', outset.drift),
+    ...noteFiles('Written by the verification commands', written),
+  ];
+  const targets = [...unfixed, ...misreported, ...checkCommands(packet, commands, outset.baseline)];
+  return { subject, tree, commands, targets, known: [...admitted, ...written, ...paperwork], warnings };
+}
+
+export function noteFiles(what: string, paths: readonly string[]): string[] {
+  return paths.length > 0 ? [`${what}: ${oneLine(paths.join(', '), 1000)}`] : [];
+}
+
+/** The plan, which is watched on its own, and the packet, unless it took the place of a file of the project's. */
+async function findPaperwork({ state, outset, packetFile }: Handover, git: SealedGit): Promise<string[]> {
+  const plan = insideOf(state.root, state.plan.file);
+  const packet = packetFile && insideOf(folderOf(state), packetFile);
+  const before = packet ? await git.attempt(['cat-file', 'blob', `${outset.base}:${packet}`]) : null;
+  const isPaper = packet && (before === null || /files_?touched/i.test(before) || before.trim() === '');
+  return [plan, isPaper && packet].filter((path) => typeof path === 'string');
+}

@@ -1,0 +1,92 @@
+import { join } from 'node:path';
+import { readProtectedPaths } from '../builders/protected-paths.ts';
+import { CouncilError } from '../common/errors.ts';
+import type { SeatRef } from '../config/config.ts';
+import type { Venue } from '../engine/venue.ts';
+import { explainNoRepository } from '../git/repository.ts';
+import { appendAudit } from '../record/audit.ts';
+import { createRun } from '../record/held-run.ts';
+import { withLock } from '../record/lock.ts';
+import { getPointer, setPointer } from '../record/pointers.ts';
+import { activeKey, readPhaseState, summaryOf } from './ledger.ts';
+import { type AskTrust, loadPlan } from './plan/load.ts';
+import { loadProfile } from './profile.ts';
+import { awaitsDelivery, type StatusResult, statusResult } from './results.ts';
+import { type Charter, foldPhases, type PhaseEvent } from './state.ts';
+import { digestWatched, THE_PLAN } from './watch.ts';
+
+export interface InitOptions {
+  /** The plan's file, from the working folder. */
+  plan: string;
+  profile?: string;
+  builder?: SeatRef;
+  reviewer?: SeatRef;
+  /** Without it, commands that are not trusted yet are refused. */
+  askTrust?: AskTrust;
+}
+
+/** Starts a run, and fixes its plan, profile, seats and commands. Nothing is run. */
+export async function initPhases(venue: Venue, options: InitOptions): Promise<StatusResult> {
+  const { place, world } = venue;
+  const charter = await drawCharter(venue, options);
+  return withLock(join(place.stateFolder, 'phase-init.lock'), async () => {
+    await requireNoActiveRun(venue);
+    const held = createRun<PhaseEvent>(place, 'phase', world, (run) => ({
+      ...charter,
+      type: 'started',
+      run,
+      at: world.now(),
+    }));
+    try {
+      const { plan, profile } = charter;
+      const commands = plan.phases.flatMap(({ verification }) => verification);
+      const facts = { plan: plan.file, plan_digest: plan.digest, profile: profile.name, commands };
+      await appendAudit(place, { action: 'phase_init', run: held.id, ...facts }, world);
+      await setPointer(place, activeKey(place), held.id);
+      const state = foldPhases(held.events);
+      held.summarize(summaryOf(state));
+      return statusResult(state, [...venue.project.notes, ...plan.notes, ...noteSameSeat(charter)]);
+    } finally {
+      held.close();
+    }
+  });
+}
+
+async function drawCharter(venue: Venue, options: InitOptions): Promise<Charter> {
+  const { place, project, bench } = venue;
+  if (!place.repository) throw await explainNoRepository(place.cwd);
+  const { root } = place.repository;
+  const { config, configFile } = project;
+  const builder = options.builder ?? config.phase.builder ?? config.builder;
+  const reviewer = options.reviewer ?? config.phase.reviewer;
+  // An unknown or untrusted seat is refused now, not after a phase's work.
+  for (const ref of [builder, reviewer]) if (ref) bench.seat(ref.seat);
+
+  const profile = await loadProfile(options.profile ?? 'default', project);
+  const plan = await loadPlan(options.plan, profile, venue, options.askTrust);
+  const fixed = {
+    plan,
+    profile,
+    builder,
+    reviewer,
+    root,
+    configFile,
+    protectedPaths: await readProtectedPaths(project, root),
+  };
+  return { ...fixed, watched: { ...(await digestWatched(fixed, venue)), [THE_PLAN]: plan.digest } };
+}
+
+async function requireNoActiveRun({ place }: Venue): Promise<void> {
+  if ((await getPointer(place, activeKey(place))) === null) return;
+  const state = await readPhaseState(place);
+  if (state.closed || (state.current === null && !awaitsDelivery(state))) return;
+  throw new CouncilError(
+    `Run ${state.id} of "${state.plan.title}" is still open in this checkout.`,
+    'See where it stands with `council phase status`, or end it with `council phase close`.',
+  );
+}
+
+function noteSameSeat({ builder, reviewer }: Charter): string[] {
+  const isSame = builder !== null && builder.seat === reviewer?.seat && builder.model === reviewer.model;
+  return isSame ? [`${builder.seat} both builds and reviews, so the review is not independent.`] : [];
+}

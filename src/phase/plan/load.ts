@@ -1,0 +1,86 @@
+import { readFileSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
+import { CouncilError } from '../../common/errors.ts';
+import { digest } from '../../common/hash.ts';
+import { oneLine } from '../../common/text.ts';
+import { describeGrants, type Grant } from '../../config/trust.ts';
+import { rememberTrust } from '../../config/trust-store.ts';
+import type { Venue } from '../../engine/venue.ts';
+import { maskSecrets } from '../../subject/secrets.ts';
+import { readInput } from '../../subject/stdin.ts';
+import { isFile } from '../../subject/target.ts';
+import { type Profile, shippedCommands } from '../profile.ts';
+import { type ParsedPlan, parsePlan } from './parse.ts';
+
+export interface Plan extends ParsedPlan {
+  /** Absolute. */
+  file: string;
+  digest: string;
+}
+
+/** Asks a person whether these commands may run. */
+export type AskTrust = (commands: string) => Promise<boolean>;
+
+const LARGEST_PLAN = 256 * 1024;
+
+/** The plan with its secrets masked, once every command that it or the profile would run is trusted. */
+export async function loadPlan(path: string, profile: Profile, venue: Venue, ask?: AskTrust): Promise<Plan> {
+  const file = resolve(venue.place.cwd, path);
+  const name = oneLine(relative(venue.place.cwd, file));
+  if (!isFile(file)) throw new CouncilError(`There is no plan at ${name}.`, 'Name a Markdown file with --plan.');
+  const bytes = await readInput(file);
+  if (bytes.length > LARGEST_PLAN) throw new CouncilError(`${name} is over 256 KB.`, 'Split it into several plans.');
+  if (bytes.includes(0)) throw new CouncilError(`${name} is not UTF-8 text.`, 'Save it with the UTF-8 encoding.');
+
+  const text = bytes.toString();
+  const plan = parsePlan(await maskSecrets(text), name);
+  const secretive = plan.phases.flatMap(({ verification }) => verification).find(isMaskedIn(text, name));
+  if (secretive) {
+    throw new CouncilError(`A command in ${name} holds a secret: ${oneLine(secretive)}`, 'Move it out of the plan.');
+  }
+  for (const phase of plan.phases.filter(({ verification }) => verification.length === 0)) {
+    phase.verification = profile.verification;
+    if (phase.verification.length === 0) plan.notes.push(`${phase.id} has no verification command.`);
+  }
+  await requireTrusted(plan, profile, venue, ask);
+  return { ...plan, file, digest: digestText(text) };
+}
+
+/** Equal to the plan's own digest for as long as the file says the same. */
+export function digestPlanFile(file: string): string {
+  return isFile(file) ? digestText(readFileSync(file, 'utf8')) : 'no file';
+}
+
+/** Ticking a checkbox, or saving with other line ends, changes nothing. */
+function digestText(text: string): string {
+  return digest(
+    text
+      .replace(/^\uFEFF|\r/g, '')
+      .replaceAll(/\[x\]/gi, '[ ]')
+      .trim(),
+  );
+}
+
+function isMaskedIn(text: string, name: string): (command: string) => boolean {
+  const written = new Set(parsePlan(text, name).phases.flatMap(({ verification }) => verification));
+  return (command) => !written.has(command);
+}
+
+async function requireTrusted(
+  plan: ParsedPlan,
+  profile: Profile,
+  { place, project }: Venue,
+  ask?: AskTrust,
+): Promise<void> {
+  const shipped = shippedCommands(profile.name);
+  const untrusted = [...new Set(plan.phases.flatMap(({ verification }) => verification))]
+    .filter((command) => !shipped.includes(command))
+    .map((value): Grant => ({ key: 'verification', value, seat: null }))
+    .filter((grant) => !project.isTrusted(grant));
+  if (untrusted.length === 0) return;
+  if (await ask?.(describeGrants(untrusted))) return rememberTrust(place, untrusted);
+  throw new CouncilError(
+    `The gate would run commands that you have not trusted:\n${describeGrants(untrusted)}`,
+    'Nothing has run. If they are safe, run this again on a terminal and say yes, or add --trust.',
+  );
+}

@@ -1,0 +1,151 @@
+import { resolve } from 'node:path';
+import { headOf } from '../builders/worktree.ts';
+import { WriteGuardError } from '../builders/write-guard.ts';
+import { CouncilError } from '../common/errors.ts';
+import { count, oneLine } from '../common/text.ts';
+import type { Venue } from '../engine/venue.ts';
+import { appendAudit } from '../record/audit.ts';
+import { maskSecrets } from '../subject/secrets.ts';
+import { type Handover, inspect, noteFiles } from './gate.ts';
+import { type Ledger, type RunChoice, requireOpenPhase, withLedger } from './ledger.ts';
+import { fitPacket, type Packet, readPacket } from './packet.ts';
+import { type DecisionResult, decisionResult, outageResult } from './results.ts';
+import { reviewPhase, type TurnWatch } from './review.ts';
+import { bounces, LOOP_BREAK, makeRuling, passes, type Ruling } from './ruling.ts';
+import { type PhaseState, progressOf } from './state.ts';
+import { explainOutage, judge } from './verdict.ts';
+import { findAltered, PERMISSIONS, THE_PLAN } from './watch.ts';
+import { markWork } from './work.ts';
+
+export interface SubmitOptions extends RunChoice, TurnWatch {
+  /** The packet's text, or the object. */
+  packet: unknown;
+  /** Where it was read from, so that it is not taken for part of the work. */
+  packetFile?: string;
+}
+
+interface Outage {
+  outage: string;
+  review: string;
+}
+
+/** Decides on a packet. After a reviewer's outage `decision` is null, and the run has not moved. */
+export function submitPhase(venue: Venue, options: SubmitOptions): Promise<DecisionResult> {
+  return withLedger(venue, options, (ledger) => submit(ledger, venue, options));
+}
+
+export async function submit(ledger: Ledger, venue: Venue, options: SubmitOptions): Promise<DecisionResult> {
+  const { state } = ledger;
+  const phase = requireOpenPhase(state);
+  const { outset, targets } = progressOf(state);
+  if (!outset) throw new CouncilError(`${phase.id} has not begun.`, 'Run `council phase begin`, then do its work.');
+  const packet = await maskPacket(fitPacket(readPacket(options.packet), phase, targets));
+  const packetFile = options.packetFile && resolve(venue.place.cwd, options.packetFile);
+
+  const ruled = await rule({ state, phase, outset, packet, packetFile }, venue, options).catch((error: unknown) =>
+    holdForBreach(state, error),
+  );
+  if ('outage' in ruled) return outageResult(state, ruled.outage, ruled.review);
+  return decide(ledger, ruled);
+}
+
+/** Stores a ruling. A bounce beyond the profile's limit becomes a HOLD. */
+export async function decide(ledger: Ledger, given: Ruling): Promise<DecisionResult> {
+  const used = progressOf(ledger.state).bounces;
+  const isLoop = bounces(given.decision) && used >= ledger.state.profile.max_patch_rounds;
+  const rationale = `${LOOP_BREAK} ${given.phase} is not through after ${count(used, 'bounce')}. ${given.rationale}`;
+  const ruling: Ruling = isLoop ? { ...given, decision: 'HOLD', rationale, nextAction: null, nextPhase: null } : given;
+  const { phase, decision, by, review } = ruling;
+  const defects = ruling.targets.map(({ defect_class }) => defect_class);
+  await ledger.record({ type: 'decided', ruling }, { action: 'phase_decision', phase, decision, by, review, defects });
+  return decisionResult(ledger.state, ruling);
+}
+
+/** The write guard's refusal as a HOLD. Any other error goes on its way. */
+export function holdForBreach(state: PhaseState, error: unknown): Ruling {
+  if (!(error instanceof WriteGuardError)) throw error;
+  return guardRuling(state, `${error.message} ${error.remedy}`);
+}
+
+async function rule(handover: Handover, venue: Venue, watch: TurnWatch): Promise<Ruling | Outage> {
+  const { state, phase, packet } = handover;
+  const before = await guard(state, venue);
+  if (before.hold) return before.hold;
+  if (state.worktree) await markWork(state, venue, `${phase.title}\n\n${packet.summary}`);
+  const head = state.worktree && (await headOf(state.worktree));
+  const { subject, targets, ...found } = await inspect(handover, venue, watch);
+  // The commands ran the builder's code.
+  const after = found.commands.length > 0 ? await guard(state, venue) : before;
+  if (after.hold) return after.hold;
+
+  const facts = { ...found, phase: phase.id, packet, head, warnings: [...found.warnings, ...after.warnings] };
+  if (packet.status === 'blocked') {
+    return makeRuling({
+      ...facts,
+      decision: 'HOLD',
+      by: 'gate',
+      rationale: `The builder is blocked: ${packet.summary}`,
+      targets,
+    });
+  }
+  if (targets.length > 0) {
+    const rationale = `The gate's own checks failed, so no reviewer was asked: ${oneLine(targets.map(({ title }) => title).join('; '), 600)}.`;
+    return makeRuling({ ...facts, decision: 'PATCH_REQUIRED', by: 'gate', rationale, targets });
+  }
+
+  const broken = found.commands.filter((result) => result.state !== 'passed');
+  facts.warnings.push(
+    ...broken.map(({ command }) => `\`${oneLine(command)}\` does not pass, and did not when the phase began.`),
+  );
+  watch.onActivity?.('asking the reviewer');
+  const review = await reviewPhase({ ...facts, state, phase, subject }, venue, watch);
+  const judged = judge(review, phase, state);
+  if (!judged) return { outage: explainOutage(review), review: review.id };
+  const ruling = makeRuling({ ...facts, ...judged, by: 'reviewer', review: review.id });
+  const unrun = broken
+    .filter((result) => result.state === 'not_run')
+    .map(({ command }) => `\`${oneLine(command)}\` could not be run.`);
+  if (!passes(ruling.decision) || unrun.length === 0) return ruling;
+  return { ...ruling, decision: 'CONDITIONAL_PASS', carried: [...ruling.carried, ...unrun] };
+}
+
+/** A HOLD if the plan or anything protected has changed. */
+async function guard(state: PhaseState, venue: Venue): Promise<{ hold: Ruling | null; warnings: string[] }> {
+  const { [PERMISSIONS]: permissions, ...altered } = await findAltered(state, venue);
+  const names = Object.keys(altered);
+  const warnings = noteFiles("The agent's permissions changed", permissions ? [PERMISSIONS] : []);
+  if (names.length === 0) return { hold: null, warnings };
+  const breaches = names.map((path) => ({ path, reason: 'a protected path' }));
+  await appendAudit(venue.place, { action: 'writeguard', run: state.id, worktree: null, breaches }, venue.world);
+  const amend = THE_PLAN in altered ? ` ${state.plan.file} counts only once a person loads it with --amend.` : '';
+  const [changed] = noteFiles('Changed since the run started, though no builder may change it', names);
+  return { hold: { ...guardRuling(state, `${changed}.${amend}`), altered }, warnings };
+}
+
+function guardRuling(state: PhaseState, rationale: string): Ruling {
+  return makeRuling({
+    phase: state.current ?? '',
+    decision: 'HOLD',
+    by: 'guard',
+    rationale,
+    targets: progressOf(state).targets,
+  });
+}
+
+/** Its prose is stored and sent to the reviewer. */
+async function maskPacket(packet: Packet): Promise<Packet> {
+  const all = (texts: string[]): Promise<string[]> => Promise.all(texts.map((text) => maskSecrets(text)));
+  const answers = packet.patch_dispositions.map(async (entry) => ({
+    ...entry,
+    rebuttal: entry.rebuttal && (await maskSecrets(entry.rebuttal)),
+  }));
+  const results = packet.verification.map(async (entry) => ({ ...entry, command: await maskSecrets(entry.command) }));
+  return {
+    ...packet,
+    summary: await maskSecrets(packet.summary),
+    verification: await Promise.all(results),
+    acceptance_results: await all(packet.acceptance_results),
+    known_gaps: await all(packet.known_gaps),
+    patch_dispositions: await Promise.all(answers),
+  };
+}

@@ -1,0 +1,73 @@
+import { commitWork } from '../builders/commit.ts';
+import { commitTree, type SealedGit, sealGit } from '../builders/sealed-git.ts';
+import { headOf } from '../builders/worktree.ts';
+import { CouncilError, EXIT } from '../common/errors.ts';
+import { freezeCommits } from '../engine/commit-subject.ts';
+import type { Venue } from '../engine/venue.ts';
+import { withIndexCopy } from '../git/index-copy.ts';
+import { tryGit } from '../git/run.ts';
+import { runCheckCommand } from '../subject/check-command.ts';
+import { seatKeyNames } from '../subject/check-command-environment.ts';
+import { freezeSubject } from '../subject/freeze.ts';
+import { openSnapshotObjects } from '../subject/stored-tree.ts';
+import type { Subject } from '../subject/subject.ts';
+import { resolveTarget } from '../subject/target.ts';
+import { freezeCheckout } from '../subject/working-tree.ts';
+import type { CommandResult } from './ruling.ts';
+import type { PhaseState } from './state.ts';
+
+/** What a step reports while it works, and how it is stopped. */
+export interface Watch {
+  signal?: AbortSignal;
+  onActivity?: (activity: string) => void;
+}
+
+export function folderOf({ worktree, root }: PhaseState): string {
+  return worktree?.folder ?? root;
+}
+
+/** Git over the user's objects and council's own, where the frozen trees are. */
+export function openFrozen({ place }: Venue): Promise<SealedGit> {
+  const { root, env } = openSnapshotObjects(place);
+  return sealGit(root, env);
+}
+
+/** The work as it stands, as a commit. The user's checkout, index and refs stay as they are. */
+export async function markWork(state: PhaseState, venue: Venue, message: string): Promise<string> {
+  const { place, project } = venue;
+  if (state.worktree) return commitWork(state.worktree, message, { ...venue, run: state.id });
+  const setting = { place, config: project.config };
+  const { tree } = await withIndexCopy(openSnapshotObjects(place), (copy) => freezeCheckout(copy, setting, false));
+  const head = await tryGit(state.root, ['rev-parse', '--verify', '-q', 'HEAD']);
+  return commitTree(await openFrozen(venue), tree, head ? [head] : [], message);
+}
+
+/** The real change since `base`: committed, staged, unstaged and untracked, or all that a worktree has committed. */
+export async function freezeWork(state: PhaseState, base: string, description: string, venue: Venue): Promise<Subject> {
+  const { place, project } = venue;
+  if (state.worktree) return freezeCommits(base, await headOf(state.worktree), description, venue);
+  const target = await resolveTarget({ kind: 'uncommitted' }, place);
+  const range = target.range && { ...target.range, base, description };
+  return freezeSubject({ ...target, range }, { place, config: project.config });
+}
+
+/** Runs commands that were trusted when the plan was loaded. */
+export async function runCommands(
+  commands: readonly string[],
+  state: PhaseState,
+  { project: { config } }: Venue,
+  { signal = new AbortController().signal, onActivity }: Watch,
+): Promise<CommandResult[]> {
+  const terms = { folder: folderOf(state), timeout: config.timeout, signal, withheld: seatKeyNames(config) };
+  const results: CommandResult[] = [];
+  for (const command of commands) {
+    onActivity?.(`running ${command}`);
+    results.push({ command, ...(await runCheckCommand({ ...terms, command })) });
+    requireUninterrupted(signal);
+  }
+  return results;
+}
+
+export function requireUninterrupted(signal?: AbortSignal): void {
+  if (signal?.aborted) throw new CouncilError('The step was interrupted.', 'Run it again.', EXIT.interrupted);
+}

@@ -1,0 +1,54 @@
+import { chmodSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { closePhases } from '../../src/phase/close.ts';
+import { drivePhases } from '../../src/phase/drive.ts';
+import { APPLIED, bounce, DOUBLE, PASS, packet, RIGHT, startPhases, WRONG, writes } from '../support/phase.ts';
+
+const drive = (venue) => drivePhases(venue, { signal: new AbortController().signal });
+
+test("a seat builds both phases apart from the user's files, which change only on their word", async () => {
+  const build = [
+    writes({ 'src/add.js': WRONG }),
+    writes({ 'src/add.js': RIGHT }),
+    packet(APPLIED),
+    writes({ 'src/double.js': DOUBLE }),
+  ];
+  const { repo, bench, venue, begin } = await startPhases({ build, review: [bounce(), { $fail: 'quota' }, PASS] });
+  repo.write({ 'mine.txt': 'uncommitted\n' });
+  await begin();
+  await expect(drive(venue)).rejects.toMatchObject({ exitCode: 3 });
+  const { status, decisions, worktree } = await drive(venue);
+  expect([status, ...decisions.map(({ decision }) => decision)]).toEqual([
+    'complete',
+    'PATCH_REQUIRED',
+    'PASS',
+    'PASS',
+  ]);
+  expect(bench.callsTo('claude')).toHaveLength(4);
+  expect(bench.callsTo('claude')[1].prompt).toContain('Target 0 (code_bug) at src/add.js:1: add subtracts');
+  expect(repo.git('status', '--porcelain')).toBe('?? mine.txt');
+
+  expect((await closePhases(venue)).warnings).toEqual([expect.stringContaining('was kept')]);
+  repo.write({ 'src/add.js': 'my own\n' });
+  await expect(closePhases(venue, { work: 'apply' })).rejects.toThrow('conflict');
+  expect(repo.read('src/add.js')).toBe('my own\n');
+  repo.write({ 'src/add.js': null });
+  await closePhases(venue, { work: 'apply' });
+  expect(['src/add.js', 'src/double.js', 'mine.txt'].map(repo.read)).toEqual([RIGHT, DOUBLE, 'uncommitted\n']);
+  expect(existsSync(worktree.folder)).toBe(false);
+});
+
+test('a seat that edits the plan or a hook is put on HOLD, and the hook does not run', async () => {
+  const hook = (text) => ({ '.githooks/pre-commit': `#!/bin/sh\n${text}\n` });
+  const build = (request, options) =>
+    writes({ 'PLAN.md': '# Nothing\n', ...hook(`touch ${repo.root}/ran`) })(request, options);
+  const { repo, bench, venue } = await startPhases({ build, files: hook('') });
+  chmodSync(join(repo.root, '.githooks/pre-commit'), 0o755);
+  repo.git('config', 'core.hooksPath', '.githooks');
+  expect(await drive(venue)).toMatchObject({
+    status: 'hold',
+    decisions: [{ decided_by: 'guard', rationale: expect.stringMatching(/pre-commit.*PLAN\.md/) }],
+  });
+  expect([bench.callsTo('codex'), existsSync(join(repo.root, 'ran'))]).toEqual([[], false]);
+});
