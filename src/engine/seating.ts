@@ -37,12 +37,8 @@ export async function chooseSeats(
     if (choice) continue;
     const taken = [...beside, ...choices.filter((other) => other !== null)];
     const standIn = mostIndependent([...present, ...taken.map(({ seat }) => seat)], taken, bench);
+    if (standIn) await bench.seat(standIn.seat).survey?.(standIn.model);
     choices[index] = standIn && { ...standIn, named: false, standsIn: true };
-  }
-  for (const choice of choices.filter((chosen) => chosen !== null)) {
-    const seat = bench.seat(choice.seat);
-    await seat.survey?.(choice.model);
-    choice.model ??= seat.model;
   }
   return choices;
 }
