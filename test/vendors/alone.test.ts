@@ -1,0 +1,56 @@
+import { symlinkSync } from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { councilJson } from '../support/cli.ts';
+import { createRepo, tempFolder } from '../support/repo.ts';
+import { opinion } from '../support/seats.ts';
+import { mockVendors, VENDORS } from './clis.ts';
+
+const EMPTY = { responses: [], verdict: null, question: null };
+
+/** Each of `installed` is on PATH, and only `vendor` is logged in. */
+async function setUp(vendor, installed = [vendor]) {
+  const answer = ({ raw }) => ({
+    answer: JSON.stringify({
+      ...opinion(),
+      ...EMPTY,
+      ...(raw.includes('"recommendations":') ? { recommendations: [] } : {}),
+    }),
+  });
+  const mocks = await mockVendors({ [vendor]: answer });
+  onTestFinished(() => mocks.close());
+  const bin = tempFolder();
+  for (const name of installed) symlinkSync(resolve('.vendors/node_modules/.bin', name), join(bin, name));
+  const { root } = createRepo().write({ 'a.ts': 'export const a = 1;\n' });
+  return { api: mocks.apis[vendor], cwd: root, env: { ...mocks.env, PATH: `${bin}${delimiter}${process.env.PATH}` } };
+}
+
+test.each(['claude', 'codex'])(
+  'with only %s, a council needs no configuration and seats two models',
+  async (vendor) => {
+    const { api, ...options } = await setUp(vendor);
+    const { json } = await councilJson(['--uncommitted'], options);
+    expect(json).toMatchObject({ outcome: 'pass', independence: 'cross_family', synthesis: 'I read the change.' });
+    expect(new Set(api.requests.map(({ model }) => model)).size).toBe(2);
+  },
+);
+
+test('detected seats that are logged out hand their roles on, and the result does not claim their vendors', async () => {
+  const { json } = await councilJson(['--uncommitted'], await setUp('claude', ['claude', 'codex', 'gemini']));
+  expect(json).toMatchObject({ outcome: 'pass', independence: 'cross_family' });
+  expect(json.notices.join('\n')).toMatch(/logged out/);
+});
+
+test('doctor --live gets one answer from each CLI and says who pays', async () => {
+  const mocks = await mockVendors(
+    Object.fromEntries(VENDORS.map((name) => [name, [{ answer: '{"summary":"ready"}' }]])),
+  );
+  onTestFinished(() => mocks.close());
+  const { json } = await councilJson(['doctor', '--live'], { cwd: tempFolder(), env: mocks.env });
+  for (const vendor of VENDORS) {
+    const seat = json.seats.find(({ name }) => name === vendor);
+    expect(seat).toMatchObject({ status: 'ok', version: seat.tested_version, live: { ok: true } });
+    expect(seat.payer).toMatch(/_API_KEY$/);
+    expect(mocks.apis[vendor].requests).toHaveLength(1);
+  }
+});

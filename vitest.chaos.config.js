@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/chaos/**/*.test.ts'],
+    setupFiles: ['test/support/isolate.ts'],
+    provide: { chaosSeeds: 200 },
+    // Most of the time goes in waiting for deadlines.
+    maxConcurrency: 6,
+  },
+});
