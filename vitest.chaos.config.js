@@ -5,6 +5,8 @@ export default defineConfig({
     include: ['test/chaos/**/*.test.ts'],
     setupFiles: ['test/support/isolate.ts'],
     provide: { chaosSeeds: 200 },
+    // Removing 200 repositories takes a while.
+    hookTimeout: 120_000,
     // Most of the time goes in waiting for deadlines.
     maxConcurrency: 6,
   },
