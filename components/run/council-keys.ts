@@ -6,6 +6,7 @@ import { presetDialog } from '../preset-dialog.ts';
 import { span } from '../text/row.ts';
 import type { Lobby, RunContext } from './context.ts';
 import { findingTitle, onFindings } from './finding-keys.ts';
+import { sendWithAdr } from './rail-keys.ts';
 
 const group = 'The council';
 const WHOLE = 'about the whole';
@@ -127,7 +128,7 @@ function askOverride(context: RunContext): void {
       asks: 'reason',
       verb: 'override',
       submit: (reason, outcome) =>
-        context.send({ type: 'override', outcome, reason }, `Overridden to ${outcome}. u undoes it.`),
+        sendWithAdr(context, { type: 'override', outcome, reason }, `Overridden to ${outcome}. u undoes it.`),
     }),
   );
 }

@@ -9,6 +9,7 @@ import { severityBadge } from '../text/marks.ts';
 import { type Row, span } from '../text/row.ts';
 import type { RunContext } from './context.ts';
 import { editorRefusal, openInEditor } from './editor.ts';
+import { askLabel, sendWithAdr } from './rail-keys.ts';
 import { DETAIL, FINDINGS, listedFindings } from './view.ts';
 
 const group = 'Findings';
@@ -36,6 +37,14 @@ export const FINDING_KEYS: readonly Binding<RunContext>[] = [
     },
   }),
   findingKey({
+    keys: ['L'],
+    help: "Label a block by the pair rail's peer",
+    hint: ['L', 'label'],
+    applies: ({ state }) => state.kind === 'rail',
+    refusal: ({ session }, { id }) => session.refusal({ type: 'label', finding: id, label: 'fp' }),
+    run: askLabel,
+  }),
+  findingKey({
     keys: ['a'],
     help: 'Accept the finding, for the fix brief',
     hint: ['a', 'accept'],
@@ -59,7 +68,11 @@ export const FINDING_KEYS: readonly Binding<RunContext>[] = [
           asks: 'reason',
           verb: 'dismiss',
           submit: (reason) =>
-            context.send({ type: 'dismiss', finding: finding.id, reason }, `Dismissed ${finding.id}. u undoes it.`),
+            sendWithAdr(
+              context,
+              { type: 'dismiss', finding: finding.id, reason },
+              `Dismissed ${finding.id}. u undoes it.`,
+            ),
         }),
       ),
   }),
@@ -78,7 +91,11 @@ export const FINDING_KEYS: readonly Binding<RunContext>[] = [
           asks: 'reason',
           verb: 'change',
           submit: (reason, severity) =>
-            context.send(severityIntent(finding, severity, reason), `${finding.id} is now ${severity}. u undoes it.`),
+            sendWithAdr(
+              context,
+              severityIntent(finding, severity, reason),
+              `${finding.id} is now ${severity}. u undoes it.`,
+            ),
         }),
       ),
   }),
@@ -140,7 +157,11 @@ function otherSeverity({ severity }: Finding): Finding['severity'] {
   return SEVERITIES[SEVERITIES.indexOf(severity) + 1] ?? 'medium';
 }
 
-function severityIntent({ id }: Finding, severity: Finding['severity'], reason: string): Intent {
+function severityIntent(
+  { id }: Finding,
+  severity: Finding['severity'],
+  reason: string,
+): Extract<Intent, { type: 'severity' }> {
   return { type: 'severity', finding: id, severity, reason };
 }
 

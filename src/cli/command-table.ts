@@ -54,7 +54,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
         summary: "set a run's outcome yourself, with a reason",
         load: () => import('./commands/override.ts'),
       },
-      { name: 'audit', summary: 'verify and search the audit chain', load: () => import('./commands/audit.ts') },
+      { name: 'audit', summary: 'verify, search and label the audit chain', load: () => import('./commands/audit.ts') },
     ],
   },
   {

@@ -77,6 +77,11 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+/** `F2`, also from `f2`, `2` or `F2,`. */
+export function findingId(text: string): string {
+  return text.replace(/^f?(\d+),?$/i, 'F$1');
+}
+
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }

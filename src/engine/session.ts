@@ -16,7 +16,7 @@ export type Label = (typeof LABELS)[number];
 
 export type Intent =
   | TriageIntent
-  | { type: 'label'; finding: string; label: Label; reason: string }
+  | { type: 'label'; finding: string; label: Label }
   | { type: 'stop'; participant: string }
   | { type: 'retry'; participant: string }
   /** Another round on the user's question, about one finding or the whole. */

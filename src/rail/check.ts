@@ -3,10 +3,13 @@ import { realWorld } from '../common/world.ts';
 import { Desk } from '../engine/desk.ts';
 import { openReview, type ReviewPlan } from '../engine/review.ts';
 import type { Run } from '../engine/run.ts';
+import type { RunState } from '../engine/state.ts';
+import { reopenRun } from '../engine/store.ts';
 import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
 import { freezeSubject } from '../subject/freeze.ts';
 import type { Selection } from '../subject/subject.ts';
 import { resolveTarget } from '../subject/target.ts';
+import { refreshTerms } from './amend.ts';
 import { planDisabled, planRail, type RailManner } from './plan.ts';
 import { railProcedure } from './procedure.ts';
 import { RailSession } from './session.ts';
@@ -30,6 +33,20 @@ export async function openRail(selection: Selection, options: RailOptions): Prom
   const procedure = await railProcedure(venue);
   const session = new RailSession(await openReview(plan, venue), { venue, desk: new Desk(venue.place), procedure });
   session.proceed();
+  return session;
+}
+
+/** Carries on a stored check with the seats that it had, and asks again those that were out. */
+export async function resumeRail(
+  { id, rules }: RunState,
+  options: Omit<VenueOptions, 'revision'>,
+): Promise<RailSession> {
+  const configFile = options.configFile ?? rules.source?.configFile ?? undefined;
+  const venue = await openVenue({ ...options, configFile, revision: rules.source?.revision });
+  const procedure = await railProcedure(venue);
+  const session = new RailSession(await reopenRun(id, venue), { venue, desk: new Desk(venue.place), procedure });
+  await refreshTerms(session.run, venue.place);
+  session.resume();
   return session;
 }
 

@@ -4,17 +4,20 @@ import type { Severity } from '../common/severity.ts';
 import { oneLine } from '../common/text.ts';
 import type { World } from '../common/world.ts';
 import type { Place } from '../config/place.ts';
+import type { Outcome } from '../engine/decision.ts';
+import { outcomeOf } from '../engine/queries.ts';
 import type { Run } from '../engine/run.ts';
 import type { Label } from '../engine/session.ts';
+import { reopenRun } from '../engine/store.ts';
 import { requireReason } from '../engine/triage.ts';
 import { appendAudit, readAudit } from '../record/audit.ts';
 import { whoActs } from '../record/identity.ts';
 import { withLock } from '../record/lock.ts';
+import { dropUnbackedOverride, refreshTerms } from './amend.ts';
 import { decideRail } from './decide.ts';
 import { checkEntry } from './entry.ts';
 import { type Hold, holdOf } from './grace.ts';
 import { checksOf, type Docket, docketsOf, type LabelEntry, labelOf, type Sighting } from './ledger.ts';
-import { docketsFor } from './plan.ts';
 import { disabledBecause, termsOf } from './terms.ts';
 
 export interface Labelling {
@@ -39,6 +42,21 @@ export function labelRefusal({ state }: Run, finding?: string): string | null {
   return `${oneLine(finding, 40)} is not a case B finding. In this run, ${ids.join(', ')} can be labelled.`;
 }
 
+/** Labels a stored check, and gives it as it then stands. */
+export async function labelStored(
+  id: string,
+  asked: Labelling,
+  surroundings: { place: Place; world: World },
+): Promise<{ run: string; label: Label; outcome: Outcome; findings: Labelled[] }> {
+  const stored = await reopenRun(id, surroundings);
+  try {
+    const findings = await labelRun(stored.run, asked, surroundings.place);
+    return { run: stored.run.state.id, label: asked.label, outcome: outcomeOf(stored.run.state), findings };
+  } finally {
+    await stored.close();
+  }
+}
+
 /** Audits the label, for all of the findings or for none, and decides the run again. */
 export async function labelRun(run: Run, asked: Labelling, place: Place): Promise<Labelled[]> {
   const { world } = run;
@@ -48,16 +66,20 @@ export async function labelRun(run: Run, asked: Labelling, place: Place): Promis
   // Under a lock, so that two terminals cannot both take the one extension.
   await withLock(join(place.stateFolder, 'labels.lock'), () => audit(run, chosen, asked, { place, world }));
 
-  const records = await readAudit(place);
-  const terms = { ...termsOf(run.state), dockets: docketsFor(run.state.subject, records), asOf: world.now() };
-  run.emit({ type: 'amended', rules: { ...run.state.rules, workflow: terms } });
+  await refreshTerms(run, place);
   run.emit({ type: 'decided', decision: decideRail(run.state) });
-  const dockets = docketsOf(records);
+  dropUnbackedOverride(run);
+  const { dockets, asOf, graceHours } = termsOf(run.state);
   return chosen.map(({ finding, severity, mark }) => ({
     finding,
     title: mark.title,
     severity,
-    ...holdOf(severity, dockets.get(mark.id), terms.asOf, terms.graceHours),
+    ...holdOf(
+      severity,
+      dockets.find((docket) => docket.mark.id === mark.id),
+      asOf,
+      graceHours,
+    ),
   }));
 }
 

@@ -4,11 +4,11 @@ import type { Rules, RunStart } from '../engine/events.ts';
 import type { ReviewPlan } from '../engine/review.ts';
 import { planShards } from '../engine/shard-plan.ts';
 import { baseRules, type Venue } from '../engine/venue.ts';
-import { type AuditRecord, readAudit } from '../record/audit.ts';
+import { readAudit } from '../record/audit.ts';
 import { promotedSeats } from '../record/promotions.ts';
 import type { Shard, Subject } from '../subject/subject.ts';
+import { docketsFor } from './amend.ts';
 import { readGraceHours } from './grace.ts';
-import { type Docket, docketsOf } from './ledger.ts';
 import { readPolicies } from './policies.ts';
 import { whyAdvisory } from './predicates.ts';
 import { seatRail } from './seats.ts';
@@ -74,11 +74,6 @@ export async function planDisabled(reason: string, venue: Venue): Promise<Review
     participants: [],
     notes: [],
   };
-}
-
-export function docketsFor({ files }: Subject, records: readonly AuditRecord[]): Docket[] {
-  const paths = new Set(pathsOf(files));
-  return [...docketsOf(records).values()].filter(({ mark }) => paths.has(mark.path ?? ''));
 }
 
 function startOf(subject: Subject, shards: Shard[], rules: Rules): RunStart {

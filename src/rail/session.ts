@@ -7,6 +7,7 @@ import type { Intent } from '../engine/session.ts';
 import type { StoredRun } from '../engine/store.ts';
 import type { Venue } from '../engine/venue.ts';
 import { appendAudit } from '../record/audit.ts';
+import { dropUnbackedOverride } from './amend.ts';
 import { checkEntry } from './entry.ts';
 import { labelRefusal, labelRun } from './label.ts';
 import { disabledBecause } from './terms.ts';
@@ -45,12 +46,8 @@ export class RailSession extends ReviewSession {
 }
 
 async function enter(run: Run, { place, world }: Venue): Promise<void> {
-  const { override, decision } = run.state;
   if (disabledBecause(run.state) !== null) return;
-  if (override?.outcome === 'pass' && !override.adr && decision?.needsAdr?.outcome) {
-    run.emit({ type: 'override-lapsed' });
-    run.emit({ type: 'notice', text: 'The earlier override of this change names no ADR, so it does not lift case B.' });
-  }
+  dropUnbackedOverride(run);
   // The verdict stands even if it cannot be recorded.
   await appendAudit(place, checkEntry(run.state), world).catch((error: unknown) =>
     run.emit({ type: 'notice', text: `The rail's queries will not count this check. ${messageOf(error)}` }),

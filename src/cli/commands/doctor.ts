@@ -4,6 +4,7 @@ import { findPlace } from '../../config/place.ts';
 import { renderDiagnosis } from '../../report/diagnosis.ts';
 import { diagnose } from '../../seats/doctor/diagnose.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, textOrJson } from '../options.ts';
+import { overdueSwitches } from '../overdue-switches.ts';
 
 interface DoctorFlags extends ConfigFlags {
   live?: boolean;
@@ -14,7 +15,10 @@ export function define(command: Command): void {
   command.option('--live', 'also make one tiny call to each seat, which may cost a little').addOption(textOrJson());
   addConfigOptions(command).action(async ({ config, trust, live = false, format }: DoctorFlags) => {
     if (process.stderr.isTTY) process.stderr.write(live ? 'Calling each seat…\n' : 'Checking…\n');
-    const diagnosis = await diagnose({ place: await findPlace(), configFile: config, trust }, live);
+    const place = await findPlace();
+    const diagnosis = await diagnose({ place, configFile: config, trust }, live);
+    const canReadState = diagnosis.checks.some(({ name, status }) => name === 'state' && status === 'ok');
+    if (canReadState) diagnosis.checks.push(...overdueSwitches(place));
     process.stdout.write(format === 'json' ? `${JSON.stringify(diagnosis, null, 2)}\n` : renderDiagnosis(diagnosis));
     process.exitCode = diagnosis.ok ? EXIT.pass : EXIT.fail;
   });

@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
+import { findPlace } from '../../config/place.ts';
+import { readRun } from '../../engine/store.ts';
 import { concludeRun } from '../conclude.ts';
 import { addConfigOptions, addExamples, addOutputOptions, type ConfigFlags, choice, wholeNumber } from '../options.ts';
 import { checkOutputs, type OutputFlags } from '../output.ts';
 import { reopenCouncil } from '../reopen.ts';
 import { type Mode, modeOf } from '../terminal.ts';
-import { visitRoom } from '../visit-room.ts';
+import { visitReview, visitRoom } from '../visit-room.ts';
 
 interface ResumeFlags extends ConfigFlags, OutputFlags {
   mode?: Mode;
@@ -25,7 +27,14 @@ async function resume(id: string | undefined, flags: ResumeFlags): Promise<void>
   checkOutputs(flags);
   const mode = modeOf(flags);
   const budget = flags.maxTokens === undefined ? {} : { max_tokens: flags.maxTokens };
-  const { host, session } = await reopenCouncil(id ?? null, flags, budget);
+  const place = await findPlace();
+  const { state } = await readRun(place, id ?? null);
+  if (state.kind === 'rail') {
+    const { resumeRail } = await import('../../rail/check.ts');
+    const check = await resumeRail(state, { place, configFile: flags.config, trust: flags.trust, flags: budget });
+    return mode === 'room' ? visitReview(check, flags) : concludeRun(check, flags, true);
+  }
+  const { host, session } = await reopenCouncil(state.id, flags, budget);
   session.resume();
   if (mode === 'room') await visitRoom({ host, session }, flags);
   else await concludeRun(session, flags, session.run.state.rules.ci);

@@ -4,7 +4,7 @@ import { findPlace, type Place } from '../../config/place.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import { requireReason } from '../../engine/triage.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
-import { addConfigOptions, addExamples, adrOption, textOrJson } from '../options.ts';
+import { addConfigOptions, addExamples, adrOption, findingId, textOrJson } from '../options.ts';
 import { type FormatFlag, print } from '../print.ts';
 import { triageStored } from '../triage-stored.ts';
 import { type Grounds, type Waived, waiveFromResult } from './waive-from.ts';
@@ -35,7 +35,7 @@ export function define(command: Command): void {
 
 async function waive(typed: string[], flags: Flags): Promise<void> {
   const reason = await requireReason(flags.reason);
-  const ids = [...new Set(typed.map((id) => id.replace(/^f?(\d+),?$/i, 'F$1')))];
+  const ids = [...new Set(typed.map(findingId))];
   const place = await findPlace();
   const done =
     flags.from === undefined

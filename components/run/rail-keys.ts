@@ -1,0 +1,49 @@
+import { LABELS, type Label, type TriageIntent } from '../../src/engine/session.ts';
+import { needsAdr } from '../../src/engine/triage-adr.ts';
+import type { Finding } from '../../src/findings/finding.ts';
+import { pickerDialog } from '../kit/picker-dialog.ts';
+import { promptDialog } from '../kit/prompt-dialog.ts';
+import { span } from '../text/row.ts';
+import { wrap } from '../text/wrap.ts';
+import type { RunContext } from './context.ts';
+
+const MEANINGS: Record<Label, string> = {
+  fp: 'False positive: the peer is wrong. A P1 stops blocking, here and in later checks. A P0 blocks all the same.',
+  tp: 'True positive: the peer is right. It blocks until the code is fixed.',
+  triage_pending: 'Not judged yet. A P1 blocks for 24 hours more before it closes as advisory. Once only.',
+  retracted: 'Takes back the last label, so that the finding is unlabelled again.',
+};
+
+export function askLabel(context: RunContext, { id, title }: Finding): void {
+  context.controls.open(
+    pickerDialog(context.controls, {
+      title: `Label ${id}`,
+      items: LABELS,
+      cursor: 0,
+      rowOf: (label) => [span(label)],
+      previewOf: (label, width) => [...wrap([span(title, 'bold')], width), [], ...wrap([span(MEANINGS[label])], width)],
+      pick: (label) => context.send({ type: 'label', finding: id, label }, `Labelled ${id} ${label}.`),
+    }),
+  );
+}
+
+/** Sends the user's word, after asking for a written rebuttal where a case B block needs one. */
+export function sendWithAdr(
+  context: RunContext,
+  intent: Extract<TriageIntent, { reason: string }>,
+  done: string,
+): void | Promise<void> {
+  if (!needsAdr(context.state, context.state.decision, intent)) return context.send(intent, done);
+  context.controls.open(
+    promptDialog(context.controls, {
+      title: 'Name your ADR',
+      about: [
+        [span('The peer proved this block, so only a written rebuttal sets it aside.')],
+        [span("The file's hash goes into the audit chain.", 'muted')],
+      ],
+      asks: 'file name',
+      verb: intent.type === 'severity' ? 'change' : intent.type,
+      submit: (adr) => context.send({ ...intent, adr }, done),
+    }),
+  );
+}
