@@ -1,12 +1,13 @@
 import { findOverdueSwitches } from '../builders/kill-switch.ts';
 import { realWorld } from '../common/world.ts';
 import type { Place } from '../config/place.ts';
-import { verifyChain } from '../record/audit-verify.ts';
+import { readAudit } from '../record/audit.ts';
 import type { Health } from '../seats/doctor/health.ts';
 
-/** A warning for each kill switch that has been in use too long, as far as the audit chain can be read. */
-export function overdueSwitches(place: Place): Health[] {
-  return findOverdueSwitches(verifyChain(place).records, realWorld.now()).map(({ name, hours, reason }) => ({
+/** A warning for each kill switch that has been in use too long. A broken chain is for `audit verify` to report. */
+export async function overdueSwitches(place: Place): Promise<Health[]> {
+  const records = await readAudit(place).catch(() => []);
+  return findOverdueSwitches(records, realWorld.now()).map(({ name, hours, reason }) => ({
     name: 'kill switch',
     status: 'warning',
     detail: `${name} has been in use for ${hours} hours ("${reason}")`,

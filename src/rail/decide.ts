@@ -62,8 +62,8 @@ function factsOf(hearing: Hearing, terms: Terms): Decision['facts'] {
     tier: terms.tier,
     archetype: terms.archetype,
     case: shownCase(hearing),
-    escalate: hearing.case === 'D',
     rail: {
+      escalate: hearing.case === 'D',
       tier_because: terms.because,
       primary: primary?.participant.id ?? null,
       peer: peer?.participant.id ?? null,

@@ -1,10 +1,11 @@
+import { messageOf } from '../common/errors.ts';
 import type { SeatRef } from '../config/config.ts';
 import { archetypeOf, rolesOf } from '../config/matrix.ts';
 import type { Rules, RunStart } from '../engine/events.ts';
 import type { ReviewPlan } from '../engine/review.ts';
 import { planShards } from '../engine/shard-plan.ts';
 import { baseRules, type Venue } from '../engine/venue.ts';
-import { readAudit } from '../record/audit.ts';
+import { type AuditRecord, readAudit } from '../record/audit.ts';
 import { promotedSeats } from '../record/promotions.ts';
 import type { Shard, Subject } from '../subject/subject.ts';
 import { docketsFor } from './amend.ts';
@@ -44,7 +45,7 @@ export async function planRail(subject: Subject, manner: RailManner, venue: Venu
   const shards = roles.length > 0 ? planShards(subject, seats, common.guidelines) : [];
 
   const peer = alone ? undefined : participants.find(({ persona }) => persona.title === 'peer')?.seat;
-  const records = peer === undefined ? [] : await readAudit(venue.place);
+  const records = peer === undefined ? [] : await readHistory(venue, notes);
   const asOf = venue.world.now();
   const advisory =
     peer === undefined ? [] : whyAdvisory({ peer, archetype, limits: matrix.predicates, records, now: asOf });
@@ -74,6 +75,14 @@ export async function planDisabled(reason: string, venue: Venue): Promise<Review
     participants: [],
     notes: [],
   };
+}
+
+/** Without its history the rail is at its strictest: no label, grace or predicate lifts a block. */
+function readHistory({ place }: Venue, notes: string[]): Promise<AuditRecord[]> {
+  return readAudit(place).catch((error: unknown) => {
+    notes.push(`No label or predicate applies. ${messageOf(error)} See \`council audit verify\`.`);
+    return [];
+  });
 }
 
 function startOf(subject: Subject, shards: Shard[], rules: Rules): RunStart {

@@ -34,7 +34,7 @@ function leadOf({ rules }: RunState, { primary, peer, proven, overlap, case: fou
         : `Advisory: ${nameOf(peer)} objects with proof, but that does not block`;
     case 'F': {
       const extent = [primary, peer].every((stance) => stance?.out ?? true) ? 'was NOT' : 'was only PARTLY';
-      return `${rules.ci ? '' : 'WARNING: allowed, but '}this change ${extent} reviewed`.replace(/^t/, 'T');
+      return `${rules.ci ? 'This' : 'WARNING: an outage does not block, but this'} change ${extent} reviewed`;
     }
     case "B'":
       return `Advisory: ${nameOf(peer)} objects, without full proof`;
@@ -75,7 +75,9 @@ function lacksOf({ grounds, bare }: Stance, terms: Terms): string[] {
 }
 
 function nextStep(run: string, proven: Proven[]): string {
-  const ids = proven.filter(({ blocks }) => blocks).map(({ finding }) => finding.id);
-  const label = `\`council audit label --run-id ${run} --label fp\``;
-  return `If the peer is wrong, say so with ${label}, or rebut it with \`council waive ${ids.join(' ')} --reason … --adr FILE\``;
+  const blocking = proven.filter(({ blocks }) => blocks);
+  const rebut = `\`council waive ${blocking.map(({ finding }) => finding.id).join(' ')} --reason … --adr FILE\``;
+  return blocking.some(({ source }) => source.severity === 'critical')
+    ? `If the peer is wrong, rebut it with ${rebut}`
+    : `If the peer is wrong, say so with \`council audit label --run-id ${run} --label fp\`, or rebut it with ${rebut}`;
 }

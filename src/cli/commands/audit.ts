@@ -27,7 +27,7 @@ export function define(command: Command): void {
     defineSubcommand(addConfigOptions(command.command(name)).addOption(textOrJson()));
   }
   command.hook('preAction', async () => {
-    for (const { detail, fix } of overdueSwitches(await findPlace()))
+    for (const { detail, fix } of await overdueSwitches(await findPlace()))
       process.stderr.write(plain(`Warning: ${detail}. ${fix}\n`));
   });
   addExamples(addConfigOptions(command), [

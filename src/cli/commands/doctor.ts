@@ -17,8 +17,7 @@ export function define(command: Command): void {
     if (process.stderr.isTTY) process.stderr.write(live ? 'Calling each seat…\n' : 'Checking…\n');
     const place = await findPlace();
     const diagnosis = await diagnose({ place, configFile: config, trust }, live);
-    const canReadState = diagnosis.checks.some(({ name, status }) => name === 'state' && status === 'ok');
-    if (canReadState) diagnosis.checks.push(...overdueSwitches(place));
+    diagnosis.checks.push(...(await overdueSwitches(place)));
     process.stdout.write(format === 'json' ? `${JSON.stringify(diagnosis, null, 2)}\n` : renderDiagnosis(diagnosis));
     process.exitCode = diagnosis.ok ? EXIT.pass : EXIT.fail;
   });
