@@ -9,6 +9,7 @@ import { type AuditRecord, readAudit } from '../record/audit.ts';
 import { promotedSeats } from '../record/promotions.ts';
 import type { Shard, Subject } from '../subject/subject.ts';
 import { docketsFor } from './amend.ts';
+import { refuseConfined } from './confinement.ts';
 import { readGraceHours } from './grace.ts';
 import { readPolicies } from './policies.ts';
 import { whyAdvisory } from './predicates.ts';
@@ -41,6 +42,7 @@ export async function planRail(subject: Subject, manner: RailManner, venue: Venu
   const roles = wanted.length > 0 && planShards(subject, [], []).length > 0 ? wanted : [];
   const named = { ...venue.project.config.rail, ...(alone && { peer: alone }) };
   const { participants, notes } = await seatRail(roles, named, venue);
+  refuseConfined(participants, venue);
   const seats = participants.map(({ seat }) => venue.bench.seat(seat));
   const shards = roles.length > 0 ? planShards(subject, seats, common.guidelines) : [];
 

@@ -81,7 +81,7 @@ test('the room labels with a key, and asks for the ADR before it dismisses or ov
     await closed;
     await session.close();
   });
-  await room.see(' FAIL ', 'case B', 'SQL injection');
+  await room.see(' FAIL ', 'Case B', 'SQL injection');
   await room.press('L').see('Label F1', 'False positive');
   await room.press('enter').see(' PASS ', 'Labelled F1 fp');
   await room.press('L').see('Label F1');

@@ -99,3 +99,13 @@ test('the kill switch needs a reason, asks nobody, and is audited', async ({ onT
   expect(result.reasons[0]).toMatch(/^WARNING.*Vendor outage/);
   expect((await readAudit(place))[0]).toMatchObject({ switch: 'COUNCIL_RAIL_DISABLE', reason: 'Vendor outage' });
 });
+
+test('a sandbox is no outage: the check is inconclusive, and points to the way out', async ({ onTestFinished }) => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { check, place, folder } = await testRail();
+  const confined = { exitCode: 3, remedy: expect.stringContaining('council mcp') };
+  const unwritable = { ...place, stateFolder: `${folder}/change.patch/state` };
+  await expect(check(PASS, PASS, { place: unwritable })).rejects.toMatchObject(confined);
+  vi.stubEnv('CODEX_SANDBOX_NETWORK_DISABLED', '1');
+  await expect(check(PASS, PASS)).rejects.toMatchObject(confined);
+});

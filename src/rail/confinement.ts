@@ -1,0 +1,26 @@
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { CouncilError, EXIT } from '../common/errors.ts';
+import type { Participant } from '../engine/events.ts';
+import type { Venue } from '../engine/venue.ts';
+
+const THROUGH_MCP = "From an agent's sandbox, go through `council mcp`, which runs outside it.";
+
+/** Inside a sandbox every seat would seem to be out, and case F would let the change through unread. */
+export function refuseConfined(participants: readonly Participant[], { place, project }: Venue): void {
+  if (participants.length === 0) return;
+  const needsNetwork = participants.some(({ seat }) => project.config.seats[seat]?.type !== 'command');
+  if (needsNetwork && process.env.CODEX_SANDBOX_NETWORK_DISABLED === '1') {
+    throw new CouncilError('This sandbox has no network, so no model can be reached.', THROUGH_MCP, EXIT.inconclusive);
+  }
+  try {
+    mkdirSync(place.stateFolder, { recursive: true, mode: 0o700 });
+    rmSync(mkdtempSync(join(place.stateFolder, 'probe-')), { recursive: true });
+  } catch {
+    throw new CouncilError(
+      `${place.stateFolder} cannot be written, and the rail keeps its labels and its record there.`,
+      `${THROUGH_MCP} Elsewhere, set COUNCIL_HOME to a folder that you can write.`,
+      EXIT.inconclusive,
+    );
+  }
+}
