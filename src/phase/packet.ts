@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { CouncilError } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
 import { parseYamlFile } from '../config/yaml-file.ts';
@@ -78,7 +79,7 @@ export function readPacket(given: unknown): Packet {
   ]);
   const parsed = PACKET.safeParse({ ...absent, ...Object.fromEntries(spelt) });
   if (parsed.success) return parsed.data;
-  const issues = parsed.error.issues.slice(0, 5).map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`);
+  const issues = parsed.error.issues.slice(0, 5).map(({ path, message }) => `${toDotPath(path)}: ${message}`);
   throw new PacketError(`${oneLine(issues.join('; '), 600)}.`);
 }
 
