@@ -75,6 +75,11 @@ export const COMMAND_GROUPS: CommandGroup[] = [
         summary: 'build a written plan one reviewed phase at a time',
         load: () => import('./commands/phase.ts'),
       },
+      {
+        name: 'pair',
+        summary: 'an implementer and a reviewer of another vendor, side by side',
+        load: () => import('./commands/pair.ts'),
+      },
     ],
   },
   {

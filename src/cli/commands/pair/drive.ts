@@ -1,0 +1,99 @@
+import type { Command } from 'commander';
+import { EXIT } from '../../../common/errors.ts';
+import { plain } from '../../../common/text.ts';
+import { findPlace } from '../../../config/place.ts';
+import { parseSeatRef } from '../../../config/values.ts';
+import { openVenue, type Venue } from '../../../engine/venue.ts';
+import { continuePair } from '../../../pair/continue.ts';
+import { describePair } from '../../../pair/result.ts';
+import { drivePair, type PairSession } from '../../../pair/session.ts';
+import { DEFAULT_ROUNDS, type PairRequest, startPair } from '../../../pair/start.ts';
+import type { PairState } from '../../../pair/state.ts';
+import { readPair } from '../../../pair/store.ts';
+import { disarm } from '../../../report/inert.ts';
+import { pairLines, progressLines } from '../../../report/pair.ts';
+import { addConfigOptions, addExamples, type ConfigFlags, choice, wholeNumber } from '../../options.ts';
+import { print } from '../../print.ts';
+import { type Mode, modeOf } from '../../terminal.ts';
+
+interface DriveFlags extends ConfigFlags {
+  mode?: Mode;
+  format?: string;
+  impl?: string;
+  review?: string;
+  maxRounds?: number;
+}
+
+export function defineDriving(pair: Command): void {
+  const add = (name: string, summary: string, examples: string[]): Command =>
+    addExamples(addConfigOptions(pair.command(name).description(summary)), examples)
+      .addOption(choice('--mode <mode>', 'default: room on a terminal', ['room', 'plain']))
+      .addOption(choice('--format <format>', 'how to print the result (default: text)', ['text', 'json']));
+
+  addSeatOptions(
+    add('start', 'set an implementer and a reviewer to work on a task', [
+      'council pair start "Add a --json flag to the export command"',
+      'council pair start "$(cat task.md)" --impl codex --review claude:opus --format json',
+    ]),
+  )
+    .argument('<task>', 'what to build; the lines of a list become its numbered items')
+    .action((task: string, flags: DriveFlags) =>
+      drive(flags, undefined, (venue) => startPair(venue, { ...requestOf(flags), task })),
+    );
+
+  add('resume', 'carry on a pair that was interrupted, or whose seat failed', ['council pair resume'])
+    .argument('[run]', "a pair's id or the start of it (default: the latest)")
+    .action((run: string | undefined, flags: DriveFlags) => drive(flags, run ?? null, async () => run ?? null));
+
+  addSeatOptions(
+    add('continue', 'start a new pair from what an old one left', ['council pair continue mf3k2a "Also cover CSV"']),
+  )
+    .argument('[old]', "the old pair's id or the start of it (default: the latest)")
+    .argument('[more]', 'words to add to its task')
+    .action((old: string | undefined, task: string | undefined, flags: DriveFlags) =>
+      drive(flags, old ?? null, (venue) => continuePair(venue, old ?? null, { ...requestOf(flags), task })),
+    );
+}
+
+function addSeatOptions(command: Command): Command {
+  return command
+    .option('--impl <seat[:model]>', 'the implementer (default: from the routing matrix)')
+    .option('--review <seat[:model]>', 'the reviewer (default: from the routing matrix)')
+    .option('--max-rounds <number>', `the most turns for the implementer (default: ${DEFAULT_ROUNDS})`, wholeNumber);
+}
+
+function requestOf({ impl, review, maxRounds }: DriveFlags): Omit<PairRequest, 'task'> {
+  return {
+    impl: impl === undefined ? undefined : parseSeatRef(impl),
+    review: review === undefined ? undefined : parseSeatRef(review),
+    maxRounds,
+  };
+}
+
+/** `from` names a stored pair, whose seats are defined where they were when it began. */
+async function drive(
+  flags: DriveFlags,
+  from: string | null | undefined,
+  open: (venue: Venue) => Promise<string | null>,
+): Promise<void> {
+  const mode = modeOf(flags);
+  const place = await findPlace();
+  const stored = from === undefined ? null : readPair(place, from).rules.source?.configFile;
+  const venue = await openVenue({ place, configFile: flags.config ?? stored ?? undefined, trust: flags.trust });
+  const session = await drivePair(venue, await open(venue));
+  if (mode !== 'room') follow(session);
+  await session.settled();
+  const result = await describePair(place, readPair(place, session.state.id));
+  print({ format: flags.format ?? 'text' }, result, () => pairLines(result));
+  process.exitCode = session.isClosed && result.status === 'paused' ? EXIT.interrupted : EXIT[result.outcome];
+}
+
+function follow(session: PairSession): void {
+  let before: PairState | null = null;
+  const tell = (): void => {
+    for (const line of progressLines(before, session.state)) process.stderr.write(`${disarm(plain(line))}\n`);
+    before = session.state;
+  };
+  tell();
+  session.subscribe(tell);
+}

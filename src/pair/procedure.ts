@@ -1,0 +1,88 @@
+import * as z from 'zod';
+import { isAtLeast } from '../common/severity.ts';
+import type { Answer } from '../engine/answer.ts';
+import { answerForm } from '../engine/answer-form.ts';
+import type { Decision } from '../engine/decision.ts';
+import { findingHeadline } from '../engine/finding-text.ts';
+import { oneStage, type Procedure } from '../engine/procedure.ts';
+import { renderPrompt } from '../engine/prompt.ts';
+import { answeredTurns } from '../engine/queries.ts';
+import type { RunState } from '../engine/state.ts';
+import { subjectView } from '../engine/subject-view.ts';
+import { counts } from '../findings/finding.ts';
+import { isFinal } from './agenda.ts';
+import { short } from './outcome.ts';
+import type { Round } from './state.ts';
+import { SHARED_KEYS, type Turn, turnView, whisperProblem } from './turn.ts';
+
+const STAGE = 'review';
+const FEWEST_CHECKS = 3;
+
+const KEYS = {
+  checks: z.array(z.object({ check: z.string(), evidence: z.string(), result: z.enum(['holds', 'fails', 'unknown']) })),
+  recomputed: z.object({ what: z.string(), how: z.string(), value: z.string(), agrees: z.boolean() }).nullable(),
+  ...SHARED_KEYS,
+};
+const FORM = answerForm(KEYS);
+
+export type Review = Answer & z.output<z.ZodObject<typeof KEYS>>;
+
+export function reviewProcedure(turn: Turn, round: Round): Procedure<Review> {
+  const reminded = new Set<number>();
+  return {
+    forbidden: [],
+    nextStage: oneStage(STAGE),
+    formOf: () => FORM,
+    prompt: ({ state, shard, seat, workspace, world }) =>
+      renderPrompt(
+        'pair-review',
+        {
+          ...turnView(turn),
+          ...subjectView(state, state.shards[shard] ?? { parts: [] }, seat, workspace),
+          commit: short(round.commit),
+          isFinal: isFinal(round),
+          lastReview: turn.state.verdicts.at(-1)?.text ?? turn.state.earlier?.findings.join('\n'),
+        },
+        world,
+      ),
+    check(answer, { shard }) {
+      if (verdictOf(answer) === null) return '`verdict` must be PASS or BLOCK';
+      const problem = whisperProblem(turn, answer, isFinal(round));
+      // A thin PASS is sent back once. If it stays thin, the review says so.
+      if (problem || verdictOf(answer) === 'BLOCK' || reminded.has(shard)) return problem;
+      reminded.add(shard);
+      return thinnessOf(answer);
+    },
+    decide: decideReview,
+  };
+}
+
+/** The reviewer's BLOCK blocks, and so does a critical or high finding that counts, whatever the reviewer concludes. */
+export function decideReview(state: RunState): Decision {
+  const reviews = reviewsOf(state);
+  const decided = (outcome: Decision['outcome'], verdict: string | null, reasons: string[]): Decision => {
+    return { outcome, reasons, card: null, facts: { verdict, reviewed_commit: state.subject.snapshot?.head } };
+  };
+  const grave = state.findings.filter((finding) => counts(finding) && isAtLeast(finding.severity, 'high'));
+  if (state.shards.length === 0 && grave.length === 0) {
+    return decided('inconclusive', null, ['The work holds nothing that a seat can read.']);
+  }
+  if (reviews.length < state.shards.length) return decided('inconclusive', null, ['The reviewer gave no verdict.']);
+  if (grave.length > 0) return decided('fail', 'BLOCK', grave.map(findingHeadline));
+  return reviews.some((review) => verdictOf(review) === 'BLOCK')
+    ? decided('fail', 'BLOCK', ['The reviewer blocks this commit.'])
+    : decided('pass', 'PASS', ['The reviewer passes this commit.']);
+}
+
+export function reviewsOf(state: RunState): Review[] {
+  return answeredTurns(state, STAGE).map(({ answer }) => answer as Review);
+}
+
+export function thinnessOf({ checks, recomputed }: Review): string | null {
+  if (checks.length < FEWEST_CHECKS) return 'it has fewer than 3 `checks`';
+  return recomputed ? null : 'it has no `recomputed` number';
+}
+
+function verdictOf({ verdict }: Answer): string | null {
+  return /^(PASS|BLOCK)$/.exec(verdict?.trim().toUpperCase() ?? '')?.[0] ?? null;
+}

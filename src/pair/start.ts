@@ -1,0 +1,117 @@
+import { lstatSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { createWorktree } from '../builders/create.ts';
+import { insideOf } from '../builders/protected-paths.ts';
+import { removeWorktree } from '../builders/remove.ts';
+import type { Worktree } from '../builders/worktree.ts';
+import { CouncilError } from '../common/errors.ts';
+import { requireWrites } from '../engine/builder.ts';
+import { baseRules, type Venue } from '../engine/venue.ts';
+import { tryGit } from '../git/run.ts';
+import { onShutdown } from '../process/shutdown.ts';
+import { appendAudit } from '../record/audit.ts';
+import { runId } from '../record/runs.ts';
+import { freezeSubject } from '../subject/freeze.ts';
+import type { Subject } from '../subject/subject.ts';
+import { namedFiles, resolveTarget } from '../subject/target.ts';
+import type { Inheritance, SeatName } from './events.ts';
+import { readWords } from './messages.ts';
+import { choosePair, type WantedSeats } from './seating.ts';
+import { createPair } from './store.ts';
+
+export interface PairRequest extends WantedSeats {
+  task: string;
+  maxRounds?: number;
+}
+
+/** Brings an earlier pair's work into the implementer's new worktree, and says what there was. */
+type Inherit = (worktree: Worktree) => Promise<Inheritance>;
+
+export const DEFAULT_ROUNDS = 6;
+const LONGEST_TASK = 60_000;
+const REVIEWS = 'reviews';
+const LIST_ITEM = /^(?:\d+[.)]|[-*+])[ \t]+(\S.*)/gm;
+
+/** Seats the pair, makes its worktrees and stores it. It asks no model: a PairSession does. Gives the pair's id. */
+export async function startPair(venue: Venue, request: PairRequest, inherit?: Inherit): Promise<string> {
+  const { place, project, world } = venue;
+  const { maxRounds = DEFAULT_ROUNDS } = request;
+  const task = await readWords(request.task, 'task', LONGEST_TASK);
+  if (maxRounds < 1) throw new CouncilError('A pair needs at least one round.', 'Give --max-rounds 1 or more.');
+  const root = place.repository?.root;
+  if (!root) throw new CouncilError('A pair needs a git repository to work in.', 'Run this inside one.');
+  await requireWrites({ place, world, run: null });
+  project.requireTrust({ commands: true });
+
+  const inputs = namedFiles(task, place).flatMap((name) => insideOf(root, resolve(place.cwd, name)) ?? []);
+  const { impl, review, notices } = await choosePair(venue, request, inputs);
+  const target = await resolveTarget({ kind: 'uncommitted' }, place);
+  const subject = await freezeSubject(target, { place, config: project.config });
+  const rules = { ...(await baseRules(venue, subject)), doneWhen: project.config.done_when };
+  if (subject.files.length > 0)
+    notices.push('The pair starts from your uncommitted work. Commit it before `pair done`.');
+  if (rules.doneWhen.length === 0) notices.push('No `done_when` is set, so no command checks the work.');
+
+  const id = runId(world.now(), world.token());
+  const reviewFile = await placeReview(root, id);
+  const items = Array.from(task.matchAll(LIST_ITEM), ([, item = '']) => item.trim());
+  await withWorktrees(venue, id, subject, async (worktrees) => {
+    const seats = {
+      impl: {
+        participant: impl,
+        worktree: { ...worktrees.impl, protectedPaths: [...worktrees.impl.protectedPaths, reviewFile] },
+      },
+      review: { participant: review, worktree: worktrees.review },
+    };
+    const earlier = (await inherit?.(worktrees.impl)) ?? null;
+    const models = [impl, review].map(({ seat, model }) => ({ seat, model }));
+    await appendAudit(place, { action: 'pair-start', run: id, seats: models }, world);
+    const told = [...project.notes, ...notices];
+    createPair(venue, { id, task, items, inputs, rules, maxRounds, seats, reviewFile, earlier, notices: told });
+  });
+  return id;
+}
+
+/** If anything fails or the user interrupts before `use` ends, the worktrees go again: no seat has seen them. */
+async function withWorktrees(
+  { place, project }: Venue,
+  id: string,
+  subject: Subject,
+  use: (worktrees: Record<SeatName, Worktree>) => Promise<void>,
+): Promise<void> {
+  const made: Worktree[] = [];
+  const interrupt = new AbortController();
+  const make = async (seat: SeatName, setup: string | null): Promise<Worktree> => {
+    const worktree = await createWorktree({
+      name: `${id}-${seat}`,
+      branch: `council/pair-${id}-${seat}`,
+      subject,
+      place,
+      project: { ...project, config: { ...project.config, setup } },
+      signal: interrupt.signal,
+    });
+    made.push(worktree);
+    return worktree;
+  };
+  const work = (async () => {
+    try {
+      // Nothing runs in the reviewer's worktree, so it needs no setup.
+      await use({ impl: await make('impl', project.config.setup), review: await make('review', null) });
+    } catch (error) {
+      for (const worktree of made) await removeWorktree(worktree, { discard: true });
+      throw error;
+    }
+  })();
+  const forget = onShutdown(() => {
+    interrupt.abort();
+    return work;
+  });
+  await work.finally(forget);
+}
+
+/** In `reviews/`, unless git ignores that or it is no plain folder. */
+async function placeReview(root: string, id: string): Promise<string> {
+  const path = `${REVIEWS}/pair-${id}.md`;
+  const isFolder = lstatSync(join(root, REVIEWS), { throwIfNoEntry: false })?.isDirectory() ?? true;
+  return isFolder && (await tryGit(root, ['check-ignore', '-q', path])) === null ? path : `review-${id}.md`;
+}

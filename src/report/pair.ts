@@ -1,0 +1,100 @@
+import { oneLine } from '../common/text.ts';
+import { SEATS } from '../pair/events.ts';
+import type { HarvestResult } from '../pair/harvest.ts';
+import { short } from '../pair/outcome.ts';
+import type { Observation } from '../pair/queries.ts';
+import { type MessageResult, messageResult, noticesOf, type PairResult, type SeatResult } from '../pair/result.ts';
+import type { PairState } from '../pair/state.ts';
+import { alignColumns } from './pen.ts';
+import { dotted } from './words.ts';
+
+export function pairLines(result: PairResult): string[] {
+  const { status, verdict, reviewed_commit: reviewed, seats, messages } = result;
+  const word = status === 'finished' ? result.outcome : status;
+  const stale = result.stale ? ` (stale: the head is ${short(result.head)})` : '';
+  const blocks = [
+    [
+      `${word.toUpperCase()}  ${dotted([`pair ${result.run}`, oneLine(result.task, 60)])}`,
+      ...result.reasons.map((reason) => oneLine(reason)),
+    ],
+    alignColumns(seats.map(seatCells)),
+    [
+      dotted([
+        `Round ${result.rounds} of ${result.max_rounds}`,
+        reviewed ? `${verdict} on ${short(reviewed)}${stale}` : 'no verdict yet',
+        result.review_file,
+      ]),
+      ...result.findings.map((finding) => `  ${finding}`),
+    ],
+    alignColumns(messages.map((message) => [...headCells(message), oneLine(message.text, 44)])),
+    result.notices.map((notice) => `! ${oneLine(notice)}`),
+    nextLines(result),
+  ];
+  return spaced(blocks);
+}
+
+export function messageLines(messages: readonly MessageResult[]): string[] {
+  return spaced(messages.map((message) => [headCells(message).join('  '), ...indent(message.text)]));
+}
+
+export function observationLines(seat: Observation): string[] {
+  return spaced([
+    [dotted(seatCells(seat)), dotted([`head ${short(seat.head)}`, seat.worktree])],
+    seat.error ? [oneLine(`${seat.error.reason} ${seat.error.remedy ?? ''}`)] : [],
+    ...seat.turns.map(({ run, status, text }, index) => [`Turn ${index + 1}: ${status} (run ${run})`, ...indent(text)]),
+    seat.notes ? [`Notes (${seat.notes_file})`, ...indent(seat.notes)] : [],
+    seat.inbox.length > 0 ? ['Inbox', ...messageLines(seat.inbox)] : [],
+  ]);
+}
+
+export function harvestLine({ seat, merged, kept_branch: branch }: HarvestResult): string {
+  const work = merged ? `is merged as ${short(merged)}` : branch ? `stays on ${branch}` : 'needed no merge';
+  return `The work of ${seat} ${work}, and its worktree is removed.`;
+}
+
+/** A line for each thing that has happened since `before`; without it, the opening. */
+export function progressLines(before: PairState | null, now: PairState): string[] {
+  if (!before) {
+    const seats = SEATS.map((seat) => `${seat}: ${now.seats[seat].participant.label}`);
+    return [dotted([`pair ${now.id}`, ...seats]), ...noticesOf(now).map((notice) => `! ${oneLine(notice)}`)];
+  }
+  const acked = now.messages.filter(({ ack }, index) => ack && ack.status !== before.messages[index]?.ack?.status);
+  const sent = now.messages.slice(before.messages.length).map(messageResult);
+  const moved = SEATS.filter((seat) => ![before.seats[seat].status, 'waiting'].includes(now.seats[seat].status));
+  return [
+    ...acked.map(({ id, ack }) => `  ${id} ${ack?.status} by ${ack?.by}`),
+    ...sent.map((message) => `  ${[...headCells(message).slice(0, -1), oneLine(message.text, 70)].join('  ')}`),
+    ...moved.map((seat) => `${seat}: ${now.seats[seat].status}`),
+  ];
+}
+
+function nextLines({ run, status, outcome, seats }: PairResult): string[] {
+  const remedies = seats.flatMap(({ error }) => (status === 'collapsed' ? [] : (error?.remedy ?? [])));
+  if (status === 'paused') return [...remedies, `Carry on: council pair resume ${run}`];
+  const held = seats.filter(({ worktree }) => worktree !== null);
+  if (status === 'running' || held.length === 0) return [];
+  if (outcome !== 'pass') return remedies.length > 0 ? remedies : [`Go on in a new pair: council pair continue ${run}`];
+  return [`Merge it: ${held.map(({ name }) => `council pair done ${name} --run-id ${run}`).join(' && ')}`];
+}
+
+function seatCells({ name, seat, model, state, branch, worktree, merged }: SeatResult): string[] {
+  const where = merged ? `merged as ${short(merged)}` : worktree ? (branch ?? '') : 'harvested';
+  return [name, oneLine(model ? `${seat}:${model}` : seat), state, where];
+}
+
+function headCells({ id, kind, from, to, stage, ack }: MessageResult): string[] {
+  return [id, `${from} → ${to}`, kind, ack?.status ?? stage];
+}
+
+function indent(text: string): string[] {
+  return text.trim() === ''
+    ? []
+    : text
+        .trim()
+        .split('\n')
+        .map((line) => `  ${line}`);
+}
+
+function spaced(blocks: string[][]): string[] {
+  return blocks.filter(({ length }) => length > 0).flatMap((block, index) => (index > 0 ? ['', ...block] : block));
+}
