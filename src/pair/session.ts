@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WriteGuardError } from '../builders/write-guard.ts';
 import { CouncilError } from '../common/errors.ts';
+import { refuseConfined } from '../engine/confinement.ts';
 import { Desk } from '../engine/desk.ts';
 import type { Run } from '../engine/run.ts';
 import type { Venue } from '../engine/venue.ts';
@@ -23,6 +24,10 @@ const POLL_MS = 200;
 /** Drives a pair from wherever its record stands, until no seat has anything to do. Null is the latest pair. */
 export async function drivePair(venue: Venue, run: string | null): Promise<PairSession> {
   const state = readPair(venue.place, run);
+  refuseConfined(
+    Object.values(state.seats).flatMap((seat) => (hasEnded(seat) ? [] : seat.participant)),
+    venue,
+  );
   const [impl = [], review = []] = await Promise.all(SEATS.map((seat) => readSeatRuns(venue, state, seat)));
   const session = new PairSession(venue, state, { impl, review });
   session.proceed();

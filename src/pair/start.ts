@@ -6,6 +6,7 @@ import { removeWorktree } from '../builders/remove.ts';
 import type { Worktree } from '../builders/worktree.ts';
 import { CouncilError } from '../common/errors.ts';
 import { requireWrites } from '../engine/builder.ts';
+import { refuseConfined } from '../engine/confinement.ts';
 import { baseRules, type Venue } from '../engine/venue.ts';
 import { tryGit } from '../git/run.ts';
 import { onShutdown } from '../process/shutdown.ts';
@@ -45,6 +46,7 @@ export async function startPair(venue: Venue, request: PairRequest, inherit?: In
 
   const inputs = namedFiles(task, place).flatMap((name) => insideOf(root, resolve(place.cwd, name)) ?? []);
   const { impl, review, notices } = await choosePair(venue, request, inputs);
+  refuseConfined([impl, review], venue);
   const target = await resolveTarget({ kind: 'uncommitted' }, place);
   const subject = await freezeSubject(target, { place, config: project.config });
   const rules = { ...(await baseRules(venue, subject)), doneWhen: project.config.done_when };

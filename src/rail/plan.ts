@@ -1,6 +1,7 @@
 import { messageOf } from '../common/errors.ts';
 import type { SeatRef } from '../config/config.ts';
 import { archetypeOf, rolesOf } from '../config/matrix.ts';
+import { refuseConfined } from '../engine/confinement.ts';
 import type { Rules, RunStart } from '../engine/events.ts';
 import type { ReviewPlan } from '../engine/review.ts';
 import { planShards } from '../engine/shard-plan.ts';
@@ -9,7 +10,6 @@ import { type AuditRecord, readAudit } from '../record/audit.ts';
 import { promotedSeats } from '../record/promotions.ts';
 import type { Shard, Subject } from '../subject/subject.ts';
 import { docketsFor } from './amend.ts';
-import { refuseConfined } from './confinement.ts';
 import { readGraceHours } from './grace.ts';
 import { readPolicies } from './policies.ts';
 import { whyAdvisory } from './predicates.ts';

@@ -1,12 +1,12 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CouncilError, EXIT } from '../common/errors.ts';
-import type { Participant } from '../engine/events.ts';
-import type { Venue } from '../engine/venue.ts';
+import type { Participant } from './events.ts';
+import type { Venue } from './venue.ts';
 
 const THROUGH_MCP = "From an agent's sandbox, go through `council mcp`, which runs outside it.";
 
-/** Inside a sandbox every seat would seem to be out, and case F would let the change through unread. */
+/** Inside a sandbox every seat would seem to be out, and a gate might let the change through unread. */
 export function refuseConfined(participants: readonly Participant[], { place, project }: Venue): void {
   if (participants.length === 0) return;
   const needsNetwork = participants.some(({ seat }) => project.config.seats[seat]?.type !== 'command');
@@ -18,7 +18,7 @@ export function refuseConfined(participants: readonly Participant[], { place, pr
     rmSync(mkdtempSync(join(place.stateFolder, 'probe-')), { recursive: true });
   } catch {
     throw new CouncilError(
-      `${place.stateFolder} cannot be written, and the rail keeps its labels and its record there.`,
+      `${place.stateFolder} cannot be written, and council keeps its record there.`,
       `${THROUGH_MCP} Elsewhere, set COUNCIL_HOME to a folder that you can write.`,
       EXIT.inconclusive,
     );
