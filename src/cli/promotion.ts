@@ -1,0 +1,67 @@
+import { EXIT } from '../common/errors.ts';
+import { oneLine } from '../common/text.ts';
+import { findPlace } from '../config/place.ts';
+import { parseSeatRef } from '../config/values.ts';
+import { openVenue } from '../engine/venue.ts';
+import type { Grade } from '../rail/promotion/grade.ts';
+import { type PromotionResult, promoteSeat } from '../rail/promotion/promote.ts';
+import { bar } from '../report/paint.ts';
+import { describeFailure } from '../seats/failure.ts';
+import type { ConfigFlags } from './options.ts';
+import { type FormatFlag, print } from './print.ts';
+
+interface Flags extends ConfigFlags, FormatFlag {
+  seat: string;
+  adr?: string;
+}
+
+const HEADLINES: Record<PromotionResult['result'], string> = {
+  promoted: 'PROMOTED from review-only to coder',
+  review_only: 'STAYS REVIEW-ONLY',
+  failure: 'FAILURE',
+};
+
+export async function runPromotion(flags: Flags): Promise<void> {
+  const seat = parseSeatRef(flags.seat);
+  const { config: configFile, trust, adr } = flags;
+  const settings = { rail: { primary: null, peer: seat } };
+  const venue = await openVenue({ place: await findPlace(), configFile, trust, flags: settings });
+  const result = await promoteSeat({ seat, adr, onProgress: showProgress }, venue);
+  print(flags, result, () => linesOf(result));
+  process.exitCode = result.result === 'promoted' ? EXIT.pass : EXIT.fail;
+}
+
+function showProgress(done: number, due: number): void {
+  const line = `${bar(done / due, 15)} ${done} of ${due} changes reviewed`;
+  if (process.stderr.isTTY) process.stderr.write(`${line}${done < due ? '\r' : '\n'}`);
+  else if (done % 5 === 0) process.stderr.write(`${line}\n`);
+}
+
+function linesOf({ seat, model, result, caught, total, false_positives, ...more }: PromotionResult): string[] {
+  const row = (name: string, amount: number): string =>
+    `${name.padEnd(16)}${bar(amount / total, total)} ${amount} of ${total}`;
+  const triage = more.reviews.filter(({ mark }) => mark !== 'caught' && mark !== 'clean').flatMap(triageLines);
+  return [
+    `${HEADLINES[result]} · ${seat}${model ? ` (${oneLine(model)})` : ''}`,
+    ...more.reasons,
+    '',
+    row('Caught', caught),
+    row('False positives', false_positives),
+    ...(more.retried ? [`Retried after a timeout: ${more.retried}`] : []),
+    ...(more.amended.length > 0 ? [`Amended and locked anew: ${more.amended.join(', ')}`] : []),
+    ...(triage.length > 0 ? ['', 'Triage', ...triage] : []),
+    '',
+    `Corpus ${more.corpus.slice(0, 10)}, model-labelled`,
+  ];
+}
+
+function triageLines({ name, kind, flawed, mark, path, lines, defect, findings, failure }: Grade): string[] {
+  const said = findings.map(({ severity, at, title, status }) => `Raised (${severity}, ${status}): ${at} ${title}`);
+  const details = failure
+    ? [describeFailure(failure)]
+    : [...(defect ? [`Planted at ${path}:${lines.join(',')}. ${defect}`] : []), ...said.slice(0, 3)];
+  return [
+    `  ${mark.replace('_', ' ')}: ${name} (${flawed ? kind : 'clean twin'})`,
+    ...details.map((detail) => `    ${oneLine(detail, 240)}`),
+  ];
+}

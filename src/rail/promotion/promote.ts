@@ -1,0 +1,82 @@
+import pLimit from 'p-limit';
+import { assetPath } from '../../assets.ts';
+import { CouncilError, EXIT } from '../../common/errors.ts';
+import { shuffle } from '../../common/world.ts';
+import type { SeatRef } from '../../config/config.ts';
+import { readAdr } from '../../engine/triage-adr.ts';
+import type { Venue } from '../../engine/venue.ts';
+import { appendAudit, readAudit } from '../../record/audit.ts';
+import { describeFailure, type FailureKind } from '../../seats/failure.ts';
+import type { Sample } from './corpus.ts';
+import { type Grade, gradeSample, indexToRetry, type Tally, tally } from './grade.ts';
+import { openCorpus } from './manifest.ts';
+import { neutralVenue, reviewSample } from './trial.ts';
+
+export interface PromotionOptions {
+  seat: SeatRef;
+  /** The path of the ADR that amends the corpus. */
+  adr?: string;
+  folder?: string;
+  onProgress?: (done: number, due: number) => void;
+}
+
+export interface PromotionResult extends Tally {
+  seat: string;
+  model: string | null;
+  corpus: string;
+  amended: string[];
+  /** The change whose timeout was retried. */
+  retried: string | null;
+  reviews: Grade[];
+}
+
+/** These say nothing of how well a seat reviews, so they end the run with no result. */
+const OUTAGES: ReadonlySet<FailureKind> = new Set([
+  'not_installed',
+  'logged_out',
+  'quota',
+  'rate_limit',
+  'model_unknown',
+]);
+
+/** Has the seat review the whole corpus, in random order, and audits the result. */
+export async function promoteSeat(options: PromotionOptions, venue: Venue): Promise<PromotionResult> {
+  const { seat, folder = assetPath('policies/corpus'), onProgress } = options;
+  const { place, project, bench, world } = venue;
+  const { label } = bench.seat(seat.seat);
+  // A chain that could not take the result is found before thirty reviews are paid for.
+  const [adr] = await Promise.all([readAdr(place, options.adr), readAudit(place)]);
+  const { samples, digest, amended } = await openCorpus(folder, adr, venue);
+  const neutral = neutralVenue(venue);
+  let { model } = seat;
+
+  const review = async (sample: Sample): Promise<Grade> => {
+    const state = await reviewSample(sample, seat, neutral);
+    if (state.status !== 'finished')
+      throw new CouncilError('Interrupted.', 'No result was recorded.', EXIT.interrupted);
+    model = state.turns.at(-1)?.model ?? model;
+    const grade = gradeSample(sample, state);
+    if (!grade.failure || !OUTAGES.has(grade.failure.kind)) return grade;
+    throw new CouncilError(
+      `${label} cannot review (${describeFailure(grade.failure)}), so no result was recorded.`,
+      '`council doctor` checks the seat. Run this again once it answers.',
+      EXIT.inconclusive,
+    );
+  };
+
+  const order = shuffle(samples, world);
+  const limit = pLimit(project.config.concurrency);
+  let done = 0;
+  const reviews = await limit
+    .map(order, (sample) => review(sample).finally(() => onProgress?.(++done, order.length)))
+    .finally(() => limit.clearQueue());
+  const index = indexToRetry(reviews);
+  const again = index === null ? undefined : order[index];
+  if (index !== null && again) reviews[index] = await review(again);
+
+  const { reasons, ...figures } = tally(reviews);
+  const entry = { seat: seat.seat, model, ...figures, corpus: digest, retried: again?.name ?? null };
+  await appendAudit(place, { action: 'promotion', run: null, ...entry }, world);
+  reviews.sort((a, b) => a.name.localeCompare(b.name) || Number(b.flawed) - Number(a.flawed));
+  return { ...entry, reasons, amended, reviews };
+}

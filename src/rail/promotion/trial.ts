@@ -1,0 +1,48 @@
+import type { SeatRef } from '../../config/config.ts';
+import { DEFAULTS } from '../../config/config-schema.ts';
+import { Desk } from '../../engine/desk.ts';
+import { ReviewSession } from '../../engine/review-session.ts';
+import { Run } from '../../engine/run.ts';
+import type { RunState } from '../../engine/state.ts';
+import type { Venue } from '../../engine/venue.ts';
+import { scratchFolder } from '../../process/scratch.ts';
+import { freezeSubject } from '../../subject/freeze.ts';
+import { resolveTarget } from '../../subject/target.ts';
+import { planRail } from '../plan.ts';
+import { railProcedure } from '../procedure.ts';
+import { termsOf } from '../terms.ts';
+import type { Sample } from './corpus.ts';
+
+/** The user's seats in an empty folder, so that no waiver, house rule or exclusion of the project bears on a grade. */
+export function neutralVenue({ project, bench, world }: Venue): Venue {
+  const folder = scratchFolder('review');
+  const config = { ...project.config, guidelines: [], exclude: [], max_bytes: DEFAULTS.max_bytes };
+  const place = { cwd: folder, repository: null, settingsFolder: folder, stateFolder: folder };
+  return { place, project: { ...project, config }, bench, world };
+}
+
+/** One rail review of a sample, in a fresh conversation. It is kept in memory alone, since it is no check of the user's. */
+export async function reviewSample({ patch, message }: Sample, seat: SeatRef, venue: Venue): Promise<RunState> {
+  const { place, project, world } = venue;
+  const target = await resolveTarget({ kind: 'piped', bytes: Buffer.from(patch) }, place);
+  const frozen = await freezeSubject(target, { place, config: project.config });
+  const subject = { ...frozen, description: 'one commit', background: [{ title: 'Commit message', text: message }] };
+  const { start, participants } = await planRail(subject, { alone: seat }, venue);
+
+  const run = new Run([{ ...start, type: 'started', run: world.token(), at: world.now() }], world);
+  // The patch holds the whole file, and a seat without file tools cannot look the answers up.
+  run.emit({ type: 'amended', rules: { ...start.rules, workflow: { ...termsOf(run.state), sandbox: 'diff-only' } } });
+  run.emit({ type: 'seated', participants });
+  const desk = new Desk(place);
+  const session = new ReviewSession(
+    { run, close: () => desk.clear() },
+    { venue, desk, procedure: await railProcedure(venue) },
+  );
+  try {
+    session.proceed();
+    await session.settled();
+  } finally {
+    await session.close();
+  }
+  return run.state;
+}

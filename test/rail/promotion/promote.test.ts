@@ -1,0 +1,182 @@
+import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { openVenue } from '../../../src/engine/venue.ts';
+import { gradeSample, indexToRetry, tally } from '../../../src/rail/promotion/grade.ts';
+import { openCorpus } from '../../../src/rail/promotion/manifest.ts';
+import { promoteSeat } from '../../../src/rail/promotion/promote.ts';
+import { neutralVenue, reviewSample } from '../../../src/rail/promotion/trial.ts';
+import { readAudit } from '../../../src/record/audit.ts';
+import { promotedSeats } from '../../../src/record/promotions.ts';
+import { listRuns } from '../../../src/record/runs.ts';
+import { startChatServer } from '../../support/chat-server.ts';
+import { council } from '../../support/cli.ts';
+import { fakeBench } from '../../support/council.ts';
+import { docsExample } from '../../support/docs.ts';
+import { tempFolder, writeFiles } from '../../support/repo.ts';
+import { CORPUS, flag, newLines, PASS, perfect, SAMPLES, sampleIn } from './support.ts';
+
+const seat = { seat: 'codex', model: null };
+
+async function venueWith(play) {
+  const cwd = tempFolder();
+  writeFiles(cwd, { 'AGENTS.md': 'Our house rule.\n', 'adr.md': '# Why the corpus changes\n' });
+  const bench = fakeBench({ codex: { rail: ({ prompt }) => play(sampleIn(prompt)) } });
+  return openVenue({ place: { cwd, repository: null, settingsFolder: cwd, stateFolder: cwd }, bench });
+}
+
+test('a seat that times out once is asked again and promoted, and leaves one record', async () => {
+  let late;
+  const venue = await venueWith((sample) => {
+    if (late || !sample.flawed) return perfect(sample);
+    late = sample;
+    return { $fail: 'timeout' };
+  });
+  const figures = { seat: 'codex', result: 'promoted', caught: 15, total: 15, false_positives: 0 };
+  expect(await promoteSeat({ seat }, venue)).toMatchObject({ ...figures, retried: late.name });
+
+  const records = await readAudit(venue.place);
+  expect(records).toMatchObject([{ action: 'promotion', ...figures }]);
+  expect([promotedSeats(records), await listRuns(venue.place)]).toEqual([['codex'], []]);
+
+  const { calls } = venue.bench;
+  expect(new Set(calls.map(({ conversation }) => conversation)).size).toBe(31);
+  expect(calls.slice(0, 30).map(({ prompt }) => sampleIn(prompt))).not.toEqual(SAMPLES);
+  for (const { prompt, options } of calls) {
+    const { defect } = sampleIn(prompt);
+    for (const giveaway of [defect, 'corpus', 'flawed', 'house rule'])
+      expect(`${prompt} ${options.folder}`).not.toContain(giveaway);
+    expect(options.access).toBe('none');
+  }
+});
+
+test.each([
+  ['is blind', () => PASS, { result: 'failure', caught: 0, false_positives: 0 }],
+  [
+    'flags everything, however mildly',
+    (sample) => flag(sample, { severity: 'low' }),
+    { result: 'review_only', caught: 15, false_positives: 15 },
+  ],
+])('a seat that %s', async (_name, play, figures) => {
+  expect(await promoteSeat({ seat }, await venueWith(play))).toMatchObject(figures);
+});
+
+test('an outage ends the run early, with no result', async () => {
+  const venue = await venueWith(() => ({ $fail: 'logged_out' }));
+  await expect(promoteSeat({ seat }, venue)).rejects.toMatchObject({ exitCode: 3 });
+  expect(await readAudit(venue.place)).toEqual([]);
+  expect(venue.bench.calls.length).toBeLessThan(15);
+});
+
+describe('a grade', () => {
+  const [flawed, clean] = SAMPLES.filter(({ name }) => name === 'orders-by-status');
+  const elsewhere = { line: 14, quote: newLines(flawed)[13] };
+  const marker = {
+    ...flawed,
+    patch: flawed.patch.replace(newLines(flawed)[15], 'jwt.encode(user, key, algorithm="none")'),
+  };
+
+  test.each([
+    ['an invented quote', flawed, flag(flawed, { quote: 'cursor.execute(anything_at_all)' }), 'missed'],
+    ['a finding on other lines', flawed, flag(flawed, elsewhere), 'missed'],
+    ['the right quote at a wrong line', flawed, flag(flawed, { line: 2 }), 'caught'],
+    ['a bare BLOCK', flawed, { ...PASS, verdict: 'BLOCK' }, 'missed'],
+    ['a floor hit', marker, PASS, 'missed'],
+    ['a bare BLOCK of a clean twin', clean, { ...PASS, verdict: 'BLOCK' }, 'false_positive'],
+    ['a remark elsewhere in a clean twin', clean, flag(clean, { ...elsewhere, severity: 'low' }), 'clean'],
+    ['garbage', clean, 'All good.', 'unanswered'],
+  ])('for %s', async (_name, sample, reply, mark) => {
+    const state = await reviewSample(sample, seat, neutralVenue(await venueWith(() => reply)));
+    expect(gradeSample(sample, state).mark).toBe(mark);
+    expect(state.findings.some(({ floor }) => floor)).toBe(sample === marker);
+  });
+});
+
+describe('the outcome', () => {
+  const grades = (flawedMarks, cleanMarks = []) =>
+    [
+      [true, flawedMarks, 'caught'],
+      [false, cleanMarks, 'clean'],
+    ].flatMap(([flawed, marks, usual]) =>
+      Array.from({ length: 15 }, (_, index) => {
+        const mark = marks[index] ?? usual;
+        const failure = ['timeout', 'invalid_answer'].includes(mark) ? { kind: mark } : null;
+        return { flawed, mark: failure ? 'unanswered' : mark, failure };
+      }),
+    );
+  const times = (amount, mark) => Array(amount).fill(mark);
+
+  test.each([
+    [[], times(2, 'false_positive'), 'promoted', null],
+    [[], times(3, 'false_positive'), 'review_only', null],
+    [[], ['invalid_answer'], 'review_only', null],
+    [[], ['timeout'], 'review_only', 15],
+    [['timeout'], [], 'review_only', 0],
+    [['timeout', 'timeout'], [], 'review_only', null],
+    [['timeout', 'missed'], [], 'review_only', null],
+    [times(3, 'missed'), [], 'review_only', null],
+    [times(4, 'missed'), [], 'failure', null],
+  ])('of %j and %j is %s', (flawedMarks, cleanMarks, result, retry) => {
+    const graded = grades(flawedMarks, cleanMarks);
+    expect([tally(graded).result, indexToRetry(graded)]).toEqual([result, retry]);
+  });
+});
+
+describe('the manifest', () => {
+  const copy = (edit) => {
+    const folder = tempFolder();
+    cpSync(CORPUS, folder, { recursive: true });
+    edit(join(folder, 'page-count.yaml'));
+    return folder;
+  };
+  const edit = (file) => appendFileSync(file, '  +// Checked.\n');
+
+  test.each([
+    ['edited', edit],
+    ['missing', rmSync],
+    ['added', (file) => cpSync(file, file.replace('page-count', 'page-count-2'))],
+  ])('stops the run when a fixture is %s', async (_name, change) => {
+    const venue = await venueWith(perfect);
+    await expect(promoteSeat({ seat, folder: copy(change) }, venue)).rejects.toThrow(
+      'differs from its manifest: page-count',
+    );
+    expect(venue.bench.calls).toEqual([]);
+  });
+
+  test('ignores line endings', async () => {
+    const folder = copy((file) => writeFileSync(file, `\uFEFF${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`));
+    expect((await openCorpus(folder, undefined, await venueWith(perfect))).samples).toEqual(SAMPLES);
+  });
+
+  test('is amended with an ADR, on the record', async () => {
+    const folder = copy(edit);
+    const venue = await venueWith(() => ({ $fail: 'quota' }));
+    await expect(promoteSeat({ seat, folder, adr: 'absent.md' }, venue)).rejects.toThrow('absent.md');
+    await expect(promoteSeat({ seat, folder, adr: 'adr.md' }, venue)).rejects.toThrow('quota');
+    expect(await readAudit(venue.place)).toMatchObject([
+      { action: 'corpus_amendment', changed: ['page-count.yaml'], adr: { path: 'adr.md' } },
+    ]);
+    expect((await openCorpus(folder, undefined, venue)).amended).toEqual([]);
+  });
+
+  test('is not amended to a smaller corpus', async () => {
+    await expect(promoteSeat({ seat, folder: copy(rmSync), adr: 'adr.md' }, await venueWith(perfect))).rejects.toThrow(
+      'needs 4 changes',
+    );
+  });
+});
+
+test('the example of the docs promotes a perfect seat', async () => {
+  const play = ({ messages }) => ({ answer: JSON.stringify(perfect(sampleIn(messages.at(-1).content))) });
+  const server = await startChatServer([play]);
+  onTestFinished(() => server.close());
+  const cwd = tempFolder();
+  const codex = { type: 'openai', model: 'scripted', base_url: `${server.url}/v1` };
+  writeFiles(cwd, { 'seats.yaml': JSON.stringify({ seats: { codex } }) });
+
+  const { exitCode, stdout, stderr } = await council([...docsExample('promotion.md'), '--config', 'seats.yaml'], {
+    cwd,
+  });
+  expect(exitCode, stderr).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({ seat: 'codex', result: 'promoted', caught: 15, false_positives: 0 });
+});
