@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CouncilError, EXIT } from '../common/errors.ts';
+import type { Place } from '../config/place.ts';
 import type { Participant } from './events.ts';
 import type { Venue } from './venue.ts';
 
@@ -13,6 +14,10 @@ export function refuseConfined(participants: readonly Participant[], { place, pr
   if (needsNetwork && process.env.CODEX_SANDBOX_NETWORK_DISABLED === '1') {
     throw new CouncilError('This sandbox has no network, so no model can be reached.', THROUGH_MCP, EXIT.inconclusive);
   }
+  requireStore(place);
+}
+
+export function requireStore(place: Place): void {
   try {
     mkdirSync(place.stateFolder, { recursive: true, mode: 0o700 });
     rmSync(mkdtempSync(join(place.stateFolder, 'probe-')), { recursive: true });

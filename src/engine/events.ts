@@ -44,8 +44,8 @@ export interface Rules {
   guidelines: { path: string; text: string }[];
   setup: string | null;
   doneWhen: string[];
-  /** Who wrote the subject. A stand-in is as independent of it as can be. */
-  author?: SeatRef;
+  /** Who wrote the subject. A reviewer's independence is from it. */
+  author?: SeatRef & { vendor: string };
   /** With no chairman, the one reviewer's responses are rulings: it can close a finding of an earlier review. */
   reviewerRules?: boolean;
   /** What a workflow's own decision rule needs besides, in the shape that the workflow gives it. */
@@ -77,8 +77,6 @@ export interface RunStart {
   parent: string | null;
   /** The seats are the demo's scripted voices. */
   scripted: boolean;
-  /** What a workflow settled before the review began, for its brief and its decision rule. */
-  facts?: Record<string, unknown>;
 }
 
 export interface Stage {

@@ -59,18 +59,22 @@ export function modelOf(state: RunState, participant: Participant): string | nul
   return state.turns.findLast((turn) => turn.participant === participant.id && turn.model)?.model ?? participant.model;
 }
 
-/** How independent the members are: those who answered, once any has. */
+/** How independent the members are, of each other and of a known author: those who answered, once any has. */
 export function independenceOf(state: RunState): Independence {
   const seated = membersOf(state);
   const spoke = seated.filter(({ id }) => state.turns.some((turn) => turn.participant === id && turn.answer));
-  return independenceAmong(
-    (spoke.length > 0 ? spoke : seated).map((member) => ({ vendor: member.vendor, model: modelOf(state, member) })),
-  );
+  const members = (spoke.length > 0 ? spoke : seated).map((one) => ({
+    vendor: one.vendor,
+    model: modelOf(state, one),
+  }));
+  return independenceAmong(state.rules.author ? [...members, state.rules.author] : members);
 }
 
+/** A model that is not known may be any of the others, so it earns no claim to independence. */
 export function independenceAmong(seats: readonly { vendor: string; model: string | null }[]): Independence {
   if (new Set(seats.map(({ vendor }) => vendor)).size > 1) return 'cross_vendor';
-  return new Set(seats.flatMap(({ model }) => model ?? [])).size > 1 ? 'cross_family' : 'same_model';
+  const models = seats.flatMap(({ model }) => model ?? []);
+  return models.some((one) => models.some((other) => !isSameModel(one, other))) ? 'cross_family' : 'same_model';
 }
 
 /** Whether two names may mean one model, as `opus` and `claude-opus-4-6` do. */

@@ -70,9 +70,9 @@ function openingLines(state: RunState): string[] {
     state.scripted && SCRIPTED,
     lineage?.kind === 'reused' && `Nothing changed since run ${lineage.run}, so its answers are reused.`,
     lineage?.kind === 'incremental' &&
+      lineage.carriedFiles.length > 0 &&
       `${count(lineage.carriedFiles.length, 'file')} carried over from run ${lineage.run}.`,
     ...state.notices.flatMap((notice) => `! ${notice}`.split('\n')),
-    ...state.stages.filter(({ ended }) => !ended).map(stageTitle),
   ].filter((line) => typeof line === 'string');
 }
 

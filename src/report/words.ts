@@ -30,6 +30,7 @@ export function headline(result: Result): { word: string; outcome: Outcome | nul
       reasons: [`Overridden by ${override.by}: ${override.reason}`, computed],
     };
   }
+  if (result.kind === 'verify' && result.status === 'finished' && verdict) return { word: verdict, outcome, reasons };
   const leads = !result.gated && verdict !== null && outcome !== 'inconclusive' && result.quorum?.met !== false;
   return leads ? { word: verdict, outcome: null, reasons: [] } : { word: outcome.toUpperCase(), outcome, reasons };
 }

@@ -4,7 +4,7 @@ import { renderPrompt } from '../engine/prompt.ts';
 import { subjectView } from '../engine/subject-view.ts';
 import { counts, type Finding, isOutdated } from '../findings/finding.ts';
 import { CONCERNS_WANTED } from './diligence.ts';
-import { openingOf } from './facts.ts';
+import { openingOf } from './opening.ts';
 import { MOST_SEARCHES } from './searches.ts';
 
 /** The same brief for every seat. It never names the author, since models go easy on their own kind. */

@@ -1,5 +1,5 @@
 import type { SeatRef } from '../config/config.ts';
-import { type Independence, isSameModel } from '../engine/queries.ts';
+import { isSameModel } from '../engine/queries.ts';
 import { type Choice, chooseSeats, vendorOf } from '../engine/seating.ts';
 import type { Venue } from '../engine/venue.ts';
 
@@ -31,12 +31,6 @@ export async function choosePeer(
   const origin = flagged ? 'flag' : project.origin('peer_review.provider');
   const [peer = null] = await chooseSeats([{ named, defaults: [] }], bench, [author]);
   return { peer, namedBy: origin === 'default' ? null : origin };
-}
-
-/** A model that is not known may be the author's own, so it earns no claim to independence. */
-export function independenceFrom(author: Identity, reviewer: Identity): Independence {
-  if (reviewer.vendor !== author.vendor) return 'cross_vendor';
-  return author.model && reviewer.model && !isSameModel(author.model, reviewer.model) ? 'cross_family' : 'same_model';
 }
 
 /** The step of the fallback that gave a peer whom nobody named. `model` is the one that was asked for. */

@@ -1,11 +1,12 @@
 import type { SeatRef } from '../config/config.ts';
+import { refuseConfined } from '../engine/confinement.ts';
 import type { Lineage } from '../engine/events.ts';
 import type { ReviewPlan } from '../engine/review.ts';
 import { toParticipant } from '../engine/seating.ts';
 import { planShards } from '../engine/shard-plan.ts';
 import { baseRules, type Venue } from '../engine/venue.ts';
 import type { Subject } from '../subject/subject.ts';
-import type { Opening } from './facts.ts';
+import type { Opening } from './opening.ts';
 import { choosePeer, identifyAuthor } from './peer.ts';
 import type { Series } from './series.ts';
 
@@ -44,11 +45,13 @@ export async function planVerification(
   ]);
   const rules = { ...common, ci, acceptNewWaivers, doneWhen, author, reviewerRules: true };
   const shards = peer ? planShards(subject, [bench.seat(peer.seat)], rules.guidelines) : [];
+  const participants = peer ? [toParticipant(peer, CASTING, bench, [])] : [];
+  refuseConfined(participants, venue);
   const previous = series?.previous;
   const lineage: Lineage | null = previous
     ? { kind: 'incremental', run: previous.id, carriedFiles: [], scores: [] }
     : null;
-  const facts: Opening = {
+  const workflow: Opening = {
     task,
     stage,
     iteration: floorOnly ? null : (series?.iteration ?? 1),
@@ -58,8 +61,17 @@ export async function planVerification(
   };
   const request = task === null ? 'Peer verification' : `Peer verification of ${task}, stage ${stage}`;
   return {
-    start: { kind: 'verify', request, subject, shards, rules, lineage, parent: null, scripted: false, facts },
-    participants: peer ? [toParticipant(peer, CASTING, bench, [])] : [],
+    start: {
+      kind: 'verify',
+      request,
+      subject,
+      shards,
+      rules: { ...rules, workflow },
+      lineage,
+      parent: null,
+      scripted: false,
+    },
+    participants,
     notes: options.author || floorOnly ? [] : [`The author is taken to be ${author.seat}. Name another with --author.`],
   };
 }

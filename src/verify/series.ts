@@ -2,11 +2,12 @@ import { join } from 'node:path';
 import { CouncilError } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
 import type { Place } from '../config/place.ts';
+import { requireStore } from '../engine/confinement.ts';
 import type { RunState } from '../engine/state.ts';
 import { readRun } from '../engine/store.ts';
 import { tryLock } from '../record/lock.ts';
 import { getPointer, setPointer } from '../record/pointers.ts';
-import { MOST_ITERATIONS, openingOf } from './facts.ts';
+import { MOST_ITERATIONS, openingOf } from './opening.ts';
 import { wasReviewed } from './verdict.ts';
 
 /** The iterations of one task and stage, held so that no two processes take the same number. */
@@ -21,6 +22,7 @@ export interface Series {
 export async function holdSeries(place: Place, task: string, stage: string): Promise<Series> {
   const key = JSON.stringify(['verify', task.toLowerCase(), stage.toLowerCase()]);
   const name = `Task "${task}", stage "${stage}"`;
+  requireStore(place);
   const release = tryLock(join(place.stateFolder, `verify-${digest(key)}.lock`));
   if (!release)
     throw new CouncilError(`${name} is being verified already.`, 'Let that command finish, then run again.');
@@ -35,7 +37,8 @@ export async function holdSeries(place: Place, task: string, stage: string): Pro
       );
     }
     const record = async (state: RunState): Promise<void> => {
-      if (wasReviewed(state)) await setPointer(place, key, state.id);
+      // A resumed run may have been overtaken by a later one.
+      if (wasReviewed(state) && openingOf(state).iteration === iteration) await setPointer(place, key, state.id);
     };
     return { previous, iteration, record, release };
   } catch (error) {

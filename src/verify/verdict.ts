@@ -1,13 +1,13 @@
 import { isAtLeast, type Severity } from '../common/severity.ts';
 import { count, oneLine } from '../common/text.ts';
 import type { Decision, Outcome } from '../engine/decision.ts';
-import { blindOpinions, membersOf, modelOf } from '../engine/queries.ts';
+import { blindOpinions, independenceOf, membersOf, modelOf } from '../engine/queries.ts';
 import type { RunState } from '../engine/state.ts';
 import { unchecked, unreviewed } from '../engine/unreviewed.ts';
 import { counts, type Finding, isOutdated } from '../findings/finding.ts';
 import type { PeerAnswer } from './diligence.ts';
-import { openingOf } from './facts.ts';
-import { fallbackStep, independenceFrom } from './peer.ts';
+import { openingOf } from './opening.ts';
+import { fallbackStep } from './peer.ts';
 import { describeSearch } from './searches.ts';
 
 type Verdict = 'BLOCKED' | 'INCONCLUSIVE' | 'CONDITIONAL' | 'PASS';
@@ -89,7 +89,7 @@ function describePeer(state: RunState): { facts: object; warnings: string[] } {
   const { author, namedBy } = openingOf(state);
   const [peer] = membersOf(state);
   const reviewer = peer ? { seat: peer.seat, model: modelOf(state, peer), vendor: peer.vendor } : null;
-  const mode = reviewer && independenceFrom(author, reviewer);
+  const mode = reviewer && independenceOf(state);
   const facts = {
     reviewer,
     peer_review_provider: reviewer?.seat ?? null,

@@ -5,6 +5,8 @@ import { oneStage, type Procedure } from '../engine/procedure.ts';
 import { openReview } from '../engine/review.ts';
 import { ReviewSession } from '../engine/review-session.ts';
 import type { Session } from '../engine/session.ts';
+import type { RunState } from '../engine/state.ts';
+import { reopenRun, type StoredRun } from '../engine/store.ts';
 import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
 import { carryFindings } from '../findings/carry.ts';
 import { createChecker } from '../findings/evidence.ts';
@@ -14,9 +16,10 @@ import type { Selection, Subject } from '../subject/subject.ts';
 import { resolveTarget, type Target } from '../subject/target.ts';
 import { peerBrief } from './brief.ts';
 import { examineAnswer, PEER_FORM, type PeerAnswer, whatToAskAgain } from './diligence.ts';
+import { openingOf } from './opening.ts';
 import { planVerification, type VerifyOptions } from './plan.ts';
-import { holdSeries } from './series.ts';
-import { decideVerification } from './verdict.ts';
+import { holdSeries, type Series } from './series.ts';
+import { decideVerification, wasReviewed } from './verdict.ts';
 
 export type { VerifyOptions };
 
@@ -43,25 +46,44 @@ export async function startVerification(target: Target, given: VerifyOptions, ve
   const subject = await freezeSubject(target, { place, config: project.config });
   const { task, stage } = namesOf(given, subject);
   const series = task && stage && !given.floorOnly ? await holdSeries(place, task, stage) : null;
-  const desk = new Desk(place);
+  const session = await sit(subject, series, venue, async (desk) => {
+    const plan = await planVerification(subject, { ...given, task, stage }, series, venue);
+    const inherited = series?.previous ? carry(series.previous.findings, subject, desk) : undefined;
+    return openReview({ ...plan, inherited }, venue);
+  });
+  session.proceed();
+  return session;
+}
+
+/** Asks again for what a stored verification lacks, with the seats that it had. */
+export async function resumeVerification(state: RunState, options: Omit<VenueOptions, 'revision'>): Promise<Session> {
+  const { source } = state.rules;
+  const configFile = options.configFile ?? source?.configFile ?? undefined;
+  const venue = await openVenue({ ...options, configFile, revision: source?.revision });
+  const { task, stage, iteration } = openingOf(state);
+  const series = task && stage && iteration && !wasReviewed(state) ? await holdSeries(venue.place, task, stage) : null;
+  const session = await sit(state.subject, series, venue, () => reopenRun(state.id, venue));
+  session.resume();
+  return session;
+}
+
+/** The session lets go of the series and the workspace when it closes. */
+async function sit(
+  subject: Subject,
+  series: Series | null,
+  venue: Venue,
+  open: (desk: Desk) => Promise<StoredRun>,
+): Promise<ReviewSession> {
+  const desk = new Desk(venue.place);
   const release = async (): Promise<void> => {
     series?.release();
     await desk.clear();
   };
   try {
-    const plan = await planVerification(subject, { ...given, task, stage }, series, venue);
     const procedure = await procedureFor(subject, venue);
-    const inherited = series?.previous ? carry(series.previous.findings, subject, desk) : undefined;
-    const { run, close } = await openReview({ ...plan, inherited }, venue);
-    const stored = { run, close: () => close().finally(release) };
-    const session = new ReviewSession(stored, {
-      venue,
-      desk,
-      procedure,
-      onDecided: async () => series?.record(run.state),
-    });
-    session.proceed();
-    return session;
+    const { run, close } = await open(desk);
+    const onDecided = async (): Promise<void> => series?.record(run.state);
+    return new ReviewSession({ run, close: () => close().finally(release) }, { venue, desk, procedure, onDecided });
   } catch (error) {
     await release();
     throw error;

@@ -29,9 +29,12 @@ async function resume(id: string | undefined, flags: ResumeFlags): Promise<void>
   const budget = flags.maxTokens === undefined ? {} : { max_tokens: flags.maxTokens };
   const place = await findPlace();
   const { state } = await readRun(place, id ?? null);
-  if (state.kind === 'rail') {
-    const { resumeRail } = await import('../../rail/check.ts');
-    const check = await resumeRail(state, { place, configFile: flags.config, trust: flags.trust, flags: budget });
+  if (state.kind === 'rail' || state.kind === 'verify') {
+    const resumeGate =
+      state.kind === 'rail'
+        ? (await import('../../rail/check.ts')).resumeRail
+        : (await import('../../verify/verification.ts')).resumeVerification;
+    const check = await resumeGate(state, { place, configFile: flags.config, trust: flags.trust, flags: budget });
     return mode === 'room' ? visitReview(check, flags) : concludeRun(check, flags, true);
   }
   const { host, session } = await reopenCouncil(state.id, flags, budget);

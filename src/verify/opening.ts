@@ -15,6 +15,6 @@ export type Opening = {
 
 export const MOST_ITERATIONS = 3;
 
-export function openingOf({ facts }: RunState): Opening {
-  return facts as Opening;
+export function openingOf({ rules }: RunState): Opening {
+  return rules.workflow as Opening;
 }
