@@ -68,7 +68,12 @@ export function helpDialog(
 }
 
 /** Text in a box, which scrolls when it must. */
-function readerDialog(title: Row, widest: number, rowsOf: (width: number) => Row[], keys: Binding<void>[]): Screen {
+export function readerDialog(
+  title: Row,
+  widest: number,
+  rowsOf: (width: number) => Row[],
+  keys: Binding<void>[],
+): Screen {
   let top = 0;
   let visible = 0;
   let hidden = 0;

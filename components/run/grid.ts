@@ -20,6 +20,9 @@ export function runGrid(scene: Scene, { width, height }: Size): Grid {
     const panes = width >= LIST_BESIDE_DETAIL ? [findingsPane(scene), detail] : [detail];
     return { rows: [{ panes, weight: 1 }], home: DETAIL };
   }
+  if (state.kind === 'fix') {
+    return { rows: [{ panes: state.participants.map((builder) => seatPane(scene, builder)), weight: 1 }], home: '' };
+  }
   const members = membersOf(state).map((member) => seatPane(scene, member));
   const half = members.length * NARROWEST_PANE > width ? Math.ceil(members.length / 2) : members.length;
   const lines = [members.slice(0, half), members.slice(half)].filter(({ length }) => length > 0);

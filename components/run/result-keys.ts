@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { CouncilError, codeOf, messageOf } from '../../src/common/errors.ts';
 import { count } from '../../src/common/text.ts';
-import { counts } from '../../src/findings/finding.ts';
+import { toFix } from '../../src/findings/finding.ts';
 import { EXTENSIONS } from '../../src/report/formats.ts';
 import type { Binding } from '../kit/keys.ts';
 import { promptDialog } from '../kit/prompt-dialog.ts';
@@ -18,8 +18,7 @@ export const RESULT_KEYS: readonly Binding<RunContext>[] = [
     group,
     hint: ['y', 'copy'],
     hinted: (context) => accepted(context) > 0,
-    refusal: (context) =>
-      accepted(context) > 0 || context.state.findings.some(counts) ? null : 'There is no finding to copy.',
+    refusal: (context) => (toFix(context.state.findings).length > 0 ? null : 'There is no finding to copy.'),
     async run(context) {
       const { renderFixBrief } = await import('../../src/report/brief.ts');
       context.controls.device.copy(renderFixBrief(context.state));
@@ -49,8 +48,7 @@ export const RESULT_KEYS: readonly Binding<RunContext>[] = [
 ];
 
 function accepted({ state }: RunContext): number {
-  return state.findings.filter(({ triage, status }) => triage.accepted && status !== 'waived' && status !== 'fixed')
-    .length;
+  return toFix(state.findings).filter(({ triage }) => triage.accepted).length;
 }
 
 async function writeReport({ session, controls }: RunContext, path: string): Promise<void> {

@@ -6,6 +6,7 @@ import { wrap } from '../text/wrap.ts';
 import type { RunContext } from './context.ts';
 import { COUNCIL_KEYS, interrupting } from './council-keys.ts';
 import { FINDING_KEYS } from './finding-keys.ts';
+import { FIX_KEYS } from './fix-keys.ts';
 import { RESULT_KEYS } from './result-keys.ts';
 import { canGoBack } from './view.ts';
 
@@ -21,6 +22,7 @@ const LEGEND: [mark: string, meaning: string][] = [
 export const RUN_KEYS: readonly Binding<RunContext>[] = [
   ...FINDING_KEYS,
   ...COUNCIL_KEYS,
+  ...FIX_KEYS,
   ...RESULT_KEYS,
   ...DECK_KEYS,
   {

@@ -8,7 +8,8 @@ import { wrap } from '../text/wrap.ts';
 
 /** What the run came to. A run that is still at work, or was cut short, shows no verdict. */
 export function verdictRows(state: RunState, width: number): Row[] {
-  const { decision, override, status } = state;
+  const { decision, status } = state;
+  const override = status === 'finished' ? state.override : null;
   const computed = status === 'finished' && decision ? decision : null;
   const lead = computed ? leadOf(state, computed) : status === 'running' ? [] : [badge('INTERRUPTED', 'warn')];
   const grade = computed ? gradeRow(computed) : [];

@@ -1,10 +1,10 @@
 import { existsSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { CouncilError, EXIT } from '../common/errors.ts';
 import type { Place } from '../config/place.ts';
 import type { Project } from '../config/project.ts';
 import { runGit, tryGit } from '../git/run.ts';
-import { makeFolder, readStored, writeStored } from '../record/files.ts';
+import { makeFolder, writeStored } from '../record/files.ts';
 import { withLock } from '../record/lock.ts';
 import { runCheckCommand } from '../subject/check-command.ts';
 import { seatKeyNames } from '../subject/check-command-environment.ts';
@@ -14,7 +14,7 @@ import type { Snapshot, Subject } from '../subject/subject.ts';
 import { captureTree } from './changes.ts';
 import { digestUnseen, readProtectedPaths } from './protected-paths.ts';
 import { commitIfNew, sealGit } from './sealed-git.ts';
-import { openGit, recordOf, type Worktree } from './worktree.ts';
+import { findWorktree, openGit, recordOf, type Worktree, worktreeFolder } from './worktree.ts';
 
 export interface WorktreeRequest {
   /** Unique in the repository and fit for a folder, such as `RUN-impl`. */
@@ -37,10 +37,10 @@ export async function createWorktree(request: WorktreeRequest): Promise<Worktree
     throw new CouncilError('A builder needs a git repository to work in.', 'Run this inside a git repository.');
   }
   if (project.config.setup) project.requireTrust({ commands: true });
-  const folder = join(place.stateFolder, 'worktrees', encodeURIComponent(name));
+  const folder = worktreeFolder(place, name);
   makeFolder(dirname(folder));
   return withLock(`${folder}.lock`, async () => {
-    const made = readStored<Worktree>(recordOf(folder));
+    const made = findWorktree(place, name);
     if (made) return made;
     if (branch !== undefined) await requireNewBranch(snapshot.root, branch);
     if (existsSync(folder)) await clearUnfinished(snapshot.root, folder);

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import type { World } from '../common/world.ts';
 import type { Place } from '../config/place.ts';
+import { readStored } from '../record/files.ts';
 import { type SealedGit, sealGit } from './sealed-git.ts';
 
 /** A builder's own checkout. It is plain data, so that any process can carry on with it. */
@@ -47,6 +49,15 @@ export async function headOf(worktree: Worktree): Promise<string> {
 /** The commit up to which the user has the builder's work. */
 export async function deliveredOf(worktree: Worktree): Promise<string> {
   return (await (await openGit(worktree)).attempt(['rev-parse', '--verify', '-q', DELIVERED])) ?? worktree.start;
+}
+
+export function worktreeFolder(place: Place, name: string): string {
+  return join(place.stateFolder, 'worktrees', encodeURIComponent(name));
+}
+
+/** The worktree of that name, if one is ready. */
+export function findWorktree(place: Place, name: string): Worktree | null {
+  return readStored<Worktree>(recordOf(worktreeFolder(place, name)));
 }
 
 /** The file beside a worktree's folder that describes it, written once it is ready. */

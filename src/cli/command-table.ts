@@ -61,6 +61,11 @@ export const COMMAND_GROUPS: CommandGroup[] = [
     heading: 'Workflows:',
     commands: [
       {
+        name: 'fix',
+        summary: "have a builder fix a run's findings, and review the patch",
+        load: () => import('./commands/fix.ts'),
+      },
+      {
         name: 'rail',
         summary: 'a quick gate for each change: a veto, and a peer that must prove',
         load: () => import('./commands/rail.ts'),

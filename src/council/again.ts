@@ -7,9 +7,9 @@ import type { Run } from '../engine/run.ts';
 import type { RunState } from '../engine/state.ts';
 import { readRun } from '../engine/store.ts';
 import type { Venue } from '../engine/venue.ts';
-import { carryFindings } from '../findings/carry.ts';
-import { createChecker } from '../findings/evidence.ts';
+import { carryFindings, citationsIn } from '../findings/carry.ts';
 import { counts, type Finding } from '../findings/finding.ts';
+import { createMaskedChecker } from '../findings/masked-checker.ts';
 import { getPointer, setPointer } from '../record/pointers.ts';
 import type { Subject } from '../subject/subject.ts';
 
@@ -20,12 +20,14 @@ export interface Precedent {
 
 type Sameness = Pick<RunStart, 'request' | 'subject' | 'rules'> & { participants: Participant[]; startedAt: number };
 
-/** The run that makes this one unnecessary, or else the last review of the same branch, or null. */
-export async function findPrecedent(run: Sameness, venue: Venue): Promise<Precedent | null> {
+/** The run that makes this one unnecessary, or else the last review of the same branch (`after`, if it is given), or null. */
+export async function findPrecedent(run: Sameness, venue: Venue, after?: Run): Promise<Precedent | null> {
   const { same, series } = keysOf(run, venue);
   const reusable = await soundRunAt(same, venue);
   if (reusable) return { earlier: reusable, lineage: { kind: 'reused', run: reusable.state.id } };
-  const earlier = run.subject.kind === 'change' ? await soundRunAt(series, venue) : null;
+  if (run.subject.kind !== 'change') return null;
+  const isComparable = after?.state.kind === 'council' && after.state.subject.kind === 'change' && isSound(after.state);
+  const earlier = isComparable ? after : await soundRunAt(series, venue);
   const lineage = earlier && lineageFrom(earlier.state, run.subject);
   return earlier && lineage ? { earlier, lineage } : null;
 }
@@ -49,7 +51,10 @@ export async function inheritedFindings(
   const findings = earlier?.state.findings ?? [];
   // The commands run again, and may pass this time.
   if (lineage?.kind !== 'incremental') return findings.filter(({ floor }) => floor?.check !== 'command');
-  return carryFindings(findings, createChecker(subject, await desk.workspaceOf(subject)));
+  return carryFindings(
+    findings,
+    await createMaskedChecker(subject, await desk.workspaceOf(subject), citationsIn(findings)),
+  );
 }
 
 function keysOf(

@@ -15,6 +15,7 @@ import type { Selection, Subject } from '../subject/subject.ts';
 import { resolveTarget } from '../subject/target.ts';
 import { inheritedFindings, rememberRun } from './again.ts';
 import { Docket } from './docket.ts';
+import type { Fix, FixOrder } from './fix/fix.ts';
 import type { Host, Outlook } from './host.ts';
 import { type Manner, type Matter, type Plan, planCouncil } from './plan.ts';
 import { councilProcedure } from './procedure.ts';
@@ -45,6 +46,7 @@ export class Chamber implements Host {
   /** The run of each matter that this chamber has heard, for switching back. */
   readonly #heard = new Map<string, string>();
   #session: ReviewSession | null = null;
+  #fix: Fix | null = null;
 
   constructor(venue: Venue, docket: Docket, manner: Manner) {
     this.scripted = manner.scripted ?? false;
@@ -87,6 +89,17 @@ export class Chamber implements Host {
     return earlier ?? this.#hear(matter);
   }
 
+  async fix(order: FixOrder): Promise<Fix> {
+    const { startFix } = await import('./fix/fix.ts');
+    const { request, rules } = order.source.state;
+    const route = { preset: rules.preset?.name ?? 'code-review', because: 'the run that was fixed' };
+    const preset = rules.preset ?? this.#docket.presetOf(route);
+    this.#fix = await startFix(order, this.venue, (subject) =>
+      this.#hear({ request, route, preset, subject }, { after: order.source }),
+    );
+    return this.#fix;
+  }
+
   async recent(limit: number): Promise<RunSummary[]> {
     return listRuns(this.venue.place, { limit, kind: 'council' });
   }
@@ -100,12 +113,12 @@ export class Chamber implements Host {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#session?.close(), this.venue.bench.close()]);
+    await Promise.all([this.#fix?.close(), this.#session?.close(), this.venue.bench.close()]);
     await this.#desk.clear();
   }
 
-  async #hear(matter: Matter): Promise<ReviewSession> {
-    const plan = await planCouncil(matter, this.#manner, this.venue);
+  async #hear(matter: Matter, manner = this.#manner): Promise<ReviewSession> {
+    const plan = await planCouncil(matter, manner, this.venue);
     // The sitting council may be reading the workspace that the new one is about to change.
     await this.#adjourn();
     const inherited = inheritedFindings(plan.start, plan.earlier, this.#desk);

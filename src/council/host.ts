@@ -2,6 +2,7 @@ import type { Preset, Route } from '../config/preset.ts';
 import type { Session } from '../engine/session.ts';
 import type { RunSummary } from '../record/summary.ts';
 import type { Subject } from '../subject/subject.ts';
+import type { Fix, FixOrder } from './fix/fix.ts';
 
 /** What a request would convene, for the start screen. */
 export interface Outlook {
@@ -25,6 +26,8 @@ export interface Host {
   convene(request: string, preset: string | null): Promise<Session>;
   /** The same request and frozen subject under another preset. Work in `from` stops; a preset that ran before comes back at once. */
   switchPreset(from: Session, preset: string): Promise<Session>;
+  /** Sets a builder to work on a run's findings, and has the result reviewed. */
+  fix(order: FixOrder): Promise<Fix>;
   /** Newest first. */
   recent(limit: number): Promise<RunSummary[]>;
   /** A stored run, to triage and ask about. Asks no seat until an intent does. */

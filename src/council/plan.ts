@@ -8,7 +8,7 @@ import { howToAddASeat } from '../seats/catalogue.ts';
 import { maskSecrets } from '../subject/secrets.ts';
 import type { Subject } from '../subject/subject.ts';
 import { findPrecedent } from './again.ts';
-import { seatCouncil } from './roster.ts';
+import { rosterOf, seatCouncil } from './roster.ts';
 
 export interface Matter {
   request: string;
@@ -23,6 +23,8 @@ export interface Manner {
   fresh?: boolean;
   acceptNewWaivers?: boolean;
   scripted?: boolean;
+  /** The run whose findings a builder has worked on: it is the previous review, and the parent. */
+  after?: Run;
 }
 
 export interface Plan extends ReviewPlan {
@@ -43,13 +45,13 @@ export async function planCouncil(
   const [request, common, { participants, quorum, notes }] = await Promise.all([
     maskSecrets(matter.request),
     baseRules(venue, subject),
-    seatCouncil(config, preset, bench, isWebRun(preset, subject)),
+    rosterOf(manner.after) ?? seatCouncil(config, preset, bench, isWebRun(preset, subject)),
   ]);
   const { ci = false, acceptNewWaivers = false, scripted = false } = manner;
   const rules = { ...common, preset, route, quorum, extraRounds: config.extra_rounds, ci, acceptNewWaivers, doneWhen };
   const precedent = manner.fresh
     ? null
-    : await findPrecedent({ request, subject, rules, participants, startedAt: world.now() }, venue);
+    : await findPrecedent({ request, subject, rules, participants, startedAt: world.now() }, venue, manner.after);
 
   const lineage = precedent?.lineage ?? null;
   const earlier = precedent?.earlier ?? null;
@@ -61,7 +63,16 @@ export async function planCouncil(
       ? earlier.state.shards
       : planShards(subject, members, rules.guidelines, unread);
   return {
-    start: { kind: 'council', request, subject, shards, rules, lineage, parent: null, scripted },
+    start: {
+      kind: 'council',
+      request,
+      subject,
+      shards,
+      rules,
+      lineage,
+      parent: manner.after?.state.id ?? null,
+      scripted,
+    },
     participants,
     notes: [...notes, ...(members.length === 0 ? [howToAddASeat()] : [])],
     earlier,

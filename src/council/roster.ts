@@ -3,6 +3,7 @@ import { count } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
 import type { Preset, Role } from '../config/preset.ts';
 import type { Participant } from '../engine/events.ts';
+import type { Run } from '../engine/run.ts';
 import { type Choice, chooseSeats, toParticipant, type Vacancy } from '../engine/seating.ts';
 import type { Bench } from '../seats/seat.ts';
 
@@ -43,6 +44,17 @@ export async function seatCouncil(config: Config, preset: Preset, bench: Bench, 
     if (chairman.standsIn) notes.push(`claude is not installed, so ${chairman.seat} takes the chair.`);
   }
   return { participants, quorum: quorumOf(config, choices.length), notes };
+}
+
+/** Those who held the roles at the end of an earlier council. */
+export function rosterOf(earlier: Run | undefined): Roster | null {
+  if (earlier?.state.kind !== 'council' || earlier.state.participants.length === 0) return null;
+  const { participants, rules } = earlier.state;
+  return {
+    participants: participants.filter(({ replacedBy }) => replacedBy === null),
+    quorum: rules.quorum,
+    notes: [],
+  };
 }
 
 async function chooseMembers(vacancies: Vacancy[], bench: Bench): Promise<Choice[]> {

@@ -4,7 +4,7 @@ import type { Venue } from './venue.ts';
 
 /** The change between two commits, such as a builder's work, read through the user's repository and never the builder's worktree. */
 export function freezeCommits(
-  base: string,
+  base: string | null,
   head: string,
   description: string,
   { place, project }: Venue,

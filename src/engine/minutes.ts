@@ -1,10 +1,17 @@
 import { closeCarried } from '../findings/carry.ts';
 import type { Checker } from '../findings/evidence.ts';
-import type { Finding } from '../findings/finding.ts';
+import type { Citation, Finding } from '../findings/finding.ts';
 import { addClaims } from '../findings/merge.ts';
 import { addReplies } from '../findings/responses.ts';
 import { shardsWithoutQuorum } from './queries.ts';
 import type { RunState } from './state.ts';
+
+/** All that the open stage's answers cite. */
+export function citationsOf({ turns, stages }: RunState): Citation[] {
+  return turns.flatMap(({ answer, stageIndex }) =>
+    answer && stageIndex === stages.length - 1 ? [...answer.findings, ...answer.responses] : [],
+  );
+}
 
 /** The findings once the open stage's answers are checked and merged in. */
 export function takeMinutes(state: RunState, checker: Checker): Finding[] {

@@ -39,9 +39,9 @@ export function shardsWithoutQuorum(state: RunState): number[] {
   );
 }
 
-/** The user's override, or else the computed outcome. A run with no decision has reviewed nothing yet. */
+/** The user's override, or else the computed outcome. A run that has not finished has neither. */
 export function outcomeOf(state: RunState): Outcome {
-  return state.override?.outcome ?? (state.status === 'finished' ? state.decision?.outcome : null) ?? 'inconclusive';
+  return (state.status === 'finished' ? (state.override ?? state.decision)?.outcome : null) ?? 'inconclusive';
 }
 
 /** Whether the result leads with PASS or FAIL rather than with a verdict. */

@@ -1,3 +1,5 @@
+import { CouncilError } from '../common/errors.ts';
+import { touchedScripts } from '../config/touched-rules.ts';
 import type { Finding } from '../findings/finding.ts';
 import { applyWaivers } from '../findings/waivers.ts';
 import type { Participant, RunStart } from './events.ts';
@@ -23,6 +25,7 @@ export async function openReview(
   { start, participants, notes, reused, ...plan }: ReviewPlan,
   venue: Venue,
 ): Promise<StoredRun> {
+  if (start.rules.ci) refuseOwnReviewer(start, participants, venue);
   if (!reused && start.shards.length > 0) {
     for (const { seat, role } of participants) if (role === 'member') venue.bench.seat(seat).warm();
   }
@@ -41,6 +44,19 @@ export async function openReview(
   if (inherited.length > 0) run.emit({ type: 'findings', findings: applyWaivers(inherited, waivers, start.subject) });
   if (override) run.emit({ type: 'acted', action: { type: 'override', override, before: null }, findings: [] });
   return stored;
+}
+
+/** Trust covers a seat's command line, so a change that edits the script behind it would be running its own reviewer. */
+function refuseOwnReviewer({ subject }: RunStart, participants: Participant[], { place, project }: Venue): void {
+  const changed = subject.kind === 'change' ? subject.files.map(({ path }) => path) : [];
+  for (const { seat } of participants) {
+    const [script] = touchedScripts(seat, place, project, changed);
+    if (script === undefined) continue;
+    throw new CouncilError(
+      `The seat ${seat} runs ${script}, which this change touches, so the change would review itself.`,
+      'Name other seats with --members for this change, or keep the script outside the checkout.',
+    );
+  }
 }
 
 /** With its own copy, the new run can be read and asked about after the old one is pruned. */

@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
-import { type Checker, createChecker } from '../findings/evidence.ts';
+import { createMaskedChecker } from '../findings/masked-checker.ts';
 import { scratchFolder } from '../process/scratch.ts';
 import type { Workspace } from '../subject/subject.ts';
 import { changedFindings } from './changed-findings.ts';
 import type { Terms } from './conversations.ts';
 import type { Participant, Stage } from './events.ts';
 import { waiversOf } from './floor.ts';
-import { takeMinutes } from './minutes.ts';
+import { citationsOf, takeMinutes } from './minutes.ts';
 import { Panel } from './panel.ts';
 import type { Procedure } from './procedure.ts';
 import { answeredTurns, chairmanOf, membersOf } from './queries.ts';
@@ -24,7 +24,6 @@ export class Sitting {
   readonly #venue: Venue;
   readonly #procedure: Procedure;
   readonly #workspace: Workspace | null;
-  readonly #checker: Checker;
   readonly #speaking = new Map<string, Promise<void>>();
   #emptyFolder: string | undefined;
   #inStage = false;
@@ -35,7 +34,6 @@ export class Sitting {
     this.#venue = venue;
     this.#procedure = procedure;
     this.#workspace = workspace;
-    this.#checker = createChecker(run.state.subject, workspace ?? NO_FILES);
   }
 
   /** Asks for every turn that the open stage lacks, then checks and merges the answers. An interrupted stage stays open. */
@@ -48,10 +46,11 @@ export class Sitting {
     if (chairman && this.#speaking.size > 0) this.panel.prepare(chairman, 0, this.#termsOf(chairman));
 
     const [waivers] = await Promise.all([waiversOf(run.state, this.#venue), this.#silence()]);
+    const checker = await createMaskedChecker(run.state.subject, this.#workspace ?? NO_FILES, citationsOf(run.state));
     if (signal.aborted) return;
     run.emit({
       type: 'stage-ended',
-      findings: changedFindings(run.state, takeMinutes(run.state, this.#checker), waivers),
+      findings: changedFindings(run.state, takeMinutes(run.state, checker), waivers),
     });
   }
 

@@ -23,7 +23,7 @@ export function summaryOf(state: RunState): RunSummary {
     request: oneLine(state.request, 200),
     preset: state.rules.preset?.name ?? null,
     subject: state.subject.description,
-    outcome: state.status === 'finished' || state.override ? outcomeOf(state) : state.status,
+    outcome: state.status === 'finished' ? outcomeOf(state) : state.status,
     overridden: state.override !== null,
     verdict: showsGate(state) ? null : (card?.verdict ?? null),
     score: card?.total ?? null,

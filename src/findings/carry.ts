@@ -1,5 +1,5 @@
 import type { Checker } from './evidence.ts';
-import { currentSources, type Finding, isOutdated, isVerified, type Source } from './finding.ts';
+import { type Citation, currentSources, type Finding, isOutdated, isVerified, type Source } from './finding.ts';
 import { settle } from './status.ts';
 
 /** The previous review's findings, checked against the new subject. They keep their numbers, and count as before. */
@@ -18,6 +18,13 @@ export function carryFindings(earlier: readonly Finding[], checker: Checker): Fi
         })),
       }),
     );
+}
+
+/** All that earlier findings cite. */
+export function citationsIn(findings: readonly Finding[]): Citation[] {
+  return findings.flatMap(({ sources, responses }) =>
+    [...sources, ...responses].flatMap(({ evidence }) => evidence ?? []),
+  );
 }
 
 /** Once the opinions are in: a finding whose code changed and that nobody raised again is fixed. */

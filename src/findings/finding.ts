@@ -132,6 +132,14 @@ export function counts(finding: Finding): boolean {
   return finding.status === 'standing' || finding.status === 'disputed';
 }
 
+/** What a coding agent is given: the accepted findings or, where none is accepted, all that count. */
+export function toFix(findings: readonly Finding[]): Finding[] {
+  const accepted = findings.filter(
+    ({ triage, status }) => triage.accepted && status !== 'waived' && status !== 'fixed',
+  );
+  return accepted.length > 0 ? accepted : findings.filter(counts);
+}
+
 /** The seats that raised the finding without seeing each other. */
 export function supporters(finding: Finding): string[] {
   return [...new Set(finding.sources.filter((source) => source.round === 0).map((source) => source.seat))];

@@ -22,7 +22,7 @@ export function headline(result: Result): { word: string; outcome: Outcome | nul
   // A seat's failure is told with the seats.
   const isTold = (reason: string): boolean => seats.some(({ failure }) => failure && reason.includes(failure.remedy));
   const reasons = result.reasons.filter((reason, index) => index === 0 || !isTold(reason));
-  if (override) {
+  if (override && result.status === 'finished') {
     const computed = `Computed: ${result.computed_outcome.toUpperCase()}. ${reasons.join('; ')}`;
     return {
       word: outcome.toUpperCase(),

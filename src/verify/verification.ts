@@ -8,9 +8,9 @@ import type { Session } from '../engine/session.ts';
 import type { RunState } from '../engine/state.ts';
 import { reopenRun, type StoredRun } from '../engine/store.ts';
 import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
-import { carryFindings } from '../findings/carry.ts';
-import { createChecker } from '../findings/evidence.ts';
+import { carryFindings, citationsIn } from '../findings/carry.ts';
 import type { Finding } from '../findings/finding.ts';
+import { createMaskedChecker } from '../findings/masked-checker.ts';
 import { freezeSubject } from '../subject/freeze.ts';
 import type { Selection, Subject } from '../subject/subject.ts';
 import { resolveTarget, type Target } from '../subject/target.ts';
@@ -106,7 +106,10 @@ async function procedureFor({ kind }: Subject, { project }: Venue): Promise<Proc
 }
 
 async function carry(earlier: Finding[], subject: Subject, desk: Desk): Promise<Finding[]> {
-  return carryFindings(earlier, createChecker(subject, await desk.workspaceOf(subject)));
+  return carryFindings(
+    earlier,
+    await createMaskedChecker(subject, await desk.workspaceOf(subject), citationsIn(earlier)),
+  );
 }
 
 /** With neither a task nor a stage, a verification stands alone. */

@@ -64,12 +64,15 @@ test("the base's own seats wait for trust, and the refusal's command gives it", 
   expect((await councilJson(GATE, { cwd: repo.root })).json.score).toBe(50);
 });
 
-test('a gate says when the change touches its --config file or a seat script, and when guidelines are missing', async () => {
+test("a gate says when the change touches its --config file, and refuses one that edits a seat's script", async () => {
   const { repo, config } = createChange();
-  config.seats.one.command.push('src/pay.js');
   repo.commit({ 'ci.yaml': JSON.stringify({ ...config, guidelines: 'RULES.md' }) });
   const { stdout } = await council([...GATE, '--config', 'ci.yaml'], { cwd: repo.root });
   expect(stdout).toContain('--config names ci.yaml');
-  expect(stdout).toContain('The seat one runs src/pay.js');
   expect(stdout).toContain('RULES.md is not a file in the base revision');
+
+  config.seats.one.command.push('src/pay.js');
+  repo.commit({ 'ci.yaml': JSON.stringify(config) });
+  const { exitCode, stderr } = await council([...GATE, '--config', 'ci.yaml'], { cwd: repo.root });
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('The seat one runs src/pay.js')]);
 });

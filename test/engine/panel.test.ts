@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { holdCouncil, injection } from '../support/council.ts';
+import { createRepo } from '../support/repo.ts';
 import { opinion } from '../support/seats.ts';
 
 const council = (gemini, options) => holdCouncil({ gemini, codex: { opinion: opinion() }, claude: {} }, options);
@@ -70,5 +71,19 @@ test('a secret that a seat repeats is masked before it is kept', async () => {
   const token = `ghp_${'aB3dE5gH7j'.repeat(4).slice(0, 36)}`;
   const { session } = await council({ opinion: { ...opinion(), summary: `I saw\n${token} in a file.` } });
   expect(JSON.stringify(session.run.events)).toContain('in a file.');
+  expect(JSON.stringify(session.run.events)).not.toContain(token);
+});
+
+test('an excerpt of an unchanged file holds no secret', async () => {
+  const token = `ghp_${'Zy9Xw8Vu7T'.repeat(4).slice(0, 36)}`;
+  const quote = 'export const retries = readSetting("retries");';
+  const repo = createRepo({ 'lib/settings.js': `export const token = "${token}";\n${quote}\n` }).write({
+    'a.js': 'run();\n',
+  });
+  const { session, state } = await council(
+    { opinion: opinion([injection({ path: 'settings.js', line: 2, quote })]) },
+    { repo },
+  );
+  expect(state.findings[0].evidence.excerpt[0].text).toContain('export const token');
   expect(JSON.stringify(session.run.events)).not.toContain(token);
 });

@@ -1,0 +1,97 @@
+import { count, plain } from '../../src/common/text.ts';
+import type { Patch } from '../../src/council/fix/patch.ts';
+import type { Session } from '../../src/engine/session.ts';
+import { toFix } from '../../src/findings/finding.ts';
+import type { Binding } from '../kit/keys.ts';
+import { memo } from '../kit/memo.ts';
+import { closeKey, confirmDialog, DIALOG, readerDialog } from '../kit/reader-dialog.ts';
+import type { Controls, Screen } from '../kit/screen.ts';
+import { type Row, span } from '../text/row.ts';
+import { wrap } from '../text/wrap.ts';
+import type { Lobby, RunContext } from './context.ts';
+
+/** The patch that each review of a builder's work is about, until the user applies or discards it. */
+const waiting = new WeakMap<Session, Patch>();
+
+export const FIX_KEYS: readonly Binding<RunContext>[] = [
+  {
+    keys: ['f'],
+    help: 'Have a builder fix the accepted findings, or else all that count; then show its patch',
+    group: 'Results',
+    hint: ['f', 'fix'],
+    urgent: true,
+    hinted: ({ session, state }) => waiting.has(session) || state.findings.some(({ triage }) => triage.accepted),
+    applies: ({ lobby }) => lobby !== null,
+    refusal({ session, state }) {
+      if (state.status === 'running') return 'Wait until the seats have finished.';
+      if (waiting.has(session)) return null;
+      if (state.scripted) return "The demo's scripted seats cannot edit files.";
+      return toFix(state.findings).length > 0 ? null : 'There is no finding to fix.';
+    },
+    run(context) {
+      const { controls, session, state } = context;
+      const patch = waiting.get(session);
+      if (patch) return controls.open(patchDialog(controls, session, patch));
+      const ids = toFix(state.findings).map(({ id }) => id);
+      const text = `A builder fixes ${ids.join(', ')} in a worktree of its own, and the council reviews the result. You see the patch before it touches your files.`;
+      controls.open(
+        confirmDialog(controls, { title: `Fix ${count(ids.length, 'finding')}?`, text, verb: 'fix' }, () =>
+          fix(context, context.lobby as Lobby),
+        ),
+      );
+    },
+  },
+];
+
+async function fix({ controls, session }: RunContext, lobby: Lobby): Promise<void> {
+  const { renderFixBrief } = await import('../../src/report/brief.ts');
+  const started = lobby.host.fix({ source: session.run, brief: renderFixBrief(session.run.state), builder: null });
+  await lobby.showRun(started);
+  const building = await started;
+  const reviewed = await building.review.catch(async (error: unknown) => {
+    await lobby.showRun(Promise.resolve(session));
+    throw error;
+  });
+  if (!reviewed) return;
+  waiting.set(reviewed.session, reviewed.patch);
+  await lobby.showRun(Promise.resolve(reviewed.session));
+  await building.settled();
+  // Opening the patch by itself could turn a key meant for something else into "apply".
+  if (reviewed.session.run.state.status === 'finished') controls.say('The fix has been reviewed. f shows its patch.');
+}
+
+function patchDialog(controls: Controls, session: Session, patch: Patch): Screen {
+  const settle = (key: string, verb: string, work: () => Promise<string>): Binding<void> => ({
+    keys: [key],
+    help: verb,
+    group: DIALOG,
+    hint: [key, verb],
+    async run() {
+      controls.open(null);
+      const done = await work();
+      waiting.delete(session);
+      controls.say(done);
+    },
+  });
+  return readerDialog([span("The builder's patch", 'bold')], 132, (width) => patchRows(patch, width), [
+    settle(
+      'a',
+      'apply to your files',
+      async () => `Changed ${count((await patch.apply()).length, 'file')}, uncommitted.`,
+    ),
+    settle('D', 'discard', () => patch.discard().then(() => 'Discarded the patch.')),
+    closeKey(controls, 'keep for later', 'q'),
+  ]);
+}
+
+const patchRows = memo(({ text }: Patch, width: number): Row[] =>
+  plain(text)
+    .trimEnd()
+    .split('\n')
+    .flatMap((line) => (line.startsWith('index ') ? [] : lineRows(line, width))),
+);
+
+function lineRows(line: string, width: number): Row[] {
+  const tone = ({ '+': 'good', '-': 'bad', '@': 'accent', d: 'bold' } as const)[line.charAt(0)];
+  return wrap([tone ? span(line, tone) : span(line)], width);
+}

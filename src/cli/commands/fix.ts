@@ -1,0 +1,122 @@
+import { type Command, Option } from 'commander';
+import { removeWorktree } from '../../builders/remove.ts';
+import { CouncilError, EXIT } from '../../common/errors.ts';
+import { count, plain } from '../../common/text.ts';
+import { findPlace, type Place } from '../../config/place.ts';
+import { parseSeatRef } from '../../config/values.ts';
+import type { Chamber } from '../../council/chamber.ts';
+import { fixWorktree, type Patch, patchOf } from '../../council/fix/patch.ts';
+import type { Run } from '../../engine/run.ts';
+import { readRun } from '../../engine/store.ts';
+import { renderFixBrief } from '../../report/brief.ts';
+import { disarm } from '../../report/inert.ts';
+import { lookOf, painter } from '../../report/paint.ts';
+import { printProgress } from '../../report/progress.ts';
+import { renderReport } from '../../report/render.ts';
+import { resultOf } from '../../report/result.ts';
+import { confirm } from '../confirm.ts';
+import { addConfigOptions, addExamples, type ConfigFlags, collect, textOrJson } from '../options.ts';
+import { exitCodeOf } from '../output.ts';
+import { type FormatFlag, print } from '../print.ts';
+import { chamberOf } from '../reopen.ts';
+
+interface FixFlags extends ConfigFlags, FormatFlag {
+  finding?: string[];
+  builder?: string;
+  apply?: boolean;
+  discard?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument('[run]', "a run's id or the start of it (default: the latest)")
+    .option('--finding <id>', 'fix this one; repeats (default: the accepted ones, or else all that count)', collect)
+    .option('--builder <seat>', 'who edits the files (default: claude)')
+    .addOption(new Option('--apply', 'bring the patch that is waiting into your files').conflicts('discard'))
+    .option('--discard', 'throw away the patch that is waiting')
+    .addOption(textOrJson());
+  addConfigOptions(command);
+  addExamples(command, ['council fix', 'council fix --finding F2 --builder codex', 'council fix --apply']);
+  command.action(async (id: string | undefined, flags: FixFlags) => {
+    const place = await findPlace();
+    const source = await sourceOf(place, id ?? null);
+    const chamber = await chamberOf(source.state, place, flags);
+    await (flags.apply || flags.discard ? settle : build)(source, chamber, flags);
+  });
+}
+
+/** While a fix waits, its own runs stand for the run that it belongs to. */
+async function sourceOf(place: Place, id: string | null): Promise<Run> {
+  const run = await readRun(place, id);
+  const { kind, parent } = run.state;
+  return parent !== null && (kind === 'fix' || fixWorktree(place, parent)) ? readRun(place, parent) : run;
+}
+
+async function build(source: Run, chamber: Chamber, flags: FixFlags): Promise<void> {
+  const builder = flags.builder === undefined ? null : parseSeatRef(flags.builder);
+  const fix = await chamber.fix({ source, builder, brief: briefOf(source, flags.finding) });
+  const reviewed = await fix.review.finally(printProgress(fix.run, process.stderr));
+  if (reviewed) await fix.settled().finally(printProgress(reviewed.session.run, process.stderr));
+  if (!reviewed || reviewed.session.run.state.status !== 'finished') {
+    throw new CouncilError('The fix was interrupted.', '`council fix` carries on.', EXIT.interrupted);
+  }
+
+  const { session, patch } = reviewed;
+  const { id } = source.state;
+  process.exitCode = exitCodeOf(session.run.state, false);
+  if (flags.format === 'json') {
+    const review = resultOf(session.run.state);
+    return print(
+      flags,
+      { run: fix.run.state.id, source: id, commit: patch.commit, patch: patch.text, review },
+      () => [],
+    );
+  }
+  const said = fix.run.state.turns.at(-1)?.answer?.summary;
+  process.stdout.write(renderReport('text', session.run, lookOf(process.stdout)));
+  print(flags, {}, () => ['', ...(said ? [`The builder says: ${said}`, ''] : [])]);
+  printPatch(patch);
+  if (await confirm('Apply this patch to your files?')) await apply(patch, id, flags);
+  else
+    print(flags, {}, () => [
+      '',
+      `Your files are unchanged. \`council fix ${id} --apply\` applies it; --discard drops it.`,
+    ]);
+}
+
+async function settle({ state: { id } }: Run, { venue }: Chamber, flags: FixFlags): Promise<void> {
+  const worktree = fixWorktree(venue.place, id);
+  if (worktree && flags.discard) {
+    await removeWorktree(worktree, { discard: true });
+    return print(flags, { run: id, discarded: true }, () => ["Discarded the builder's work."]);
+  }
+  const patch = worktree && (await patchOf(worktree, id, venue));
+  if (!patch) throw new CouncilError(`No patch is waiting for run ${id}.`, '`council fix` makes one and shows it.');
+  await apply(patch, id, flags);
+}
+
+async function apply(patch: Patch, run: string, flags: FixFlags): Promise<void> {
+  const applied = await patch.apply();
+  print(flags, { run, applied }, () => [
+    `Changed ${count(applied.length, 'file')}, uncommitted.`,
+    ...applied.map((path) => `  ${path}`),
+  ]);
+}
+
+function briefOf({ state }: Run, named: string[] = []): string {
+  const ids = named.flatMap((list) => list.toUpperCase().split(','));
+  const unknown = ids.find((id) => !state.findings.some((finding) => finding.id === id));
+  const remedy = `\`council show ${state.id}\` lists its findings.`;
+  if (unknown) throw new CouncilError(`Run ${state.id} has no finding ${unknown}.`, remedy);
+  const brief = renderFixBrief(state, ids);
+  if (brief === '') throw new CouncilError(`Run ${state.id} has no finding to fix.`, remedy);
+  return brief;
+}
+
+function printPatch({ text }: Patch): void {
+  const paint = painter(lookOf(process.stdout));
+  for (const line of disarm(plain(text)).trimEnd().split('\n')) {
+    const style = ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)];
+    process.stdout.write(`${style ? paint(line, style) : line}\n`);
+  }
+}
