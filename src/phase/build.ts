@@ -87,7 +87,7 @@ export async function buildPhase(assignment: Assignment, venue: Venue, { signal,
   try {
     requireUninterrupted(signal);
     run.emit({ type: 'seated', participants: [participant] });
-    onRun?.(run, 'builder');
+    onRun?.(run);
     run.emit({ type: 'stage-started', stage: { name: STAGE, round: bounces } });
     const toPacket = (answer: unknown): Packet => fitPacket(readPacket(answer), phase, targets);
     const turn = {
@@ -130,15 +130,15 @@ function promptOf(
   house: { guidelines: object[]; lang: string | null },
   { world }: Venue,
 ): string {
-  const { rules, patch_targets: targets, prior_decision: prior } = briefingOf(state, phase);
-  const isAboutThis = prior?.phase === phase.id || prior?.next_phase === phase.id;
+  const { rules, patch_targets: targets } = briefingOf(state, phase);
+  const prior = state.rulings.findLast((ruling) => ruling.phase === phase.id || ruling.nextPhase === phase.id);
   const view = {
     ...planView(state, phase),
     ...builderView({ protectedPaths: [...new Set(worktree.protectedPaths)] }, phase.verification),
     guidelines: house.guidelines,
     lang: house.lang,
     rules: rules.filter((rule) => !state.profile.rules.includes(rule)),
-    prior: isAboutThis && { ...prior, next_action: prior.decision === 'REDIRECT' && prior.next_action },
+    prior: prior && { decision: prior.decision, rationale: prior.rationale, next_action: prior.nextAction },
     targets,
     slip,
   };

@@ -3,12 +3,13 @@ import { requireWrites } from '../engine/builder.ts';
 import type { Venue } from '../engine/venue.ts';
 import { begin } from './begin.ts';
 import { buildPhase, openWorktree, pickBuilder } from './build.ts';
+import { guard, holdForBreach } from './guard.ts';
 import { type Ledger, type RunChoice, requireOpenPhase, withLedger } from './ledger.ts';
 import { PacketError } from './packet.ts';
 import { type DecisionResult, type StatusResult, statusResult } from './results.ts';
 import type { TurnWatch } from './review.ts';
 import type { PhaseState } from './state.ts';
-import { decide, holdForBreach, submit } from './submit.ts';
+import { decide, submit } from './submit.ts';
 
 export interface DriveOptions extends RunChoice, TurnWatch {
   signal: AbortSignal;
@@ -39,6 +40,8 @@ async function playRound(
   options: DriveOptions,
   slip: string | null,
 ): Promise<DecisionResult> {
+  const { hold } = await guard(ledger.state, venue);
+  if (hold) return decide(ledger, hold);
   if (!ledger.state.pending) await build(ledger, venue, options, slip);
   try {
     return await submit(ledger, venue, { ...options, packet: ledger.state.pending });
@@ -57,7 +60,7 @@ async function build(ledger: Ledger, venue: Venue, options: DriveOptions, slip: 
   if (!worktree) {
     options.onActivity?.("making the builder's worktree");
     worktree = await openWorktree(ledger.state, venue, options.signal);
-    await ledger.record({ type: 'moved', worktree });
+    await ledger.record({ type: 'moved', worktree, builder: { seat: builder.seat, model: builder.model } });
   }
   const state = await begin(ledger, venue, options);
   options.onState?.(state);

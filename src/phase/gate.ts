@@ -11,6 +11,7 @@ import type { Packet } from './packet.ts';
 import type { Phase } from './plan/parse.ts';
 import type { CommandResult, Target } from './ruling.ts';
 import { type Outset, type PhaseState, progressOf } from './state.ts';
+import { PERMISSIONS } from './watch.ts';
 import { folderOf, freezeWork, markWork, openFrozen, runCommands, type Watch } from './work.ts';
 
 export interface Handover {
@@ -47,7 +48,12 @@ export async function inspect(handover: Handover, venue: Venue, watch: Watch): P
 
   const folder = folderOf(state);
   const where = { folder, cwd: state.worktree ? folder : venue.place.cwd };
-  const excused = [...paperwork, ...outset.drift, ...state.rulings.slice(outset.rulings).flatMap(({ known }) => known)];
+  const excused = [
+    PERMISSIONS,
+    ...paperwork,
+    ...outset.drift,
+    ...state.rulings.slice(outset.rulings).flatMap(({ known }) => known),
+  ];
   const ignoredAmong = async (paths: string[]): Promise<string[]> => {
     const input = paths.map((path) => `${path}\0`).join('');
     return input

@@ -31,7 +31,7 @@ export interface Submission {
 
 export interface TurnWatch extends Watch {
   /** Hears of each builder's turn and each review, as it starts. */
-  onRun?: (run: Run, role: 'builder' | 'reviewer') => void;
+  onRun?: (run: Run) => void;
 }
 
 const LONGEST_CONTEXT = 12_000;
@@ -60,7 +60,7 @@ export async function reviewPhase(
   signal?.addEventListener('abort', interrupt);
   try {
     requireUninterrupted(signal);
-    onRun?.(session.run, 'reviewer');
+    onRun?.(session.run);
     session.proceed();
     await session.settled();
     requireUninterrupted(signal);

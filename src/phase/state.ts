@@ -52,7 +52,7 @@ export interface Resumption {
 
 export type PhaseEventBody =
   | ({ type: 'started'; run: string } & Charter)
-  | { type: 'moved'; worktree: Worktree | null }
+  | { type: 'moved'; worktree: Worktree | null; builder?: SeatRef }
   | { type: 'began'; outset: Outset }
   | { type: 'built'; packet: Packet | null }
   | { type: 'decided'; ruling: Ruling }
@@ -115,7 +115,7 @@ export function advance(state: PhaseState, event: PhaseEventBody): PhaseState {
     case 'started':
       return state;
     case 'moved':
-      return { ...state, worktree: event.worktree };
+      return { ...state, worktree: event.worktree, builder: event.builder ?? state.builder };
     case 'began':
       return withProgress(state, { outset: event.outset });
     case 'built':

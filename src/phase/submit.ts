@@ -1,20 +1,19 @@
 import { resolve } from 'node:path';
 import { headOf } from '../builders/worktree.ts';
-import { WriteGuardError } from '../builders/write-guard.ts';
 import { CouncilError } from '../common/errors.ts';
 import { count, oneLine } from '../common/text.ts';
+import { membersOf } from '../engine/queries.ts';
 import type { Venue } from '../engine/venue.ts';
-import { appendAudit } from '../record/audit.ts';
 import { maskSecrets } from '../subject/secrets.ts';
-import { type Handover, inspect, noteFiles } from './gate.ts';
+import { type Handover, inspect } from './gate.ts';
+import { guard, holdForBreach } from './guard.ts';
 import { type Ledger, type RunChoice, requireOpenPhase, withLedger } from './ledger.ts';
 import { fitPacket, type Packet, readPacket } from './packet.ts';
 import { type DecisionResult, decisionResult, outageResult } from './results.ts';
 import { reviewPhase, type TurnWatch } from './review.ts';
 import { bounces, LOOP_BREAK, makeRuling, passes, type Ruling } from './ruling.ts';
-import { type PhaseState, progressOf } from './state.ts';
+import { progressOf } from './state.ts';
 import { explainOutage, judge } from './verdict.ts';
-import { findAltered, PERMISSIONS, THE_PLAN } from './watch.ts';
 import { markWork } from './work.ts';
 
 export interface SubmitOptions extends RunChoice, TurnWatch {
@@ -61,12 +60,6 @@ export async function decide(ledger: Ledger, given: Ruling): Promise<DecisionRes
   return decisionResult(ledger.state, ruling);
 }
 
-/** The write guard's refusal as a HOLD. Any other error goes on its way. */
-export function holdForBreach(state: PhaseState, error: unknown): Ruling {
-  if (!(error instanceof WriteGuardError)) throw error;
-  return guardRuling(state, `${error.message} ${error.remedy}`);
-}
-
 async function rule(handover: Handover, venue: Venue, watch: TurnWatch): Promise<Ruling | Outage> {
   const { state, phase, packet } = handover;
   const before = await guard(state, venue);
@@ -101,35 +94,15 @@ async function rule(handover: Handover, venue: Venue, watch: TurnWatch): Promise
   const review = await reviewPhase({ ...facts, state, phase, subject }, venue, watch);
   const judged = judge(review, phase, state);
   if (!judged) return { outage: explainOutage(review), review: review.id };
+  if (membersOf(review).some(({ seat }) => seat === state.builder?.seat)) {
+    facts.warnings.push("The builder's own seat reviewed this, in a fresh conversation. That is less independent.");
+  }
   const ruling = makeRuling({ ...facts, ...judged, by: 'reviewer', review: review.id });
   const unrun = broken
     .filter((result) => result.state === 'not_run')
     .map(({ command }) => `\`${oneLine(command)}\` could not be run.`);
   if (!passes(ruling.decision) || unrun.length === 0) return ruling;
   return { ...ruling, decision: 'CONDITIONAL_PASS', carried: [...ruling.carried, ...unrun] };
-}
-
-/** A HOLD if the plan or anything protected has changed. */
-async function guard(state: PhaseState, venue: Venue): Promise<{ hold: Ruling | null; warnings: string[] }> {
-  const { [PERMISSIONS]: permissions, ...altered } = await findAltered(state, venue);
-  const names = Object.keys(altered);
-  const warnings = noteFiles("The agent's permissions changed", permissions ? [PERMISSIONS] : []);
-  if (names.length === 0) return { hold: null, warnings };
-  const breaches = names.map((path) => ({ path, reason: 'a protected path' }));
-  await appendAudit(venue.place, { action: 'writeguard', run: state.id, worktree: null, breaches }, venue.world);
-  const amend = THE_PLAN in altered ? ` ${state.plan.file} counts only once a person loads it with --amend.` : '';
-  const [changed] = noteFiles('Changed since the run started, though no builder may change it', names);
-  return { hold: { ...guardRuling(state, `${changed}.${amend}`), altered }, warnings };
-}
-
-function guardRuling(state: PhaseState, rationale: string): Ruling {
-  return makeRuling({
-    phase: state.current ?? '',
-    decision: 'HOLD',
-    by: 'guard',
-    rationale,
-    targets: progressOf(state).targets,
-  });
 }
 
 /** Its prose is stored and sent to the reviewer. */

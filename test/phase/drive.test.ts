@@ -43,12 +43,15 @@ test('a seat that edits the plan or a hook is put on HOLD, and the hook does not
   const hook = (text) => ({ '.githooks/pre-commit': `#!/bin/sh\n${text}\n` });
   const build = (request, options) =>
     writes({ 'PLAN.md': '# Nothing\n', ...hook(`touch ${repo.root}/ran`) })(request, options);
-  const { repo, bench, venue } = await startPhases({ build, files: hook('') });
+  const { repo, bench, venue, resume } = await startPhases({ build, files: hook('') });
   chmodSync(join(repo.root, '.githooks/pre-commit'), 0o755);
   repo.git('config', 'core.hooksPath', '.githooks');
+  expect((await drive(venue)).decisions[0].rationale).toContain('core.hooksPath');
+  expect(bench.calls).toEqual([]);
+  await resume('retry');
   expect(await drive(venue)).toMatchObject({
     status: 'hold',
-    decisions: [{ decided_by: 'guard', rationale: expect.stringMatching(/pre-commit.*PLAN\.md/) }],
+    decisions: [{}, { decided_by: 'guard', rationale: expect.stringMatching(/pre-commit.*PLAN\.md/) }],
   });
   expect([bench.callsTo('codex'), existsSync(join(repo.root, 'ran'))]).toEqual([[], false]);
 });

@@ -51,7 +51,8 @@ export function readLines(markdown: string): Line[] {
 /** The words alone: no emphasis, leading emoji or checkbox. */
 export function bare(text: string): string {
   return text
-    .replace(/\*\*|(?<!\w)__(?=\w+ )|(?<=[ :]\w*)__(?!\S)/g, '')
+    .replace(/\*\*/g, '')
+    .replace(/^__(.*?)__/, '$1')
     .replace(CHECKBOX, '')
     .replace(/^[^\p{L}\p{N}`./]+/u, '')
     .trim();

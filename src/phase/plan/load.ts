@@ -81,6 +81,6 @@ async function requireTrusted(
   if (await ask?.(describeGrants(untrusted))) return rememberTrust(place, untrusted);
   throw new CouncilError(
     `The gate would run commands that you have not trusted:\n${describeGrants(untrusted)}`,
-    'Nothing has run. If they are safe, run this again on a terminal and say yes, or add --trust.',
+    'Nothing has run. If they are safe, add --trust, or say yes when `phase init` or `phase resume --amend` asks on a terminal.',
   );
 }

@@ -29,6 +29,7 @@ export interface ParsedPlan {
 }
 
 const LONGEST_LINE = 10_000;
+const MOST_HEADINGS = 2000;
 
 export function parsePlan(markdown: string, name: string): ParsedPlan {
   const lines = readLines(markdown);
@@ -65,6 +66,9 @@ function requireReadable(lines: readonly Line[], name: string): void {
   }
   const long = lines.find(({ raw }) => raw.length > LONGEST_LINE);
   if (long) throw new CouncilError(`${name}:${long.number} is over 10,000 characters long.`, 'Break the line up.');
+  if (lines.filter((line) => line.level <= BOLD_LEVEL || readNamed(line).length > 0).length > MOST_HEADINGS) {
+    throw new CouncilError(`${name} has over 2,000 headings.`, 'Split it into several plans.');
+  }
   const fences = lines.filter(({ kind }) => kind === 'fence');
   if (fences.length % 2 === 1) {
     throw new CouncilError(

@@ -1,11 +1,15 @@
-import { CouncilError, EXIT } from '../../../common/errors.ts';
+import { CouncilError, EXIT, messageOf } from '../../../common/errors.ts';
 import { plain } from '../../../common/text.ts';
+import type { Venue } from '../../../engine/venue.ts';
 import { drivePhases } from '../../../phase/drive.ts';
 import type { RunChoice } from '../../../phase/ledger.ts';
+import { type StatusResult, statusResult } from '../../../phase/results.ts';
+import { PhaseSession } from '../../../phase/session.ts';
 import { disarm } from '../../../report/inert.ts';
 import { planLines, rulingLines, statusLines } from '../../../report/phase.ts';
 import { print } from '../../print.ts';
-import type { Mode } from '../../terminal.ts';
+import { openPhaseRoom } from '../../room.ts';
+import { type Mode, modeOf } from '../../terminal.ts';
 import { type CharterFlags, startRun, venueOfRun, watchAloud } from './steps.ts';
 
 interface RunFlags extends Partial<CharterFlags>, RunChoice {
@@ -14,18 +18,26 @@ interface RunFlags extends Partial<CharterFlags>, RunChoice {
 }
 
 export async function run({ plan, ...flags }: RunFlags): Promise<void> {
+  const mode = modeOf(flags);
   if (plan !== undefined) say(planLines({ ...(await startRun({ ...flags, plan })), next_command: null }));
   else if (flags.profile ?? flags.builder ?? flags.reviewer) {
     throw new CouncilError("A run's profile and seats are fixed at its start.", 'Add --plan FILE to start a new run.');
   }
   const venue = await venueOfRun(flags);
-  const result = await drivePhases(venue, {
-    runId: flags.runId,
-    ...watchAloud(),
-    onDecision: (decided) => say(rulingLines(decided)),
-  });
-  print({ format: flags.format ?? 'text' }, result, () => statusLines(result));
-  process.exitCode = result.status === 'hold' ? EXIT.fail : EXIT.pass;
+  const { runId, format = 'text' } = flags;
+  const result =
+    mode === 'room'
+      ? await visitPhases(venue, runId)
+      : await drivePhases(venue, { runId, ...watchAloud(), onDecision: (decided) => say(rulingLines(decided)) });
+  print({ format }, result, () => statusLines(result));
+  if (result.current_phase !== null) process.exitCode = result.status === 'hold' ? EXIT.fail : EXIT.inconclusive;
+}
+
+async function visitPhases(venue: Venue, runId?: string): Promise<StatusResult> {
+  const session = await PhaseSession.open(venue, runId);
+  session.proceed();
+  await openPhaseRoom(session).finally(() => session.stop());
+  return statusResult(session.state, session.problem ? [messageOf(session.problem)] : session.notes);
 }
 
 function say(lines: string[]): void {

@@ -1,0 +1,98 @@
+import { CouncilError, messageOf } from '../../src/common/errors.ts';
+import { count } from '../../src/common/text.ts';
+import { locationOf } from '../../src/findings/finding.ts';
+import { type PhaseStatus, statusResult } from '../../src/phase/results.ts';
+import { passes, type Ruling } from '../../src/phase/ruling.ts';
+import type { PhaseSession } from '../../src/phase/session.ts';
+import { PHASE_MARKS } from '../../src/report/phase.ts';
+import { memo } from '../kit/memo.ts';
+import type { Pane } from '../kit/pane.ts';
+import { paragraphs } from '../text/layout.ts';
+import { inline, markdownRows } from '../text/markdown.ts';
+import { badge } from '../text/marks.ts';
+import type { Tone } from '../text/paint.ts';
+import { gap, type Row, type Rows, span, spread } from '../text/row.ts';
+import { wrap } from '../text/wrap.ts';
+
+const TONES: Record<PhaseStatus, Tone> = {
+  pending: 'muted',
+  in_progress: 'accent',
+  hold: 'warn',
+  passed: 'good',
+  accepted: 'warn',
+};
+const DIFF_TONES: Record<string, Tone> = { '+': 'good', '-': 'bad', '@': 'muted', d: 'bold' };
+
+const statusOf = memo((state: PhaseSession['state']) => statusResult(state));
+
+export function phasesPane({ state }: PhaseSession): Pane {
+  const { phases, carryforwards, max_patch_rounds: most } = statusOf(state);
+  const done = phases.filter(({ id }) => state.progress[id]?.done).length;
+  return {
+    id: 'phases',
+    title: [span('Phases', 'bold')],
+    status: [[span(`${done} of ${phases.length} done`, 'muted')]],
+    content: ({ width }) => ({
+      rows: paragraphs([
+        phases.map(({ id, title, status, patch_rounds: used }) => {
+          const mark = span(`${PHASE_MARKS[status]} ${id.replace('phase-', '')} `, TONES[status]);
+          const note = status === 'accepted' ? status : used > 0 ? `${used}/${count(most, 'bounce')}` : '';
+          return spread(
+            [mark, id === state.current ? span(title, 'bold') : span(title)],
+            note ? [span(note, 'warn')] : [],
+            width,
+          );
+        }),
+        carryforwards.flatMap(({ id, text }) => wrap(inline(text), width, [span(`${id} `, 'violet')])),
+      ]),
+    }),
+  };
+}
+
+/** The decisions, newest first, and the patch once there is one to hand over. */
+export function gatePane({ state, problem, patch, notes, activity }: PhaseSession): Pane {
+  const showsPatch = patch !== null && activity === null;
+  return {
+    id: 'gate',
+    title: [span('Gate', 'bold')],
+    weight: 1.7,
+    tabs: showsPatch ? ['Decisions', 'Patch'] : ['Decisions'],
+    tab: showsPatch && state.current === null ? 'Patch' : 'Decisions',
+    content({ tab, width }) {
+      if (tab === 'Patch') return { rows: patchRows(state, patch ?? '') };
+      const remedy = problem instanceof CouncilError ? ` ${problem.remedy}` : '';
+      const rows = paragraphs([
+        problem ? wrap(inline(messageOf(problem) + remedy, 'bad'), width, [span('✗ ', 'bad', 'bold')]) : [],
+        notes.flatMap((note) => wrap(inline(note, 'bold'), width)),
+        ...state.rulings.toReversed().map((ruling) => rulingRows(ruling, width)),
+      ]);
+      return { rows: rows.length > 0 ? rows : [[span('No decision yet.', 'muted')]] };
+    },
+  };
+}
+
+const rulingRows = memo((ruling: Ruling, width: number): Row[] => {
+  const { decision, phase, by, rationale, targets, commands, nextAction, warnings } = ruling;
+  const tone = passes(decision) ? 'good' : decision === 'HOLD' ? 'warn' : 'bad';
+  return [
+    [badge(decision, tone), span(` ${phase} · by the ${by}`, 'muted')],
+    ...markdownRows(rationale, width),
+    ...(nextAction ? wrap(inline(nextAction), width, [span('→ ', 'accent')]) : []),
+    ...commands.flatMap(({ command, state }) =>
+      wrap([span(command, 'muted')], width, [state === 'passed' ? span('✓ ', 'good') : span('✗ ', 'bad')]),
+    ),
+    ...targets.flatMap(({ title, file, line, evidence }) => [
+      ...wrap([...inline(title, 'bold'), span(` ${locationOf({ path: file, line })}`, 'muted')], width, [
+        span('▸ ', 'bad'),
+      ]),
+      ...evidence.split('\n').flatMap((text) => wrap([span(text, 'muted')], width, [gap(2)])),
+    ]),
+    ...warnings.flatMap((warning) => wrap(inline(warning), width, [span('! ', 'warn')])),
+  ];
+});
+
+const patchRows = memo((_state: object, patch: string): Rows => {
+  const lines = patch.split('\n').filter((line) => !/^(index \w+\.\.|(---|\+\+\+) ([ab]\/|\/dev\/null))/.test(line));
+  const rowOf = (line: string): Row => [span(line, ...[DIFF_TONES[line.charAt(0)] ?? []].flat())];
+  return { length: lines.length, slice: (from, to) => lines.slice(from, to).map(rowOf) };
+});

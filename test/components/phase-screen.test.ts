@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { PHASE_KEYS } from '../../components/phase/phase-keys.ts';
+import { runPhaseRoom } from '../../components/phase/phase-screen.ts';
+import { PhaseSession } from '../../src/phase/session.ts';
+import { readAudit } from '../../src/record/audit.ts';
+import { bounce, DOUBLE, PASS, startPhases, WRONG, writes } from '../support/phase.ts';
+import { virtualTerminal } from '../support/terminal.mjs';
+
+test('a HOLD is settled by key with a reason, and the patch is shown before it is applied', async () => {
+  const build = [writes({ 'src/add.js': WRONG }), writes({ 'src/double.js': DOUBLE })];
+  const { repo, venue } = await startPhases({ build, review: [{ ...bounce(), verdict: 'HOLD' }, PASS] });
+  const session = await PhaseSession.open(venue);
+  const terminal = virtualTerminal({ columns: 100, rows: 30 });
+  session.proceed();
+  const closed = runPhaseRoom(session, terminal.streams);
+  onTestFinished(() => {
+    terminal.press('ctrl+c');
+    return closed;
+  });
+
+  await terminal.see('r resume');
+  expect(terminal.text()).toMatch(/Claude · builder.*Codex · reviewer/);
+  terminal.press('r');
+  await terminal.see('one more round');
+  terminal.press('tab', ...'Later', 'enter');
+  await terminal.see('+export const double');
+  expect(terminal.text()).toContain('C1 add subtracts');
+  expect(await readAudit(venue.place)).toContainEqual(expect.objectContaining({ choice: 'accept', reason: 'Later' }));
+  expect(repo.git('status', '--porcelain')).toBe('');
+
+  terminal.press('a', 'enter');
+  await terminal.see('Applied to your checkout');
+  expect(repo.read('src/double.js')).toBe(DOUBLE);
+});
+
+test("the manual lists the gate's keys", () => {
+  const manual = readFileSync(new URL('../../docs/phase.md', import.meta.url), 'utf8');
+  for (const { keys, help } of PHASE_KEYS.filter(({ group }) => group === 'The gate')) {
+    expect(manual).toContain(`| \`${keys}\` | ${help}`);
+  }
+});
