@@ -32,6 +32,9 @@ test.each([
   ['a heading that slipped a level', '## Phase 1: Store\n### Phase 2: Serve'],
   ['fences', '## Phase 1: Store\n````md\n```\n## Phase 7: No\n```\n````\n~~~\n# Phase 8\n~~~\n## Phase 2: Serve'],
   ['comments and front matter', '---\ntitle: x\n---\n## Phase 1: Store\n<!--\n## Phase 9: No\n-->\n## Phase 2: Serve'],
+  ['numbered items that have their own files', '1. **Store**\n   - Files: a.js\n2. **Serve**\n   - Files: b.js'],
+  ['plain headings that have their own files', '## Why\n## Store\nFiles: a.js\n## Serve\nFiles: b.js\n## Risks'],
+  ['a remark after the number', '## Phase 1 (2 days): Store\n## Phase 2: Serve'],
   ['a BOM and CRLF', '\uFEFF## Phase 1: Store\r\n\r\n## Phase 2: Serve\r\n'],
   ['words that only begin alike', '## Phase 1: Store\n## Phase 2: Serve\n## Phased rollout\n## Steps not taken'],
 ])('finds the phases of a plan with %s', (_, text) => {
@@ -71,7 +74,7 @@ test.each([
 
 test('names in prose, code samples and commands that should fail are not run', () => {
   const body =
-    '### Verification\n- `parse()` in `src/a.js` gives `null`\n- make sure it works\n- `npm test` fails at first\n```js\nrun()\n```';
+    '### Verification\n- `parse()` in `src/a.js` gives `null`\n- make sure it works\n- `npm run dev` shows it\n- `npm test` fails at first\n```js\nrun()\n```';
   expect(only(body).verification).toEqual([]);
 });
 
@@ -90,6 +93,11 @@ test('a closing section is no part of the last phase', () => {
   });
   expect(context).toContain('Risks');
   expect(notes).toEqual([expect.stringContaining('make all')]);
+});
+
+test('nor is a bold one after bold phases', () => {
+  const { phases } = parse('**Phase 1: A**\n\n**Phase 2: B**\nVerify: `make b`\n\n**Rollout**\nRun: `make deploy`');
+  expect(phases[1].verification).toEqual(['make b']);
 });
 
 test('any mix of lines gives distinct phases or an explanation, whatever the line ends', () => {

@@ -2,6 +2,7 @@ import { CouncilError } from '../../common/errors.ts';
 import { oneLine } from '../../common/text.ts';
 import { labelOf } from './labels.ts';
 import { BOLD_LEVEL, bare, type Line, TEXT_LEVEL } from './lines.ts';
+import { findLabelledParts } from './unnamed.ts';
 
 /** A line that may open a phase. */
 export interface Opening {
@@ -45,7 +46,8 @@ export function findOpenings(lines: readonly Line[], name: string): Opening[] {
       'Begin the heading of each phase with "Phase 1", "Phase 2" and so on.',
     );
   }
-  return work.length > 1 ? requireDistinct(work, name) : [];
+  if (work.length > 1) return requireDistinct(work, name);
+  return findLabelledParts(lines).map((line) => ({ line, word: '', mark: '', title: bare(line.text) }));
 }
 
 export function readNamed(line: Line): Opening[] {
@@ -55,7 +57,7 @@ export function readNamed(line: Line): Opening[] {
   // "Phase 2 depends on this" is a sentence.
   const isTitle = line.kind === 'heading' || /^\*\*[^*]+\*\*$/.test(line.text) || /^\s*($|[:：.)(–—-])/.test(rest);
   if (!word || !isTitle) return [];
-  return [{ line, word, mark: mark.toLowerCase(), title: rest.replace(/^[\s:：.)–—-]+/, '') }];
+  return [{ line, word, mark: mark.toLowerCase(), title: rest.replace(/^(\s*\([^)]*\)(?=\s*[:：–—-]))?[\s:：.)–—-]*/, '') }];
 }
 
 /** "# Phase 2 of the migration" above everything else names the document. */

@@ -28,6 +28,7 @@ export interface ParsedPlan {
   notes: string[];
 }
 
+const CLOSING = /^\*\*(final|overall|roll(out|back)|notes|risks|open questions|appendix|summary|next steps|future)[^*]*\*\*:?$/i;
 const LONGEST_LINE = 10_000;
 const MOST_HEADINGS = 2000;
 
@@ -85,7 +86,12 @@ function cutSections(lines: readonly Line[], openings: readonly Opening[]): Line
     const next = openings[index + 1]?.line.number;
     const body = lines.slice(opening.number, next === undefined ? undefined : next - 1);
     const end = body.findIndex((line) => {
-      if (line.level > opening.level || line.level >= BOLD_LEVEL) return false;
+      if (line.level > opening.level) return false;
+      if (line.level >= BOLD_LEVEL) {
+        // A bold "Notes" that earlier phases have too belongs to the phase.
+        const closes = next === undefined && line.kind === 'bold' && CLOSING.test(line.text);
+        return closes && lines.find(({ text }) => text === line.text) === line;
+      }
       if (line.level === opening.level && readNamed(line).length > 0) return false;
       const field = labelOf(line)?.field;
       if (field && next !== undefined) flatFields.add(field);

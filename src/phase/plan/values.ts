@@ -1,9 +1,12 @@
 import type { Line } from './lines.ts';
 
+const LONGEST_PATH = 300;
 const SPAN = /`([^`]+)`/g;
 const SHELLS = /^(|sh|bash|zsh|shell|console|shell-session|terminal|cmd|bat|powershell|pwsh|text)$/;
 const RUNNER =
   /^(?:[A-Z_]+=\S* )*(?:\.\/\S+|npm|npx|pnpm|yarn|bunx?|deno|node|tsc|eslint|vitest|jest|python[\d.]*|pytest|ruff|mypy|tox|uv|poetry|cargo|go(?= (?:test|vet|build|run))|make(?! (?:sure|certain|it|the|a)\b)|just(?= \S+$)|mvn|gradle|dotnet|bundle|rake|rspec|mix|swift|ctest|cmake|composer|php|docker|git|grep|test(?= -)|cd|sh|bash|true$|false$)(?:\s|$)/;
+/** A server or watcher never ends, so it is a step for a person. */
+const ENDLESS = /^(npm|pnpm|yarn|bun)( run)? (dev|start|serve|watch)$| (--watch|runserver)(\s|$)/;
 /** Lines that mean nothing without those around them. */
 const SCRIPT = /^(for|while|if|case)\s|<<-?\s*['"]?\w/;
 const SETS_UP = /^(cd|export|source|\.)\s[^&;]*$|^\w+=\S*$/;
@@ -16,12 +19,12 @@ export function readCommands(lines: readonly Line[]): { commands: string[]; pros
   for (const line of lines) {
     if (line.kind === 'code') block?.lines.push(line.text);
     else if (line.kind !== 'fence') {
-      const found = commandsIn(line.text);
+      const found = commandsIn(line.text).filter(ends);
       commands.push(...found);
       if (found.length === 0 && !line.text.endsWith(':')) prose.push(line);
     } else if (block === null) block = { isShell: SHELLS.test(line.text), lines: [] };
     else {
-      if (block.isShell) commands.push(...commandsOfBlock(block.lines));
+      if (block.isShell) commands.push(...commandsOfBlock(block.lines).filter(ends));
       block = null;
     }
   }
@@ -32,7 +35,7 @@ export function readPaths(lines: readonly Line[]): string[] {
   const paths = lines.flatMap(({ text, kind }) => {
     if (kind === 'fence') return [];
     const spans = spansIn(text);
-    const words = (spans.length > 0 ? spans : text.split(/[\s,;]+/)).map((word) =>
+    const words = (spans.length > 0 ? spans : text.split(/[\s,;|]+/)).filter((word) => word.length < LONGEST_PATH && /[\w*]/.test(word)).map((word) =>
       word.replace(/^[("']|(:\d+(-\d+)?)?[)"'.:]*$/g, '').replaceAll('\\', '/'),
     );
     const isPath = (word: string): boolean => /\/|\*\.|\.[a-z]\w*$|^[A-Z]\w+file$/.test(word) && word !== 'e.g';
@@ -84,6 +87,10 @@ function commandsOfBlock(block: readonly string[]): string[] {
     else commands.push([...setUp, command].join(' && '));
   }
   return commands;
+}
+
+function ends(command: string): boolean {
+  return !ENDLESS.test(command);
 }
 
 function spansIn(text: string): string[] {
