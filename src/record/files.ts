@@ -71,9 +71,11 @@ export function requireFormat(format: number, path: string): void {
 /** A system error from writing under `path`, as one that the user can act on. */
 export function writeError(error: unknown, path: string): CouncilError {
   if (error instanceof CouncilError) return error;
+  const isConfined = ['EROFS', 'EACCES', 'EPERM'].includes(codeOf(error) ?? '');
+  const viaMcp = isConfined ? " From an agent's sandbox, go through `council mcp`." : '';
   return new CouncilError(
     `Cannot write the record at ${path}: ${CAUSES[codeOf(error) ?? ''] ?? messageOf(error)}.`,
-    'Make room there (`council runs prune`) or make it writable, or set COUNCIL_HOME to a folder that is.',
+    `Make room there (\`council runs prune\`) or make it writable, or set COUNCIL_HOME to a folder that is.${viaMcp}`,
     EXIT.inconclusive,
   );
 }

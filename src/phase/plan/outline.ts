@@ -57,7 +57,9 @@ export function readNamed(line: Line): Opening[] {
   // "Phase 2 depends on this" is a sentence.
   const isTitle = line.kind === 'heading' || /^\*\*[^*]+\*\*$/.test(line.text) || /^\s*($|[:：.)(–—-])/.test(rest);
   if (!word || !isTitle) return [];
-  return [{ line, word, mark: mark.toLowerCase(), title: rest.replace(/^(\s*\([^)]*\)(?=\s*[:：–—-]))?[\s:：.)–—-]*/, '') }];
+  return [
+    { line, word, mark: mark.toLowerCase(), title: rest.replace(/^(\s*\([^)]*\)(?=\s*[:：–—-]))?[\s:：.)–—-]*/, '') },
+  ];
 }
 
 /** "# Phase 2 of the migration" above everything else names the document. */

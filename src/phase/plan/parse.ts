@@ -28,7 +28,8 @@ export interface ParsedPlan {
   notes: string[];
 }
 
-const CLOSING = /^\*\*(final|overall|roll(out|back)|notes|risks|open questions|appendix|summary|next steps|future)[^*]*\*\*:?$/i;
+const CLOSING =
+  /^\*\*(final|overall|roll(out|back)|notes|risks|open questions|appendix|summary|next steps|future)[^*]*\*\*:?$/i;
 const LONGEST_LINE = 10_000;
 const MOST_HEADINGS = 2000;
 

@@ -3,7 +3,11 @@ import { bare, type Line } from './lines.ts';
 
 /** Headings of one level, or else numbered items, of which several have files or checks of their own. */
 export function findLabelledParts(lines: readonly Line[]): Line[] {
-  const kinds = [2, 3, 4].map((depth) => (line: Line): boolean => line.kind === 'heading' && line.level === depth);
+  const kinds = [2, 3, 4].map(
+    (depth) =>
+      (line: Line): boolean =>
+        line.kind === 'heading' && line.level === depth,
+  );
   for (const isPart of [...kinds, (line: Line): boolean => line.kind === 'item' && /^\d/.test(line.raw)]) {
     const parts = new Set<Line>();
     let part: Line | null = null;

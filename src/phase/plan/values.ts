@@ -35,9 +35,9 @@ export function readPaths(lines: readonly Line[]): string[] {
   const paths = lines.flatMap(({ text, kind }) => {
     if (kind === 'fence') return [];
     const spans = spansIn(text);
-    const words = (spans.length > 0 ? spans : text.split(/[\s,;|]+/)).filter((word) => word.length < LONGEST_PATH && /[\w*]/.test(word)).map((word) =>
-      word.replace(/^[("']|(:\d+(-\d+)?)?[)"'.:]*$/g, '').replaceAll('\\', '/'),
-    );
+    const words = (spans.length > 0 ? spans : text.split(/[\s,;|]+/))
+      .filter((word) => word.length < LONGEST_PATH && /[\w*]/.test(word))
+      .map((word) => word.replace(/^[("']|(:\d+(-\d+)?)?[)"'.:]*$/g, '').replaceAll('\\', '/'));
     const isPath = (word: string): boolean => /\/|\*\.|\.[a-z]\w*$|^[A-Z]\w+file$/.test(word) && word !== 'e.g';
     return words.filter((word) => /^[^\s]+$/.test(word) && (isPath(word) || words.length === 1));
   });
