@@ -28,10 +28,11 @@ export async function begin(ledger: Ledger, venue: Venue, watch: Watch): Promise
   const phase = requireOpenPhase(state);
   if (progressOf(state).outset) return state;
   const message = `Begin ${phase.id}`;
-  const drift = await findDrift(state, await markWork(state, venue, message), venue);
+  const found = await markWork(state, venue, message);
+  const drift = await findDrift(state, found, venue);
   const baseline = await runCommands(phase.verification, state, venue, watch);
   // Marked again, so that what the commands leave behind is not the builder's.
-  const base = await markWork(state, venue, message);
+  const base = baseline.length > 0 ? await markWork(state, venue, message) : found;
   await ledger.record({ type: 'began', outset: { base, baseline, drift, rulings: state.rulings.length } });
   return ledger.state;
 }

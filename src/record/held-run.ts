@@ -41,7 +41,7 @@ export function holdRun<Event>(place: Place, id: string, log: LogName): HeldRun<
   if (!release) {
     throw new CouncilError(
       `Run ${id} is open in process ${holderOf(paths.lock)}.`,
-      `Act on it there, or end that command first. \`council show ${id}\` reads it meanwhile.`,
+      `Act on it there, or end that command first.${log === 'review' ? ` \`council show ${id}\` reads it meanwhile.` : ''}`,
     );
   }
   try {

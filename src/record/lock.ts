@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CouncilError, codeOf, EXIT } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
-import { makeFolder, namesIn, PRIVATE_FILE, unlessAbsent, writeError } from './files.ts';
+import { makeFolder, namesIn, PRIVATE_FILE, readText, unlessAbsent, writeError } from './files.ts';
 
 const WAIT_MS = 30_000;
 const HEARTBEAT_MS = 4000;
@@ -94,7 +94,8 @@ function isAlive(path: string, holder: string): boolean {
   if (host !== HOST) return silence < SILENCE_MS;
   if (silence > uptime() * 1000 || Number(pid) === process.pid) return false;
   try {
-    return process.kill(Number(pid), 0);
+    // A killed process that nobody has reaped, as in a container without an init, still takes signals.
+    return process.kill(Number(pid), 0) && !/\) Z [^)]*$/.test(readText(`/proc/${pid}/stat`) ?? '');
   } catch (error) {
     return codeOf(error) === 'EPERM';
   }

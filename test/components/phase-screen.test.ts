@@ -23,7 +23,7 @@ test('a HOLD is settled by key with a reason, and the patch is shown before it i
   expect(terminal.text()).toMatch(/Claude · builder.*Codex · reviewer/);
   terminal.press('r');
   await terminal.see('one more round');
-  terminal.press('tab', ...'Later', 'enter');
+  terminal.press('tab', ...'Later'.split(''), 'enter');
   await terminal.see('+export const double');
   expect(terminal.text()).toContain('C1 add subtracts');
   expect(await readAudit(venue.place)).toContainEqual(expect.objectContaining({ choice: 'accept', reason: 'Later' }));
@@ -37,6 +37,6 @@ test('a HOLD is settled by key with a reason, and the patch is shown before it i
 test("the manual lists the gate's keys", () => {
   const manual = readFileSync(new URL('../../docs/phase.md', import.meta.url), 'utf8');
   for (const { keys, help } of PHASE_KEYS.filter(({ group }) => group === 'The gate')) {
-    expect(manual).toContain(`| \`${keys}\` | ${help}`);
+    expect(manual).toContain(`| \`${keys[0]}\` | ${help}`);
   }
 });
