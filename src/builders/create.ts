@@ -42,8 +42,8 @@ export async function createWorktree(request: WorktreeRequest): Promise<Worktree
   return withLock(`${folder}.lock`, async () => {
     const made = findWorktree(place, name);
     if (made) return made;
+    if (existsSync(folder)) await clearUnfinished(snapshot.root, folder, branch);
     if (branch !== undefined) await requireNewBranch(snapshot.root, branch);
-    if (existsSync(folder)) await clearUnfinished(snapshot.root, folder);
     const head = await commitSnapshot(snapshot, place);
     const checkout = await checkOutSnapshot({ ...subject, snapshot: { ...snapshot, head } }, place, folder);
     try {
@@ -107,7 +107,11 @@ async function requireNewBranch(root: string, branch: string): Promise<void> {
 }
 
 /** A folder with no record was left by a command that was killed before any builder saw it. */
-async function clearUnfinished(root: string, folder: string): Promise<void> {
+async function clearUnfinished(root: string, folder: string, branch?: string): Promise<void> {
+  // A branch that stands where this worktree does is that command's too, and holds no work.
+  const start = await tryGit(folder, ['rev-parse', '--verify', '-q', 'HEAD']);
+  if (branch !== undefined && start)
+    await (await sealGit(root)).attempt(['update-ref', '-d', `refs/heads/${branch}`, start]);
   rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   await tryGit(root, ['worktree', 'remove', '--force', '--force', folder]);
 }

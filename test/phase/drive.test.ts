@@ -1,8 +1,11 @@
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { recordOf } from '../../src/builders/worktree.ts';
+import { openWorktree } from '../../src/phase/build.ts';
 import { closePhases } from '../../src/phase/close.ts';
 import { drivePhases } from '../../src/phase/drive.ts';
+import { readPhaseState } from '../../src/phase/ledger.ts';
 import { APPLIED, bounce, DOUBLE, PASS, packet, RIGHT, startPhases, WRONG, writes } from '../support/phase.ts';
 
 const drive = (venue) => drivePhases(venue, { signal: new AbortController().signal });
@@ -54,4 +57,12 @@ test('a seat that edits the plan or a hook is put on HOLD, and the hook does not
     decisions: [{}, { decided_by: 'guard', rationale: expect.stringMatching(/pre-commit.*PLAN\.md/) }],
   });
   expect([bench.callsTo('codex'), existsSync(join(repo.root, 'ran'))]).toEqual([[], false]);
+});
+
+test('a worktree that a killed command left without its record is made afresh', async () => {
+  const { venue } = await startPhases();
+  const open = async () => openWorktree(await readPhaseState(venue.place), venue, new AbortController().signal);
+  const first = await open();
+  rmSync(recordOf(first.folder));
+  expect(await open()).toMatchObject({ folder: first.folder, branch: first.branch });
 });
