@@ -26,6 +26,7 @@ export async function chooseSeats(
   bench: Bench,
   beside: readonly SeatRef[] = [],
 ): Promise<(Choice | null)[]> {
+  if (vacancies.length > 0) await bench.load?.();
   await Promise.all(vacancies.map(async ({ named }) => named && bench.seat(named.seat).survey?.(named.model)));
   const present = vacancies.every(({ named }) => named) ? [] : await bench.detect();
   const choices = vacancies.map(({ named, defaults }): Choice | null => {

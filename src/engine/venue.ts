@@ -5,11 +5,11 @@ import type { Place } from '../config/place.ts';
 import { loadProject, type Project } from '../config/project.ts';
 import { noteTouchedRules } from '../config/touched-rules.ts';
 import { onShutdown } from '../process/shutdown.ts';
-import { createBench, scriptFolders } from '../seats/bench.ts';
 import type { Bench } from '../seats/seat.ts';
 import { maskSecrets } from '../subject/secrets.ts';
 import type { Subject } from '../subject/subject.ts';
 import type { Rules } from './events.ts';
+import { trustedBench } from './trusted-bench.ts';
 
 /** What the council and every workflow work with. */
 export interface Venue {
@@ -31,12 +31,14 @@ export interface VenueOptions {
   /** In place of the configured seats, for the demo and tests. */
   bench?: Bench;
   world?: World;
+  /** Leaves the seats' code unloaded until `chooseSeats` has a role to fill, for a run that may need none. */
+  deferSeats?: boolean;
 }
 
-export async function openVenue({ bench, world = realWorld, ...options }: VenueOptions): Promise<Venue> {
+export async function openVenue({ bench, world = realWorld, deferSeats, ...options }: VenueOptions): Promise<Venue> {
   const project = await loadProject(options);
-  const seats =
-    bench ?? trustedOnly(createBench(project.config, scriptFolders(options.place, project.configFile)), project);
+  const seats = bench ?? trustedBench(options.place, project);
+  if (!deferSeats) await seats.load?.();
   onShutdown(() => seats.close());
   return { place: options.place, project, bench: seats, world, revision: options.revision };
 }
@@ -65,17 +67,5 @@ export async function baseRules({ place, project, revision }: Venue, subject: Su
     setup: config.setup,
     doneWhen: [],
     source: { configFile: project.configFile, revision },
-  };
-}
-
-/** Every way to a seat goes through here, so none that the checkout defines can start before it is trusted. */
-function trustedOnly(bench: Bench, project: Project): Bench {
-  return {
-    seat(name) {
-      project.requireTrust({ seats: [name] });
-      return bench.seat(name);
-    },
-    detect: () => bench.detect(),
-    close: () => bench.close(),
   };
 }

@@ -56,11 +56,11 @@ async function prepare(selection: Selection, options: RailOptions): Promise<[Ven
   const disabled = await useKillSwitch('COUNCIL_RAIL_DISABLE', { place, world, run: null });
   if (disabled !== null) {
     // The project's files may be the very reason for the switch, so none is read.
-    const venue = await openVenue({ place, world, revision: null });
+    const venue = await openVenue({ place, world, revision: null, deferSeats: true });
     return [venue, await planDisabled(disabled, venue)];
   }
   const target = await resolveTarget(selection, place);
-  const venue = await openVenue({ ...surroundings, revision: target.rulesRevision });
+  const venue = await openVenue({ ...surroundings, revision: target.rulesRevision, deferSeats: true });
   const subject = await freezeSubject(target, { place, config: venue.project.config });
   return [venue, await planRail(subject, { ci, p0, both, acceptNewWaivers }, venue)];
 }
