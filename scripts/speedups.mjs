@@ -1,6 +1,10 @@
 // Small changes to Ink's dependencies as they are bundled. None changes a result, and the room is several times quicker for them.
 import { readFileSync } from 'node:fs';
 
+// In a line of Latin text, punctuation, arrows and box drawing, each character is a grapheme by itself.
+const LATIN = String.raw`/^[\u001b -\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u27bf]*$/`;
+const byCharacter = (text) => `${text}.split('').map((segment, index) => ({ segment, index }))`;
+
 const SPEEDUPS = [
   {
     // Fetching its own inlined WebAssembly loads Node's whole HTTP client before the first frame.
@@ -16,12 +20,16 @@ const SPEEDUPS = [
       const rgiEmojiRegex = { test: (text) => /\p{Emoji}/u.test(text) && /[^ -~]/.test(text) && (rgiEmoji ??= new RegExp('^\\p{RGI_Emoji}$', 'v')).test(text) };`,
   },
   {
-    // In a line of Latin text, punctuation, arrows and box drawing, each character is a grapheme by itself.
     file: /ansi-tokenize[/\\]build[/\\]tokenize\.js$/,
     find: 'segmenter.segment(str)',
-    put: String.raw`(/^[\u001b -\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u27bf]*$/.test(str)
-      ? str.split('').map((segment, index) => ({ segment, index }))
-      : segmenter.segment(str))`,
+    put: `(${LATIN}.test(str) ? ${byCharacter('str')} : segmenter.segment(str))`,
+  },
+  {
+    // A segmenter also takes longer to make than a short report does to print.
+    file: /(string-width|wrap-ansi)[/\\]index\.js$/,
+    find: 'const segmenter = new Intl.Segmenter();',
+    put: `let realSegmenter;
+      const segmenter = { segment: (text) => ${LATIN}.test(text) ? ${byCharacter('text')} : (realSegmenter ??= new Intl.Segmenter()).segment(text) };`,
   },
   {
     // Characters of one style can share its list, which nothing changes, and then compare at once.
@@ -35,12 +43,15 @@ const SPEEDUPS = [
 export const speedups = {
   name: 'speedups',
   setup(bundler) {
-    for (const { file, find, put } of SPEEDUPS) {
-      bundler.onLoad({ filter: file }, ({ path }) => {
-        const source = readFileSync(path, 'utf8');
-        const contents = source.replace(find, () => put);
-        if (contents === source)
-          throw new Error(`${path} has changed: update or drop its entry in scripts/speedups.mjs.`);
+    for (const { file: filter } of SPEEDUPS) {
+      bundler.onLoad({ filter }, ({ path }) => {
+        let contents = readFileSync(path, 'utf8');
+        for (const { find, put } of SPEEDUPS.filter(({ file }) => file.test(path))) {
+          const source = contents;
+          contents = source.replace(find, () => put);
+          if (contents === source)
+            throw new Error(`${path} has changed: update or drop its entry in scripts/speedups.mjs.`);
+        }
         return { contents };
       });
     }

@@ -11,7 +11,8 @@ const TRUTH = new Map(Object.entries({ true: true, yes: true, on: true, false: f
 export function parseLeniently<T>(schema: z.ZodType<T>, content: unknown): z.ZodSafeParseResult<T> {
   const file = { content };
   for (let pass = 1; ; pass++) {
-    const result = schema.safeParse(file.content, { reportInput: true });
+    // A schema is used once or twice, which never repays compiling it.
+    const result = schema.safeParse(file.content, { reportInput: true, jitless: true });
     if (result.success || pass === MAX_PASSES) return result;
     if (!result.error.issues.map((issue) => mend(file, issue)).includes(true)) return result;
   }

@@ -61,6 +61,6 @@ async function prepare(selection: Selection, options: RailOptions): Promise<[Ven
   }
   const target = await resolveTarget(selection, place);
   const venue = await openVenue({ ...surroundings, revision: target.rulesRevision, deferSeats: true });
-  const subject = await freezeSubject(target, { place, config: venue.project.config });
+  const subject = freezeSubject(target, { place, config: venue.project.config });
   return [venue, await planRail(subject, { ci, p0, both, acceptNewWaivers }, venue)];
 }

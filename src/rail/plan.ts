@@ -30,10 +30,16 @@ export interface RailManner {
 
 const REVIEWERS: Record<Tiering['tier'], RailRole[]> = { L0: [], L1: ['primary'], L2: ['primary', 'peer'] };
 
-export async function planRail(subject: Subject, manner: RailManner, venue: Venue): Promise<ReviewPlan> {
+/** The subject may still be freezing: the policies are read meanwhile. */
+export async function planRail(
+  frozen: Subject | Promise<Subject>,
+  manner: RailManner,
+  venue: Venue,
+): Promise<ReviewPlan> {
   const { ci = false, p0 = false, both = false, acceptNewWaivers = false, alone } = manner;
+  const [subject, { tiers, rubrics, matrix }] = await Promise.all([frozen, readPolicies(venue)]);
+  const common = await baseRules(venue, subject);
   const graceHours = readGraceHours();
-  const [{ tiers, rubrics, matrix }, common] = await Promise.all([readPolicies(venue), baseRules(venue, subject)]);
   const files = changedFiles(subject);
   const tiering = tierOf(files, tiers, p0);
   const archetype = archetypeOf(matrix, pathsOf(files));

@@ -61,7 +61,11 @@ async function check(flags: Flags): Promise<void> {
   const { config: configFile, trust, p0, both, acceptNewWaivers } = flags;
   const manner = { ci: mode === 'ci', p0, both, acceptNewWaivers };
   const options = { place, configFile, trust, flags: settingsOf(flags), ...manner };
-  const session = await openRail(selection ?? { kind: 'branch' }, options);
+  // The report's code loads while git is at work.
+  const [session] = await Promise.all([
+    openRail(selection ?? { kind: 'branch' }, options),
+    import('../../../report/render.ts'),
+  ]);
   const hasSeats = session.run.state.participants.length > 0;
   if (mode === 'room' && hasSeats && flags.override === undefined) await visitReview(session, flags);
   else await concludeRun(session, flags, true);
