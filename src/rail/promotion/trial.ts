@@ -1,5 +1,6 @@
 import type { SeatRef } from '../../config/config.ts';
 import { DEFAULTS } from '../../config/config-schema.ts';
+import type { Project } from '../../config/project.ts';
 import { Desk } from '../../engine/desk.ts';
 import { ReviewSession } from '../../engine/review-session.ts';
 import { Run } from '../../engine/run.ts';
@@ -18,7 +19,7 @@ export function neutralVenue({ project, bench, world }: Venue): Venue {
   const folder = scratchFolder('review');
   const config = { ...project.config, guidelines: [], exclude: [], max_bytes: DEFAULTS.max_bytes };
   const place = { cwd: folder, repository: null, settingsFolder: folder, stateFolder: folder };
-  return { place, project: { ...project, config }, bench, world };
+  return { place, project: { ...project, ...readOnce(project), config }, bench, world };
 }
 
 /** One rail review of a sample, in a fresh conversation. It is kept in memory alone, since it is no check of the user's. */
@@ -45,4 +46,18 @@ export async function reviewSample({ patch, message }: Sample, seat: SeatRef, ve
     await session.close();
   }
   return run.state;
+}
+
+/** Every sample meets the same rules, even if their files are edited meanwhile. */
+function readOnce(project: Project): Pick<Project, 'preset' | 'persona' | 'policy'> {
+  const known = new Map<string, Promise<unknown>>();
+  const once = <T>(key: string, read: () => Promise<T>): Promise<T> => {
+    if (!known.has(key)) known.set(key, read());
+    return known.get(key) as Promise<T>;
+  };
+  return {
+    preset: (name) => once(`preset/${name}`, () => project.preset(name)),
+    persona: (name) => once(`persona/${name}`, () => project.persona(name)),
+    policy: (name, schema) => once(`policy/${name}`, () => project.policy(name, schema)),
+  };
 }
