@@ -29,7 +29,7 @@ test.each([
 
   const { json } = await councilJson(['fix', '--builder', builder], options);
   expect(json.review).toMatchObject({ outcome: 'pass', findings: [{ id: 'F1', status: 'fixed' }] });
-  expect(json.review.seats.map(({ seat }) => seat)).toEqual([reviewer, reviewer]);
+  expect(json.review.seats.map(({ name }) => name)).toEqual([reviewer, `${reviewer}#2`]);
   expect(repo.read('src/users.js')).not.toBe(FIXED);
   await council(['fix', '--apply'], options);
   expect(repo.read('src/users.js')).toBe(FIXED);
