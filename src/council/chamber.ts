@@ -1,4 +1,4 @@
-import { CouncilError, messageOf } from '../common/errors.ts';
+import { CouncilError } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
 import type { Preset, Route } from '../config/preset.ts';
 import { Desk } from '../engine/desk.ts';
@@ -8,18 +8,17 @@ import type { Run } from '../engine/run.ts';
 import type { Session } from '../engine/session.ts';
 import { reopenRun, type StoredRun } from '../engine/store.ts';
 import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
-import { listRuns } from '../record/runs.ts';
+import { hasRuns, listRuns } from '../record/runs.ts';
 import type { RunSummary } from '../record/summary.ts';
-import { howToAddASeat } from '../seats/catalogue.ts';
 import type { Selection, Subject } from '../subject/subject.ts';
 import { resolveTarget } from '../subject/target.ts';
 import { inheritedFindings, rememberRun } from './again.ts';
+import { Anteroom } from './anteroom.ts';
 import { Docket } from './docket.ts';
 import type { Fix, FixOrder } from './fix/fix.ts';
 import type { Host, Outlook } from './host.ts';
 import { type Manner, type Matter, type Plan, planCouncil } from './plan.ts';
 import { councilProcedure } from './procedure.ts';
-import { seatCouncil } from './roster.ts';
 
 export interface ChamberOptions extends VenueOptions, Manner {
   /** Null leaves the subject to the preset. */
@@ -43,6 +42,7 @@ export class Chamber implements Host {
   readonly #docket: Docket;
   readonly #manner: Manner;
   readonly #desk: Desk;
+  readonly #anteroom: Anteroom;
   /** The run of each matter that this chamber has heard, for switching back. */
   readonly #heard = new Map<string, string>();
   #session: ReviewSession | null = null;
@@ -54,6 +54,7 @@ export class Chamber implements Host {
     this.#docket = docket;
     this.#manner = manner;
     this.#desk = new Desk(venue.place);
+    this.#anteroom = new Anteroom(venue, docket, this.#desk);
   }
 
   route(request: string, preset: string | null): Route {
@@ -64,10 +65,8 @@ export class Chamber implements Host {
     return this.#docket.presets();
   }
 
-  async prepare(request: string, preset: string | null): Promise<Outlook> {
-    const route = this.route(request, preset);
-    const [subject, seats] = await Promise.all([this.#preview(request, preset), this.#warmSeats(route)]);
-    return { route, subject, seats };
+  prepare(request: string, preset: string | null): Promise<Outlook> {
+    return this.#anteroom.prepare(request, preset, this.#session === null || this.#session.isClosed);
   }
 
   async plan(request: string, preset: string | null): Promise<Plan> {
@@ -75,6 +74,9 @@ export class Chamber implements Host {
   }
 
   async convene(request: string, preset: string | null): Promise<ReviewSession> {
+    // Where no earlier run could be reused the members are sure to be needed, and they take longer to start than all else.
+    const isSure = this.#manner.fresh || !hasRuns(this.venue.place);
+    if (isSure) await this.#anteroom.warmMembers(this.route(request, preset));
     return this.#hear(await this.#docket.matterOf(request, preset));
   }
 
@@ -142,6 +144,7 @@ export class Chamber implements Host {
     this.#session = new ReviewSession(stored, {
       venue: this.venue,
       desk: this.#desk,
+      spares: this.#anteroom.spares,
       procedure: councilProcedure(preset),
       onDecided,
     });
@@ -153,35 +156,6 @@ export class Chamber implements Host {
     const session = this.#session;
     this.#session = null;
     await session?.close();
-  }
-
-  async #preview(request: string, preset: string | null): Promise<Outlook['subject']> {
-    try {
-      const { subject } = await this.#docket.matterOf(request, preset, 'preview');
-      // A failure here is reported by the run that needs the workspace.
-      if (!this.#session && subject.files.length > 0) this.#desk.workspaceOf(subject).catch(() => {});
-      return subject;
-    } catch (error) {
-      return { problem: messageOf(error) };
-    }
-  }
-
-  async #warmSeats(route: Route): Promise<Outlook['seats']> {
-    const { project, bench } = this.venue;
-    try {
-      const { participants } = await seatCouncil(project.config, this.#docket.presetOf(route), bench, false);
-      if (participants.length === 0) return [{ label: 'No seat', role: '', ready: false, note: howToAddASeat() }];
-      for (const { seat } of participants) bench.seat(seat).warm();
-      return participants.map(({ label, role, persona, model }) => ({
-        label,
-        role: role === 'chairman' ? 'chairman' : persona.title,
-        ready: true,
-        note: model ?? '',
-      }));
-    } catch (error) {
-      const remedy = error instanceof CouncilError ? ` ${error.remedy}` : '';
-      return [{ label: 'Seats', role: '', ready: false, note: messageOf(error) + remedy }];
-    }
   }
 }
 

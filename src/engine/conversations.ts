@@ -1,15 +1,6 @@
-import type { Access, Bench, Conversation } from '../seats/seat.ts';
-import type { Answer } from './answer.ts';
-import type { AnswerForm } from './answer-form.ts';
+import type { Conversation } from '../seats/seat.ts';
 import type { Participant } from './events.ts';
-
-/** The terms of a participant's conversation, the same for all its turns. */
-export interface Terms<T extends Answer = Answer> {
-  folder: string;
-  access: Access;
-  form: AnswerForm<T>;
-  commands?: readonly string[];
-}
+import type { Spares, Terms } from './spares.ts';
 
 export interface Line {
   conversation: Conversation;
@@ -19,21 +10,18 @@ export interface Line {
 
 /** A run's open conversations: one for each participant and shard. */
 export class Conversations {
-  readonly #bench: Bench;
+  readonly #spares: Spares;
   readonly #open = new Map<string, Line>();
   readonly #closing = new Set<Promise<void>>();
 
-  constructor(bench: Bench) {
-    this.#bench = bench;
+  constructor(spares: Spares) {
+    this.#spares = spares;
   }
 
   /** Opens it if need be, which costs no quota and can be done ahead of the turn. */
-  get({ id, seat, model }: Participant, shard: number, { form, ...terms }: Terms): Line {
-    const key = `${id}/${shard}`;
-    const line = this.#open.get(key) ?? {
-      conversation: this.#bench.seat(seat).open({ ...terms, model, schema: form.schema }),
-      upToDate: false,
-    };
+  get(participant: Participant, shard: number, terms: Terms): Line {
+    const key = `${participant.id}/${shard}`;
+    const line = this.#open.get(key) ?? { conversation: this.#spares.take(participant, terms), upToDate: false };
     this.#open.set(key, line);
     return line;
   }

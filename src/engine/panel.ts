@@ -6,13 +6,14 @@ import type { Bench, TurnResult } from '../seats/seat.ts';
 import { maskSecrets } from '../subject/secrets.ts';
 import type { Answer } from './answer.ts';
 import type { Reading } from './answer-form.ts';
-import { Conversations, type Terms } from './conversations.ts';
+import { Conversations } from './conversations.ts';
 import { askWithin } from './deadline.ts';
 import type { Participant, TurnKey } from './events.ts';
 import { maskAnswer } from './mask-answer.ts';
 import { renderPrompt } from './prompt.ts';
 import type { Run } from './run.ts';
 import { BYTES_PER_TOKEN } from './shard-plan.ts';
+import { Spares, type Terms } from './spares.ts';
 import type { Turn } from './state.ts';
 import { type Exchange, transcriptOf } from './transcript.ts';
 
@@ -48,11 +49,11 @@ export class Panel {
   readonly #stops = new Map<string, AbortController>();
   #closed = false;
 
-  constructor(run: Run, bench: Bench, limits: Limits) {
+  constructor(run: Run, bench: Bench, limits: Limits, spares = new Spares(bench)) {
     this.#run = run;
     this.#bench = bench;
     this.#limits = limits;
-    this.#conversations = new Conversations(bench);
+    this.#conversations = new Conversations(spares);
   }
 
   /** Gets a conversation ready ahead of its first turn. */

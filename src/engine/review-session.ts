@@ -11,6 +11,7 @@ import { refusalOf, unfinishedStage } from './refusals.ts';
 import type { Run } from './run.ts';
 import type { Intent, Session } from './session.ts';
 import type { Sitting } from './sitting.ts';
+import type { Spares } from './spares.ts';
 import type { StoredRun } from './store.ts';
 import { applyTriage } from './triage.ts';
 import type { Venue } from './venue.ts';
@@ -19,6 +20,7 @@ export interface SessionOptions {
   venue: Venue;
   desk: Desk;
   procedure: Procedure;
+  spares?: Spares;
   /** Runs each time that the review has been decided. */
   onDecided?: (run: Run) => Promise<void>;
 }
@@ -181,13 +183,13 @@ export class ReviewSession implements Session {
 
   /** Triage and a reused result need no seat and no workspace, so these wait for the first stage. */
   async #sit(): Promise<Sitting> {
-    const { venue, desk, procedure } = this.#options;
+    const { venue, desk, procedure, spares } = this.#options;
     const { subject, rules } = this.run.state;
     const [{ Sitting }, workspace] = await Promise.all([
       import('./sitting.ts'),
       isWebRun(rules.preset, subject) ? null : desk.workspaceOf(subject),
     ]);
-    this.#sitting = new Sitting(this.run, venue, procedure, workspace);
+    this.#sitting = new Sitting(this.run, venue, procedure, workspace, spares);
     return this.#sitting;
   }
 }

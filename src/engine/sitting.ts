@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
 import { createMaskedChecker } from '../findings/masked-checker.ts';
 import { scratchFolder } from '../process/scratch.ts';
+import type { Seat } from '../seats/seat.ts';
 import type { Workspace } from '../subject/subject.ts';
 import { changedFindings } from './changed-findings.ts';
-import type { Terms } from './conversations.ts';
 import type { Participant, Stage } from './events.ts';
 import { waiversOf } from './floor.ts';
 import { citationsOf, takeMinutes } from './minutes.ts';
@@ -11,6 +11,7 @@ import { Panel } from './panel.ts';
 import type { Procedure } from './procedure.ts';
 import { answeredTurns, chairmanOf, membersOf } from './queries.ts';
 import type { Run } from './run.ts';
+import type { Spares, Terms } from './spares.ts';
 import type { RunState } from './state.ts';
 import { passRoleOn } from './succession.ts';
 import type { Venue } from './venue.ts';
@@ -28,8 +29,8 @@ export class Sitting {
   #emptyFolder: string | undefined;
   #inStage = false;
 
-  constructor(run: Run, venue: Venue, procedure: Procedure, workspace: Workspace | null) {
-    this.panel = new Panel(run, venue.bench, venue.project.config);
+  constructor(run: Run, venue: Venue, procedure: Procedure, workspace: Workspace | null, spares?: Spares) {
+    this.panel = new Panel(run, venue.bench, venue.project.config, spares);
     this.#run = run;
     this.#venue = venue;
     this.#procedure = procedure;
@@ -111,15 +112,15 @@ export class Sitting {
     const { seat, searches } = participant;
     const form = this.#procedure.formOf(participant);
     if (this.#workspace && !this.#procedure.withholdsFiles?.(this.#run.state, participant)) {
-      return {
-        form,
-        folder: this.#workspace.folder,
-        access: this.#venue.bench.seat(seat).readsFiles ? 'read' : 'none',
-      };
+      return readingTerms(form, this.#venue.bench.seat(seat), this.#workspace);
     }
     this.#emptyFolder ??= scratchFolder('empty');
     return { form, folder: this.#emptyFolder, access: searches ? 'web' : 'none' };
   }
+}
+
+export function readingTerms(form: Terms['form'], { readsFiles }: Seat, { folder }: Workspace): Terms {
+  return { form, folder, access: readsFiles ? 'read' : 'none' };
 }
 
 function speakersOf(state: RunState, { name, only }: Stage): Participant[] {

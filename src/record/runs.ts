@@ -19,6 +19,10 @@ interface RunPaths {
 
 const RUN_ID = /^[0-9a-z]{11}$/;
 
+export function hasRuns(place: Place): boolean {
+  return existsSync(runsFolder(place));
+}
+
 export function runsFolder(place: Place): string {
   return join(place.stateFolder, 'runs');
 }

@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { pathsOf } from '../../src/record/runs.ts';
 import { badLimit, holdCouncil, injection, testChamber } from '../support/council.ts';
 import { opinion } from '../support/seats.ts';
@@ -106,4 +106,15 @@ test('a record cut after any event, even within a line, resumes to the same resu
     expect(resumed.run.state.decision).toEqual(state.decision);
     expect(finished + again.bench.calls.length).toBe(bench.calls.length);
   }
+});
+
+test('a prepared council uses the conversations opened for it, on the subject as it is at Enter', async () => {
+  const { chamber, bench, repo } = await testChamber(scripts());
+  const opened = vi.spyOn(bench.seat('codex'), 'open');
+  await chamber.prepare('review this change', null);
+  await expect.poll(() => opened.mock.calls.length, { timeout: 20_000 }).toBe(1);
+  repo.write({ 'late.js': 'typedMeanwhile();\n' });
+  await (await chamber.convene('review this change', null)).settled();
+  expect(opened).toHaveBeenCalledTimes(1);
+  expect(bench.callsTo('codex')[0].prompt).toContain('typedMeanwhile');
 });
