@@ -6,7 +6,7 @@ import type { Occasion } from '../engine/procedure.ts';
 import { renderPrompt } from '../engine/prompt.ts';
 import { answeredTurns, membersOf } from '../engine/queries.ts';
 import type { RunState } from '../engine/state.ts';
-import { kindView } from '../engine/subject-view.ts';
+import { kindView, seesFiles } from '../engine/subject-view.ts';
 import { type Finding, supporters } from '../findings/finding.ts';
 import { mayAskAgain } from './agenda.ts';
 import { openGaps } from './scores.ts';
@@ -37,7 +37,7 @@ export function synthesisPrompt({ state, stage, participant, seat, workspace, wo
     persona: participant.persona,
     skeptic: state.rules.preset?.skeptic,
     mayAsk: mayAskAgain(state),
-    readsFiles: seat.readsFiles && workspace !== null && state.subject.kind !== 'question',
+    readsFiles: seesFiles(state.subject, seat, workspace),
     question: stage.question && { text: stage.question.text, byUser: stage.question.by === 'user' },
     description: oneLine(state.subject.description),
     missing: silent.length > 0 && `${count(silent.length, 'member')} of ${members.length} gave no opinion. Say so.`,

@@ -1,7 +1,7 @@
 import { oneLine } from '../common/text.ts';
 import type { Seat } from '../seats/seat.ts';
 import { GUTTER_LEGEND, renderShard } from '../subject/render.ts';
-import type { Shard, Workspace } from '../subject/subject.ts';
+import type { Shard, Subject, Workspace } from '../subject/subject.ts';
 import { BYTES_PER_TOKEN } from './shard-plan.ts';
 import type { RunState } from './state.ts';
 
@@ -26,7 +26,7 @@ export function subjectView(
     ...kindView(state),
     description: oneLine(subject.description),
     part: state.shards.length > 1 && `${state.shards.indexOf(shard) + 1} of ${state.shards.length}`,
-    readsFiles: seat.readsFiles && workspace !== null && (subject.snapshot !== null || subject.files.length > 0),
+    readsFiles: seesFiles(subject, seat, workspace),
     guidelines: rules.guidelines,
     background: subject.background,
     notes: subject.notes,
@@ -34,6 +34,15 @@ export function subjectView(
     legend: GUTTER_LEGEND,
     body: renderShard(subject, shard, seat.readsFiles ? undefined : (workspace ?? undefined), room),
   };
+}
+
+/** A patch that fits no checkout, and a question outside a repository, have an empty workspace. */
+export function seesFiles(
+  { snapshot, kind }: Subject,
+  seat: Pick<Seat, 'readsFiles'>,
+  workspace: object | null,
+): boolean {
+  return seat.readsFiles && workspace !== null && (snapshot !== null || kind === 'documents');
 }
 
 /** What every stage's prompt needs to know of the run. */
