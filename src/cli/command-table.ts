@@ -89,6 +89,8 @@ export const COMMAND_GROUPS: CommandGroup[] = [
   },
   {
     heading: 'Integrations:',
-    commands: [],
+    commands: [
+      { name: 'post', summary: 'put a run on its GitHub pull request', load: () => import('./commands/post.ts') },
+    ],
   },
 ];

@@ -1,6 +1,8 @@
 import { EXIT } from '../common/errors.ts';
 import { outcomeOf } from '../engine/queries.ts';
 import type { Session } from '../engine/session.ts';
+import type { RunState } from '../engine/state.ts';
+import { inActions } from '../github/environment.ts';
 import { exitCodeOf, followRun, type OutputFlags, printResult } from './output.ts';
 
 /** Follows a run to its end without the room, prints the result and sets the exit code. */
@@ -24,7 +26,16 @@ export async function concludeRun(
     }
   } finally {
     // An override that cannot be recorded does not cost the review.
+    await reportToRunner(run.state);
     await printResult(run, flags);
   }
   process.exitCode = exitCodeOf(run.state, gating);
+}
+
+/** The demo's findings are about no file of the repository. */
+async function reportToRunner(state: RunState): Promise<void> {
+  if (!inActions() || state.scripted) return;
+  const { reportToActions } = await import('../github/actions.ts');
+  const { resultOf } = await import('../report/result.ts');
+  reportToActions(resultOf(state));
 }

@@ -1,4 +1,4 @@
-export const FORMATS = ['text', 'markdown', 'json', 'jsonl', 'ndjson'] as const;
+export const FORMATS = ['text', 'markdown', 'json', 'jsonl', 'ndjson', 'sarif', 'gitlab', 'junit'] as const;
 
 export type Format = (typeof FORMATS)[number];
 
@@ -9,4 +9,6 @@ export const EXTENSIONS: Record<string, Format> = {
   '.json': 'json',
   '.ndjson': 'ndjson',
   '.jsonl': 'jsonl',
+  '.sarif': 'sarif',
+  '.xml': 'junit',
 };

@@ -16,10 +16,18 @@ const SECTIONS = [
   waiverBlocks,
 ];
 
-export function renderMarkdown(untrusted: Result): string {
+const CUT = 'The rest is too long to show here. `--output FILE.md` writes the whole report.';
+
+/** With a limit in bytes, the report ends early, between two blocks, and says so. */
+export function renderMarkdown(untrusted: Result, limit = Number.POSITIVE_INFINITY): string {
   const result = plainCopy(untrusted);
-  const blocks = [...SECTIONS.flatMap((section) => section(result)), '---', escapeText(words.footer(result))];
-  return disarm(`${blocks.filter(Boolean).join('\n\n')}\n`);
+  const end = `---\n\n${escapeText(words.footer(result))}\n`;
+  const blocks = SECTIONS.flatMap((section) => section(result))
+    .filter(Boolean)
+    .map((block) => `${disarm(block)}\n\n`);
+  let room = limit - Buffer.byteLength(`${CUT}\n\n${end}`);
+  const kept = blocks.filter((block) => (room -= Buffer.byteLength(block)) >= 0);
+  return `${kept.join('')}${kept.length < blocks.length ? `${CUT}\n\n` : ''}${end}`;
 }
 
 function headBlocks(result: Result): string[] {

@@ -1,11 +1,14 @@
 import type { Run } from '../engine/run.ts';
 import type { Format } from './formats.ts';
+import { renderGitLab } from './gitlab.ts';
 import { toJson } from './json.ts';
 import { renderJsonLines } from './jsonl.ts';
+import { renderJUnit } from './junit.ts';
 import { renderMarkdown } from './markdown.ts';
 import { renderEvents } from './ndjson.ts';
 import type { Look } from './paint.ts';
 import { resultOf } from './result.ts';
+import { renderSarif } from './sarif.ts';
 import { renderText } from './text.ts';
 
 export { FORMATS, type Format } from './formats.ts';
@@ -16,6 +19,9 @@ const RENDERERS: Record<Format, (run: Run, look: Look) => string> = {
   json: (run) => toJson(resultOf(run.state)),
   jsonl: (run) => renderJsonLines(resultOf(run.state)),
   ndjson: (run) => renderEvents(run.state.id, run.events),
+  sarif: (run) => renderSarif(resultOf(run.state)),
+  gitlab: (run) => renderGitLab(resultOf(run.state)),
+  junit: (run) => renderJUnit(resultOf(run.state)),
 };
 
 /** The whole report, ending with a line feed. */

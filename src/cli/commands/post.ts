@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { findPlace } from '../../config/place.ts';
+import { readRun } from '../../engine/store.ts';
+import type { PostResult } from '../../github/post.ts';
+import type { PullFlags } from '../../github/pull.ts';
+import { addConfigOptions, addExamples, textOrJson, wholeNumber } from '../options.ts';
+import { type FormatFlag, print } from '../print.ts';
+
+export function define(command: Command): void {
+  command
+    .argument('[run]', "a run's id or the start of it (default: the latest)")
+    .option('--pr <number>', "the pull request (default: the workflow's, or the reviewed commit's)", wholeNumber)
+    .option('--repo <owner/name>', 'its repository (default: GITHUB_REPOSITORY, or the remote)')
+    .addOption(textOrJson())
+    .action(async (id: string | undefined, flags: PullFlags & FormatFlag) => {
+      const place = await findPlace();
+      const { state } = await readRun(place, id ?? null);
+      const posted = await (await import('../../github/post.ts')).postRun(state, place, flags);
+      print(flags, posted, () => linesOf(posted));
+    });
+  addExamples(addConfigOptions(command), [
+    'council post                     the latest run, with GITHUB_TOKEN or the login of gh',
+    'council --pr 42 && council post',
+    'council post mz3k9x --repo OWNER/NAME --pr 42',
+  ]);
+}
+
+function linesOf(result: PostResult): string[] {
+  if (result.summary === 'refused') return ['The token may not comment. The job summary has the review.'];
+  const lists = {
+    'New comments': result.posted,
+    'Posted before': result.already_posted,
+    'In the summary only': result.summary_only,
+  };
+  return [
+    `Summary ${result.summary} on pull request #${result.pull_request}: ${result.url}`,
+    ...(result.stale ? ['This run did not review its latest commit, so no line got a comment.'] : []),
+    ...Object.entries(lists).flatMap(([label, ids]) => (ids.length > 0 ? `${label}: ${ids.join(', ')}` : [])),
+  ];
+}

@@ -1,0 +1,66 @@
+import type { Evidence, ExcerptLine } from '../findings/finding.ts';
+import { parseHunks } from '../subject/hunks.ts';
+import { MASK } from '../subject/secrets.ts';
+import type { Hunk } from '../subject/subject.ts';
+
+/** Where a review comment goes, in the API's own terms. */
+export interface Anchor {
+  side: 'LEFT' | 'RIGHT';
+  line: number;
+  start_line?: number;
+  start_side?: 'LEFT' | 'RIGHT';
+}
+
+export interface Placed {
+  anchor: Anchor;
+  /** The anchor covers the cited lines, all of them and no others. */
+  isWhole: boolean;
+}
+
+type Row = Pick<ExcerptLine, 'number' | 'text'>;
+
+/**
+ * Finds cited lines in GitHub's own diff of a file, which alone says where a comment may go. The text decides, as
+ * the numbers differ when a test merge or uncommitted work was reviewed. Null when they are not there.
+ */
+export function placeInPatch({ side, excerpt }: Pick<Evidence, 'side' | 'excerpt'>, patch: string): Placed | null {
+  const cited = excerpt.filter(({ cited, mark }) => cited && (mark === '-') === (side === 'old'));
+  const hunks = parseHunks(`${patch.replaceAll('\r', '')}\n`).map((hunk) => rowsOf(hunk, side));
+  const name = side === 'old' ? 'LEFT' : 'RIGHT';
+  const [start, end] = findRange(cited, hunks) ?? [];
+  if (start !== undefined && end !== undefined) {
+    const range = start < end && ({ start_line: start, start_side: name } as const);
+    return { anchor: { side: name, line: end, ...range }, isWhole: end - start + 1 === cited.length };
+  }
+  // One comment cannot span two hunks, or reach beyond one.
+  const changed = cited.filter(({ mark }) => mark !== ' ');
+  const [line] = findRange(changed.slice(0, 1), hunks) ?? [];
+  return line === undefined ? null : { anchor: { side: name, line }, isWhole: false };
+}
+
+function findRange(cited: Row[], hunks: Row[][]): [number, number] | null {
+  const [first] = cited;
+  const last = cited.at(-1);
+  if (!first || !last) return null;
+  const starts = hunks.flatMap((rows) =>
+    rows
+      .filter((_, at) => cited.every((line) => isSameCode(line, rows[at + line.number - first.number])))
+      .map(({ number }) => number),
+  );
+  // Elsewhere than at its own number, only code that stands once is surely the same.
+  const start = starts.includes(first.number) ? first.number : starts.length === 1 ? starts[0] : undefined;
+  return start === undefined ? null : [start, start + last.number - first.number];
+}
+
+/** GitHub's diff has the secrets that the reviewed text has not. */
+function isSameCode(reviewed: Row, posted: Row | undefined): boolean {
+  const [start = '', ...rest] = reviewed.text.split(MASK);
+  return posted !== undefined && (rest.length > 0 ? posted.text.startsWith(start) : posted.text === start);
+}
+
+function rowsOf({ lines, oldStart, newStart }: Hunk, side: Evidence['side']): Row[] {
+  const [start, foreign] = side === 'old' ? [oldStart, '+'] : [newStart, '-'];
+  return lines
+    .filter((line) => !line.startsWith(foreign))
+    .map((line, index) => ({ number: start + index, text: line.slice(1) }));
+}

@@ -1,0 +1,36 @@
+import { oneLine, plain } from '../common/text.ts';
+import { renderMarkdown } from '../report/markdown.ts';
+import { codeBlock, escapeLine, escapeProse, escapeText } from '../report/markdown-escape.ts';
+import type { Result } from '../report/result.ts';
+import type { FindingResult } from '../report/result-findings.ts';
+import { tagsOf } from '../report/words-findings.ts';
+import { findingMark, summaryMark } from './marks.ts';
+import type { Pull } from './pull.ts';
+
+/** GitHub takes 65,536 characters. The rest is for the mark and the lines around the report. */
+const LONGEST_BODY = 64_000;
+
+export function summaryBody(result: Result, { reviewed, head }: Pull): string {
+  const stale = `> [!WARNING]\n> This is a review of ${reviewed}. The latest commit, ${head}, is not reviewed.`;
+  const blocks = reviewed === head ? [`Commit ${reviewed}`] : [stale];
+  return [summaryMark(result, reviewed), ...blocks, renderMarkdown(result, LONGEST_BODY)].join('\n\n');
+}
+
+export function inlineBody(finding: FindingResult, result: Result, replacement: string | null): string {
+  const { severity, title, detail, fix } = finding;
+  const advice = fix && `**Fix:**\n${escapeProse(plain(fix))}`;
+  const parts = [escapeProse(plain(detail)), replacement === null ? advice : suggestion(replacement)];
+  return [
+    findingMark(finding),
+    `**${severity.toUpperCase()}** · ${escapeLine(oneLine(title, 300))}`,
+    ...parts.map((part) => (part && part.length > LONGEST_BODY / 3 ? 'Too long to show here.' : part)),
+    `<sub>council · ${escapeText(oneLine(tagsOf(finding, result), 300))}</sub>`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** With no line at all, a suggestion deletes; with an empty one it would leave a blank line. */
+function suggestion(code: string): string {
+  return code === '' ? '```suggestion\n```' : codeBlock(code, 'suggestion');
+}

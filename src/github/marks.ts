@@ -1,0 +1,59 @@
+// A hidden first line by which council knows its own comments again. Only the first line is read, which no model writes.
+import { digest } from '../common/hash.ts';
+import { citedLines, lineDigest } from '../findings/code.ts';
+import { describeIssue, isSameIssue } from '../findings/issue.ts';
+import type { Result } from '../report/result.ts';
+import type { FindingResult } from '../report/result-findings.ts';
+
+export interface Posted {
+  /** Null once the pull request has no such file, as after a rename. */
+  path: string | null;
+  body: string;
+}
+
+const FINDING_MARK = /^<!-- council:1 finding (\w+) code=([\w,]*) issue=([\w /]*) -->/;
+const MOST_MARKED_LINES = 20;
+
+/** Each preset and workflow keeps a summary of its own. */
+export function summaryPrefix({ kind, preset }: Result): string {
+  return `<!-- council:1 summary ${digest([kind, preset])} `;
+}
+
+export function summaryMark(result: Result, commit: string): string {
+  return `${summaryPrefix(result)}commit=${commit} -->`;
+}
+
+export function findingMark(finding: FindingResult): string {
+  const code = citedLines(finding.evidence).slice(0, MOST_MARKED_LINES).map(lineDigest);
+  return `<!-- council:1 finding ${finding.fingerprint} code=${code.join(',')} issue=${issueOf(finding)} -->`;
+}
+
+/** The findings that no earlier comment stands for. A comment stands for one at most. */
+export function withoutPosted(findings: FindingResult[], comments: Posted[]): FindingResult[] {
+  const marks = comments.flatMap(({ path, body }) => {
+    const [, fingerprint, code = '', issue = ''] = FINDING_MARK.exec(body) ?? [];
+    return fingerprint ? { path, fingerprint, code: code.split(','), issue } : [];
+  });
+  type Mark = (typeof marks)[number];
+  const take = (matches: (mark: Mark) => boolean): boolean => {
+    const at = marks.findIndex(matches);
+    if (at >= 0) marks.splice(at, 1);
+    return at >= 0;
+  };
+  // The issue goes first: a fingerprint changes with the dimension or the quoted line, and two on one line may swap.
+  return findings
+    .filter((finding) => {
+      const near = finding.evidence.excerpt.map(lineDigest);
+      const issue = issueOf(finding);
+      const isSame = (mark: Mark): boolean =>
+        (mark.path ?? finding.path) === finding.path &&
+        mark.code.some((line) => near.includes(line)) &&
+        isSameIssue(mark.issue, issue, true);
+      return !take((mark) => mark.fingerprint === finding.fingerprint && isSame(mark)) && !take(isSame);
+    })
+    .filter((finding) => !take(({ fingerprint }) => fingerprint === finding.fingerprint));
+}
+
+function issueOf({ title, detail, evidence }: FindingResult): string {
+  return describeIssue({ title, detail, evidence: { ...evidence, endLine: evidence.end_line } });
+}
