@@ -1,14 +1,15 @@
 // Bundles the command into dist/, with a lazy chunk for each command and for the room.
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { installTools, root } from './install.mjs';
+import { noticesOf } from './notices.mjs';
 import { speedups } from './speedups.mjs';
 
 installTools();
 const { build } = await import('esbuild');
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   absWorkingDir: root,
   entryPoints: { council: 'src/cli/main.ts' },
   outdir: 'dist',
@@ -25,8 +26,10 @@ await build({
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
   plugins: [speedups],
+  metafile: true,
   logLevel: 'warning',
 });
+writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), noticesOf(metafile));
 
 /** See SHIPPED_YAML in src/config/yaml-file.ts. */
 async function parseShippedYaml() {

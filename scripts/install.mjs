@@ -10,8 +10,10 @@ export function installTools() {
   const wanted = Object.entries(readJson('package.json').devDependencies);
   if (wanted.every(([name, version]) => readJson(`node_modules/${name}/package.json`)?.version === version)) return;
   console.error('Installing what council needs (first run only)…');
-  // The flags undo a surrounding `npm install -g`, whose settings reach this process through the environment.
-  const flags = ['--global=false', '--prefix', '.', '--include=dev', '--ignore-scripts', '--loglevel=error'];
+  // The settings of a surrounding `npm install -g` or `npm pack --dry-run` reach this process through the environment.
+  const undo = ['--global=false', '--dry-run=false', '--prefix', '.', '--include=dev'];
+  // With scripts, `prepare` would start this very build again.
+  const flags = [...undo, '--ignore-scripts', '--loglevel=error'];
   const { status } = spawnSync(process.execPath, [process.env.npm_execpath, 'ci', ...flags], {
     cwd: root,
     stdio: ['ignore', 'ignore', 'inherit'],

@@ -1,0 +1,48 @@
+# Save as .github/workflows/council.yml. Replace OWNER/council@COMMIT, and add the three keys as repository secrets.
+name: council
+
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled]
+
+permissions:
+  contents: read
+  pull-requests: write
+
+concurrency:
+  group: council-${{ github.event.pull_request.number }}
+  cancel-in-progress: true
+
+jobs:
+  review:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+
+      # Forks and Dependabot get no secrets. With no seat, the floor checks run and the change is marked as not reviewed.
+      - name: Install the seats
+        if: github.event.pull_request.head.repo.full_name == github.repository && github.actor != 'dependabot[bot]'
+        run: |
+          npm install --global @google/gemini-cli@0.72.0 @openai/codex@0.177.4 @anthropic-ai/claude-code@2.1.358
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 # lets Codex's sandbox start
+
+      - uses: actions/checkout@v5
+        with:
+          ref: ${{ github.event.pull_request.head.sha }}
+          fetch-depth: 0
+          persist-credentials: false
+
+      - uses: OWNER/council@COMMIT
+        env:
+          GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
+          CODEX_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+        with:
+          # A soft rollout: report, but fail nothing. Delete this line once you trust the gate.
+          block: false
+          # A label counts only in the run that adding it starts, so a later push needs a maintainer's word again.
+          accept-new-waivers: ${{ github.event.label.name == 'council:accept-waivers' }}
+          override: ${{ github.event.label.name == 'council:override' && 'The label council:override was added' || '' }}

@@ -1,0 +1,31 @@
+# Add to .gitlab-ci.yml. Replace OWNER and COMMIT, and add GEMINI_API_KEY, CODEX_API_KEY and ANTHROPIC_API_KEY as
+# masked CI/CD variables.
+council:
+  image: node:22
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    GIT_DEPTH: 0
+  # A soft rollout: a fail (1) or an inconclusive run (3) only warns. Delete these two lines once you trust the gate.
+  allow_failure:
+    exit_codes: [1, 3]
+  before_script:
+    - npm install --global --install-links "git+https://github.com/OWNER/council.git#COMMIT"
+    # A fork's pipeline has no keys. With no seat, the floor checks run and the change is marked as not reviewed.
+    - |
+      if [ -n "$GEMINI_API_KEY$CODEX_API_KEY$ANTHROPIC_API_KEY" ]; then
+        npm install --global @google/gemini-cli@0.72.0 @openai/codex@0.177.4 @anthropic-ai/claude-code@2.1.358
+      fi
+  script:
+    # A maintainer adds a label and runs a new pipeline. The label holds until it is removed.
+    - |
+      set -- --mode ci --output gitlab=council-quality.json --output council-junit.xml --output council-result.json
+      case ",$CI_MERGE_REQUEST_LABELS," in *,council:accept-waivers,*) set -- "$@" --accept-new-waivers ;; esac
+      case ",$CI_MERGE_REQUEST_LABELS," in *,council:override,*) set -- "$@" --override "The label council:override is set" ;; esac
+      council "$@"
+  artifacts:
+    when: always
+    paths: [council-result.json]
+    reports:
+      codequality: council-quality.json
+      junit: council-junit.xml
