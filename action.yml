@@ -32,6 +32,9 @@ outputs:
   outcome:
     description: pass, fail or inconclusive.
     value: ${{ steps.review.outputs.outcome || 'inconclusive' }}
+  complete:
+    description: false when findings may be missing, even if an override or a floor check decided the outcome.
+    value: ${{ steps.review.outputs.complete || 'false' }}
   run:
     description: The run's id.
     value: ${{ steps.review.outputs.run }}

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
+import { isIncomplete } from '../report/alerts.ts';
 import { annotation, renderAnnotations } from '../report/annotations.ts';
 import { renderMarkdown } from '../report/markdown.ts';
 import type { Result } from '../report/result.ts';
@@ -35,10 +36,12 @@ function receiptOf({ run }: Result): string | undefined {
   return folder && join(folder, `council-reported-${run}`);
 }
 
-function renderOutputs({ run, outcome, score, grade, verdict, findings }: Result): string {
+function renderOutputs(result: Result): string {
+  const { run, outcome, score, grade, verdict, findings } = result;
+  const complete = !isIncomplete(result);
   const counting = findings.filter(({ counts }) => counts);
   const blocking = counting.filter(({ blocking }) => blocking).length;
-  return Object.entries({ run, outcome, score, grade, verdict, findings: counting.length, blocking })
+  return Object.entries({ run, outcome, complete, score, grade, verdict, findings: counting.length, blocking })
     .map(([name, value]) => `${name}=${oneLine(String(value ?? ''))}\n`)
     .join('');
 }

@@ -10,10 +10,13 @@ import type { Pull } from './pull.ts';
 /** GitHub takes 65,536 characters. The rest is for the mark and the lines around the report. */
 const LONGEST_BODY = 64_000;
 
-export function summaryBody(result: Result, { reviewed, head }: Pull): string {
-  const stale = `> [!WARNING]\n> This is a review of ${reviewed}. The latest commit, ${head}, is not reviewed.`;
-  const blocks = reviewed === head ? [`Commit ${reviewed}`] : [stale];
-  return [summaryMark(result, reviewed), ...blocks, renderMarkdown(result, LONGEST_BODY)].join('\n\n');
+export function summaryBody(result: Result, { reviewed, head, hasUncommitted }: Pull): string {
+  const warnings = [
+    reviewed !== head && `The latest commit, ${head}, is not reviewed.`,
+    hasUncommitted && 'This review takes in work that was not committed.',
+  ].flatMap((warning) => (warning ? `> [!WARNING]\n> ${warning}` : []));
+  const report = renderMarkdown(result, LONGEST_BODY);
+  return [summaryMark(result, reviewed), `Review of ${reviewed}`, ...warnings, report].join('\n\n');
 }
 
 export function inlineBody(finding: FindingResult, result: Result, replacement: string | null): string {

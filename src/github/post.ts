@@ -23,7 +23,7 @@ export async function postRun(state: RunState, place: Place, flags: PullFlags): 
   if (inActions() && !wasReportedToActions(result)) reportToActions(result);
   try {
     const github = await connect((seconds) => process.stderr.write(`Asking GitHub again in ${seconds}s…\n`));
-    const pull = await findPull(github, result, place, flags);
+    const pull = await findPull(github, state.subject, place, flags);
     const posting = { github, pull, result, login: await whoPosts(github) };
     const about = { run, pull_request: pull.address.pull_number, stale: pull.reviewed !== pull.head };
     return { ...about, ...(await postSummary(posting)), ...(await postInline(posting, state)) };

@@ -6,7 +6,7 @@ import { oneLine } from '../common/text.ts';
 import type { Place } from '../config/place.ts';
 import { findCommit } from '../git/revisions.ts';
 import { tryGit } from '../git/run.ts';
-import type { Result } from '../report/result.ts';
+import type { Subject } from '../subject/subject.ts';
 import { serverHost } from './environment.ts';
 import { statusOf } from './errors.ts';
 
@@ -21,6 +21,8 @@ export interface Pull {
   head: string;
   /** The commit that the run reviewed. */
   reviewed: string;
+  /** The run took in work that the commit lacks. */
+  hasUncommitted: boolean;
 }
 
 export interface PullFlags {
@@ -36,16 +38,19 @@ const eventSchema = z.object({
 });
 
 /** The pull request that the flags, the run or the workflow's event name, else the open one with the reviewed commit. */
-export async function findPull(github: Octokit, result: Result, place: Place, flags: PullFlags): Promise<Pull> {
+export async function findPull(github: Octokit, subject: Subject, place: Place, flags: PullFlags): Promise<Pull> {
   const repo = parseRepo(flags.repo ?? (process.env.GITHUB_REPOSITORY || (await repoOfRemote(place))));
-  const { head: commit, description } = result.subject;
+  const { snapshot, description } = subject;
+  const commit = snapshot?.head ?? null;
   const named = Number(/^pull request #(\d+):/.exec(description)?.[1]) || undefined;
   const number = flags.pr ?? named ?? pullOfEvent() ?? (await pullOfCommit(github, repo, commit));
   const address = { ...repo, pull_number: number };
   const head = (await github.pulls.get(address)).data.head.sha;
   // By default a workflow checks out a test merge, whose second parent is the pull request's head.
   const merged = commit && place.repository && (await findCommit(place.repository, `${commit}^2`));
-  return { address, head, reviewed: commit === null || merged === head ? head : commit };
+  const tree = commit && (await tryGit(place.cwd, ['rev-parse', '-q', '--verify', `${commit}^{tree}`]));
+  const reviewed = commit === null || merged === head ? head : commit;
+  return { address, head, reviewed, hasUncommitted: tree !== null && tree !== snapshot?.tree };
 }
 
 function parseRepo(name: string): Repo {

@@ -43,7 +43,7 @@ const REMOVED = claim({
   detail: 'Anyone calls.',
 });
 
-const frozen = async (repo) => ({ repo, ...(await freezeRepo(repo, { kind: 'base', ref: 'main' })) });
+const frozen = async (repo) => ({ repo, ...(await freezeRepo(repo, {}, { kind: 'base', ref: 'main' })) });
 const pullRequest = () =>
   createRepo({ [PATH]: BEFORE })
     .branch('work')
@@ -78,7 +78,7 @@ describe('a first post', () => {
     const posted = await post([INJECTION, EXPIRY, REMOVED]);
     expect(posted).toMatchObject({ pull_request: 7, summary: 'created', posted: ['F1', 'F2', 'F3'] });
     expect(writes(mock)).toEqual(['POST /issues/7/comments', 'POST /pulls/7/reviews']);
-    expect(mock.comments[0].body).toContain('## FAIL');
+    expect(mock.comments[0].body).toMatch(/Review of \w+\n\n## FAIL/);
     expect(mock.reviews[0]).toMatchObject({ event: 'COMMENT', commit_id: shared.subject.snapshot.head });
     expect(mock.inline).toMatchObject([
       { path: PATH, side: 'RIGHT', line: 2, body: expect.stringContaining(`\`\`\`suggestion\n${BOUND}\n\`\`\``) },
@@ -159,6 +159,14 @@ describe('lines', () => {
     const mock = await serve(repo);
     expect(await post([INJECTION], await frozen(repo), { pr: 7 })).toMatchObject({ stale: false, posted: ['F1'] });
     expect(mock.reviews).toMatchObject([{ commit_id: repo.git('rev-parse', 'work'), comments: [{ line: 2 }] }]);
+  });
+
+  test('that were never pushed get no comment, and the summary warns of them', async () => {
+    const repo = pullRequest().write({ [PATH]: AFTER.replace(QUERY, BOUND) });
+    const mock = await serve(repo);
+    const posted = await post([{ ...INJECTION, quote: BOUND }], await frozen(repo));
+    expect(posted).toMatchObject({ posted: [], summary_only: ['F1'] });
+    expect(mock.comments[0].body).toContain('work that was not committed');
   });
 
   test('are placed by their text, within one hunk', () => {

@@ -7,7 +7,7 @@ import { version } from '../../package.json';
 import { tempFolder, writeFiles } from '../support/repo.ts';
 import { faultyBranch, freshClone, source, withNpm } from './support.ts';
 
-const GIT_URL = `git+${pathToFileURL(source.root)}#${source.git('rev-parse', 'HEAD')}`;
+const GIT_URL = `git+${pathToFileURL(source.root).href}#${source.git('rev-parse', 'HEAD')}`;
 
 async function expectToWork(bin) {
   const run = async (args, cwd) => {

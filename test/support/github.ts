@@ -35,7 +35,7 @@ export async function mockGitHub(repo, { login = 'council-app[bot]', branch = 'w
 
   function answer(route, body, url) {
     if (body?.body?.length > 65_536) return [422, { message: 'Body is too long' }];
-    const edited = mock.comments.find(({ id }) => route === `PATCH /issues/comments/${id}`);
+    const edited = mock.comments.find(({ id }) => route === `PATCH /issues/comments/${String(id)}`);
     if (edited) return edited.user.login === login ? [200, Object.assign(edited, body)] : [403, { message: 'No' }];
     if (route.startsWith('GET /commits/'))
       return route.includes(head()) ? [200, [{ number: 7, state: 'open' }]] : [422, { message: 'No commit found' }];
