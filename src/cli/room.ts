@@ -1,5 +1,6 @@
 import type { RoomOptions } from '../../components/room.ts';
 import type { Session } from '../engine/session.ts';
+import type { PairSession } from '../pair/session.ts';
 import type { PhaseSession } from '../phase/session.ts';
 
 /** Opens the room, and resolves on quit with the last session shown. Ink loads only now. */
@@ -15,4 +16,9 @@ export async function openReviewRoom(session: Session): Promise<void> {
 /** Shows a phase run until the user quits. */
 export async function openPhaseRoom(session: PhaseSession): Promise<void> {
   return (await import('../../components/phase/phase-screen.ts')).runPhaseRoom(session);
+}
+
+/** Shows a pair until the user quits. */
+export async function openPairRoom(session: PairSession): Promise<void> {
+  return (await import('../../components/pair/pair-screen.ts')).runPairRoom(session);
 }

@@ -45,6 +45,7 @@ export class PairSession {
   #work: Promise<void> = Promise.resolve();
   #driving = false;
   #closed = false;
+  #interrupted = false;
   #forget = (): void => {};
 
   constructor(venue: Venue, state: PairState, runs: Record<SeatName, Run[]>) {
@@ -58,8 +59,8 @@ export class PairSession {
     return this.#driving;
   }
 
-  get isClosed(): boolean {
-    return this.#closed;
+  get wasInterrupted(): boolean {
+    return this.#interrupted;
   }
 
   /** Starts driving, with another try for a seat that failed or was interrupted. Refuses while another process drives. */
@@ -84,6 +85,7 @@ export class PairSession {
     });
     // Whoever waits in `settled` gets the error.
     this.#work.catch(() => {});
+    this.#tell();
   }
 
   settled(): Promise<void> {
@@ -93,6 +95,7 @@ export class PairSession {
   /** Interrupts the turns under way. The pair can be resumed. */
   async close(): Promise<void> {
     this.#closed = true;
+    this.#interrupted ||= this.#driving;
     for (const { stop } of this.#busy.values()) stop.abort();
     await this.#work.catch(() => {});
   }

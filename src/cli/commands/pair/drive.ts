@@ -14,6 +14,7 @@ import { disarm } from '../../../report/inert.ts';
 import { pairLines, progressLines } from '../../../report/pair.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, choice, wholeNumber } from '../../options.ts';
 import { print } from '../../print.ts';
+import { openPairRoom } from '../../room.ts';
 import { type Mode, modeOf } from '../../terminal.ts';
 
 interface DriveFlags extends ConfigFlags {
@@ -81,11 +82,12 @@ async function drive(
   const stored = from === undefined ? null : readPair(place, from).rules.source?.configFile;
   const venue = await openVenue({ place, configFile: flags.config ?? stored ?? undefined, trust: flags.trust });
   const session = await drivePair(venue, await open(venue));
-  if (mode !== 'room') follow(session);
+  if (mode === 'room') await openPairRoom(session).finally(() => session.close());
+  else follow(session);
   await session.settled();
   const result = await describePair(place, readPair(place, session.state.id));
   print({ format: flags.format ?? 'text' }, result, () => pairLines(result));
-  process.exitCode = session.isClosed && result.status === 'paused' ? EXIT.interrupted : EXIT[result.outcome];
+  process.exitCode = session.wasInterrupted ? EXIT.interrupted : EXIT[result.outcome];
 }
 
 function follow(session: PairSession): void {

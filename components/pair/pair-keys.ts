@@ -1,0 +1,143 @@
+import { hasEnded } from '../../src/pair/agenda.ts';
+import { collapsePair } from '../../src/pair/collapse.ts';
+import { SEATS, type SeatName } from '../../src/pair/events.ts';
+import { type HarvestRequest, harvestSeat, whyNotHarvest } from '../../src/pair/harvest.ts';
+import { whisper, whyDeaf } from '../../src/pair/messages.ts';
+import type { PairResult } from '../../src/pair/result.ts';
+import type { PairSession } from '../../src/pair/session.ts';
+import { harvestLine } from '../../src/report/pair.ts';
+import type { Binding } from '../kit/keys.ts';
+import type { Pane } from '../kit/pane.ts';
+import { promptDialog } from '../kit/prompt-dialog.ts';
+import { confirmDialog } from '../kit/reader-dialog.ts';
+import type { Controls } from '../kit/screen.ts';
+import { span } from '../text/row.ts';
+
+export interface PairContext {
+  controls: Controls;
+  session: PairSession;
+  result: PairResult;
+  focused(): Pane;
+}
+
+const group = 'The pair';
+
+export const PAIR_KEYS: readonly Binding<PairContext>[] = [
+  {
+    keys: ['m'],
+    help: 'Harvest: merge the work and the review file, and remove the worktrees',
+    group,
+    hint: ['m', 'merge'],
+    urgent: true,
+    refusal: harvestRefusal,
+    run: askToMerge,
+  },
+  {
+    keys: ['b'],
+    help: 'Harvest without merging: keep the branches, and remove the worktrees',
+    group,
+    hint: ['b', 'keep branches'],
+    refusal: harvestRefusal,
+    run(context) {
+      const text = 'Nothing is merged. The worktrees are removed, and the commits stay on their branches.';
+      const question = { title: 'Set the work aside?', text, verb: 'keep branches' };
+      context.controls.open(confirmDialog(context.controls, question, () => harvest(context, { keepBranch: true })));
+    },
+  },
+  {
+    keys: ['c'],
+    help: 'Carry on: ask a seat that failed again',
+    group,
+    hint: ['c', 'carry on'],
+    urgent: true,
+    refusal: ({ result }) => (result.status === 'paused' ? null : `The pair is ${result.status}.`),
+    run({ session }) {
+      session.proceed();
+      return session.settled();
+    },
+  },
+  {
+    keys: ['w'],
+    help: 'Whisper: give one seat an order',
+    group,
+    hint: ['w', 'whisper'],
+    refusal: (context) => (listeners(context).length > 0 ? null : whyDeaf(context.session.state, 'impl')),
+    run: askForOrder,
+  },
+  {
+    keys: ['x'],
+    help: 'Collapse: end both seats, and merge nothing',
+    group,
+    hint: ['x', 'collapse'],
+    refusal: ({ session }) =>
+      SEATS.every((seat) => hasEnded(session.state.seats[seat])) ? 'Both seats have ended.' : null,
+    run: ({ controls, session }) =>
+      controls.open(
+        promptDialog(controls, {
+          title: 'Collapse the pair',
+          about: [[span('Both seats end now. Nothing is merged, and their branches and worktrees stay.')]],
+          asks: 'reason',
+          verb: 'collapse',
+          async submit(reason) {
+            await collapsePair(session.venue, session.state.id, { withSeats: true, reason });
+            session.refresh();
+          },
+        }),
+      ),
+  },
+];
+
+function listeners({ session }: PairContext): SeatName[] {
+  return SEATS.filter((seat) => whyDeaf(session.state, seat) === null);
+}
+
+function askForOrder(context: PairContext): void {
+  const { controls, session } = context;
+  const choices = listeners(context);
+  const dialog = promptDialog(controls, {
+    title: choices.length > 1 ? 'Whisper' : `Whisper to ${choices[0]}`,
+    about: [[span('The seat reads it in its next turn, and cannot reject it.', 'muted')]],
+    choices,
+    chosen: choices.find((seat) => seat === context.focused().id),
+    asks: 'whisper',
+    verb: 'send',
+    async submit(text, seat) {
+      const { message } = await whisper(session.venue, session.state.id, seat, text);
+      session.refresh();
+      controls.say(`${message.id} goes to ${seat} with its next turn.`);
+    },
+  });
+  controls.open(dialog);
+}
+
+function harvestRefusal({ session: { state } }: PairContext): string | null {
+  const held = SEATS.filter((seat) => !state.seats[seat].harvested);
+  if (held.length === 0) return 'Both seats are harvested.';
+  return held.map((seat) => whyNotHarvest(state, seat)).find(Boolean) ?? null;
+}
+
+function askToMerge(context: PairContext): void {
+  const { controls, result, session } = context;
+  if (result.outcome === 'pass' || session.state.seats.impl.harvested) {
+    const text = 'The work and its review file are merged into your current branch, and the worktrees are removed.';
+    return controls.open(confirmDialog(controls, { title: 'Merge?', text, verb: 'merge' }, () => harvest(context, {})));
+  }
+  const dialog = promptDialog(controls, {
+    title: 'Merge work that has not passed?',
+    about: [[span(result.reasons.join(' '), 'warn')], [span('Your reason goes into the audit chain.', 'muted')]],
+    asks: 'reason',
+    verb: 'merge anyway',
+    submit: (override) => harvest(context, { override }),
+  });
+  controls.open(dialog);
+}
+
+async function harvest({ controls, session }: PairContext, request: HarvestRequest): Promise<void> {
+  try {
+    const work = await harvestSeat(session.venue, session.state.id, 'impl', request);
+    await harvestSeat(session.venue, session.state.id, 'review', request);
+    controls.say(harvestLine(work));
+  } finally {
+    session.refresh();
+  }
+}
