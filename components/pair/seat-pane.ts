@@ -2,6 +2,7 @@ import type { Participant } from '../../src/engine/events.ts';
 import { turnsOf } from '../../src/engine/queries.ts';
 import type { Run } from '../../src/engine/run.ts';
 import type { Turn } from '../../src/engine/state.ts';
+import { hasEnded } from '../../src/pair/agenda.ts';
 import type { SeatName } from '../../src/pair/events.ts';
 import { short } from '../../src/pair/outcome.ts';
 import type { Review } from '../../src/pair/procedure.ts';
@@ -35,7 +36,7 @@ export function pairSeatPane(session: PairSession, name: SeatName, transcripts: 
     const speaker = state.participants.at(-1);
     if (!transcript || !speaker) continue;
     const scene = { state, transcript, now, view: NEW_VIEW, highlight: unhighlighted };
-    const turns = turnsOf(state, speaker.id);
+    const turns = turnsOf(state, speaker.id).map(withoutRemedy);
     if (name === 'review') tabs.set(short(state.subject.snapshot?.head ?? state.id), { scene, speaker, turns });
     else for (const turn of turns) tabs.set(`Round ${turn.round}`, { scene, speaker, turns: [turn] });
   }
@@ -47,11 +48,16 @@ export function pairSeatPane(session: PairSession, name: SeatName, transcripts: 
     tabs: [...tabs.keys()],
     content({ tab, width }) {
       const shown = tabs.get(tab);
-      if (!shown) return { rows: wrap([span(IDLE[name], 'muted')], width) };
+      if (!shown) return { rows: wrap([span(hasEnded(seat) ? 'It was not asked.' : IDLE[name], 'muted')], width) };
       const content = turnsContent(shown.scene, shown.speaker, shown.turns, width);
       return { ...content, rows: chained([content.rows, ...shown.turns.map((turn) => checkRows(turn, width))]) };
     },
   };
+}
+
+/** A failure's own remedy is written for a council. The pair's stands with the messages. */
+function withoutRemedy(turn: Turn): Turn {
+  return turn.failure ? { ...turn, failure: { ...turn.failure, remedy: '' } } : turn;
 }
 
 function statusOf({ status, harvested }: SeatState, latest: Tab | undefined): Row[] {

@@ -1,13 +1,12 @@
 import { resumeRefusal } from '../../src/phase/resume.ts';
 import type { PhaseSession } from '../../src/phase/session.ts';
-import { DECK_KEYS, type DeckContext } from '../kit/deck-keys.ts';
-import { type Binding, bindKeys, GENERAL } from '../kit/keys.ts';
+import type { Binding } from '../kit/keys.ts';
 import { promptDialog } from '../kit/prompt-dialog.ts';
-import { confirmDialog, helpDialog } from '../kit/reader-dialog.ts';
+import { confirmDialog } from '../kit/reader-dialog.ts';
 import type { Controls } from '../kit/screen.ts';
 import { span } from '../text/row.ts';
 
-export interface PhaseContext extends DeckContext {
+export interface PhaseContext {
   controls: Controls;
   session: PhaseSession;
 }
@@ -47,27 +46,6 @@ export const PHASE_KEYS: readonly Binding<PhaseContext>[] = [
   },
   deliverKey('a', 'apply', 'Apply the passed work to your files, uncommitted, and close the run'),
   deliverKey('m', 'merge', 'Merge the passed work into your branch, and close the run'),
-  ...DECK_KEYS,
-  {
-    keys: ['?'],
-    help: 'Show the keys',
-    group: GENERAL,
-    hint: ['?', 'help'],
-    run: (context) => context.controls.open(helpDialog(context.controls, bindKeys(PHASE_KEYS, context))),
-  },
-  {
-    keys: ['q', 'ctrl+c'],
-    help: 'Quit; q asks first while seats are at work',
-    group: GENERAL,
-    hint: ['q', 'quit'],
-    run({ controls, session }) {
-      if (!session.activity) return controls.device.quit();
-      const text = `${AT_WORK} What they have done is kept, and \`council phase run\` carries on from it.`;
-      controls.open(
-        confirmDialog(controls, { title: 'Quit?', text, verb: 'stop and quit' }, () => controls.device.quit()),
-      );
-    },
-  },
 ];
 
 function settleHold({ controls, session }: PhaseContext): void {

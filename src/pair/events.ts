@@ -88,6 +88,8 @@ export interface PairStart {
   seats: Record<SeatName, { participant: Participant; worktree: Worktree }>;
   /** Within the reviewer's worktree. */
   reviewFile: string;
+  /** The routing matrix lets the reviewer see the change alone. */
+  diffOnly: boolean;
   earlier: Inheritance | null;
   notices: string[];
 }

@@ -12,7 +12,7 @@ import { reopenRun, type StoredRun, startRun } from '../engine/store.ts';
 import type { PairEvent } from './events.ts';
 import { SHARED_KEYS, seatFailed, type Turn, type TurnEnd, takeAnswers, turnView, whisperProblem } from './turn.ts';
 
-const FORM = answerForm({ ...SHARED_KEYS, items_done: z.array(z.int()), commit_subject: z.string().nullable() });
+const FORM = answerForm({ items_done: z.array(z.int()), commit_subject: z.string().nullable(), ...SHARED_KEYS });
 
 /** The implementer's one conversation, which lasts from turn to turn and is replayed after a crash. */
 export class Implementer {
@@ -59,6 +59,7 @@ async function ask(turn: Turn, run: Run, panel: Panel, participant: Participant)
   const { venue, state } = turn;
   const round = state.rounds.length + 1;
   const isBriefed = run.state.turns.some((one) => one.participant === participant.id && one.answer);
+  const asked = run.state.turns.length;
   const built = await askBuilder(
     panel,
     {
@@ -69,7 +70,8 @@ async function ask(turn: Turn, run: Run, panel: Panel, participant: Participant)
       form: FORM,
       commands: state.rules.doneWhen,
       prompt: promptOf(turn, round, isBriefed),
-      check: (answer) => whisperProblem(turn, answer, saysFinal(answer)),
+      check: (answer) =>
+        whisperProblem(turn, answer, { isLast: saysFinal(answer), isFirstTry: run.state.turns.length === asked + 1 }),
       message: (answer) => oneLine(answer.commit_subject ?? state.task, 72),
     },
     { ...venue, run: state.id },
@@ -81,7 +83,7 @@ async function ask(turn: Turn, run: Run, panel: Panel, participant: Participant)
   }
 
   const { answer, head: commit } = built;
-  const replies = answer.acks.map(({ message, status, reason }) => `${message} ${status}: ${oneLine(reason)}`);
+  const replies = answer.acks.map(({ message, status, reason }) => `${message} ${status}. ${oneLine(reason)}`.trim());
   const text = [answer.summary, ...replies].join('\n');
   const events: PairEvent[] = [
     ...takeAnswers(turn, run, participant, [answer]),

@@ -6,7 +6,8 @@ import type { Decision } from '../engine/decision.ts';
 import { findingHeadline } from '../engine/finding-text.ts';
 import { oneStage, type Procedure } from '../engine/procedure.ts';
 import { renderPrompt } from '../engine/prompt.ts';
-import { answeredTurns } from '../engine/queries.ts';
+import { answeredTurns, membersOf } from '../engine/queries.ts';
+import type { Run } from '../engine/run.ts';
 import type { RunState } from '../engine/state.ts';
 import { subjectView } from '../engine/subject-view.ts';
 import { counts } from '../findings/finding.ts';
@@ -27,18 +28,23 @@ const FORM = answerForm(KEYS);
 
 export type Review = Answer & z.output<z.ZodObject<typeof KEYS>>;
 
-export function reviewProcedure(turn: Turn, round: Round): Procedure<Review> {
-  const reminded = new Set<number>();
+export function reviewProcedure(turn: Turn, round: Round, run: Run): Procedure<Review> {
   return {
     forbidden: [],
     nextStage: oneStage(STAGE),
+    withholdsFiles: () => turn.state.diffOnly,
     formOf: () => FORM,
     prompt: ({ state, shard, seat, workspace, world }) =>
       renderPrompt(
         'pair-review',
         {
           ...turnView(turn),
-          ...subjectView(state, state.shards[shard] ?? { parts: [] }, seat, workspace),
+          ...subjectView(
+            state,
+            state.shards[shard] ?? { parts: [] },
+            turn.state.diffOnly ? { ...seat, readsFiles: false } : seat,
+            workspace,
+          ),
           commit: short(round.commit),
           isFinal: isFinal(round),
           lastReview: turn.state.verdicts.at(-1)?.text ?? turn.state.earlier?.findings.join('\n'),
@@ -47,11 +53,12 @@ export function reviewProcedure(turn: Turn, round: Round): Procedure<Review> {
       ),
     check(answer, { shard }) {
       if (verdictOf(answer) === null) return '`verdict` must be PASS or BLOCK';
-      const problem = whisperProblem(turn, answer, isFinal(round));
+      const speaker = membersOf(run.state)[0]?.id;
+      const isFirstTry =
+        run.state.turns.filter((one) => one.participant === speaker && one.shard === shard).length === 1;
       // A thin PASS is sent back once. If it stays thin, the review says so.
-      if (problem || verdictOf(answer) === 'BLOCK' || reminded.has(shard)) return problem;
-      reminded.add(shard);
-      return thinnessOf(answer);
+      const thinness = isFirstTry && verdictOf(answer) === 'PASS' ? thinnessOf(answer) : null;
+      return whisperProblem(turn, answer, { isLast: isFinal(round), isFirstTry }) ?? thinness;
     },
     decide: decideReview,
   };

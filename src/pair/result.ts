@@ -128,7 +128,10 @@ export function messageResult({ delivered, answered: _answered, at, ...message }
 }
 
 export function noticesOf(state: PairState): string[] {
-  return [...state.notices, ...LOST[independenceOfPair(state)]];
+  const overlooked = state.messages
+    .filter(({ kind, answered, ack }) => kind === 'whisper' && answered && !ack)
+    .map(({ id, to }) => `The seat ${to} has not acked your whisper ${id}. Check that it was carried out.`);
+  return [...state.notices, ...LOST[independenceOfPair(state)], ...overlooked];
 }
 
 export async function headOfSeat({ seats, rounds }: PairState, seat: SeatName): Promise<string> {

@@ -27,7 +27,7 @@ export async function reviewRound(turn: Turn, round: Round, desk: Desk): Promise
   const rules = { ...state.rules, doneWhen: [] };
   const start = { request: state.task, subject, shards, rules, lineage: null, parent: state.id, scripted: false };
   const stored = await openReview({ start: { ...start, kind: 'pair' }, participants: [participant], notes: [] }, venue);
-  const session = new ReviewSession(stored, { venue, desk, procedure: reviewProcedure(turn, round) });
+  const session = new ReviewSession(stored, { venue, desk, procedure: reviewProcedure(turn, round, stored.run) });
   try {
     signal.addEventListener('abort', () => void session.close());
     await turn.begin(session.run);

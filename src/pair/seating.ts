@@ -18,10 +18,11 @@ export async function choosePair(
   venue: Venue,
   wanted: WantedSeats,
   paths: string[],
-): Promise<{ impl: Participant; review: Participant; notices: string[] }> {
+): Promise<{ impl: Participant; review: Participant; diffOnly: boolean; notices: string[] }> {
   const { place, project, bench } = venue;
   const matrix = await readMatrix(project);
-  const { coder, reviewer } = rolesOf(matrix, archetypeOf(matrix, paths), promotedSeats(await readAudit(place)));
+  const archetype = archetypeOf(matrix, paths);
+  const { coder, reviewer } = rolesOf(matrix, archetype, promotedSeats(await readAudit(place)));
   const builder = await chooseBuilder(wanted.impl ?? null, venue, {
     defaults: [coder === wanted.review?.seat ? reviewer : coder],
     beside: wanted.review ? [wanted.review] : [],
@@ -37,5 +38,5 @@ export async function choosePair(
     ...(builder.standsIn ? [`${impl.label} stands in as the implementer.`] : []),
     ...(peer.standsIn ? [`${review.label} stands in as the reviewer.`] : []),
   ];
-  return { impl, review, notices };
+  return { impl, review, diffOnly: archetype.reviewer_sandbox === 'diff-only', notices };
 }

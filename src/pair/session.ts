@@ -24,10 +24,9 @@ const POLL_MS = 200;
 /** Drives a pair from wherever its record stands, until no seat has anything to do. Null is the latest pair. */
 export async function drivePair(venue: Venue, run: string | null): Promise<PairSession> {
   const state = readPair(venue.place, run);
-  refuseConfined(
-    Object.values(state.seats).flatMap((seat) => (hasEnded(seat) ? [] : seat.participant)),
-    venue,
-  );
+  const live = Object.values(state.seats).flatMap((seat) => (hasEnded(seat) ? [] : seat.participant));
+  venue.project.requireTrust({ seats: live.map(({ seat }) => seat) });
+  refuseConfined(live, venue);
   const [impl = [], review = []] = await Promise.all(SEATS.map((seat) => readSeatRuns(venue, state, seat)));
   const session = new PairSession(venue, state, { impl, review });
   session.proceed();

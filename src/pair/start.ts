@@ -45,7 +45,7 @@ export async function startPair(venue: Venue, request: PairRequest, inherit?: In
   project.requireTrust({ commands: true });
 
   const inputs = namedFiles(task, place).flatMap((name) => insideOf(root, resolve(place.cwd, name)) ?? []);
-  const { impl, review, notices } = await choosePair(venue, request, inputs);
+  const { impl, review, diffOnly, notices } = await choosePair(venue, request, inputs);
   refuseConfined([impl, review], venue);
   const target = await resolveTarget({ kind: 'uncommitted' }, place);
   const subject = await freezeSubject(target, { place, config: project.config });
@@ -69,7 +69,19 @@ export async function startPair(venue: Venue, request: PairRequest, inherit?: In
     const models = [impl, review].map(({ seat, model }) => ({ seat, model }));
     await appendAudit(place, { action: 'pair-start', run: id, seats: models }, world);
     const told = [...project.notes, ...notices];
-    createPair(venue, { id, task, items, inputs, rules, maxRounds, seats, reviewFile, earlier, notices: told });
+    createPair(venue, {
+      id,
+      task,
+      items,
+      inputs,
+      rules,
+      maxRounds,
+      seats,
+      reviewFile,
+      diffOnly,
+      earlier,
+      notices: told,
+    });
   });
   return id;
 }

@@ -64,12 +64,16 @@ export function turnView({ venue, state, seat }: Turn): object {
   };
 }
 
-/** A whisper cannot be rejected, nor passed over or put off in what may be the seat's last turn. */
-export function whisperProblem({ state, seat }: Turn, { acks }: Shared, isLast: boolean): string | null {
+/** A whisper cannot be rejected, nor put off in what may be the seat's last turn. A seat that overlooks one is reminded. */
+export function whisperProblem(
+  { state, seat }: Turn,
+  { acks }: Shared,
+  { isLast, isFirstTry }: { isLast: boolean; isFirstTry: boolean },
+): string | null {
   for (const { id } of dueTo(state, seat).filter(({ kind }) => kind === 'whisper')) {
     const status = acks.findLast(({ message }) => message === id)?.status;
-    if (status === 'rejected' || (isLast && status === 'deferred')) {
-      return `${id} is the user's order and cannot be ${status}: carry it out, and ack it as considered`;
+    if (status === 'rejected' || (isLast && status === 'deferred') || (isFirstTry && !status)) {
+      return `${id} is the user's order and cannot be ${status ?? 'passed over'}: carry it out, and ack it as considered`;
     }
   }
   return null;

@@ -1,5 +1,5 @@
 import { oneLine } from '../common/text.ts';
-import { SEATS } from '../pair/events.ts';
+import { SEATS, type SeatName } from '../pair/events.ts';
 import type { HarvestResult } from '../pair/harvest.ts';
 import { short } from '../pair/outcome.ts';
 import type { Observation } from '../pair/queries.ts';
@@ -64,8 +64,16 @@ export function progressLines(before: PairState | null, now: PairState): string[
   return [
     ...acked.map(({ id, ack }) => `  ${id} ${ack?.status} by ${ack?.by}`),
     ...sent.map((message) => `  ${[...headCells(message).slice(0, -1), oneLine(message.text, 70)].join('  ')}`),
-    ...moved.map((seat) => `${seat}: ${now.seats[seat].status}`),
+    ...moved.map((seat) => `${seat}: ${activityOf(now, seat)}`),
   ];
+}
+
+function activityOf({ seats, rounds }: PairState, seat: SeatName): string {
+  const { status } = seats[seat];
+  if (status !== 'working') return status;
+  if (seat === 'review') return 'reviewing';
+  const last = rounds.at(-1);
+  return last?.final && !last.verification ? 'checking the final commit' : `round ${rounds.length + 1}`;
 }
 
 function nextLines({ run, status, outcome, seats }: PairResult): string[] {

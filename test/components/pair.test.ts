@@ -28,13 +28,11 @@ test('the seats stream side by side, and keys whisper and merge', async () => {
   await room.press('m').see('The seat impl has not ended.');
   await room.press('3', 'w').see('● review');
   await room.paste('Try a negative number.').press('enter').see('M2 whisper user → review');
-  console.log(room.text());
 
   reading.open();
   await room.see(/PASS on \w{7}/);
   building.open();
   await room.see('The reviewer passed', 'considered', 'Recomputed sum([1, 2]): 3');
-  console.log(room.text());
   await room.press('m').see('Merge?');
   await room.press('enter').see('The work of impl is merged', /harvested.*harvested/);
   expect(pair.repo.read('sum.js')).toBe(SOUND);
@@ -46,7 +44,6 @@ test('a narrow room collapses the pair, and asks why before it merges work that 
   await room.see('thinking');
   await room.press('x').see('Collapse the pair');
   await room.paste('Wrong task').press('enter').see('Collapsed: Wrong task', 'm merge');
-  console.log(room.text());
   await room.press('m').see('Merge work that has not passed?');
 });
 

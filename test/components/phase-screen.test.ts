@@ -36,7 +36,7 @@ test('a HOLD is settled by key with a reason, and the patch is shown before it i
 
 test("the manual lists the gate's keys", () => {
   const manual = readFileSync(new URL('../../docs/phase.md', import.meta.url), 'utf8');
-  for (const { keys, help } of PHASE_KEYS.filter(({ group }) => group === 'The gate')) {
+  for (const { keys, help } of PHASE_KEYS) {
     expect(manual).toContain(`| \`${keys[0]}\` | ${help}`);
   }
 });

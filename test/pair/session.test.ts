@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { nextStep } from '../../src/pair/agenda.ts';
 import { collapsePair } from '../../src/pair/collapse.ts';
 import { continuePair } from '../../src/pair/continue.ts';
 import { harvestSeat } from '../../src/pair/harvest.ts';
 import { ackMessage, readInbox, sendMessage, whisper } from '../../src/pair/messages.ts';
 import { listErrors, observeSeat } from '../../src/pair/queries.ts';
+import { readPair } from '../../src/pair/store.ts';
 import { createRepo } from '../support/repo.ts';
 import { acksFor, BLOCK, FLAWED, final, gate, PASS, SOUND, says, seatPair, states } from './support.ts';
 
@@ -132,4 +134,22 @@ test('a seat that is left out differs from the named one, and one vendor twice s
   const same = await (await seatPair({ wanted })).list();
   expect(same.independence).toBe('cross_family');
   expect(same.notices.join()).toContain('independence is reduced');
+});
+
+test('the routing matrix casts the seats, and can keep the files from the reviewer', async () => {
+  const matrix = 'archetypes:\n  code-review: { coder: codex, reviewer: claude, reviewer_sandbox: diff-only }\n';
+  const held = gate(says(PASS));
+  const repo = createRepo({ '.council/policies/routing-matrix.yaml': matrix });
+  const pair = await seatPair({ repo, review: held.play, maxRounds: 1 });
+  const session = await pair.drive();
+  await held.reached;
+  // A whisper is the one thing that moves a waiting seat, even past the cap.
+  await sendMessage(pair.venue, null, { to: 'impl', text: 'Take another turn.' });
+  expect(nextStep(readPair(pair.venue.place, null), 'impl')).toBeNull();
+  await whisper(pair.venue, null, 'impl', 'Look again.');
+  held.open();
+  await session.settled();
+  expect(await pair.list()).toMatchObject({ outcome: 'pass', rounds: 2 });
+  const calls = new Set(pair.bench.calls.map(({ seat, options }) => `${seat} ${options.access}`));
+  expect([...calls]).toEqual(['codex write', 'claude none']);
 });

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { CouncilError } from '../../common/errors.ts';
 import { findPlace } from '../../config/place.ts';
 import { readRun } from '../../engine/store.ts';
 import { concludeRun } from '../conclude.ts';
@@ -29,6 +30,12 @@ async function resume(id: string | undefined, flags: ResumeFlags): Promise<void>
   const budget = flags.maxTokens === undefined ? {} : { max_tokens: flags.maxTokens };
   const place = await findPlace();
   const { state } = await readRun(place, id ?? null);
+  if (state.kind === 'pair') {
+    throw new CouncilError(
+      `Run ${state.id} is part of a pair.`,
+      `Carry it on with \`council pair resume ${state.parent}\`.`,
+    );
+  }
   if (state.kind === 'rail' || state.kind === 'verify') {
     const resumeGate =
       state.kind === 'rail'
