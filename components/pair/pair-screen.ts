@@ -52,7 +52,9 @@ function pairScreen(controls: Controls, session: PairSession, result: PairResult
       }, LOOK_MS).unref();
       const leavers = [session.subscribe(listener), session.subscribe(look), (): void => clearInterval(clock)];
       look();
-      return () => leavers.forEach((leave) => void leave());
+      return () => {
+        for (const leave of leavers) leave();
+      };
     },
     grid(transcripts, { width }) {
       const impl = pairSeatPane(session, 'impl', transcripts);

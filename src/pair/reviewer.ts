@@ -24,7 +24,7 @@ export async function reviewRound(turn: Turn, round: Round, desk: Desk): Promise
   const shards = planShards(subject, [venue.bench.seat(participant.seat)], state.rules.guidelines);
   if (shards.length === 0 && !isFinal(round)) return { events: [{ type: 'passed-over', round: round.round }] };
 
-  const rules = { ...state.rules, doneWhen: [] };
+  const rules = { ...state.rules, doneWhen: [], author: state.seats.impl.participant };
   const start = { request: state.task, subject, shards, rules, lineage: null, parent: state.id, scripted: false };
   const stored = await openReview({ start: { ...start, kind: 'pair' }, participants: [participant], notes: [] }, venue);
   const session = new ReviewSession(stored, { venue, desk, procedure: reviewProcedure(turn, round, stored.run) });

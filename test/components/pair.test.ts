@@ -49,5 +49,5 @@ test('a narrow room collapses the pair, and asks why before it merges work that 
 
 test('the manual lists the keys', () => {
   const manual = readFileSync(new URL('../../docs/pair.md', import.meta.url), 'utf8');
-  for (const { keys, help } of PAIR_KEYS) expect(manual).toContain(`| \`${keys}\` | ${help}`);
+  for (const { keys, help } of PAIR_KEYS) expect(manual).toContain(`| \`${keys[0]}\` | ${help}`);
 });
