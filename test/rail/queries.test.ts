@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
+import { openVenue } from '../../src/engine/venue.ts';
 import { fpRates } from '../../src/rail/fp-rate.ts';
+import { promoteSeat } from '../../src/rail/promotion/promote.ts';
 import { summarizeCases, summarizeWriteGuard } from '../../src/rail/summaries.ts';
 import { appendAudit, readAudit } from '../../src/record/audit.ts';
 import { startBuilder } from '../builders/support.ts';
 import { council } from '../support/cli.ts';
 import { createRepo } from '../support/repo.ts';
-import { block, HOUR, PASS, patchOf, proof, testRail } from './support.ts';
+import { block, HOUR, PASS, patchOf, proof, seats, testRail } from './support.ts';
 
 test('the false-positive rate starts at five findings, makes the peer advisory over 30%, and forgets in 30 days', async () => {
   const { check, label, ask, wait, folder } = await testRail();
@@ -52,23 +54,20 @@ test('three outages make the peer advisory for an hour, and leave the veto alone
 
 test('a catch rate under 80% in its last promotion run makes the peer advisory', async () => {
   const { check, place, world } = await testRail();
+  const venue = await openVenue({ place, world, bench: seats(PASS, PASS) });
+  await promoteSeat({ seat: { seat: 'codex', model: null } }, venue);
+  expect((await check(PASS, block(proof()))).rail.advisory).toEqual([expect.stringContaining('caught 0 of 15')]);
+
+  // The boundary, from that same record with other figures.
+  const { mac: _mac, ...written } = (await readAudit(place)).find(({ action }) => action === 'promotion');
   const after = async (seat, caught) => {
-    const entry = {
-      action: 'promotion',
-      run: null,
-      seat,
-      result: 'review_only',
-      caught,
-      total: 15,
-      false_positives: 0,
-    };
-    await appendAudit(place, entry, world);
+    await appendAudit(place, { ...written, seat, caught }, world);
     return (await check(PASS, block(proof()))).outcome;
   };
-  expect([await after('gemini', 0), await after('codex', 11), await after('codex', 12)]).toEqual([
+  expect([await after('codex', 12), await after('gemini', 0), await after('codex', 11)]).toEqual([
+    'fail',
     'fail',
     'pass',
-    'fail',
   ]);
 });
 
