@@ -19,6 +19,8 @@ const { metafile } = await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
+  // Its main file is UMD, whose requires a bundler cannot follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   external: ['react-devtools-core'],
   define: { 'process.env.NODE_ENV': '"production"', SHIPPED_YAML: JSON.stringify(await parseShippedYaml()) },
   // Bundled CommonJS packages require Node's own modules at run time.

@@ -90,6 +90,13 @@ export const COMMAND_GROUPS: CommandGroup[] = [
   {
     heading: 'Integrations:',
     commands: [
+      {
+        name: 'hook',
+        summary: 'run the pair rail before each commit, or when an agent stops',
+        load: () => import('./commands/hook.ts'),
+      },
+      { name: 'mcp', summary: 'serve council to a coding agent over MCP', load: () => import('./commands/mcp.ts') },
+
       { name: 'post', summary: 'put a run on its GitHub pull request', load: () => import('./commands/post.ts') },
     ],
   },

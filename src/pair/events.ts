@@ -39,7 +39,7 @@ export interface Ack {
   status: AckStatus;
   reason: string;
   /** `user` when it did not come from the seat itself. */
-  by: SeatName | 'user';
+  by: SeatName | 'user' | 'agent';
 }
 
 /** What the implementer said at the end of a turn. Each report is a round. */

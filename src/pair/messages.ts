@@ -46,9 +46,14 @@ export function readInbox(
 export async function ackMessage(
   site: Site,
   run: string | null,
-  { message: name, status, reason = '' }: { message: string; status: AckStatus; reason?: string },
+  {
+    message: name,
+    status,
+    reason = '',
+    by = 'user',
+  }: { message: string; status: AckStatus; reason?: string; by?: 'user' | 'agent' },
 ): Promise<Receipt> {
-  const ack = { status, reason: reason.trim() && (await readWords(reason, 'reason')), by: 'user' } as const;
+  const ack = { status, reason: reason.trim() && (await readWords(reason, 'reason')), by };
   const wanted = name.trim().toUpperCase();
   const state = await changePair(site, readPair(site.place, run).id, (now) => {
     const message = requireMessage(now, wanted);

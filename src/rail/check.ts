@@ -29,7 +29,10 @@ export async function checkRail(selection: Selection, options: RailOptions): Pro
 
 /** Starts a check, for a caller that shows or steers it and then closes it. */
 export async function openRail(selection: Selection, options: RailOptions): Promise<RailSession> {
-  const [venue, plan] = await prepare(selection, options);
+  return startRail(...(await prepareRail(selection, options)));
+}
+
+export async function startRail(venue: Venue, plan: ReviewPlan): Promise<RailSession> {
   const procedure = await railProcedure(venue);
   const session = new RailSession(await openReview(plan, venue), { venue, desk: new Desk(venue.place), procedure });
   session.proceed();
@@ -50,7 +53,8 @@ export async function resumeRail(
   return session;
 }
 
-async function prepare(selection: Selection, options: RailOptions): Promise<[Venue, ReviewPlan]> {
+/** Freezes the subject and plans its check. Nothing is asked yet, and no run is stored. */
+export async function prepareRail(selection: Selection, options: RailOptions): Promise<[Venue, ReviewPlan]> {
   const { ci, p0, both, acceptNewWaivers, ...surroundings } = options;
   const { place, world = realWorld } = surroundings;
   const disabled = await useKillSwitch('COUNCIL_RAIL_DISABLE', { place, world, run: null });

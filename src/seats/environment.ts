@@ -19,3 +19,7 @@ export function seatEnvironment(vendor: RegExp | null, listed: readonly string[]
   );
   return { ...Object.fromEntries(passed), COUNCIL_SEAT: '1' };
 }
+
+export function isInsideSeat(): boolean {
+  return Boolean(process.env.COUNCIL_SEAT);
+}

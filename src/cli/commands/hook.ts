@@ -1,0 +1,71 @@
+import { relative } from 'node:path';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { CouncilError, EXIT } from '../../common/errors.ts';
+import { findPlace } from '../../config/place.ts';
+import type { Edit } from '../../hooks/files.ts';
+import { HOSTS, type Host } from '../../hooks/hosts.ts';
+import { isInsideSeat } from '../../seats/environment.ts';
+import { addConfigOptions, addExamples, type ConfigFlags, textOrJson, wholeNumber } from '../options.ts';
+import { type FormatFlag, print } from '../print.ts';
+
+type Flags = ConfigFlags & FormatFlag;
+
+export function define(command: Command): void {
+  const add = (name: string, summary: string, examples: string[]): Command =>
+    addExamples(addConfigOptions(command.command(name).description(summary)), examples).addArgument(hostArgument());
+
+  add('install', "add council's hook, beside any others", ['council hook install git', 'council hook install claude'])
+    .addOption(textOrJson())
+    .action(install);
+  add('uninstall', "remove council's hook, and nothing else", ['council hook uninstall git'])
+    .addOption(textOrJson())
+    .action(uninstall);
+  add('run', 'what an installed hook runs; for lefthook and the like too', ['council hook run git'])
+    .addOption(
+      new Option('--block-code <number>', 'the exit code that blocks a commit')
+        .argParser(wholeNumber)
+        .default(EXIT.fail),
+    )
+    .action(run);
+  addExamples(addConfigOptions(command), [
+    'council hook install git        review each commit',
+    'council hook install claude     review when Claude Code wants to stop',
+  ]);
+}
+
+async function install(host: Host, flags: Flags): Promise<void> {
+  if (flags.trust) {
+    throw new CouncilError(
+      'A hook with --trust would run whatever any later commit names.',
+      'Run `council trust`, then install the hook without --trust.',
+    );
+  }
+  const { installHook } = await import('../../hooks/install.ts');
+  const edit = await installHook(await findPlace(), host, flags.config);
+  printEdit(flags, host, edit, edit.changed ? 'Installed in' : 'Already installed in');
+}
+
+async function uninstall(host: Host, flags: Flags): Promise<void> {
+  const { uninstallHook } = await import('../../hooks/install.ts');
+  const edit = await uninstallHook(await findPlace(), host);
+  printEdit(flags, host, edit, edit.changed ? 'Removed from' : 'Not installed in');
+}
+
+async function run(host: Host, { config, trust, blockCode }: ConfigFlags & { blockCode: number }): Promise<void> {
+  if (isInsideSeat()) return;
+  const { answerAgent, answerGit } = await import('../../hooks/answer.ts');
+  const settings = { configFile: config, trust };
+  if (host !== 'git') process.stdout.write(`${JSON.stringify(await answerAgent(settings))}\n`);
+  else if (await answerGit(settings)) process.exitCode = blockCode;
+}
+
+function printEdit(flags: Flags, host: Host, edit: Edit, lead: string): void {
+  print(flags, { host, ...edit }, () => [`${lead} ${relative('.', edit.file)}.`, ...edit.notes]);
+}
+
+function hostArgument(): Argument {
+  return new Argument('<host>', 'git: before a commit; an agent: when it stops').choices(HOSTS).argParser((text) => {
+    if (HOSTS.some((host) => host === text.toLowerCase())) return text.toLowerCase();
+    throw new InvalidArgumentError(`Use one of: ${HOSTS.join(', ')}.`);
+  });
+}

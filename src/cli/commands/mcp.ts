@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { addConfigOptions, addExamples, type ConfigFlags } from '../options.ts';
+
+export function define(command: Command): void {
+  addExamples(addConfigOptions(command), [
+    'claude mcp add council -- council mcp',
+    'codex mcp add council -- council mcp',
+    'gemini mcp add council council mcp',
+  ]).action(async ({ config, trust }: ConfigFlags) => {
+    if (process.stdin.isTTY)
+      process.stderr.write('This is a server for an agent to start: see --help. Ctrl-C ends it.\n');
+    const { serve } = await import('../../mcp/server.ts');
+    await serve({ configFile: config, trust });
+  });
+}

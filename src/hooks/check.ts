@@ -1,0 +1,80 @@
+import { version } from '../../package.json';
+import { digest } from '../common/hash.ts';
+import { outcomeOf } from '../engine/queries.ts';
+import type { ReviewPlan } from '../engine/review.ts';
+import type { Run } from '../engine/run.ts';
+import type { Session } from '../engine/session.ts';
+import type { RunState } from '../engine/state.ts';
+import { readRun } from '../engine/store.ts';
+import type { Venue } from '../engine/venue.ts';
+import { hear } from '../rail/cases.ts';
+import { startRail } from '../rail/check.ts';
+import { disabledBecause, type Terms } from '../rail/terms.ts';
+import { getPointer, setPointer } from '../record/pointers.ts';
+import { TIMEOUT_SECONDS } from './hosts.ts';
+
+/** Short of the agent's own limit, at which a block that one seat has given would be lost. */
+const PATIENCE_MS = (TIMEOUT_SECONDS - 30) * 1000;
+
+/**
+ * Carries out a planned check. Where the same seats have answered on the same change, their answers are decided
+ * again, so that a waiver, label or override made since then counts and nothing is paid twice.
+ */
+export async function checkOnce(venue: Venue, plan: ReviewPlan, follow?: (run: Run) => () => void): Promise<RunState> {
+  const key = keyOf(plan, venue);
+  // A pointer that is lost either way costs only a review asked again.
+  const earlier = await runAt(key, venue).catch(() => null);
+  const session = await startRail(venue, earlier ? reusing(earlier, plan) : plan);
+  const unfollow = follow?.(session.run);
+  const timer = setTimeout(() => void stopSeats(session), PATIENCE_MS);
+  try {
+    await session.settled();
+  } finally {
+    clearTimeout(timer);
+    unfollow?.();
+    await session.close();
+  }
+  const { state } = session.run;
+  if (state.status === 'finished' && state.participants.length > 0)
+    await setPointer(venue.place, key, state.id).catch(() => {});
+  return state;
+}
+
+/** An empty change is not worth a run. A kill switch's empty subject is, since its use must show. */
+export function hasNothingToCheck({ start: { subject } }: ReviewPlan): boolean {
+  return subject.kind === 'change' && subject.files.length === 0;
+}
+
+/** Whether the check was made, and by every reviewer that the change called for. */
+export function isWhole(state: RunState): boolean {
+  if (disabledBecause(state) !== null || state.decision?.outcome === 'inconclusive') return false;
+  const { primary, peer } = hear(state);
+  return !primary?.out && !peer?.out;
+}
+
+async function runAt(key: string, { place }: Venue): Promise<Run | null> {
+  const id = await getPointer(place, key);
+  const run = id === null ? null : await readRun(place, id);
+  // A block stands whatever a seat that was out might add, so that seat is not asked again meanwhile.
+  return run && (isWhole(run.state) || outcomeOf(run.state) === 'fail') ? run : null;
+}
+
+function reusing(earlier: Run, plan: ReviewPlan): ReviewPlan {
+  const { id, shards, findings } = earlier.state;
+  const start = { ...plan.start, shards, lineage: { kind: 'reused', run: id } as const };
+  return { ...plan, start, reused: earlier, inherited: Promise.resolve(findings) };
+}
+
+/** All that the seats are told, and who they are. */
+function keyOf({ start: { subject, rules }, participants }: ReviewPlan, { project }: Venue): string {
+  const { rubrics, sandbox } = rules.workflow as Partial<Terms>;
+  const seats = participants.map((participant) => [participant, project.config.seats[participant.seat]]);
+  const sent = subject.files.flatMap(({ path, skipped }) => (skipped ? [] : path));
+  const terms = [version, rubrics, sandbox, rules.lang, rules.guidelines, seats];
+  return `hook-${digest([terms, subject.id, sent, subject.hits])}`;
+}
+
+async function stopSeats(session: Session): Promise<void> {
+  const waiting = session.run.state.turns.filter(({ status }) => status === 'running');
+  await Promise.allSettled(waiting.map(({ participant }) => session.send({ type: 'stop', participant })));
+}

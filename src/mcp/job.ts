@@ -1,0 +1,64 @@
+import { oneLine } from '../common/text.ts';
+import { realWorld } from '../common/world.ts';
+import type { Call } from './call.ts';
+
+export type Work = (watch: Omit<Call, 'options'>) => Promise<object>;
+
+/** A call that waits for a job. */
+export interface Waiter {
+  seconds: number;
+  signal: AbortSignal;
+  tell: (line: string) => void;
+}
+
+/** A tool's work, which goes on when the call that started it has returned. */
+export class Job {
+  readonly id = `job-${realWorld.token()}`;
+  run: string | null = null;
+  isOver = false;
+  readonly #stop = new AbortController();
+  readonly #waiters = new Set<Waiter>();
+  readonly #result: Promise<object>;
+  #latest = 'Starting';
+
+  constructor(work: Work) {
+    const began = (run: string): void => {
+      this.run = run;
+    };
+    this.#result = work({ signal: this.#stop.signal, tell: (line) => this.#tell(line), began }).finally(() => {
+      this.isOver = true;
+    });
+    // Whoever collects the job gets the error.
+    this.#result.catch(() => {});
+  }
+
+  cancel(): void {
+    this.#stop.abort();
+  }
+
+  /** The result, or how to collect it if the waiter gives up first. */
+  async wait(waiter: Waiter): Promise<object> {
+    let timer: NodeJS.Timeout | undefined;
+    const givenUp = new Promise<null>((resolve) => {
+      timer = setTimeout(resolve, waiter.seconds * 1000, null).unref();
+      waiter.signal.addEventListener('abort', () => resolve(null));
+    });
+    this.#waiters.add(waiter);
+    try {
+      return (await Promise.race([this.#result, givenUp])) ?? this.#pending();
+    } finally {
+      clearTimeout(timer);
+      this.#waiters.delete(waiter);
+    }
+  }
+
+  #pending(): object {
+    const next = `There is no result yet. Call collect with id "${this.id}".`;
+    return { status: 'running', job: this.id, run: this.run, progress: this.#latest, next };
+  }
+
+  #tell(line: string): void {
+    this.#latest = oneLine(line, 300);
+    for (const { tell } of this.#waiters) tell(this.#latest);
+  }
+}
