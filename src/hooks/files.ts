@@ -10,7 +10,7 @@ export interface Edit {
 }
 
 export const MACHINE_PATHS =
-  'The hook names council by its path on this machine, so do not commit it. With `council` on PATH, install again for one that you can share.';
+  'The hook holds a path of this machine, so do not commit it. For one to share, install with `council` on PATH and without --config.';
 
 export function readIfPresent(file: string): Buffer | null {
   try {

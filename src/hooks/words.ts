@@ -32,6 +32,6 @@ export function describeBlock(state: RunState): string {
 /** For the user, of a change that is let through without its full review. */
 export function describeGap(state: RunState): string {
   const { reasons, notices } = resultOf(state);
-  const causes = [...reasons, ...notices].map((line) => oneLine(line, 300).replace(/^WARNING: |\.$/g, ''));
-  return `council: WARNING: ${causes.join('. ')}. (Run ${state.id})`;
+  const lines = [...reasons, ...notices].flatMap((text) => text.split('\n')).map((line) => oneLine(line, 300));
+  return `council: WARNING (run ${state.id}): ${lines.join('\n').replace(/^WARNING: /, '')}`;
 }

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { triageStored } from '../../src/cli/triage-stored.ts';
 import { findPlace } from '../../src/config/place.ts';
 import { gateCommit } from '../../src/hooks/commit.ts';
@@ -72,3 +72,15 @@ test.each([BLOCK, PASS])(
     expect(bench.calls).toHaveLength(asked);
   },
 );
+
+test("a peer that hangs is given up before the agent's timeout, and the primary's block stands", async () => {
+  const { stop, repo, options, bench } = await agentWith(BLOCK, { $hang: true });
+  repo.write({ 'second.js': 'export {};\n' });
+  options.flags = { timeout: 5000, idle_timeout: 5000 };
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  const answer = stop(false);
+  await vi.waitUntil(() => bench.calls.length === 2, { timeout: 20_000 });
+  await vi.advanceTimersByTimeAsync(890_000);
+  expect((await answer).reason).toMatch(/Codex \(peer\) is out[\s\S]*SQL injection/);
+});
