@@ -46,8 +46,12 @@ export async function inertEnvironment(root: string, more: Record<string, string
   return env;
 }
 
+export function keptObjectFolder(stateFolder: string): string {
+  return join(stateFolder, 'objects');
+}
+
 function objectFolder(stateFolder: string): string {
-  const folder = join(stateFolder, 'objects');
+  const folder = keptObjectFolder(stateFolder);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);

@@ -5,6 +5,8 @@ import { findPlace } from '../../config/place.ts';
 import { appendAudit } from '../../record/audit.ts';
 import { whoActs } from '../../record/identity.ts';
 import { prunableRuns, removeRuns } from '../../record/prune.ts';
+import { removeObjects, unneededObjects } from '../../record/prune-objects.ts';
+import { runIds } from '../../record/runs.ts';
 import { addConfigOptions, addExamples, textOrJson, wholeNumber } from '../options.ts';
 import { type FormatFlag, print } from '../print.ts';
 
@@ -19,7 +21,7 @@ const DAY_MS = 86_400_000;
 
 export function definePrune(command: Command): void {
   addConfigOptions(command)
-    .description('remove old runs; the audit chain and the waivers stay')
+    .description('remove old runs and the work frozen for them; the audit chain and the waivers stay')
     .option('--older-than <days>', `runs older than this (default: ${USUAL_DAYS}, or any age with --keep)`, days)
     .option('--keep <number>', 'spare this many of the newest', wholeNumber)
     .option('--dry-run', 'say what would go, and remove nothing')
@@ -33,8 +35,14 @@ async function prune(flags: Flags): Promise<void> {
   const age = flags.olderThan ?? (flags.keep === undefined ? USUAL_DAYS : 0);
   const old = await prunableRuns(place, { keep: flags.keep ?? 0, before: realWorld.now() - age * DAY_MS });
   const runs = flags.dryRun ? old : removeRuns(place, old);
-  print(flags, { dry_run: flags.dryRun ?? false, removed: runs }, () => [
-    `${flags.dryRun ? 'Would remove' : 'Removed'} ${count(runs.length, 'run')}${age > 0 ? ` older than ${count(age, 'day')}` : ''}.`,
+  const gone = new Set(runs);
+  const kept = runIds(place).filter((id) => !gone.has(id));
+  const objects = await unneededObjects(place, kept, realWorld.now());
+  if (!flags.dryRun) removeObjects(place, objects);
+  const verb = flags.dryRun ? 'Would remove' : 'Removed';
+  print(flags, { dry_run: flags.dryRun ?? false, removed: runs, removed_objects: objects.length }, () => [
+    `${verb} ${count(runs.length, 'run')}${age > 0 ? ` older than ${count(age, 'day')}` : ''}.`,
+    ...(objects.length > 0 ? [`${verb} ${count(objects.length, 'piece')} of frozen work that no run needs.`] : []),
   ]);
   // Afterwards, since pruning is the way out of a full disk.
   if (flags.dryRun || runs.length === 0) return;
