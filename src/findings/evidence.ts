@@ -58,10 +58,11 @@ export function createChecker(subject: Subject, workspace: Pick<Workspace, 'read
 
   function follow(earlier: Evidence): Evidence {
     if (earlier.state === 'failed') return check(earlier);
-    const paths = resolve(earlier.path ?? '');
-    // A file that the change both adds and renames has no old name to go by.
-    const searched =
-      paths.length > 0 ? paths : subject.files.flatMap((file) => (file.status === 'added' ? file.path : []));
+    const paths = resolve(earlier.path ?? '').filter(
+      (path) => earlier.side === 'old' || files.get(path)?.status !== 'deleted',
+    );
+    // Git knows only the base's name for a file, so one that is gone may be any of the changed ones now.
+    const searched = paths.length > 0 ? paths : [...files.keys()];
     return (
       locate(searched, earlier.quote ?? '', earlier.line, earlier.side) ??
       failedEvidence(earlier, 'the quoted code has changed')

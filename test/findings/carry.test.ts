@@ -33,6 +33,18 @@ test('touching the file, or even the line, fixes nothing by silence', () => {
   expect(finding.fingerprint).toBe(earlier[0].fingerprint);
 });
 
+test.each([
+  ['into a file that the base has', { 'src/old.ts': BEFORE }, { 'src/old.ts': AFTER }],
+  [
+    'and rewriting most of it',
+    { 'src/db.ts': BEFORE },
+    { 'src/users.ts': `export function find(id) {\n${QUERY}\n}\n` },
+  ],
+])('moving its file %s fixes nothing', (_how, before, after) => {
+  const { checker } = reviewOf(before, after);
+  expect(marks(closeCarried(carryFindings(earlier, checker)))).toEqual(['F1 standing open']);
+});
+
 test('changed code counts until the opinions are in, is then fixed, and is not carried further', () => {
   const { checker } = reviewOf({ 'src/db.ts': BEFORE }, { 'src/db.ts': EDITED });
   expect(marks(carryFindings(earlier, checker))).toEqual(['F1 standing open']);
