@@ -4,7 +4,7 @@ import { routeRequest } from '../config/routing.ts';
 import type { Venue } from '../engine/venue.ts';
 import { freezeSubject } from '../subject/freeze.ts';
 import type { Selection, Subject } from '../subject/subject.ts';
-import { namedFiles, resolveTarget, type Target } from '../subject/target.ts';
+import { missingDocuments, namedFiles, resolveTarget, type Target } from '../subject/target.ts';
 import type { Matter } from './plan.ts';
 
 const DEFAULT_REQUESTS: Record<Subject['kind'], string> = {
@@ -67,7 +67,9 @@ export class Docket {
         'Give a request in quotes, or a document with --file.',
       );
     }
-    return { request: asked, route, preset, subject };
+    const missing = this.#selection || preset.code ? [] : missingDocuments(request, this.#venue.place);
+    const notes = missing.map((name) => `The request names ${name}, but there is no such file, so no seat read it.`);
+    return { request: asked, route, preset, subject: { ...subject, notes: [...subject.notes, ...notes] } };
   }
 
   presetOf(route: Route): Preset {

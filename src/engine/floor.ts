@@ -1,6 +1,7 @@
 import { addFloorHits } from '../findings/floor-findings.ts';
 import { loadWaivers, type Waiver } from '../findings/waivers.ts';
 import { seatKeyNames } from '../subject/check-command-environment.ts';
+import { maskSecrets } from '../subject/secrets.ts';
 import type { FloorCheck } from '../subject/subject.ts';
 import { changedFindings } from './changed-findings.ts';
 import type { RunStart } from './events.ts';
@@ -24,14 +25,28 @@ export async function recordChecks(run: Run, venue: Venue, checks: FloorCheck[])
 /** Runs the `done_when` commands that have no result yet. */
 export async function checkDoneWhen(run: Run, venue: Venue, signal: AbortSignal): Promise<void> {
   const { subject, rules, checks } = run.state;
-  const commands = rules.doneWhen.filter(
+  const names = rules.doneWhen.filter(
     (name) => !checks.some((check) => check.name === name && check.state !== 'not_run'),
   );
-  if (commands.length === 0) return;
+  if (names.length === 0) return;
   const { config } = venue.project;
   const { runDoneWhen } = await import('../subject/done-when.ts');
   const withheld = seatKeyNames(config);
-  const options = { subject, place: venue.place, setup: rules.setup, timeout: config.timeout };
+  const commands = await Promise.all(names.map((name) => unmasked(name, venue)));
+  const setup = rules.setup && (await unmasked(rules.setup, venue));
+  const options = { subject, place: venue.place, setup, timeout: config.timeout };
   const results = await runDoneWhen({ ...options, commands, signal, withheld });
-  if (!signal.aborted) await recordChecks(run, venue, results);
+  const named = results.map((check, index) => ({ ...check, name: names[index] ?? check.name }));
+  if (!signal.aborted) await recordChecks(run, venue, named);
+}
+
+/** A run may hold a command with its secrets masked. The configuration has the one to run. */
+async function unmasked(stored: string, { project }: Venue): Promise<string> {
+  const { setup, done_when } = project.config;
+  for (const command of [...done_when, ...(setup ? [setup] : [])]) {
+    if (command === stored || (await maskSecrets(command)) !== stored) continue;
+    project.requireTrust({ commands: true });
+    return command;
+  }
+  return stored;
 }

@@ -8,6 +8,7 @@ import { scratchFolder } from '../process/scratch.ts';
 import { onShutdown } from '../process/shutdown.ts';
 import { type CheckCommand, type CheckResult, runCheckCommand } from './check-command.ts';
 import { checkOutSnapshot } from './checkout.ts';
+import { maskSecrets } from './secrets.ts';
 import { WAIVER_FILE } from './skip.ts';
 import { openSnapshotObjects } from './stored-tree.ts';
 import type { FloorCheck, FloorHit, Subject } from './subject.ts';
@@ -67,7 +68,7 @@ async function runCommands(options: DoneWhen, folder: string): Promise<FloorChec
   const checks: FloorCheck[] = [];
   for (const command of options.commands) {
     const result = await runCheckCommand({ ...options, command, folder });
-    const hits = result.state === 'failed' ? [failureHit(command, result, options.subject)] : [];
+    const hits = result.state === 'failed' ? [failureHit(await maskSecrets(command), result, options.subject)] : [];
     checks.push({ name: command, state: result.state, detail: result.output, hits });
   }
   return checks;

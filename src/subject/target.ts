@@ -25,6 +25,8 @@ export interface Target {
   range: Range | null;
 }
 
+const DOCUMENT_NAME = /^[\p{L}\p{N}_./\\~-]+\.(md|txt|rst|adoc|pdf|docx)$/iu;
+
 export async function resolveTarget(selection: Selection, place: Place): Promise<Target> {
   if (!place.repository && isChange(selection)) throw await explainNoRepository(place.cwd);
   const range = place.repository && (await resolveRange(selection, place.repository));
@@ -38,6 +40,15 @@ export function isChange({ kind }: Selection): boolean {
 
 /** The existing files that a request names, as it spells them. */
 export function namedFiles(request: string, place: Place): string[] {
+  return namesIn(request, place).filter((name) => isFile(resolve(place.cwd, name)));
+}
+
+/** The documents that a request seems to name, and that do not exist. */
+export function missingDocuments(request: string, place: Place): string[] {
+  return namesIn(request, place).filter((name) => DOCUMENT_NAME.test(name) && !isFile(resolve(place.cwd, name)));
+}
+
+function namesIn(request: string, place: Place): string[] {
   const quoted = Array.from(request.matchAll(/"([^"]+)"|`([^`]+)`|(?<!\w)'([^']+)'/g), (match) =>
     match[0].slice(1, -1),
   );
@@ -46,8 +57,7 @@ export function namedFiles(request: string, place: Place): string[] {
     .split(/[\s，。、：；？！]+/)
     .flatMap((word) => [word, word.replace(/^[@("'`[<]+|(:\d+)?[)"'`\]>.,;:!?]*$/g, '')])
     .filter((word) => /[./\\]/.test(word));
-  const files = new Map([...quoted, ...words].map((name) => [resolve(place.cwd, name), name]));
-  return [...files].filter(([file]) => isFile(file)).map(([, name]) => name);
+  return [...new Map([...quoted, ...words].map((name) => [resolve(place.cwd, name), name])).values()];
 }
 
 async function resolveRange(selection: Selection, repository: Repository): Promise<Range> {
