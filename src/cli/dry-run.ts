@@ -7,6 +7,8 @@ import { startState } from '../engine/state.ts';
 import type { Venue } from '../engine/venue.ts';
 import type { OutputFlags } from './output.ts';
 
+const FRESH_NOTE = 'An earlier run has read some or all of this. --fresh asks again about everything.';
+
 /** What a council would read and who would read it. No seat is started and nothing is stored. */
 export function printDryRun(plan: ReviewPlan, venue: Venue, { format }: OutputFlags): void {
   const outline = outlineOf(plan, venue);
@@ -18,7 +20,7 @@ export function printDryRun(plan: ReviewPlan, venue: Venue, { format }: OutputFl
   const lines = [
     `Dry run: ${preset} (${routed_by}) on ${subject}`,
     '',
-    `${count(files.length, 'file')} in ${count(shards, 'shard')}`,
+    `${count(files.length, 'file')}${shards > 0 ? ` in ${count(shards, 'shard')}` : ', and nothing to send'}`,
     ...files.map(({ path, added, removed, state }) => `  ${oneLine(path)}  +${added} −${removed}  ${oneLine(state)}`),
     '',
     ...seats.map(({ name, role, model, estimated_tokens: tokens }) =>
@@ -96,6 +98,6 @@ function outlineOf({ start, participants, notes }: ReviewPlan, { bench, world, p
     seats,
     estimated_tokens: seats.reduce((sum, seat) => sum + (seat.estimated_tokens ?? 0), 0),
     done_when: rules.doneWhen,
-    notes: [...subject.notes, ...project.notes, ...notes],
+    notes: [...subject.notes, ...project.notes, ...notes, ...(lineage ? [FRESH_NOTE] : [])],
   };
 }

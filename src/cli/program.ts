@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { CouncilError, EXIT } from '../common/errors.ts';
+import { CouncilError, codeOf, EXIT } from '../common/errors.ts';
 import { shutDown } from '../process/shutdown.ts';
 import { COMMAND_GROUPS } from './command-table.ts';
 import { defineCouncil } from './council-command.ts';
@@ -13,8 +13,8 @@ const SHUTDOWN_LIMIT_MS = 5000;
 export async function main(args: string[]): Promise<void> {
   for (const signal of SIGNALS) process.on(signal, () => void abort(EXIT.interrupted));
   process.on('uncaughtException', (error) => void abort(EXIT.inconclusive, error));
-  // A reader that closes early, such as `head`, is no error of ours.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  process.stdout.on('error', reportLostOutput);
+  process.stderr.on('error', () => {});
 
   try {
     await (await buildProgram(args)).parseAsync(args, { from: 'user' });
@@ -50,6 +50,13 @@ async function buildProgram(args: string[]): Promise<Command> {
     program.commandsGroup('Getting started:').helpCommand('help [command]', "show a command's options and examples"),
   );
   return program;
+}
+
+function reportLostOutput(error: Error): void {
+  // A reader that closes early, such as `head`, or a terminal that is gone, is no error of ours.
+  if (codeOf(error) !== 'ENOSPC' && codeOf(error) !== 'EDQUOT') return;
+  const remedy = 'Make room, or send it elsewhere. `council show` prints a review again.';
+  void abort(EXIT.inconclusive, new CouncilError('The output cannot be written: the disk is full.', remedy));
 }
 
 let aborting = false;

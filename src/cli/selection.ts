@@ -10,6 +10,7 @@ export async function selectionOf(flags: SubjectFlags, pipe: 'read' | 'ignore'):
   if (selection) return selection;
   if (pipe === 'read') {
     const bytes = await readPipe();
+    if (!bytes && hasPipe()) process.stderr.write('The pipe was empty, so it is not the subject.\n');
     return bytes && { kind: 'piped', bytes };
   }
   if (hasPipe()) process.stderr.write('Standard input is not read here. To review a piped diff, add `--patch -`.\n');

@@ -16,7 +16,10 @@ export function unchecked(state: RunState): string[] {
 function missingSubject({ subject, shards, lineage }: RunState): string[] {
   if (subject.kind === 'question' && shards.length > 0) return [];
   const nothing = `Nothing to review in ${oneLine(subject.description)}`;
-  if (subject.files.length === 0) return [`${nothing}. Name a subject with --base, --commit or --file.`];
+  if (subject.files.length === 0) {
+    const isEmpty = subject.kind === 'patch' || subject.kind === 'documents';
+    return [isEmpty ? `${nothing}: it is empty.` : `${nothing}. Name a subject with --base, --commit or --file.`];
+  }
   if (shards.length > 0) return [];
   const carried = new Set(lineage?.kind === 'incremental' ? lineage.carriedFiles : []);
   if (subject.kind === 'documents' && carried.size === 0) return [`${nothing}: it holds no text that a seat can read.`];
