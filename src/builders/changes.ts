@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { CouncilError } from '../common/errors.ts';
 import { splitFields } from '../git/run.ts';
+import { BYPRODUCTS } from './byproducts.ts';
 import { type SealedGit, scratchIndex } from './sealed-git.ts';
 import { openGit, tipOf, type Worktree } from './worktree.ts';
 
@@ -45,7 +46,8 @@ export async function readPatch(worktree: Worktree, from: string, to: string): P
 export async function captureTree(sealed: SealedGit, tracked: string): Promise<string> {
   const index = scratchIndex();
   await sealed.text(['read-tree', tracked], index);
-  await sealed.text(['add', '--all'], index);
+  const leftOut = BYPRODUCTS.flatMap((glob) => [glob, `${glob}/**`]).map((glob) => `:(top,glob,exclude)${glob}`);
+  await sealed.text(['add', '--all', '--', ':/', ...leftOut], index);
   return sealed.text(['write-tree'], index);
 }
 

@@ -4,7 +4,6 @@ import { CouncilError, EXIT } from '../common/errors.ts';
 import { matchPaths } from '../common/globs.ts';
 import { count, oneLine } from '../common/text.ts';
 import { appendAudit } from '../record/audit.ts';
-import { type CheckCommand, type CheckResult, runCheckCommand } from '../subject/check-command.ts';
 import { type ChangedFile, type Changes, listChanged, readChanges } from './changes.ts';
 import { digestUnseen, insideOf, leadsToProtected } from './protected-paths.ts';
 import type { SealedGit } from './sealed-git.ts';
@@ -48,16 +47,6 @@ export async function guardCommit(worktree: Worktree, commit: string, context: A
   const sealed = await openGit(worktree);
   const files = await listChanged(sealed, worktree.start, commit);
   await refuse(worktree, await findBreaches(sealed, worktree, files), context);
-}
-
-/** Runs a trusted check command in the worktree, once the guard has passed it. */
-export async function runGuarded(
-  worktree: Worktree,
-  check: Omit<CheckCommand, 'folder'>,
-  context: AuditContext,
-): Promise<CheckResult> {
-  await guardWrites(worktree, context);
-  return runCheckCommand({ ...check, folder: worktree.folder });
 }
 
 async function refuse(worktree: Worktree, found: Breach[], { place, world, run }: AuditContext): Promise<void> {

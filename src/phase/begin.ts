@@ -1,24 +1,26 @@
 import { listChanged } from '../builders/changes.ts';
+import { insideOf } from '../builders/protected-paths.ts';
 import { oneLine } from '../common/text.ts';
 import type { Venue } from '../engine/venue.ts';
-import { noteFiles } from './gate.ts';
+import { isByproduct } from './check-files.ts';
+import { noteDrift } from './gate.ts';
 import { type Ledger, type RunChoice, readPhaseState, requireOpenPhase, withLedger } from './ledger.ts';
 import { type Briefing, briefingOf } from './results.ts';
-import { type PhaseState, progressOf } from './state.ts';
+import { type Outset, type PhaseState, progressOf } from './state.ts';
 import { noteAltered } from './status.ts';
-import { markWork, openFrozen, runCommands, type Watch } from './work.ts';
+import { commitFrozen, markWork, openFrozen, runCommands, type Watch } from './work.ts';
 
 /** Opens the current phase and gives the builder's brief. Repeating it changes nothing. */
 export async function beginPhase(venue: Venue, options: RunChoice & Watch = {}): Promise<Briefing> {
   let state = await readPhaseState(venue.place, options);
   requireOpenPhase(state);
   if (!progressOf(state).outset) state = await withLedger(venue, options, (ledger) => begin(ledger, venue, options));
-  const { baseline = [], drift = [] } = progressOf(state).outset ?? {};
+  const { outset } = progressOf(state);
   return briefingOf(state, requireOpenPhase(state), [
-    ...baseline.flatMap(({ command, state }) =>
+    ...(outset?.baseline ?? []).flatMap(({ command, state }) =>
       state === 'passed' ? [] : `\`${oneLine(command)}\` did not pass when the phase began.`,
     ),
-    ...noteFiles('Changed since the last decision, and so in no reviewed diff', drift),
+    ...(outset ? noteDrift(outset) : []),
     ...(await noteAltered(state, venue)),
   ]);
 }
@@ -29,17 +31,33 @@ export async function begin(ledger: Ledger, venue: Venue, watch: Watch): Promise
   if (progressOf(state).outset) return state;
   const message = `Begin ${phase.id}`;
   const found = await markWork(state, venue, message);
-  const drift = await findDrift(state, found, venue);
   const baseline = await runCommands(phase.verification, state, venue, watch);
   // Marked again, so that what the commands leave behind is not the builder's.
-  const base = baseline.length > 0 ? await markWork(state, venue, message) : found;
-  await ledger.record({ type: 'began', outset: { base, baseline, drift, rulings: state.rulings.length } });
+  const now = baseline.length > 0 && !state.worktree ? await markWork(state, venue, message) : found;
+  const outset = { ...(await takeInDrift(state, found, now, venue)), baseline, rulings: state.rulings.length };
+  await ledger.record({ type: 'began', outset });
   return ledger.state;
 }
 
-/** Work done between a decision and the next `begin` would otherwise pass unseen. */
-async function findDrift({ rulings }: PhaseState, now: string, venue: Venue): Promise<string[]> {
-  const last = rulings.findLast(({ tree }) => tree !== null);
-  if (!last?.tree) return [];
-  return (await listChanged(await openFrozen(venue), last.tree, now)).map(({ path }) => path);
+/** Work done since the last decision would pass unseen, so the phase's diff starts before it. */
+async function takeInDrift(
+  state: PhaseState,
+  found: string,
+  now: string,
+  venue: Venue,
+): Promise<Pick<Outset, 'base' | 'drift' | 'isDriftLeftOut'>> {
+  const git = await openFrozen(venue);
+  const judged =
+    state.rulings.findLast(({ tree }) => tree !== null)?.tree ?? (state.worktree ? found : state.startTree);
+  const changedBy = async (commit: string): Promise<string[]> =>
+    (await listChanged(git, judged, commit)).map(({ path }) => path);
+  const plan = insideOf(state.root, state.plan.file);
+  if ((await changedBy(found)).every((path) => path === plan || isByproduct(path))) {
+    return { base: now, drift: [], isDriftLeftOut: false };
+  }
+  const [base, drift] = await Promise.all([commitFrozen(judged, venue, 'The last decision'), changedBy(now)]);
+  // A large pull between two phases must leave room for the phase itself.
+  const size = (await git.bytes(['diff-tree', '-r', '-p', '-M', base, now, '--'])).length;
+  const isDriftLeftOut = size > venue.project.config.max_bytes / 2;
+  return { base: isDriftLeftOut ? now : base, drift, isDriftLeftOut };
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, posix, resolve } from 'node:path';
+import { BYPRODUCTS } from '../builders/byproducts.ts';
 import { insideOf, literalPattern } from '../builders/protected-paths.ts';
 import { matchPaths } from '../common/globs.ts';
 import { closest } from '../common/suggest.ts';
@@ -21,12 +22,8 @@ export interface FileFacts {
 
 const MOST_TARGETS = 10;
 
-/** What tools leave behind when the builder runs them, and drafts of the packet. The reviewer still sees these. */
-const isByproduct = matchPaths([
-  '**/{__pycache__,.pytest_cache,.ruff_cache,.mypy_cache,.nyc_output,*.egg-info}',
-  '**/{.DS_Store,.coverage,.eslintcache,*.tsbuildinfo}',
-  '**/{*[-_.],}packet{[-_.0-9]*,}.{json,yaml,yml}',
-]);
+/** Drafts of the packet are no work either. */
+export const isByproduct = matchPaths([...BYPRODUCTS, '**/{*[-_.],}packet{[-_.0-9]*,}.{json,yaml,yml}']);
 
 /** Compares `files_touched` with the real change. A path that is only spelt another way is no lie. */
 export async function checkFiles(listed: readonly string[], facts: FileFacts): Promise<Target[]> {

@@ -1,18 +1,22 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
 import { listChanged } from '../builders/changes.ts';
 import { insideOf } from '../builders/protected-paths.ts';
 import type { SealedGit } from '../builders/sealed-git.ts';
 import { oneLine } from '../common/text.ts';
 import type { Venue } from '../engine/venue.ts';
 import { runGit, splitFields } from '../git/run.ts';
-import type { Subject } from '../subject/subject.ts';
+import { SKIPPED } from '../subject/skip.ts';
+import type { Subject, SubjectFile } from '../subject/subject.ts';
 import { checkCommands, checkDispositions } from './check-claims.ts';
-import { checkFiles, findOutside, meantBy, namesOf } from './check-files.ts';
+import { checkFiles, findOutside, isByproduct, meantBy, namesOf } from './check-files.ts';
+import { findHidden } from './hidden.ts';
 import type { Packet } from './packet.ts';
 import type { Phase } from './plan/parse.ts';
 import type { CommandResult, Target } from './ruling.ts';
 import { type Outset, type PhaseState, progressOf } from './state.ts';
 import { PERMISSIONS } from './watch.ts';
-import { folderOf, freezeWork, markWork, openFrozen, runCommands, type Watch } from './work.ts';
+import { folderOf, freezeTree, freezeWork, openFrozen, runCommands, type Watch } from './work.ts';
 
 export interface Handover {
   state: PhaseState;
@@ -48,9 +52,22 @@ export async function inspect(handover: Handover, venue: Venue, watch: Watch): P
 
   const folder = folderOf(state);
   const where = { folder, cwd: state.worktree ? folder : venue.place.cwd };
+  const writtenAt = (path: string): number | undefined =>
+    lstatSync(join(folder, path), { throwIfNoEntry: false })?.mtimeMs;
+  const times = new Map(subject.files.map(({ path }) => [path, writtenAt(path)]));
+  const commands = await runCommands(phase.verification, state, venue, watch);
+  const after = commands.length > 0 && !state.worktree ? await freezeTree(venue) : tree;
+  // What the commands write now, they also wrote when the builder ran them.
+  const rewritten = [...times].filter(([path, time]) => writtenAt(path) !== time).map(([path]) => path);
+  const written = [...new Set([...rewritten, ...(await listChanged(git, tree, after)).map(({ path }) => path)])];
+  const noted = state.rulings.slice(0, outset.rulings).flatMap(({ known }) => known);
+  const hidden = (await findHidden(state)).map(({ path }) => path).filter((path) => !noted.includes(path));
+  const isIgnored = ({ skipped }: SubjectFile): boolean => skipped === SKIPPED.ignored;
   const excused = [
     PERMISSIONS,
     ...paperwork,
+    ...written,
+    ...subject.files.filter(isIgnored).map(({ path }) => path),
     ...outset.drift,
     ...state.rulings.slice(outset.rulings).flatMap(({ known }) => known),
   ];
@@ -69,18 +86,28 @@ export async function inspect(handover: Handover, venue: Venue, watch: Watch): P
     resolve,
   });
 
-  const commands = await runCommands(phase.verification, state, venue, watch);
-  const after = commands.length > 0 ? await markWork(state, venue, `Run the checks of ${phase.id}`) : tree;
-  const written = (await listChanged(git, tree, after)).map(({ path }) => path);
   const admitted = subject.files.filter(({ path }) => !misreported.some(({ file }) => file === path)).flatMap(namesOf);
-  const outside = findOutside(subject.files, phase.allowed_paths, folder);
+  const outside = findOutside(
+    subject.files.filter((file) => !isIgnored(file)),
+    phase.allowed_paths,
+    folder,
+  );
   const warnings = [
     ...noteFiles('Changed outside the paths that the plan allows this phase', outside),
-    ...noteFiles('Changed before this phase began, and in no reviewed diff', outset.drift),
+    ...noteDrift(outset),
+    ...noteFiles('Kept out of the diff by an ignore rule that was added during this run', hidden),
     ...noteFiles('Written by the verification commands', written),
   ];
   const targets = [...unfixed, ...misreported, ...checkCommands(packet, commands, outset.baseline)];
-  return { subject, tree, commands, targets, known: [...admitted, ...written, ...paperwork], warnings };
+  return { subject, tree, commands, targets, known: [...admitted, ...written, ...hidden, ...paperwork], warnings };
+}
+
+export function noteDrift({ drift, isDriftLeftOut }: Outset): string[] {
+  const fate = isDriftLeftOut ? 'too large to review with it' : 'reviewed with it';
+  return noteFiles(
+    `Changed before this phase began, and ${fate}`,
+    drift.filter((path) => !isByproduct(path)),
+  );
 }
 
 export function noteFiles(what: string, paths: readonly string[]): string[] {

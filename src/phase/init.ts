@@ -8,12 +8,14 @@ import { appendAudit } from '../record/audit.ts';
 import { createRun } from '../record/held-run.ts';
 import { withLock } from '../record/lock.ts';
 import { getPointer, setPointer } from '../record/pointers.ts';
+import { readIgnoreRules } from './hidden.ts';
 import { activeKey, readPhaseState, summaryOf } from './ledger.ts';
 import { type AskTrust, loadPlan } from './plan/load.ts';
 import { loadProfile } from './profile.ts';
 import { awaitsDelivery, type StatusResult, statusResult } from './results.ts';
 import { type Charter, foldPhases, type PhaseEvent } from './state.ts';
 import { digestWatched, THE_PLAN } from './watch.ts';
+import { freezeTree } from './work.ts';
 
 export interface InitOptions {
   /** The plan's file, from the working folder. */
@@ -55,7 +57,7 @@ export async function initPhases(venue: Venue, options: InitOptions): Promise<St
 async function drawCharter(venue: Venue, options: InitOptions): Promise<Charter> {
   const { place, project, bench } = venue;
   if (!place.repository) throw await explainNoRepository(place.cwd);
-  const { root } = place.repository;
+  const { root, commonDir } = place.repository;
   const { config, configFile } = project;
   const builder = options.builder ?? config.phase.builder ?? config.builder;
   const reviewer = options.reviewer ?? config.phase.reviewer;
@@ -72,6 +74,8 @@ async function drawCharter(venue: Venue, options: InitOptions): Promise<Charter>
     root,
     configFile,
     protectedPaths: await readProtectedPaths(project, root),
+    ignoreRules: await readIgnoreRules(root, commonDir),
+    startTree: await freezeTree(venue),
   };
   return { ...fixed, watched: { ...(await digestWatched(fixed, venue)), [THE_PLAN]: plan.digest } };
 }

@@ -7,6 +7,7 @@ import type { SeatRef } from '../config/config.ts';
 import type { Venue } from '../engine/venue.ts';
 import { splitFields } from '../git/run.ts';
 import { namesIn } from '../record/files.ts';
+import { findHidden } from './hidden.ts';
 import { digestPlanFile } from './plan/load.ts';
 import type { Charter, PhaseState } from './state.ts';
 
@@ -16,6 +17,7 @@ export const THE_REVIEWER = "the reviewer's seat";
 export const PERMISSIONS = '.claude/settings.local.json';
 
 const ABSENT = 'no file';
+const HIDES = "git's exclude rules, which now hide ";
 
 /** Digests of the plan, the reviewer's definition, git's hooks and the checkout's protected files. */
 export async function digestWatched(
@@ -55,9 +57,12 @@ export function digestReviewer(reviewer: SeatRef | null, { project: { config } }
 
 /** What differs from how `init` or a person last left it. While a seat builds elsewhere, the checkout is the user's own. */
 export async function findAltered(state: PhaseState, venue: Venue): Promise<Record<string, string>> {
-  const now = await digestWatched(state, venue);
+  const [now, hidden] = await Promise.all([digestWatched(state, venue), findHidden(state)]);
+  for (const { path, source } of hidden) if (source === null && path !== PERMISSIONS) now[HIDES + path] = 'hidden';
   const matters = (name: string): boolean =>
-    !state.worktree || name === THE_PLAN || name === THE_REVIEWER || name.startsWith('.git/');
+    name.startsWith(HIDES)
+      ? name in now
+      : !state.worktree || name === THE_PLAN || name === THE_REVIEWER || name.startsWith('.git/');
   const altered = Object.keys({ ...state.watched, ...now }).filter(
     (name) => matters(name) && (now[name] ?? ABSENT) !== (state.watched[name] ?? ABSENT),
   );

@@ -1,11 +1,11 @@
 import { commitWork } from '../builders/commit.ts';
 import { commitTree, type SealedGit, sealGit } from '../builders/sealed-git.ts';
+import { sweepWorktree } from '../builders/sweep.ts';
 import { headOf } from '../builders/worktree.ts';
 import { CouncilError, EXIT } from '../common/errors.ts';
 import { freezeCommits } from '../engine/commit-subject.ts';
 import type { Venue } from '../engine/venue.ts';
 import { withIndexCopy } from '../git/index-copy.ts';
-import { tryGit } from '../git/run.ts';
 import { runCheckCommand } from '../subject/check-command.ts';
 import { seatKeyNames } from '../subject/check-command-environment.ts';
 import { freezeSubject } from '../subject/freeze.ts';
@@ -34,12 +34,19 @@ export function openFrozen({ place }: Venue): Promise<SealedGit> {
 
 /** The work as it stands, as a commit. The user's checkout, index and refs stay as they are. */
 export async function markWork(state: PhaseState, venue: Venue, message: string): Promise<string> {
-  const { place, project } = venue;
   if (state.worktree) return commitWork(state.worktree, message, { ...venue, run: state.id });
-  const setting = { place, config: project.config };
-  const { tree } = await withIndexCopy(openSnapshotObjects(place), (copy) => freezeCheckout(copy, setting, false));
-  const head = await tryGit(state.root, ['rev-parse', '--verify', '-q', 'HEAD']);
-  return commitTree(await openFrozen(venue), tree, head ? [head] : [], message);
+  return commitFrozen(await freezeTree(venue), venue, message);
+}
+
+export async function freezeTree({ place, project: { config } }: Venue): Promise<string> {
+  const store = openSnapshotObjects(place);
+  return (await withIndexCopy(store, (copy) => freezeCheckout(copy, { place, config }, false))).tree;
+}
+
+export async function commitFrozen(tree: string, venue: Venue, message: string): Promise<string> {
+  const git = await openFrozen(venue);
+  const head = await git.attempt(['rev-parse', '--verify', '-q', 'HEAD']);
+  return commitTree(git, tree, head ? [head] : [], message);
 }
 
 /** The real change since `base`: committed, staged, unstaged and untracked, or all that a worktree has committed. */
@@ -51,20 +58,23 @@ export async function freezeWork(state: PhaseState, base: string, description: s
   return freezeSubject({ ...target, range }, { place, config: project.config });
 }
 
-/** Runs commands that were trusted when the plan was loaded. */
+/** Runs commands that were trusted when the plan was loaded. A worktree, whose work is committed by now, is left as it was. */
 export async function runCommands(
   commands: readonly string[],
   state: PhaseState,
-  { project: { config } }: Venue,
+  venue: Venue,
   { signal = new AbortController().signal, onActivity }: Watch,
 ): Promise<CommandResult[]> {
+  const { config } = venue.project;
   const terms = { folder: folderOf(state), timeout: config.timeout, signal, withheld: seatKeyNames(config) };
   const results: CommandResult[] = [];
   for (const command of commands) {
     onActivity?.(`running ${command}`);
     results.push({ command, ...(await runCheckCommand({ ...terms, command })) });
-    requireUninterrupted(signal);
+    if (signal.aborted) break;
   }
+  if (state.worktree && results.length > 0) await sweepWorktree(state.worktree, { ...venue, run: state.id });
+  requireUninterrupted(signal);
   return results;
 }
 

@@ -5,7 +5,7 @@ import { readChanges, readPatch } from '../../src/builders/changes.ts';
 import { createWorktree } from '../../src/builders/create.ts';
 import { applyWork } from '../../src/builders/deliver.ts';
 import { removeWorktree } from '../../src/builders/remove.ts';
-import { guardWrites, runGuarded } from '../../src/builders/write-guard.ts';
+import { guardWrites } from '../../src/builders/write-guard.ts';
 import { readAudit } from '../../src/record/audit.ts';
 import { createRepo } from '../support/repo.ts';
 import { startBuilder } from './support.ts';
@@ -96,9 +96,6 @@ describe('the write guard', () => {
     expect(await readAudit(context.place)).toMatchObject([
       { action: 'writeguard', run: 'run-1', breaches: error.breaches },
     ]);
-    const check = { command: 'echo > ran', timeout: 30, signal: request.signal };
-    await expect(runGuarded(worktree, check, context)).rejects.toThrow('write guard');
-    expect(existsSync(join(worktree.folder, 'ran'))).toBe(false);
   });
 
   it("refuses links that lead out, also in the builder's own commit", async () => {

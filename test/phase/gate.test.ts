@@ -29,8 +29,7 @@ test('a bounce, a fix, a carryforward and its clearing lead to the end', async (
     { ...PASS, verdict: 'conditional pass', carryforwards: ['Strings are joined.'] },
     { ...PASS, cleared_carryforwards: ['C1'] },
   ];
-  const { repo, bench, begin, submit } = await startPhases({ review });
-  repo.write({ 'mine.txt': "The user's own work\n" });
+  const { repo, bench, begin, submit } = await startPhases({ review, mine: { 'mine.txt': "The user's own work\n" } });
   await expect(submit()).rejects.toThrow('has not begun');
   const first = await begin();
   repo.write({ 'src/add.js': WRONG, 'notes.js': '1\n', 'report.json': '{}' }).git('add', 'notes.js');
@@ -49,7 +48,7 @@ test('a bounce, a fix, a carryforward and its clearing lead to the end', async (
   expect(await submit(APPLIED)).toMatchObject({ decision: 'CONDITIONAL_PASS', outcome: 'pass', status: 'ready' });
   expect(bench.calls[1].prompt).toContain('The builder: applied');
 
-  repo.write({ 'src/early.js': '1\n' });
+  repo.write({ 'src/early.js': 'slipIn();\n' });
   expect(await begin()).toMatchObject({
     phase: { id: 'phase-2' },
     carryforwards: [{ id: 'C1', text: 'Strings are joined.' }],
@@ -58,7 +57,7 @@ test('a bounce, a fix, a carryforward and its clearing lead to the end', async (
   });
   repo.write({ 'src/double.js': DOUBLE });
   expect(await submit({ files_touched: ['src/double.js'] })).toMatchObject({ status: 'complete', carryforwards: [] });
-  expect(bench.calls[2].prompt).toContain('in no reviewed diff: src/early.js');
+  expect(bench.calls[2].prompt).toMatch(/slipIn\(\)[^]*reviewed with it: src\/early\.js/);
 });
 
 test('lies are caught without a model, and the third bounce is a HOLD that only a person ends', async () => {

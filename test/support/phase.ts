@@ -60,8 +60,8 @@ export const writes =
   };
 
 /** A run of a two-phase plan on in-process seats: Claude builds and Codex reviews. */
-export async function startPhases({ review = PASS, build, command = '', files = {}, ...options } = {}) {
-  const repo = createRepo({ 'PLAN.md': planOf(command), ...files });
+export async function startPhases({ review = PASS, build, command = '', files = {}, mine = {}, ...options } = {}) {
+  const repo = createRepo({ 'PLAN.md': planOf(command), ...files }).write(mine);
   const bench = fakeBench({ claude: { build }, codex: { review } });
   const venue = await openVenue({ place: await findPlace(repo.root), bench, trust: true });
   await initPhases(venue, { plan: 'PLAN.md', ...options });

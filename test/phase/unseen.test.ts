@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { closePhases } from '../../src/phase/close.ts';
+import { drivePhases } from '../../src/phase/drive.ts';
+import { buildPhaseOne, DOUBLE, RIGHT, startPhases, writes } from '../support/phase.ts';
+
+const WRITES_REPORT = 'git config -f report.txt checks.ran yes';
+
+test("a file hidden by git's exclude rules is a HOLD, and one that a new .gitignore hides is named", async () => {
+  const { repo, bench, submit, resume } = await buildPhaseOne({ mine: { '.git/info/exclude': '*.log\n' } });
+  repo.write({ '.git/info/exclude': '*.log\nsly.js\npacket.json\n', 'sly.js': '1', 'a.log': '', 'packet.json': '' });
+  repo.write({ '.gitignore': 'node_modules/\n', 'node_modules/x.js': 'private', 'lib/.gitignore': '*', 'lib/y': '' });
+  expect(await submit()).toMatchObject({
+    decision: 'HOLD',
+    rationale: expect.stringMatching(/: [^:]*hide sly\.js\.$/),
+  });
+  await resume('retry');
+  repo.write({ 'sly.js': null });
+  expect((await submit({ files_touched: ['src/add.js', '.gitignore'] })).decision).toBe('PASS');
+  expect(bench.calls[0].prompt).toMatch(/added during this run: lib\/\S*(, lib\/\S*)*,? node_modules\//);
+  expect(bench.calls[0].prompt).not.toContain('private');
+});
+
+test('a builder that worked before `begin` and ran the checks is reviewed, and is no liar', async () => {
+  const { repo, bench, begin, submit } = await startPhases({ command: WRITES_REPORT });
+  repo.write({ 'src/add.js': RIGHT });
+  await begin();
+  expect((await submit()).decision).toBe('PASS');
+  expect(bench.calls[0].prompt).toContain(RIGHT);
+
+  const second = await buildPhaseOne({ command: WRITES_REPORT });
+  second.repo.write({ 'report.txt': '[checks]\nran = "by the builder"\n' });
+  expect((await second.submit()).decision).toBe('PASS');
+});
+
+test("what checks leave in a seat's worktree is not delivered as its work", async () => {
+  const first = writes({ 'src/add.js': RIGHT, 'src/__pycache__/a.pyc': 'x' }, { files_touched: ['src/add.js'] });
+  const { repo, venue } = await startPhases({
+    build: [first, writes({ 'src/double.js': DOUBLE })],
+    command: `${WRITES_REPORT} && git config -f kept.txt checks.ran yes`,
+    files: { 'kept.txt': '# mine\n' },
+  });
+  await drivePhases(venue, { signal: new AbortController().signal });
+  expect((await closePhases(venue, { work: 'apply' })).worktree).toBeNull();
+  expect(repo.git('status', '--porcelain', '-uall').split('\n')).toEqual(['?? src/add.js', '?? src/double.js']);
+});
