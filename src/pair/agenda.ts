@@ -1,4 +1,4 @@
-// What each seat does next follows from reports, checks and verdicts. Of the messages only a whisper counts here.
+// What each seat does next follows from reports, checks and verdicts. Of what others send, only a whisper counts here.
 import { count } from '../common/text.ts';
 import type { PairError, SeatName } from './events.ts';
 import type { PairState, Round, SeatState } from './state.ts';
@@ -23,7 +23,12 @@ export function isFinal({ verification }: Round): boolean {
 function implStep(state: PairState): Step | null {
   const round = state.rounds.at(-1);
   if (!round || isWhisperedTo(state, 'impl')) return { type: 'build' };
-  if (round.final && !round.verification) return { type: 'verify', round };
+  if (awaitsChecks(round)) {
+    // A milestone's review may still be on its way, and the implementer answers it before its work is final.
+    if (state.seats.review.status === 'working') return null;
+    const isChallenged = state.messages.some(({ kind, answered }) => kind === 'challenge' && !answered);
+    return isChallenged && round.round < state.maxRounds ? { type: 'build' } : { type: 'verify', round };
+  }
   if (isFinal(round)) {
     const verdict = state.verdicts.at(-1);
     const isSettled = state.seats.review.status !== 'working' && !isWhisperedTo(state, 'review');
@@ -38,6 +43,7 @@ function implStep(state: PairState): Step | null {
 
 function reviewStep(state: PairState): Step | null {
   const isOver = hasEnded(state.seats.impl);
+  if (!isOver && state.rounds.slice(-1).some(awaitsChecks)) return null;
   const round = state.rounds.findLast((one) => !one.passedOver && (!one.final || isFinal(one) || isOver));
   if (round) {
     const verdict = state.verdicts.at(-1);
@@ -45,6 +51,10 @@ function reviewStep(state: PairState): Step | null {
     if (isNew || isWhisperedTo(state, 'review')) return { type: 'review', round };
   }
   return isOver ? { type: 'end' } : null;
+}
+
+function awaitsChecks({ final, verification }: Round): boolean {
+  return final && verification === null;
 }
 
 function isWhisperedTo({ messages }: PairState, seat: SeatName): boolean {

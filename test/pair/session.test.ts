@@ -56,6 +56,19 @@ test('the seats work at once, the reviewer outlasts its PASS on a milestone, and
   await expect(harvestSeat(pair.venue, null, 'impl')).rejects.toThrow('stale');
 });
 
+test('a challenge that comes after FINAL is answered before the work is final', async () => {
+  const late = gate(says(BLOCK));
+  const impl = [says({}, { 'sum.js': FLAWED }), final({}), final({ 'sum.js': SOUND })];
+  const pair = await seatPair({ impl, review: [late.play, says(PASS)] });
+  const session = await pair.drive();
+  await expect.poll(() => session.state.rounds.length, { timeout: 20_000 }).toBe(2);
+  late.open();
+  await session.settled();
+  const { outcome, messages } = await pair.list();
+  expect([outcome, ...new Set(messages.map(({ stage }) => stage))]).toEqual(['pass', 'acked']);
+  expect(pair.prompts('review')).toHaveLength(2);
+});
+
 test('a pair that never agrees stops at its cap, and the next one gets its work and none of its messages', async () => {
   const flawed = says({ verdict: 'FINAL', summary: 'OLD REPORT', items_done: [1] }, { 'sum.js': FLAWED });
   const pair = await seatPair({
