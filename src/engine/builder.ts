@@ -1,28 +1,11 @@
-import { commitWork } from '../builders/commit.ts';
 import { useKillSwitch } from '../builders/kill-switch.ts';
 import type { AuditContext, Worktree } from '../builders/worktree.ts';
 import { CouncilError, EXIT } from '../common/errors.ts';
 import type { SeatRef } from '../config/config.ts';
-import type { Failure } from '../seats/failure.ts';
 import type { Bench } from '../seats/seat.ts';
-import type { Answer } from './answer.ts';
-import type { AnswerForm } from './answer-form.ts';
 import type { Participant } from './events.ts';
-import type { Panel, Question } from './panel.ts';
 import { type Choice, chooseSeats, toParticipant } from './seating.ts';
 import type { Venue } from './venue.ts';
-
-export interface BuilderTurn<T extends Answer> extends Omit<Question<T>, 'terms' | 'shard'> {
-  worktree: Worktree;
-  form: AnswerForm<T>;
-  /** The checks that it may run. The caller has made sure that they are trusted. */
-  commands: readonly string[];
-  /** The message of council's commit. */
-  message: (answer: T) => string;
-}
-
-/** `head` holds the turn's work. After a failure, whatever was written stays in the worktree, uncommitted. */
-export type Built<T> = { answer: T; head: string } | { failure: Failure };
 
 const DEFAULT_BUILDERS = ['claude', 'codex'];
 
@@ -68,17 +51,4 @@ export async function requireWrites(context: AuditContext): Promise<void> {
 /** What prompts/parts/builder.md needs. */
 export function builderView({ protectedPaths }: Pick<Worktree, 'protectedPaths'>, commands: readonly string[]): object {
   return { protectedPaths: protectedPaths.join('  '), checks: commands, hasChecks: commands.length > 0 };
-}
-
-/** One turn with write access, then the write guard and council's commit. A breach is thrown as a WriteGuardError. */
-export async function askBuilder<T extends Answer>(
-  panel: Panel,
-  { worktree, form, commands, message, ...question }: BuilderTurn<T>,
-  context: AuditContext,
-): Promise<Built<T>> {
-  await requireWrites(context);
-  const terms = { folder: worktree.folder, access: 'write', form, commands } as const;
-  const asked = await panel.ask({ ...question, shard: 0, terms });
-  if ('failure' in asked) return asked;
-  return { answer: asked.answer, head: await commitWork(worktree, message(asked.answer), context) };
 }

@@ -23,7 +23,7 @@ export function summaryOf(state: RunState): RunSummary {
     request: oneLine(state.request, 200),
     preset: state.rules.preset?.name ?? null,
     subject: state.subject.description,
-    outcome: state.status === 'finished' ? outcomeOf(state) : state.status,
+    outcome: state.status === 'finished' ? resultOf(state) : state.status,
     overridden: state.override !== null,
     verdict: showsGate(state) ? null : (card?.verdict ?? null),
     score: card?.total ?? null,
@@ -42,7 +42,7 @@ export function reviewEntry(state: RunState): AuditEntry {
     preset,
     subject,
     subject_id: state.subject.id,
-    outcome: state.decision?.outcome ?? 'inconclusive',
+    outcome: state.decision?.outcome ?? resultOf(state),
     score,
     reused: state.lineage?.kind === 'reused' ? state.lineage.run : null,
     seats: [...new Set(state.participants.map(({ seat }) => seat))].map((seat) => workOf(state, seat)),
@@ -59,6 +59,11 @@ export function paidTurns(state: RunState): Turn[] {
 
 export function timeOf(turns: readonly Turn[]): number {
   return turns.reduce((sum, { startedAt, endedAt }) => sum + (endedAt ?? startedAt) - startedAt, 0);
+}
+
+/** A builder's turns decide nothing. */
+function resultOf(state: RunState): RunSummary['outcome'] {
+  return !state.decision && state.participants[0]?.role === 'builder' ? 'built' : outcomeOf(state);
 }
 
 function workOf(state: RunState, seat: string): SeatWork {

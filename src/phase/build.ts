@@ -3,9 +3,10 @@ import { createWorktree } from '../builders/create.ts';
 import { literalPattern } from '../builders/protected-paths.ts';
 import type { Worktree } from '../builders/worktree.ts';
 import { CouncilError, EXIT } from '../common/errors.ts';
+import type { SeatRef } from '../config/config.ts';
 import { answerForm } from '../engine/answer-form.ts';
-import { askBuilder, builderView, chooseBuilder, seatBuilder } from '../engine/builder.ts';
-import { Panel } from '../engine/panel.ts';
+import { builderView, chooseBuilder, seatBuilder } from '../engine/builder.ts';
+import { BuilderRun } from '../engine/builder-run.ts';
 import { renderPrompt } from '../engine/prompt.ts';
 import type { Choice } from '../engine/seating.ts';
 import { startRun } from '../engine/store.ts';
@@ -74,24 +75,23 @@ export async function openWorktree(state: PhaseState, venue: Venue, signal: Abor
 }
 
 /** One turn of the builder seat, in a run of its own. Its answer is the packet. */
-export async function buildPhase(assignment: Assignment, venue: Venue, { signal, onRun }: TurnWatch): Promise<Packet> {
+export async function buildPhase(
+  assignment: Assignment,
+  venue: Venue,
+  { signal, onRun }: TurnWatch,
+): Promise<{ packet: Packet; builder: SeatRef }> {
   const { state, phase, worktree, builder } = assignment;
   const { outset, targets, bounces } = progressOf(state);
   const subject = await freezeWork(state, outset?.base ?? worktree.start, `${phase.id}: ${phase.title}`, venue);
   const stored = await startRun(await childStart(state, `Build ${phase.id}: ${phase.title}`, subject, venue), venue);
-  const { run } = stored;
-  const participant = seatBuilder(builder, venue.bench);
-  const panel = new Panel(run, venue.bench, venue.project.config);
-  const interrupt = (): void => void panel.close();
-  signal?.addEventListener('abort', interrupt);
+  const building = new BuilderRun(stored, seatBuilder(builder, venue.bench), venue);
+  const { run } = building;
+  let how: 'finished' | 'interrupted' = 'interrupted';
   try {
-    requireUninterrupted(signal);
-    run.emit({ type: 'seated', participants: [participant] });
     onRun?.(run);
     run.emit({ type: 'stage-started', stage: { name: STAGE, round: bounces } });
     const toPacket = (answer: unknown): Packet => fitPacket(readPacket(answer), phase, targets);
     const turn = {
-      participant,
       worktree,
       stage: STAGE,
       round: bounces,
@@ -101,27 +101,21 @@ export async function buildPhase(assignment: Assignment, venue: Venue, { signal,
       check: (answer: unknown) => slipIn(() => toPacket(answer)),
       message: ({ summary }: { summary: string }) => `${phase.title}\n\n${summary}`,
     };
-    const built = await askBuilder(panel, turn, { ...venue, run: state.id });
+    const built = await building.ask(() => turn, signal);
     requireUninterrupted(signal);
+    const { id, seat, model } = building.builder;
     if ('failure' in built) {
       throw new CouncilError(
-        `The builder ${participant.id} did not finish (${describeFailure(built.failure)}).`,
+        `The builder ${id} did not finish (${describeFailure(built.failure)}).`,
         'Its work so far is kept. `council doctor` checks the seat, and `council phase run` carries on.',
         EXIT.inconclusive,
       );
     }
     run.emit({ type: 'stage-ended', findings: [] });
-    const reasons = ["This is a builder's turn, which decides nothing. `council phase status` shows the decisions."];
-    run.emit({
-      type: 'decided',
-      decision: { outcome: 'inconclusive', reasons, card: null, facts: { phase: phase.id } },
-    });
-    return toPacket(built.answer);
+    how = 'finished';
+    return { packet: toPacket(built.answer), builder: { seat, model } };
   } finally {
-    signal?.removeEventListener('abort', interrupt);
-    await panel.close();
-    run.emit({ type: 'ended', how: run.state.decision ? 'finished' : 'interrupted' });
-    await stored.close();
+    await building.close(how);
   }
 }
 

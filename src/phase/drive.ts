@@ -60,11 +60,11 @@ async function build(ledger: Ledger, venue: Venue, options: DriveOptions, slip: 
   if (!worktree) {
     options.onActivity?.("making the builder's worktree");
     worktree = await openWorktree(ledger.state, venue, options.signal);
-    await ledger.record({ type: 'moved', worktree, builder: { seat: builder.seat, model: builder.model } });
+    await ledger.record({ type: 'moved', worktree });
   }
   const state = await begin(ledger, venue, options);
   options.onState?.(state);
   options.onActivity?.('building');
-  const packet = await buildPhase({ state, phase: requireOpenPhase(state), worktree, builder, slip }, venue, options);
-  await ledger.record({ type: 'built', packet });
+  const built = await buildPhase({ state, phase: requireOpenPhase(state), worktree, builder, slip }, venue, options);
+  await ledger.record({ type: 'built', ...built });
 }

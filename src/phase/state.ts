@@ -17,6 +17,9 @@ export interface Charter {
   root: string;
   configFile: string | null;
   protectedPaths: string[];
+  ignoreRules: string[];
+  /** The checkout's tree, so that work done before the first `begin` is reviewed too. */
+  startTree: string;
   /** Digests of all that must not change unnoticed. */
   watched: Record<string, string>;
 }
@@ -26,8 +29,10 @@ export interface Outset {
   /** A commit, which for the user's checkout only council's own object folder holds. */
   base: string;
   baseline: CommandResult[];
-  /** Files that changed after the last decision and before this phase began. */
+  /** Files that changed after the last decision and before this phase began. The builder need not list them. */
   drift: string[];
+  /** They were too much to review, so `base` holds them. */
+  isDriftLeftOut: boolean;
   /** How many rulings came before. */
   rulings: number;
 }
@@ -52,9 +57,10 @@ export interface Resumption {
 
 export type PhaseEventBody =
   | ({ type: 'started'; run: string } & Charter)
-  | { type: 'moved'; worktree: Worktree | null; builder?: SeatRef }
+  | { type: 'moved'; worktree: Worktree | null }
   | { type: 'began'; outset: Outset }
-  | { type: 'built'; packet: Packet | null }
+  /** The seat that first answers stays the builder. */
+  | { type: 'built'; packet: Packet | null; builder?: SeatRef }
   | { type: 'decided'; ruling: Ruling }
   | ({ type: 'resumed' } & Resumption)
   | { type: 'delivered'; head: string }
@@ -115,11 +121,11 @@ export function advance(state: PhaseState, event: PhaseEventBody): PhaseState {
     case 'started':
       return state;
     case 'moved':
-      return { ...state, worktree: event.worktree, builder: event.builder ?? state.builder };
+      return { ...state, worktree: event.worktree };
     case 'began':
       return withProgress(state, { outset: event.outset });
     case 'built':
-      return { ...state, pending: event.packet };
+      return { ...state, pending: event.packet, builder: event.builder ?? state.builder };
     case 'decided':
       return decided(state, event.ruling);
     case 'resumed':

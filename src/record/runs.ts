@@ -10,6 +10,11 @@ import type { RunSummary } from './summary.ts';
 /** Which events a run's log holds: a review's, or those of a workflow's own state machine. */
 export type LogName = 'review' | 'phase' | 'pair';
 
+export interface Workflow {
+  id: string;
+  kind: 'phase' | 'pair';
+}
+
 interface RunPaths {
   folder: string;
   summary: string;
@@ -77,6 +82,32 @@ export function findRun(place: Place, prefix: string | null, log: LogName): stri
     if (latest) return latest;
     throw new CouncilError(`No ${log} is stored for this repository yet.`, 'Start one; `council --help` shows how.');
   }
+  const id = matchRun(place, prefix);
+  if (hasLog(id)) return id;
+  const kind = workflowKind(place, id);
+  throw new CouncilError(
+    `Run ${id} holds no ${log}.`,
+    kind
+      ? `It is a ${kind} run: \`council show ${id}\` says how to go on.`
+      : '`council runs` shows the kind of each run.',
+  );
+}
+
+/** The phase run or pair that a prefix names, or that the latest run belongs to. A builder's turns stand for theirs. */
+export function findWorkflow(place: Place, prefix: string | null): Workflow | null {
+  const named = prefix === null ? runIds(place)[0] : matchRun(place, prefix);
+  if (named === undefined) return null;
+  const summary = readStored<RunSummary>(pathsOf(place, named).summary);
+  const id = ((prefix === null || summary?.outcome === 'built') && summary?.parent) || named;
+  const kind = workflowKind(place, id);
+  return kind && { id, kind };
+}
+
+function workflowKind(place: Place, id: string): Workflow['kind'] | null {
+  return (['phase', 'pair'] as const).find((log) => existsSync(pathsOf(place, id).log(log))) ?? null;
+}
+
+function matchRun(place: Place, prefix: string): string {
   const wanted = prefix.trim().toLowerCase();
   const [id, ...others] = wanted === '' ? [] : runIds(place).filter((name) => name.startsWith(wanted));
   if (!id) throw new CouncilError(`No stored run begins with "${oneLine(prefix, 40)}".`, '`council runs` lists them.');
@@ -86,6 +117,5 @@ export function findRun(place: Place, prefix: string | null, log: LogName): stri
       'Give more of the id.',
     );
   }
-  if (!hasLog(id)) throw new CouncilError(`Run ${id} holds no ${log}.`, '`council runs` shows the kind of each run.');
   return id;
 }

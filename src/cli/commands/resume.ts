@@ -36,6 +36,9 @@ async function resume(id: string | undefined, flags: ResumeFlags): Promise<void>
       `Carry it on with \`council pair resume ${state.parent}\`.`,
     );
   }
+  if (state.kind === 'phase') {
+    throw new CouncilError(`Run ${state.id} is part of a phase run.`, '`council phase status` says how to go on.');
+  }
   if (state.kind === 'rail' || state.kind === 'verify') {
     const resumeGate =
       state.kind === 'rail'

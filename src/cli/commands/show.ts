@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { findPlace } from '../../config/place.ts';
 import { readRun } from '../../engine/store.ts';
+import { findWorkflow } from '../../record/runs.ts';
 import { addConfigOptions, addExamples, addOutputOptions } from '../options.ts';
 import { checkOutputs, type OutputFlags, printResult } from '../output.ts';
 
@@ -9,7 +10,10 @@ export function define(command: Command): void {
     .argument('[run]', "a run's id or the start of it (default: the latest)")
     .action(async (id: string | undefined, flags: OutputFlags) => {
       checkOutputs(flags);
-      await printResult(await readRun(await findPlace(), id ?? null), flags);
+      const place = await findPlace();
+      const workflow = findWorkflow(place, id ?? null);
+      if (workflow) await (await import('../show-workflow.ts')).showWorkflow(place, workflow, flags);
+      else await printResult(await readRun(place, id ?? null), flags);
     });
   addExamples(command, ['council show', 'council show mz3k9x --format json', 'council show --output review.md']);
 }

@@ -4,16 +4,15 @@ import { CouncilError, EXIT } from '../../common/errors.ts';
 import { oneLine } from '../../common/text.ts';
 import type { SeatRef } from '../../config/config.ts';
 import { answerForm } from '../../engine/answer-form.ts';
-import { askBuilder, builderView, chooseBuilder, requireWrites, seatBuilder } from '../../engine/builder.ts';
+import { builderView, chooseBuilder, requireWrites, seatBuilder } from '../../engine/builder.ts';
+import { BuilderRun } from '../../engine/builder-run.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
-import type { Participant } from '../../engine/events.ts';
-import { Panel } from '../../engine/panel.ts';
 import { renderPrompt } from '../../engine/prompt.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import type { Run } from '../../engine/run.ts';
 import type { Intent, Session } from '../../engine/session.ts';
 import type { RunState } from '../../engine/state.ts';
-import { type StoredRun, startRun } from '../../engine/store.ts';
+import { startRun } from '../../engine/store.ts';
 import type { Venue } from '../../engine/venue.ts';
 import { onShutdown } from '../../process/shutdown.ts';
 import { describeFailure } from '../../seats/failure.ts';
@@ -56,8 +55,7 @@ export async function startFix(order: FixOrder, venue: Venue, review: Review): P
     },
     venue,
   );
-  stored.run.emit({ type: 'seated', participants: [builder] });
-  return new Fix(stored, order, venue, builder, review);
+  return new Fix(new BuilderRun(stored, builder, venue), order, venue, review);
 }
 
 /** A builder's turn in its own worktree, then a council on the result. Work that was committed earlier is not done again. */
@@ -65,18 +63,16 @@ export class Fix implements Session {
   readonly run: Run;
   /** The council on the builder's work, once it sits. Null when the fix was interrupted first. */
   readonly review: Promise<{ session: Session; patch: Patch } | null>;
-  readonly #stored: StoredRun;
-  readonly #panel: Panel;
+  readonly #building: BuilderRun;
   readonly #interrupt = new AbortController();
   readonly #ended: Promise<void>;
   readonly #forget = onShutdown(() => this.close());
   #council: Session | null = null;
 
-  constructor(stored: StoredRun, order: FixOrder, venue: Venue, builder: Participant, review: Review) {
-    this.run = stored.run;
-    this.#stored = stored;
-    this.#panel = new Panel(this.run, venue.bench, venue.project.config);
-    this.review = this.#buildAndReview(order, venue, builder, review);
+  constructor(building: BuilderRun, order: FixOrder, venue: Venue, review: Review) {
+    this.run = building.run;
+    this.#building = building;
+    this.review = this.#buildAndReview(order, venue, review);
     this.#ended = this.#conclude();
   }
 
@@ -88,7 +84,7 @@ export class Fix implements Session {
   async send(intent: Intent): Promise<void> {
     const refusal = this.refusal(intent);
     if (refusal) throw new CouncilError(refusal, 'Wait for the review.');
-    if (intent.type === 'stop') this.#panel.stop(intent.participant);
+    if (intent.type === 'stop') this.#building.panel.stop(intent.participant);
   }
 
   settled(): Promise<void> {
@@ -97,12 +93,11 @@ export class Fix implements Session {
 
   async close(): Promise<void> {
     this.#interrupt.abort();
-    await this.#panel.close();
     await this.review.catch(() => {});
     await Promise.all([this.#council?.close(), this.#ended]);
   }
 
-  async #buildAndReview(order: FixOrder, venue: Venue, builder: Participant, review: Review): Fix['review'] {
+  async #buildAndReview(order: FixOrder, venue: Venue, review: Review): Fix['review'] {
     const { run } = this;
     const { signal } = this.#interrupt;
     const { place, project, world } = venue;
@@ -116,18 +111,17 @@ export class Fix implements Session {
     else {
       const commands = project.config.done_when;
       const view = { ...builderView(worktree, commands), brief: order.brief, lang: project.config.lang };
-      const turn = { participant: builder, stage: 'fix', round: 0, worktree, commands, form: answerForm({}) };
-      const built = await askBuilder(
-        this.#panel,
-        { ...turn, prompt: renderPrompt('fix', view, world), message: () => 'Fix review findings' },
-        { place, world, run: run.state.id },
+      const turn = { stage: 'fix', round: 0, worktree, commands, form: answerForm({}) };
+      const built = await this.#building.ask(
+        () => ({ ...turn, prompt: renderPrompt('fix', view, world), message: () => 'Fix review findings' }),
+        signal,
       );
       if (signal.aborted) return null;
       if ('failure' in built) {
         const remedy =
           '`council fix` goes on with what it wrote so far; --builder names another seat, and --discard starts again.';
         throw new CouncilError(
-          `${builder.label} did not finish (${describeFailure(built.failure)}).`,
+          `${this.#building.builder.label} did not finish (${describeFailure(built.failure)}).`,
           remedy,
           EXIT.inconclusive,
         );
@@ -136,7 +130,7 @@ export class Fix implements Session {
       if (!patch) {
         await removeWorktree(worktree);
         throw new CouncilError(
-          `${builder.label} changed nothing: ${oneLine(built.answer.summary, 600)}`,
+          `${this.#building.builder.label} changed nothing: ${oneLine(built.answer.summary, 600)}`,
           'Dismiss the findings if it is right, or try another --builder.',
           EXIT.fail,
         );
@@ -154,15 +148,14 @@ export class Fix implements Session {
   /** The fix is as good as the council says. Whoever awaits `review` hears of an error. */
   async #conclude(): Promise<void> {
     const reviewed = await this.review.catch(() => null);
-    await Promise.allSettled([this.#panel.close(), reviewed?.session.settled()]);
+    await Promise.allSettled([this.#building.panel.close(), reviewed?.session.settled()]);
     const council: RunState | undefined = reviewed?.session.run.state;
     if (council?.status === 'finished') {
       const facts = { review: council.id, commit: reviewed?.patch.commit };
       const reasons = council.decision?.reasons ?? [];
       this.run.emit({ type: 'decided', decision: { outcome: outcomeOf(council), reasons, card: null, facts } });
     }
-    this.run.emit({ type: 'ended', how: council?.status === 'finished' ? 'finished' : 'interrupted' });
+    await this.#building.close(council?.status === 'finished' ? 'finished' : 'interrupted');
     this.#forget();
-    await this.#stored.close();
   }
 }

@@ -1,0 +1,28 @@
+import { CouncilError } from '../common/errors.ts';
+import { realWorld } from '../common/world.ts';
+import type { Place } from '../config/place.ts';
+import { listPair } from '../pair/queries.ts';
+import { readPhaseState } from '../phase/ledger.ts';
+import { statusResult } from '../phase/results.ts';
+import type { Workflow } from '../record/runs.ts';
+import { pairLines } from '../report/pair.ts';
+import { statusLines } from '../report/phase.ts';
+import type { OutputFlags } from './output.ts';
+import { print } from './print.ts';
+
+/** A phase run or a pair is shown as its own command shows it. */
+export async function showWorkflow(place: Place, { id, kind }: Workflow, flags: OutputFlags): Promise<void> {
+  const { format = 'text', output = [] } = flags;
+  if (output.length > 0 || (format !== 'text' && format !== 'json')) {
+    throw new CouncilError(
+      `Run ${id} is a ${kind} run, which is shown as text or JSON only.`,
+      'Name one of its reviews for a report. `council runs` lists them.',
+    );
+  }
+  if (kind === 'pair') {
+    const pair = await listPair({ place, world: realWorld }, id);
+    return print({ format }, pair, () => pairLines(pair));
+  }
+  const status = statusResult(await readPhaseState(place, { runId: id }));
+  print({ format }, status, () => statusLines(status));
+}

@@ -1,0 +1,72 @@
+import { commitWork } from '../builders/commit.ts';
+import type { Worktree } from '../builders/worktree.ts';
+import type { Failure } from '../seats/failure.ts';
+import type { Answer } from './answer.ts';
+import type { AnswerForm } from './answer-form.ts';
+import { requireWrites } from './builder.ts';
+import type { Participant } from './events.ts';
+import { Panel, type Question } from './panel.ts';
+import type { Run } from './run.ts';
+import { findStandIn, replaceParticipant } from './seating.ts';
+import type { StoredRun } from './store.ts';
+import type { Venue } from './venue.ts';
+
+export interface BuilderTurn<T extends Answer> extends Omit<Question<T>, 'participant' | 'terms' | 'shard'> {
+  worktree: Worktree;
+  form: AnswerForm<T>;
+  /** The checks that it may run. The caller has made sure that they are trusted. */
+  commands: readonly string[];
+  /** The message of council's commit. */
+  message: (answer: T) => string;
+}
+
+/** `head` holds the turn's work. After a failure, whatever was written stays in the worktree, uncommitted. */
+export type Built<T> = { answer: T; head: string } | { failure: Failure };
+
+/** The stored run that holds a builder's turns. */
+export class BuilderRun {
+  readonly run: Run;
+  readonly panel: Panel;
+  /** Who builds: a stand-in, once a seat that nobody named has proved absent. */
+  builder: Participant;
+  readonly #stored: StoredRun;
+  readonly #venue: Venue;
+
+  constructor(stored: StoredRun, builder: Participant, venue: Venue) {
+    this.run = stored.run;
+    this.builder = builder;
+    this.#stored = stored;
+    this.#venue = venue;
+    this.run.emit({ type: 'seated', participants: [builder] });
+    this.panel = new Panel(this.run, venue.bench, venue.project.config);
+  }
+
+  /** One turn with write access, then the write guard and council's commit. A breach is thrown as a WriteGuardError. */
+  async ask<T extends Answer>(turnOf: () => BuilderTurn<T>, signal?: AbortSignal): Promise<Built<T>> {
+    const { run, builder } = this;
+    const { place, world, bench } = this.#venue;
+    const context = { place, world, run: run.state.parent };
+    await requireWrites(context);
+    const { worktree, form, commands, message, ...question } = turnOf();
+    const terms = { folder: worktree.folder, access: 'write', form, commands } as const;
+    const interrupt = (): void => void this.panel.close();
+    if (signal?.aborted) interrupt();
+    signal?.addEventListener('abort', interrupt);
+    const asked = await this.panel
+      .ask({ ...question, participant: builder, shard: 0, terms })
+      .finally(() => signal?.removeEventListener('abort', interrupt));
+    if ('answer' in asked) {
+      return { answer: asked.answer, head: await commitWork(worktree, message(asked.answer), context) };
+    }
+    const standIn = await findStandIn(run.state, builder, bench);
+    if (!standIn || !bench.seat(standIn.seat).builds) return asked;
+    this.builder = replaceParticipant(run, builder, standIn, bench);
+    return this.ask(turnOf, signal);
+  }
+
+  async close(how: 'finished' | 'interrupted'): Promise<void> {
+    await this.panel.close();
+    this.run.emit({ type: 'ended', how });
+    await this.#stored.close();
+  }
+}
