@@ -31,7 +31,7 @@ export function phasesPane({ state }: PhaseSession): Pane {
   return {
     id: 'phases',
     title: [span('Phases', 'bold')],
-    status: [[span(`${done} of ${phases.length} done`, 'muted')]],
+    status: [[span(`${done}/${phases.length} done`, 'muted')]],
     content: ({ width }) => ({
       rows: paragraphs([
         phases.map(({ id, title, status, patch_rounds: used }) => {

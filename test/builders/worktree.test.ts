@@ -80,7 +80,7 @@ describe('the write guard', () => {
       '.council/policies/protected-paths.yaml': 'paths: [migrations/]\n',
     });
     repo.git('config', 'core.hooksPath', 'tools/hooks');
-    const { worktree, context, commit, request } = await startBuilder(repo, { protect: ['PLAN.md'] });
+    const { context, commit } = await startBuilder(repo, { protect: ['PLAN.md'] });
     const edits = {
       '.git': 'gitdir: elsewhere',
       '.github/workflows/ci.yml': null,

@@ -131,3 +131,20 @@ test('any mix of lines gives distinct phases or an explanation, whatever the lin
   });
   fc.assert(property, { seed: 8, numRuns: 200 });
 });
+
+test('only checks that must succeed are run, wherever the phase asks for them', () => {
+  const steps = [
+    '### Task 1: Retry',
+    '**Goal**: Retry calls',
+    '- [ ] T001 Write it',
+    'Run: `pytest -k red`\nExpected: FAIL with "not defined"',
+    'Run: `grep -r old_name src`\nExpected: no matches',
+    'Run: `./check all`\nExpected: PASS, no failures',
+    'Run: `git commit -am "Add retry"`',
+    'Verification:\n- No test fails: `make test`',
+    'Done when:\n- `npm run lint` passes\n- `npm run export` prints CSV',
+  ];
+  expect(parsePlan(steps.join('\n\n'), 'plan.md').phases).toMatchObject([
+    { goal: 'Retry calls', verification: ['./check all', 'make test', 'npm run lint'] },
+  ]);
+});

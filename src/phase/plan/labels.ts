@@ -2,6 +2,12 @@ import { bare, type Line } from './lines.ts';
 
 export type Field = 'goal' | 'paths' | 'verification' | 'acceptance' | 'nonGoals';
 
+interface OpenField {
+  field: Field;
+  label: Line;
+  filled: boolean;
+}
+
 const NAMES: [Field, RegExp][] = [
   ['nonGoals', /^(non[- ]?goals?|out[- ]of[- ]scope|not in scope|do not|what we(['’]re| are) not doing)$/],
   ['goal', /^(goals?|objectives?|purpose|aim)$/],
@@ -11,11 +17,11 @@ const NAMES: [Field, RegExp][] = [
   ],
   [
     'verification',
-    /^((automated )?(verification|validation|verify|validate|tests?|testing|checks?)( (commands?|steps?|plan|with))?|commands?|run|how to (verify|test))$/,
+    /^((automated )?(verification|validation|verify|validate|tests?|testing|checks?)( (commands?|steps?|plan|with|and acceptance))?|commands?|run|how to (verify|test))$/,
   ],
   [
     'acceptance',
-    /^(acceptance( tests?)?|((acceptance|success|exit|done) )?criteria|done( when)?|definition of done|manual (verification|testing))$/,
+    /^(acceptance( tests?)?|((acceptance|success|exit|done) )?criteria|done( when)?|definition of done|independent test|checkpoint|manual (verification|testing))$/,
   ],
 ];
 
@@ -43,8 +49,13 @@ export function sortIntoFields(lines: readonly Line[]): Record<Field | 'other', 
     nonGoals: [],
     other: [],
   };
-  let open: { field: Field; label: Line; filled: boolean } | null = null;
+  let open: OpenField | null = null;
   for (const [index, line] of lines.entries()) {
+    const check = fields.verification.at(-1);
+    if (check?.number === line.number - 1 && check.text.endsWith('`') && /^Expected:/i.test(bare(line.text))) {
+      fields.verification.splice(-1, 1, { ...check, text: `${check.text} ${bare(line.text)}` });
+      continue;
+    }
     const label = labelOf(line);
     // "- Test: `tests/a.py`" in a list of files names a file.
     const isEntry = open?.field === 'paths' && line.kind === 'item' && /^`[^`\s]+`$/.test(label?.rest ?? '');
@@ -61,10 +72,10 @@ export function sortIntoFields(lines: readonly Line[]): Record<Field | 'other', 
   return fields;
 }
 
-function endsField({ label, filled }: { label: Line; filled: boolean }, line: Line, previous?: Line): boolean {
+function endsField({ field, label, filled }: OpenField, line: Line, previous?: Line): boolean {
   if (line.kind === 'heading') return line.level <= label.level;
   if (label.kind === 'heading' || !['bold', 'item', 'text'].includes(line.kind)) return false;
   if (label.kind === 'item') return line.indent <= label.indent;
-  if (line.kind === 'item') return false;
+  if (line.kind === 'item') return field === 'goal' && labelOf(label)?.rest !== '' && previous?.kind === 'blank';
   return line.kind === 'bold' || (filled && (previous?.kind === 'blank' || /^[\w -]{1,30}:(\s|$)/.test(line.text)));
 }

@@ -38,9 +38,10 @@ export async function loadPlan(path: string, profile: Profile, venue: Venue, ask
   if (secretive) {
     throw new CouncilError(`A command in ${name} holds a secret: ${oneLine(secretive)}`, 'Move it out of the plan.');
   }
-  for (const phase of plan.phases.filter(({ verification }) => verification.length === 0)) {
-    phase.verification = profile.verification;
-    if (phase.verification.length === 0) plan.notes.push(`${phase.id} has no verification command.`);
+  const unchecked = plan.phases.filter(({ verification }) => verification.length === 0);
+  for (const phase of unchecked) phase.verification = profile.verification;
+  if (unchecked.length > 0 && profile.verification.length === 0) {
+    plan.notes.push(`No verification command was found for ${unchecked.map(({ id }) => id).join(', ')}.`);
   }
   await requireTrusted(plan, profile, venue, ask);
   return { ...plan, file, digest: digestText(text) };

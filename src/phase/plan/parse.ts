@@ -30,6 +30,7 @@ export interface ParsedPlan {
 
 const CLOSING =
   /^\*\*(final|overall|roll(out|back)|notes|risks|open questions|appendix|summary|next steps|future)[^*]*\*\*:?$/i;
+const MUST_PASS = /^`[^`]+` (passes|succeeds|is green|exits 0)\.?$|\b(pass|passes|succeeds): `[^`]+`$/i;
 const LONGEST_LINE = 10_000;
 const MOST_HEADINGS = 2000;
 
@@ -40,7 +41,10 @@ export function parsePlan(markdown: string, name: string): ParsedPlan {
   const heading = lines.find((line) => line.kind === 'heading');
   const isTitle = heading && !labelOf(heading) && heading !== openings[0]?.line;
   const title = oneLine(isTitle ? bare(heading.text) : name, 120);
-  if (openings.length === 0) return { title, phases: [readPhase('phase-1', title, lines)], context: '', notes: [] };
+  if (openings.length === 0) {
+    const notes = ['No heading such as "## Phase 1" divides the plan, so all of it is one phase.'];
+    return { title, phases: [readPhase('phase-1', title, lines)], context: '', notes };
+  }
 
   const sections = cutSections(lines, openings);
   const isCounted = openings.every(({ mark }) => mark !== '');
@@ -105,13 +109,16 @@ function cutSections(lines: readonly Line[], openings: readonly Opening[]): Line
 function readPhase(id: string, title: string, lines: readonly Line[]): Phase {
   const fields = sortIntoFields(lines);
   const { commands, prose } = readCommands(fields.verification);
-  const [lead] = readEntries(fields.other.filter((line) => line.kind === 'text' && readNamed(line).length === 0));
+  const mustPass = readCommands(fields.acceptance.filter(({ text }) => MUST_PASS.test(text))).commands;
+  const isProse = (line: Line): boolean =>
+    line.kind === 'text' && !line.text.startsWith('|') && readNamed(line).length === 0;
+  const [lead] = readEntries(fields.other.filter(isProse));
   return {
     id,
     title,
     goal: readEntries(fields.goal).join(' ') || lead || title,
     allowed_paths: readPaths(fields.paths),
-    verification: commands,
+    verification: [...new Set([...commands, ...mustPass])],
     acceptance_criteria: [...readEntries(fields.acceptance), ...readEntries(prose)],
     non_goals: readEntries(fields.nonGoals),
     text: textOf(lines),

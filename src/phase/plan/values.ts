@@ -7,6 +7,12 @@ const RUNNER =
   /^(?:[A-Z_]+=\S* )*(?:\.\/\S+|npm|npx|pnpm|yarn|bunx?|deno|node|tsc|eslint|vitest|jest|python[\d.]*|pytest|ruff|mypy|tox|uv|poetry|cargo|go(?= (?:test|vet|build|run))|make(?! (?:sure|certain|it|the|a)\b)|just(?= \S+$)|mvn|gradle|dotnet|bundle|rake|rspec|mix|swift|ctest|cmake|composer|php|docker|git|grep|test(?= -)|cd|sh|bash|true$|false$)(?:\s|$)/;
 /** A server or watcher never ends, so it is a step for a person. */
 const ENDLESS = /^(npm|pnpm|yarn|bun)( run)? (dev|start|serve|watch)$| (--watch|runserver)(\s|$)/;
+/** A step that records or ships the work is no check, and the gate would take it unasked. */
+const ACTS =
+  /(^|&& ?|; ?)(git (add|commit|push|pull|tag|stash|checkout|switch|reset|restore|clean|merge|rebase|rm|mv)|(npm|pnpm|yarn|cargo) publish|gh pr)(\s|$)/;
+const OUGHT_TO_FAIL =
+  /(?<!\b(?:no|none|nothing)\b[\w ]*)\b(fails|(should|must|to|expected:\W*) ?fail|exits? (with )?(code )?[1-9]|(not|never) run)\b/i;
+const FINDS_NOTHING = /\b(no (match(es)?|results?|output|hits?)|nothing|empty)\b/i;
 /** Lines that mean nothing without those around them. */
 const SCRIPT = /^(for|while|if|case)\s|<<-?\s*['"]?\w/;
 const SETS_UP = /^(cd|export|source|\.)\s[^&;]*$|^\w+=\S*$/;
@@ -19,12 +25,12 @@ export function readCommands(lines: readonly Line[]): { commands: string[]; pros
   for (const line of lines) {
     if (line.kind === 'code') block?.lines.push(line.text);
     else if (line.kind !== 'fence') {
-      const found = commandsIn(line.text).filter(ends);
+      const found = commandsIn(line.text).filter(isCheck);
       commands.push(...found);
-      if (found.length === 0 && !line.text.endsWith(':')) prose.push(line);
+      if (found.length === 0 && isCriterion(line.text)) prose.push(line);
     } else if (block === null) block = { isShell: SHELLS.test(line.text), lines: [] };
     else {
-      if (block.isShell) commands.push(...commandsOfBlock(block.lines).filter(ends));
+      if (block.isShell) commands.push(...commandsOfBlock(block.lines).filter(isCheck));
       block = null;
     }
   }
@@ -62,10 +68,9 @@ function commandsIn(text: string): string[] {
     return RUNNER.test(command) ? [command.replace(/ (passes|succeeds|(must|should) pass|is green)\.?$/, '')] : [];
   }
   // A command that ought to fail cannot be judged by its exit code.
-  if (/\b(fails|(should|must|to) fail|exits? (with )?(code )?[1-9]|(not|never) run)\b/i.test(text.replace(SPAN, ''))) {
-    return [];
-  }
-  const isOffered = /^(run:? )?`[^`]+`\.?( (passes|succeeds|(must|should) pass)\.?)?$/i.test(text);
+  const words = text.replace(SPAN, '');
+  if (OUGHT_TO_FAIL.test(words) || (FINDS_NOTHING.test(words) && /\b(grep|rg) /.test(text))) return [];
+  const isOffered = /^(run:? )?`[^`]+`\.?( (passes|succeeds|(must|should) pass)\.?| Expected:.*)?$/i.test(text);
   const looksRunnable = (span: string): boolean => /^[\w./-]+ |^[\w-]+$|\.sh$/.test(span);
   return spans.filter((span) => RUNNER.test(span) || (isOffered && looksRunnable(span)));
 }
@@ -89,8 +94,13 @@ function commandsOfBlock(block: readonly string[]): string[] {
   return commands;
 }
 
-function ends(command: string): boolean {
-  return !ENDLESS.test(command);
+/** A step on the way, such as a test that is still to fail, says nothing of the finished phase. */
+function isCriterion(text: string): boolean {
+  return !/:$|^\*\*Step\b|Expected:\W*fail/i.test(text) && !spansIn(text).some((span) => ACTS.test(span));
+}
+
+function isCheck(command: string): boolean {
+  return !ENDLESS.test(command) && !ACTS.test(command);
 }
 
 function spansIn(text: string): string[] {
