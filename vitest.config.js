@@ -7,6 +7,9 @@ export default defineConfig({
     setupFiles: ['test/support/isolate.ts'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // Loading the source anew for each file would take a third of the time. Each still gets an environment of its own.
+    isolate: false,
+    restoreMocks: true,
     maxWorkers: 3,
   },
 });

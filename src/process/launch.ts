@@ -1,7 +1,9 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
-import { execa } from 'execa';
+import spawn from 'cross-spawn';
+import { codeOf } from '../common/errors.ts';
 import { findProgram } from './find-program.ts';
 import { findGroups, IS_WINDOWS, signalGroups } from './tree.ts';
 import { watchOver } from './watchdog.ts';
@@ -50,17 +52,14 @@ export function launch({ command, cwd, env, shell = false }: LaunchOptions): Chi
   // Found here, since on Windows a missing program would be just another exit code 1 from cmd.exe.
   const file = shell ? name : findProgram(name, env);
   if (file === null) return notStarted(existsSync(name) && basename(name) !== name ? 'EACCES' : 'ENOENT');
-  const child = execa(file, args, {
-    cwd,
-    env,
-    shell,
-    extendEnv: false,
-    detached: !IS_WINDOWS,
-    buffer: false,
-    reject: false,
-    cleanup: false,
-    windowsHide: true,
-  });
+  // The part of execa that starts Windows' .cmd shims without a shell. The rest would add a tenth to every start-up.
+  const options = { cwd, env, shell, detached: !IS_WINDOWS, windowsHide: true };
+  let child: ChildProcessWithoutNullStreams;
+  try {
+    child = spawn(file, args, options) as ChildProcessWithoutNullStreams;
+  } catch (error) {
+    return notStarted(codeOf(error) ?? 'UNKNOWN');
+  }
   const { pid } = child;
   if (pid !== undefined) watchOver(running.add(pid));
   let groups = pid === undefined ? [] : [pid];
@@ -80,13 +79,10 @@ export function launch({ command, cwd, env, shell = false }: LaunchOptions): Chi
     setTimeout(() => [child.stdout, child.stderr].map((stream) => stream.destroy()), GRACE_MS).unref();
   });
 
-  const exited = child.then(
-    (result): Exit => ({
-      code: result.exitCode ?? null,
-      signal: result.signal ?? null,
-      startError: pid === undefined ? (result.code ?? 'UNKNOWN') : null,
-    }),
-  );
+  const exited = new Promise<Exit>((resolve) => {
+    child.on('error', (error) => resolve({ code: null, signal: null, startError: codeOf(error) ?? 'UNKNOWN' }));
+    child.on('close', (code, signal) => resolve({ code, signal, startError: null }));
+  });
 
   async function stop(): Promise<void> {
     if (pid === undefined || !running.has(pid)) return;

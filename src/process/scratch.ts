@@ -1,8 +1,10 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 let root: string | undefined;
+
+process.on('exit', () => root && rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
 
 /** A new, empty, private folder that is removed when this process ends. */
 export function scratchFolder(purpose: string): string {
@@ -10,10 +12,7 @@ export function scratchFolder(purpose: string): string {
 }
 
 export function scratchRoot(): string {
-  if (root === undefined) {
-    const made = realpathSync(mkdtempSync(join(tmpdir(), 'council-')));
-    process.on('exit', () => rmSync(made, { recursive: true, force: true, maxRetries: 3 }));
-    root = made;
-  }
+  // A long-lived server can outlast the system's clean-up of its temporary folder.
+  if (root === undefined || !existsSync(root)) root = realpathSync(mkdtempSync(join(tmpdir(), 'council-')));
   return root;
 }

@@ -2,12 +2,10 @@ import { Command } from 'commander';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { define } from '../../src/cli/commands/rail.ts';
 import { checkRail } from '../../src/rail/check.ts';
-import { createBench } from '../../src/seats/bench.ts';
+import * as benches from '../../src/seats/bench.ts';
 import { fakeBench } from '../support/council.ts';
 import { tempFolder, writeFiles } from '../support/repo.ts';
 import { block, otherProof, PASS, patchOf, proof, seats, testRail } from './support.ts';
-
-vi.mock('../../src/seats/bench.ts', async (original) => ({ ...(await original()), createBench: vi.fn() }));
 
 const ANSWERS = {
   pass: PASS,
@@ -44,7 +42,7 @@ async function railCheck(primary, peer, ...args) {
   const folder = tempFolder();
   writeFiles(folder, { 'change.patch': patchOf(), 'config.yaml': primary.$hang || peer.$hang ? 'timeout: 0.05' : '' });
   process.env.COUNCIL_HOME = tempFolder();
-  createBench.mockReturnValue(seats(primary, peer));
+  vi.spyOn(benches, 'createBench').mockReturnValue(seats(primary, peer));
   let stdout = '';
   vi.spyOn(process, 'cwd').mockReturnValue(folder);
   vi.spyOn(process.stderr, 'write').mockReturnValue(true);
