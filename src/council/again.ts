@@ -24,7 +24,8 @@ type Sameness = Pick<RunStart, 'request' | 'subject' | 'rules'> & { participants
 export async function findPrecedent(run: Sameness, venue: Venue, after?: Run): Promise<Precedent | null> {
   const { same, series } = keysOf(run, venue);
   const reusable = await soundRunAt(same, venue);
-  if (reusable) return { earlier: reusable, lineage: { kind: 'reused', run: reusable.state.id } };
+  if (reusable)
+    return { earlier: reusable, lineage: { ...reusable.state.lineage, kind: 'reused', run: reusable.state.id } };
   if (run.subject.kind !== 'change') return null;
   const isComparable = after?.state.kind === 'council' && after.state.subject.kind === 'change' && isSound(after.state);
   const earlier = isComparable ? after : await soundRunAt(series, venue);

@@ -59,11 +59,10 @@ function judge(state: RunState): Judged[] {
 
 /** A re-review reads only part of the change, so its scores cannot lift what the rest of it earned. */
 function earlierRuling({ lineage, findings }: RunState, dimension: string, now: number | null): Ruling | null {
-  if (lineage?.kind !== 'incremental') return null;
-  const earlier = lineage.scores.find((score) => score.dimension === dimension);
+  const earlier = lineage?.scores?.find((score) => score.dimension === dimension);
   if (!earlier || (now !== null && now <= earlier.score)) return null;
   const behind = findings.find((finding) => counts(finding) && earlier.findings.includes(finding.fingerprint));
-  if (earlier.findings.length > 0 ? !behind : lineage.carriedFiles.length === 0) return null;
+  if (earlier.findings.length > 0 ? !behind : !lineage?.carriedFiles?.length) return null;
   const why = behind ? `${behind.id} still counts` : 'files that it scored are unchanged';
   return { score: earlier.score, rule: 'earlier', basis: `the previous review's score: ${why}` };
 }

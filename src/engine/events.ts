@@ -56,15 +56,15 @@ export interface Rules {
 
 /** What a run takes from an earlier one. */
 export type Lineage =
-  | { kind: 'reused'; run: string }
-  | {
-      kind: 'incremental';
-      run: string;
-      /** Files whose diff is unchanged, and which no seat is sent again. */
-      carriedFiles: string[];
-      /** Each earlier score, with the fingerprints of the counting findings behind it. */
-      scores: { dimension: string; score: number; findings: string[] }[];
-    };
+  /** The answers of a re-review cover only part of the change, so its reuse takes over what it carried too. */
+  ({ kind: 'reused'; run: string } & Partial<Carried>) | ({ kind: 'incremental'; run: string } & Carried);
+
+interface Carried {
+  /** Files whose diff is unchanged, and which no seat is sent again. */
+  carriedFiles: string[];
+  /** Each earlier score, with the fingerprints of the counting findings behind it. */
+  scores: { dimension: string; score: number; findings: string[] }[];
+}
 
 export interface RunStart {
   kind: RunKind;

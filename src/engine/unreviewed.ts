@@ -21,7 +21,7 @@ function missingSubject({ subject, shards, lineage }: RunState): string[] {
     return [isEmpty ? `${nothing}: it is empty.` : `${nothing}. Name a subject with --base, --commit or --file.`];
   }
   if (shards.length > 0) return [];
-  const carried = new Set(lineage?.kind === 'incremental' ? lineage.carriedFiles : []);
+  const carried = new Set(lineage?.carriedFiles);
   if (subject.kind === 'documents' && carried.size === 0) return [`${nothing}: it holds no text that a seat can read.`];
   const unread = subject.files.filter(({ path, hunks }) => hunks.length > 0 && !carried.has(path));
   return unread.length > 0 ? [`${count(unread.length, 'changed file')} reached no seat. Run again with --fresh.`] : [];

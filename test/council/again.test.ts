@@ -98,5 +98,16 @@ describe('a review after an edit', () => {
     const { repo } = await review(saying(low));
     const { state } = await review(silent, { repo: repo.write({ 'note.js': 'note();\n' }) });
     expect(state.decision).toMatchObject({ outcome: 'fail', card: { total: 65 } });
+    expect((await review(silent, { repo })).state).toMatchObject({
+      lineage: { kind: 'reused' },
+      decision: state.decision,
+    });
+  });
+
+  test('that had nothing new to send is reused with its outcome', async () => {
+    const { repo } = await review(silent, { repo: changedRepo().write({ 'note.js': 'note();\n' }) });
+    const { state } = await review(silent, { repo: repo.write({ 'note.js': null }) });
+    expect(state).toMatchObject({ shards: [], decision: { outcome: 'pass' } });
+    expect((await review(silent, { repo })).state.decision).toEqual(state.decision);
   });
 });
