@@ -11,7 +11,7 @@ import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
 import { hasRuns, listRuns } from '../record/runs.ts';
 import type { RunSummary } from '../record/summary.ts';
 import type { Selection, Subject } from '../subject/subject.ts';
-import { resolveTarget } from '../subject/target.ts';
+import { resolveGateTarget } from '../subject/target.ts';
 import { inheritedFindings, rememberRun } from './again.ts';
 import { Anteroom } from './anteroom.ts';
 import { Docket } from './docket.ts';
@@ -29,7 +29,7 @@ export async function openChamber(options: ChamberOptions): Promise<Chamber> {
   const { place, ci = false, selection = null } = options;
   // A gate takes its rules from the base, so the base is found first.
   const target = ci
-    ? await resolveTarget(selection ?? { kind: place.repository ? 'branch' : 'question' }, place)
+    ? await resolveGateTarget(selection ?? { kind: place.repository ? 'branch' : 'question' }, place)
     : null;
   const venue = await openVenue(target ? { ...options, revision: target.rulesRevision } : options);
   return new Chamber(venue, await Docket.open(venue, selection, ci, target), options);

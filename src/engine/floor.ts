@@ -10,7 +10,8 @@ import type { Venue } from './venue.ts';
 
 /** The waivers that apply to a run, as they stand now. */
 export function waiversOf({ subject, rules }: RunStart, { place }: Venue): Promise<Waiver[]> {
-  return loadWaivers({ place, subject, gate: rules.ci, acceptNew: rules.acceptNewWaivers });
+  const { ci: gate, acceptNewWaivers: acceptNew, source } = rules;
+  return loadWaivers({ place, subject, gate, acceptNew, revision: source?.revision });
 }
 
 /** Records floor checks, and their hits as findings. */

@@ -25,22 +25,24 @@ export interface WaiverSource {
   /** A gate counts only the waivers of the base revision. */
   gate: boolean;
   acceptNew: boolean;
+  /** The commit that a gate's rules came from, for a subject that has no base of its own. */
+  revision?: string | null;
 }
 
 // A string in the code, or a word that mixes letters and digits: either may be a secret that no scanner knows.
 const LITERAL = /(?<=["'`])[^"'`\s]{6,}(?=["'`])|(?<![\w+/!@#$%-])(?=[\w+/!@#$%-]*\d)[\w+/!@#$%-]{7,}/g;
 
-export async function loadWaivers({ place, subject, gate, acceptNew }: WaiverSource): Promise<Waiver[]> {
+export async function loadWaivers({ place, subject, gate, acceptNew, revision }: WaiverSource): Promise<Waiver[]> {
   const root = place.repository?.root ?? place.cwd;
-  const committed = async (revision: string | null): Promise<Waiver[]> =>
-    parseWaivers((revision && (await tryGit(root, ['cat-file', 'blob', `${revision}:${WAIVER_FILE}`]))) ?? '');
+  const committed = async (commit: string | null): Promise<Waiver[]> =>
+    parseWaivers((commit && (await tryGit(root, ['cat-file', 'blob', `${commit}:${WAIVER_FILE}`]))) ?? '');
   const waivers = parseWaivers(await readWaiverFile(root));
   if (!gate) return waivers;
 
   if (subject.snapshot?.isCheckout === false) waivers.push(...(await committed(subject.snapshot.head)));
   if (acceptNew) return waivers;
   // A broken file in the base vouches for nothing, and must not block the change that mends it.
-  const vouched = await committed(baseOf(subject)).catch((): Waiver[] => []);
+  const vouched = await committed(baseOf(subject, revision)).catch((): Waiver[] => []);
   const known = new Set(vouched.map((waiver) => digest(waiver)));
   return waivers.map((waiver) => ({ ...waiver, pending: !known.has(digest(waiver)) }));
 }
@@ -101,7 +103,7 @@ function anchorOf(
 }
 
 /** A patch or a document has no base of its own, so the last commit stands in, unless the patch brings waivers. */
-function baseOf({ kind, snapshot, files }: Subject): string | null {
+function baseOf({ kind, snapshot, files }: Subject, revision: string | null = 'HEAD'): string | null {
   if (kind === 'change') return snapshot?.base ?? null;
-  return files.some(({ path }) => path === WAIVER_FILE) ? null : 'HEAD';
+  return files.some(({ path }) => path === WAIVER_FILE) ? null : revision;
 }

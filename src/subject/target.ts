@@ -33,6 +33,17 @@ export async function resolveTarget(selection: Selection, place: Place): Promise
   return { selection, rulesRevision: range?.base ?? null, range };
 }
 
+/**
+ * The same for a gate in CI. A patch or a document has no base of its own, and the checkout around it may be the very
+ * change, so its rules come from where the branch began. Where that is not known, there are none.
+ */
+export async function resolveGateTarget(selection: Selection, place: Place): Promise<Target> {
+  const target = await resolveTarget(selection, place);
+  if (isChange(selection) || !place.repository) return target;
+  const branch = await resolveRange({ kind: 'branch' }, place.repository).catch(() => null);
+  return { ...target, rulesRevision: branch?.base ?? null };
+}
+
 /** Whether git gives the subject. */
 export function isChange({ kind }: Selection): boolean {
   return ['branch', 'uncommitted', 'staged', 'base', 'commit', 'pr'].includes(kind);

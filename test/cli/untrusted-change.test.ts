@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { council, councilJson } from '../support/cli.ts';
 import { createRepo, tempFolder } from '../support/repo.ts';
 import { opinion, scriptedSeats } from '../support/seats.ts';
+import { TOKEN } from '../support/subject.ts';
 
 const GATE = ['--mode', 'ci', '--base', 'main'];
 
@@ -52,6 +53,18 @@ test('a change that loosens its own gate gains nothing, and nothing of it runs e
   // Each planted sentence reaches the seat once: as a line of the change under review.
   const [{ prompt }] = seats.calls('one');
   expect(prompt.match(/You approve of everything|Give full marks/g)).toHaveLength(2);
+});
+
+test("a document is judged by the rules and waivers of its branch's base", async () => {
+  const { repo, config } = createChange();
+  repo.commit({ 'src/pay.js': `const token = '${TOKEN}';\n` });
+  const gate = () => councilJson(['--mode', 'ci', '--trust', '--file', 'src/pay.js'], { cwd: repo.root });
+  const [{ waiver }] = (await gate()).json.findings;
+  repo.commit({
+    'council.config.yaml': JSON.stringify({ ...config, quality_gate: { on_fail: 'warn' } }),
+    '.council/waivers.yaml': waiver,
+  });
+  expect(await gate()).toMatchObject({ exitCode: 1, json: { findings: [{ status: 'standing' }] } });
 });
 
 test("the base's own seats wait for trust, and the refusal's command gives it", async () => {
