@@ -8,12 +8,15 @@ export const LINK_PREFIX = 'symbolic link to ';
 
 // These still run with a zero byte in a comment, which would hide them from git's diff.
 const SOURCE =
-  /\.([cm]?[jt]sx?|py|rb|php|pl|lua|go|rs|java|kt|swift|cs|c|cc|cpp|h|hpp|sh|bash|zsh|ps1|bat|sql|html?|vue|svelte)$/i;
+  /\.([cm]?[jt]sx?|py|rb|php|pl|lua|go|rs|java|kt|swift|cs|c|cc|cpp|h|hpp|sh|bash|zsh|ps1|bat|sql|html?|vue|svelte)$|(^|\/)(Dockerfile|Makefile)$/i;
 const GENERATED_MARKER = /^[\s/*#;<!-]+(@generated\b|(code |auto-?)generated\b.*\bdo not edit\b)/im;
 
-/** The one decoding, for prompts and citations alike. A lone carriage return can end a comment, so it is shown. */
+/**
+ * The one decoding, for prompts and citations alike. A lone carriage return can end a comment, so it is shown.
+ * Zero bytes go: a model reads past them, and the scan for secrets would not.
+ */
 export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes).replaceAll('\r\n', '\n').replaceAll('\r', '␍');
+  return new TextDecoder().decode(bytes).replaceAll('\0', '').replaceAll('\r\n', '\n').replaceAll('\r', '␍');
 }
 
 export function isBinary(path: string, bytes: Buffer): boolean {

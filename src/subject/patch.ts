@@ -18,13 +18,10 @@ export function readPatch(name: string, bytes: Uint8Array, config: Config): { fi
   // Far past the limit, it is not worth parsing to learn how much of it would be skipped.
   if (bytes.length > config.max_bytes + LARGE_FILE)
     requireWithin(config.max_bytes, [{ path: name, size: bytes.length }]);
-  const decoded = decodeText(bytes).replaceAll('␍\n', '\n');
-  // Forced colour shows in the headers. Elsewhere an escape code is the file's own.
-  const text = /^(\u001b\[[\d;]*m)+(diff|---) /m.test(decoded) ? stripVTControlCharacters(decoded) : decoded;
   const skipRule = createSkipRule(config.exclude);
   const files = new Map<string, SubjectFile>();
   const repeated = new Set<string>();
-  for (const section of parseSections(name, text)) {
+  for (const section of parseSections(name, patchText(bytes))) {
     const file = describeSection(section, skipRule);
     const earlier = files.get(file.path);
     if (earlier) repeated.add(file.path);
@@ -37,6 +34,14 @@ export function readPatch(name: string, bytes: Uint8Array, config: Config): { fi
   return { files: [...files.values()], notes };
 }
 
+/** A patch as git would have printed it, whatever a terminal, a shell or an editor did to it since. */
+export function patchText(bytes: Uint8Array): string {
+  const decoded = decodeText(bytes).replaceAll('␍\n', '\n');
+  // Forced colour shows in the headers. Elsewhere an escape code is the file's own.
+  const text = /^(\u001b\[[\d;]*m)+(diff|---) /m.test(decoded) ? stripVTControlCharacters(decoded) : decoded;
+  return text.endsWith('\n') ? text : `${text}\n`;
+}
+
 function parseSections(name: string, text: string): StructuredPatch[] {
   if (text.trim() === '') return [];
   try {
@@ -44,12 +49,17 @@ function parseSections(name: string, text: string): StructuredPatch[] {
     const sections = parsePatch(standardHeaders(text)).filter((section) => section.isGit || section.hunks.length > 0);
     if (sections.length === 0) throw new Error('no changed file was found in it');
     if (sections.some((section) => !section.newFileName)) throw new Error('a change names no file');
+    if (sections.some(changesNothing)) throw new Error('a file has a header and no change, as if it were cut short');
     return sections;
   } catch (error) {
     // The library quotes the offending line, which may hold a secret.
     const reason = oneLine(messageOf(error).replace(/(invalid line|Unknown line \d+).*/s, '$1'), 200);
     throw new CouncilError(`${oneLine(name)} cannot be read as a patch: ${reason}.`, REMEDY);
   }
+}
+
+function changesNothing({ hunks, isBinary, isCreate, isDelete, isRename, isCopy, newMode }: StructuredPatch): boolean {
+  return hunks.length === 0 && !(isBinary || isCreate || isDelete || isRename || isCopy || newMode);
 }
 
 // Where a file has no hunks, the library would lose it in these spellings.

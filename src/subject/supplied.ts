@@ -77,7 +77,8 @@ async function freezeSurroundings({ range }: Target, setting: Setting, patch?: U
 
 async function applyPatch(copy: ObjectStore, tree: string, patch: Uint8Array): Promise<string | null> {
   // Git takes a patch's line ends literally, and an editor may have changed them or added a byte order mark.
-  for (const input of [patch, decodeText(patch)]) {
+  const { patchText } = await import('./patch.ts');
+  for (const input of [patch, patchText(patch)]) {
     const applies = async (...flags: string[]): Promise<boolean> =>
       (await tryGit(copy.root, ['apply', '--cached', '--whitespace=nowarn', ...flags], { env: copy.env, input })) !==
       null;

@@ -65,7 +65,7 @@ test('only the base can call a file generated, and a change hides nothing of its
     'a.pb.go': SKIPPED.generated,
     'b.go': [`+${MARKER.trim()}`, ' one'],
     'new.go': ['+// @generated'],
-    'zero.js': ['+//\0', '+run()'],
+    'zero.js': ['+//', '+run()'],
     'forced.js': ['+forced'],
     'hidden.js': SKIPPED.ignored,
     '.gitattributes': ['+* binary linguist-generated export-ignore'],

@@ -158,3 +158,19 @@ test('a document in a repository has the masked checkout around it, and no link 
     'leads out of the repository',
   );
 });
+
+test('a patch that ends after a header is refused, where it would pass as a change without text', () => {
+  expect(() => read('diff --git a/a.js b/a.js\nindex 1111111..2222222 100644\n')).toThrow('cut short');
+});
+
+test('a coloured patch without its last line feed still fits the checkout', async () => {
+  const repo = createRepo({ 'a.js': 'old\n' }).write({ 'a.js': 'new\n' });
+  expect((await freeze(repo.root, piped(repo.git('diff', '--color')))).snapshot).toMatchObject({ isCheckout: true });
+});
+
+test('a secret in a UTF-16 script is found and masked', async () => {
+  const repo = createRepo().write({ 'a.ps1': Buffer.from(`\uFEFF$a = 1\r\n$token = "${TOKEN}"\r\n`, 'utf16le') });
+  const subject = await freeze(repo.root);
+  expect(subject.hits).toMatchObject([{ check: 'secret', line: 2 }]);
+  expect(diffOf(subject)['a.ps1']).toContain('+$token = "[MASKED]"');
+});
