@@ -27,6 +27,18 @@ interface CouncilFlags extends ConfigFlags, SubjectFlags, OutputFlags {
   acceptNewWaivers?: boolean;
 }
 
+/** What people type out of habit, and the command that does it here. */
+const OTHER_TOOLS_WORDS = new Map(
+  Object.entries({
+    runs: ['status', 'list', 'ls', 'log', 'history'],
+    'runs prune': ['prune', 'clean'],
+    init: ['config', 'setup'],
+    doctor: ['login', 'seats', 'models'],
+    resume: ['continue', 'retry'],
+    waive: ['dismiss'],
+  }).flatMap(([command, words]) => words.map((word): [string, string] => [word, command])),
+);
+
 export async function convene(request: string, flags: CouncilFlags): Promise<void> {
   refuseMistypedCommand(request);
   if (flags.override?.trim() === '')
@@ -64,7 +76,8 @@ export async function convene(request: string, flags: CouncilFlags): Promise<voi
 /** A slip of the fingers must not cost a council. */
 function refuseMistypedCommand(request: string): void {
   const names = COMMAND_GROUPS.flatMap(({ commands }) => commands.map(({ name }) => name));
-  const meant = /^[\w-]+$/.test(request) ? closest(request, [...names, 'help', 'version']) : null;
+  const near = /^[\w-]+$/.test(request) ? closest(request, [...names, 'help', 'version']) : null;
+  const meant = OTHER_TOOLS_WORDS.get(request.toLowerCase()) ?? near;
   if (meant === null) return;
   const command = meant === 'version' ? '--version' : meant;
   throw new CouncilError(

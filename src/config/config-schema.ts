@@ -26,7 +26,9 @@ export const DEFAULTS: Config = {
   phase: { builder: null, reviewer: null },
 };
 
-const variable = textValue.regex(/^[A-Za-z_]\w*$/, "Write the variable's name, such as MY_KEY, and not its value.");
+// Some keys, such as gsk_… and hf_…, would do for a name, and messages repeat a name. Names have no such long word.
+const VARIABLE_NAME = /^(?!.*[A-Za-z\d]{28})[A-Za-z_]\w*$/;
+const variable = textValue.regex(VARIABLE_NAME, "Write the variable's name, such as MY_KEY, and not its value.");
 const reaction = z.enum(['block', 'warn']);
 
 // No shell reads a seat's command, so one line is split into words only when it has no shell syntax.

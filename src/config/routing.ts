@@ -55,7 +55,7 @@ export function routeRequest({ request, presets, chosen, change }: RouteQuestion
     const found = findWords(words, generic_keywords);
     if (found.length > 0) return routeBy(name, found);
   }
-  return { preset: 'default', because: 'no keyword matched' };
+  return { preset: 'default', because: 'lack of a keyword' };
 }
 
 function checkName(chosen: string, presets: readonly Preset[]): string {

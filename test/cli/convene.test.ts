@@ -134,3 +134,8 @@ describe('the command', () => {
     expect(json.dimensions[0].basis).toContain('gap');
   });
 });
+
+test("a word that is another tool's command costs no council", async () => {
+  const { exitCode, stderr } = await council(['status'], { cwd: tempFolder() });
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('`council runs`')]);
+});

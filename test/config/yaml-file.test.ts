@@ -99,3 +99,9 @@ test('seats and sizes', async () => {
   expect(['500', '300kb', '1.5 MB', '2M'].map(parseSize)).toEqual([500, 307_200, 1_572_864, 2_097_152]);
   for (const text of ['', '0', '-1', '5 parsecs']) expect(await refusal(() => parseSize(text))).toContain('not a size');
 });
+
+test('a key that could pass for the name of a variable is refused, and not repeated', async () => {
+  const said = await refusal(() => read(`seats:\n  a: { api_key_env: gsk_${'madeUp42'.repeat(6)} }`));
+  expect(said).toContain('not its value');
+  expect(said).not.toContain('madeUp42');
+});
