@@ -8,7 +8,8 @@ import type { RunState } from '../engine/state.ts';
 import { readRun } from '../engine/store.ts';
 import type { Venue } from '../engine/venue.ts';
 import { carryFindings, citationsIn } from '../findings/carry.ts';
-import { counts, type Finding } from '../findings/finding.ts';
+import { createChecker } from '../findings/evidence.ts';
+import { counts, type Finding, isVerified } from '../findings/finding.ts';
 import { createMaskedChecker } from '../findings/masked-checker.ts';
 import { getPointer, setPointer } from '../record/pointers.ts';
 import type { Subject } from '../subject/subject.ts';
@@ -90,7 +91,7 @@ function isSound(state: RunState): boolean {
 function lineageFrom(earlier: RunState, subject: Subject): Lineage | null {
   const diffs = new Map(earlier.subject.files.flatMap((file) => (file.skipped ? [] : [[file.path, file.digest]])));
   const shared = subject.files.filter(({ path, skipped }) => !skipped && diffs.has(path));
-  if (shared.length === 0) return null;
+  if (shared.length === 0 && !isStillQuoted(earlier.findings, subject)) return null;
   const behind = (dimension: string): string[] =>
     earlier.findings
       .filter((finding) => counts(finding) && !finding.floor && finding.dimension === dimension)
@@ -103,4 +104,10 @@ function lineageFrom(earlier: RunState, subject: Subject): Lineage | null {
       score === null ? [] : { dimension: id, score, findings: behind(id) },
     ),
   };
+}
+
+/** A change whose files all have new names is the same change while it holds the code of an open finding. */
+function isStillQuoted(findings: readonly Finding[], subject: Subject): boolean {
+  const checker = createChecker(subject, { read: () => null, paths: () => [] });
+  return findings.some((finding) => counts(finding) && !finding.floor && isVerified(checker.follow(finding.evidence)));
 }

@@ -74,6 +74,13 @@ describe('a review after an edit', () => {
     expect(third.state.findings).toMatchObject([{ status: 'standing', evidence: { line: 4 } }]);
   });
 
+  test('keeps a finding when the only changed file is renamed', async () => {
+    const { repo } = await review(critical);
+    repo.git('mv', 'src/db.js', 'src/users.js');
+    const { state } = await review(silent, { repo });
+    expect(state.findings).toMatchObject([{ status: 'standing', evidence: { path: 'src/users.js' } }]);
+  });
+
   test('marks findings fixed and new', async () => {
     const { repo } = await review(critical);
     repo.write({ 'src/db.js': repo.read('src/db.js').replace(QUERY, 'const rows = db.users.byId(id);') });
