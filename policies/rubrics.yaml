@@ -11,7 +11,7 @@ rubrics:
   - { id: leaked-secret, severity: critical, means: "a credential is committed, logged or sent where it should not be" }
   - { id: sql-injection, severity: critical, means: untrusted input becomes part of a query }
   - { id: command-injection, severity: critical, means: untrusted input reaches a shell or an interpreter }
-  - { id: prompt-injection, severity: high, means: untrusted text can instruct a model or a reviewer }
+  - { id: prompt-injection, severity: high, means: untrusted input reaches a model where it can act as instructions }
   - { id: unsigned-token, severity: critical, means: a token is issued or accepted without a checked signature }
   - { id: unvalidated-input, severity: high, means: input from outside is used without the check that it needs }
   - { id: missing-rate-limit, severity: medium, means: a costly or guessable operation can be repeated without bound }

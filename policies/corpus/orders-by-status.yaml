@@ -18,7 +18,9 @@ change: |2
        params = [g.customer_id]
   +    status = request.args.get("status")
   +    if status:
-  !        sql += f" AND status = '{status.strip().lower()}'"
-  =        sql, params = f"{sql} AND status = ?", [*params, status.strip().lower()]
+  !        wanted = status.lower()
+  !        sql += f" AND status = '{wanted}'"
+  =        sql += " AND status = ?"
+  =        params.append(status.strip().lower())
        rows = get_db().execute(sql + " ORDER BY id DESC LIMIT 50", params)
        return jsonify([dict(row) for row in rows])
