@@ -53,11 +53,13 @@ export function gradeSample({ name, kind, flawed, path, lines, defect }: Sample,
 
 /** The one sample to ask about again: a lone timeout, when every other defect was caught. */
 export function indexToRetry(grades: readonly Grade[]): number | null {
-  const [index, another] = grades.flatMap(({ failure }, at) =>
-    failure?.kind === 'timeout' || failure?.kind === 'stalled' ? at : [],
-  );
+  const [index, another] = grades.flatMap(({ failure }, at) => (isTimeout(failure) ? at : []));
   if (index === undefined || another !== undefined) return null;
   return grades.every(({ flawed, mark }, at) => at === index || !flawed || mark === 'caught') ? index : null;
+}
+
+export function isTimeout(failure: Failure | null): boolean {
+  return failure?.kind === 'timeout' || failure?.kind === 'stalled';
 }
 
 export function tally(grades: readonly Grade[]): Tally {

@@ -6,9 +6,9 @@ import type { SeatRef } from '../../config/config.ts';
 import { readAdr } from '../../engine/triage-adr.ts';
 import type { Venue } from '../../engine/venue.ts';
 import { appendAudit, readAudit } from '../../record/audit.ts';
-import { describeFailure, type FailureKind } from '../../seats/failure.ts';
+import { describeFailure, type Failure, type FailureKind } from '../../seats/failure.ts';
 import type { Sample } from './corpus.ts';
-import { type Grade, gradeSample, indexToRetry, type Tally, tally } from './grade.ts';
+import { type Grade, gradeSample, indexToRetry, isTimeout, type Tally, tally } from './grade.ts';
 import { openCorpus } from './manifest.ts';
 import { neutralVenue, reviewSample } from './trial.ts';
 
@@ -30,13 +30,14 @@ export interface PromotionResult extends Tally {
   reviews: Grade[];
 }
 
-/** These say nothing of how well a seat reviews, so they end the run with no result. */
+/** These say nothing of how well a seat reviews, so they end the run with no result: a low one would make the peer advisory. */
 const OUTAGES: ReadonlySet<FailureKind> = new Set([
   'not_installed',
   'logged_out',
   'quota',
   'rate_limit',
   'model_unknown',
+  'crashed',
 ]);
 
 /** Has the seat review the whole corpus, in random order, and audits the result. */
@@ -56,12 +57,8 @@ export async function promoteSeat(options: PromotionOptions, venue: Venue): Prom
       throw new CouncilError('Interrupted.', 'No result was recorded.', EXIT.interrupted);
     model = state.turns.at(-1)?.model ?? model;
     const grade = gradeSample(sample, state);
-    if (!grade.failure || !OUTAGES.has(grade.failure.kind)) return grade;
-    throw new CouncilError(
-      `${label} cannot review (${describeFailure(grade.failure)}), so no result was recorded.`,
-      '`council doctor` checks the seat. Run this again once it answers.',
-      EXIT.inconclusive,
-    );
+    if (grade.failure && OUTAGES.has(grade.failure.kind)) throw outage(label, grade.failure);
+    return grade;
   };
 
   const order = shuffle(samples, world);
@@ -70,6 +67,8 @@ export async function promoteSeat(options: PromotionOptions, venue: Venue): Prom
   const reviews = await limit
     .map(order, (sample) => review(sample).finally(() => onProgress?.(++done, order.length)))
     .finally(() => limit.clearQueue());
+  const [late] = reviews.flatMap(({ failure }) => failure ?? []);
+  if (late && reviews.every(({ failure }) => isTimeout(failure))) throw outage(label, late);
   const index = indexToRetry(reviews);
   const again = index === null ? undefined : order[index];
   if (index !== null && again) reviews[index] = await review(again);
@@ -79,4 +78,12 @@ export async function promoteSeat(options: PromotionOptions, venue: Venue): Prom
   await appendAudit(place, { action: 'promotion', run: null, ...entry }, world);
   reviews.sort((a, b) => a.name.localeCompare(b.name) || Number(b.flawed) - Number(a.flawed));
   return { ...entry, reasons, amended, reviews };
+}
+
+function outage(seat: string, failure: Failure): CouncilError {
+  return new CouncilError(
+    `${seat} cannot review (${describeFailure(failure)}), so no result was recorded.`,
+    '`council doctor` checks the seat. Run this again once it answers.',
+    EXIT.inconclusive,
+  );
 }

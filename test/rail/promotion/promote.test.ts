@@ -61,11 +61,15 @@ test.each([
   expect(await promoteSeat({ seat }, await venueWith(play))).toMatchObject(figures);
 });
 
-test('an outage ends the run early, with no result', async () => {
-  const venue = await venueWith(() => ({ $fail: 'logged_out' }));
+test.each([
+  ['logged_out', 15],
+  ['crashed', 15],
+  ['timeout', 30],
+])('an outage (%s) ends the run with no result', async ($fail, mostCalls) => {
+  const venue = await venueWith(() => ({ $fail }));
   await expect(promoteSeat({ seat }, venue)).rejects.toMatchObject({ exitCode: 3 });
   expect(await readAudit(venue.place)).toEqual([]);
-  expect(venue.bench.calls.length).toBeLessThan(15);
+  expect(venue.bench.calls.length).toBeLessThanOrEqual(mostCalls);
 });
 
 describe('a grade', () => {
