@@ -1,4 +1,5 @@
-# Save as .github/workflows/council.yml. Replace OWNER/council@COMMIT, and add the three keys as repository secrets.
+# Save as .github/workflows/council.yml. Replace OWNER/council@COMMIT, and add the repository secrets
+# GEMINI_API_KEY, OPENAI_API_KEY and ANTHROPIC_API_KEY.
 name: council
 
 on:
@@ -43,6 +44,8 @@ jobs:
         with:
           # A soft rollout: report, but fail nothing. Delete this line once you trust the gate.
           block: false
+          # Needed if council.config.yaml names commands or seats of its own.
+          # trust: true
           # A label counts only in the run that adding it starts, so a later push needs a maintainer's word again.
           accept-new-waivers: ${{ github.event.label.name == 'council:accept-waivers' }}
           override: ${{ github.event.label.name == 'council:override' && 'The label council:override was added' || '' }}

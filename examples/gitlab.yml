@@ -1,6 +1,8 @@
 # Add to .gitlab-ci.yml. Replace OWNER and COMMIT, and add GEMINI_API_KEY, CODEX_API_KEY and ANTHROPIC_API_KEY as
-# masked CI/CD variables.
+# masked CI/CD variables. Untick "Protect variable", or no merge request's pipeline gets them.
+# Never run a fork's pipeline in this project: the fork writes that pipeline, and it gets these keys.
 council:
+  stage: test # or another of your `stages`
   image: node:22
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
@@ -11,13 +13,17 @@ council:
     exit_codes: [1, 3]
   before_script:
     - npm install --global --install-links "git+https://github.com/OWNER/council.git#COMMIT"
-    # A fork's pipeline has no keys. With no seat, the floor checks run and the change is marked as not reviewed.
+    # A fork's change gets no keys. With no seat, the floor checks run and the change is marked as not reviewed.
     - |
+      if [ "$CI_MERGE_REQUEST_SOURCE_PROJECT_ID" != "$CI_MERGE_REQUEST_PROJECT_ID" ]; then
+        unset GEMINI_API_KEY CODEX_API_KEY ANTHROPIC_API_KEY
+      fi
       if [ -n "$GEMINI_API_KEY$CODEX_API_KEY$ANTHROPIC_API_KEY" ]; then
         npm install --global @google/gemini-cli@0.72.0 @openai/codex@0.177.4 @anthropic-ai/claude-code@2.1.358
       fi
   script:
-    # A maintainer adds a label and runs a new pipeline. The label holds until it is removed.
+    # A maintainer adds a label and starts a new pipeline. The label holds until it is removed.
+    # Add --trust if council.config.yaml names commands or seats of its own.
     - |
       set -- --mode ci --output gitlab=council-quality.json --output council-junit.xml --output council-result.json
       case ",$CI_MERGE_REQUEST_LABELS," in *,council:accept-waivers,*) set -- "$@" --accept-new-waivers ;; esac

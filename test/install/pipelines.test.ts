@@ -75,6 +75,16 @@ test("GitLab's job writes the reports that it declares, and obeys the label", as
   expect([await run('bug,no-council:override'), await run('bug,council:override')]).toEqual([3, 0]);
 });
 
+test.each([
+  ['1', 'installs\nkey'],
+  ['2', ''],
+])("GitLab's job, for a change from project %s to project 1, has seats and keys: %j", async (source, expected) => {
+  const [, seats] = parse(read('examples/gitlab.yml')).council.before_script;
+  const env = { CI_MERGE_REQUEST_SOURCE_PROJECT_ID: source, CI_MERGE_REQUEST_PROJECT_ID: '1', CODEX_API_KEY: 'key' };
+  const { stdout } = await execa('sh', ['-ec', `npm() { echo installs; }\n${seats}\necho "$CODEX_API_KEY"`], { env });
+  expect(stdout).toBe(expected);
+});
+
 test.each(['github', 'gitlab'])('the %s example installs the tested versions of the seats', (name) => {
   for (const version of Object.values(TESTED_VERSIONS)) expect(read(`examples/${name}.yml`)).toContain(`@${version}`);
 });
