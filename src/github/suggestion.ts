@@ -18,7 +18,7 @@ export function replacementOf(finding: FindingResult, state: RunState): string |
 
 function isForTheseLines({ id, fix, line, end_line }: FindingResult, { kind, findings, turns }: RunState): boolean {
   // Only these prompts ask that a fenced fix be an exact replacement.
-  if (kind !== 'council' && kind !== 'verify') return false;
+  if (!['council', 'verify', 'rail'].includes(kind)) return false;
   // A merged finding may have its place from one seat and its fix from another.
   const source = findings.find((finding) => finding.id === id)?.sources.find((source) => source.fix === fix);
   if (source?.evidence.line !== line || source.evidence.endLine !== end_line) return false;

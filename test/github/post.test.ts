@@ -87,6 +87,12 @@ describe('a first post', () => {
     ]);
   });
 
+  test("suggests a rail reviewer's exact fix", async () => {
+    const mock = await serve();
+    await postRun({ ...(await review(shared, [INJECTION])), kind: 'rail' }, shared.place, {});
+    expect(mock.inline[0].body).toContain(`suggestion\n${BOUND}\n`);
+  });
+
   test.each([
     ['has prose around it', { fix: `For example:\n\`\`\`suggestion\n${BOUND}\n\`\`\`` }],
     ['is for more lines than were quoted', { end_line: 3 }],
