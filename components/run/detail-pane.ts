@@ -75,6 +75,7 @@ const detailRows = memo((finding: Finding, participants: Participant[], highligh
     floor && 'found by a floor check',
     history && HISTORY[history],
   ];
+  const isChaired = participants.some(({ role }) => role === 'chairman');
   const place = locationOf(evidence);
   const checked = [span(place, 'blue'), gap(1), evidenceMark(evidence), span(` ${EVIDENCE[evidence.state]}`, 'muted')];
   return paragraphs([
@@ -83,7 +84,10 @@ const detailRows = memo((finding: Finding, participants: Participant[], highligh
     [...(place ? wrap(checked, width) : []), ...excerptRows(evidence, width, highlight, null)],
     sources.length === 0 ? markdownRows(finding.detail, width) : section('Raised by', sources.map(sourceRows)),
     section('Cross-review', responses.filter(({ byChairman }) => !byChairman).map(responseRows)),
-    section("Chairman's ruling", responses.filter(({ byChairman }) => byChairman).map(responseRows)),
+    section(
+      isChaired ? "Chairman's ruling" : "Reviewer's ruling",
+      responses.filter(({ byChairman }) => byChairman).map(responseRows),
+    ),
     section('Suggested fix', [markdownRows(finding.fix ?? '', width)]),
   ]);
 });

@@ -1,4 +1,5 @@
 import { count } from '../../src/common/text.ts';
+import { listedFacts } from '../../src/engine/decision.ts';
 import type { Participant } from '../../src/engine/events.ts';
 import { independenceOf, modelOf, showsGate, turnsOf, usageOf } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
@@ -72,10 +73,8 @@ export function factsRows(state: RunState, width: number): Row[] {
 
 /** A workflow's reasons and its own plain results, such as the rail's tier and case. */
 export function workflowRows({ decision }: RunState, width: number): Row[] {
-  const facts = Object.entries(decision?.facts ?? {}).flatMap(([name, value]) =>
-    ['string', 'number', 'boolean'].includes(typeof value)
-      ? wrap([span(`${titled(name)} `, 'muted'), span(String(value), 'bold')], width)
-      : [],
+  const facts = listedFacts(decision?.facts).flatMap(([name, value]) =>
+    wrap([span(`${titled(name)} `, 'muted'), span(String(value), 'bold')], width),
   );
   return paragraphs([(decision?.reasons ?? []).slice(1).flatMap((text) => wrap([span(text)], width, [BULLET])), facts]);
 }

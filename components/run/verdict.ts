@@ -1,5 +1,5 @@
 import { count } from '../../src/common/text.ts';
-import type { Decision } from '../../src/engine/decision.ts';
+import { type Decision, ownVerdict, toneOfVerdict } from '../../src/engine/decision.ts';
 import { showsGate } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import { badge, outcomeTone, scoreTone } from '../text/marks.ts';
@@ -53,7 +53,9 @@ export function assuranceRow({ decision, checks, status, stages, kind }: RunStat
   ]);
 }
 
-function leadOf(state: RunState, { outcome, card }: Decision): Row {
+function leadOf(state: RunState, { outcome, card, facts }: Decision): Row {
+  const own = ownVerdict(facts);
+  if (own) return [badge(own, outcomeTone(toneOfVerdict(outcome)))];
   if (showsGate(state) || outcome === 'inconclusive' || !card?.verdict) {
     const verdict = outcome !== 'inconclusive' && card?.verdict !== card?.grade ? card?.verdict : null;
     return [badge(outcome.toUpperCase(), outcomeTone(outcome)), ...(verdict ? [span(` ${verdict}`, 'bold')] : [])];

@@ -1,5 +1,6 @@
 import { count, oneLine } from '../../src/common/text.ts';
 import type { Route } from '../../src/config/preset.ts';
+import { toneOfVerdict } from '../../src/engine/decision.ts';
 import type { RunSummary } from '../../src/record/summary.ts';
 import { CHROME, drawBox, thumbOf } from '../kit/box.ts';
 import { listRows, topAround } from '../kit/list.ts';
@@ -7,6 +8,7 @@ import { textBoxRows } from '../kit/text-box.ts';
 import { SCRIPTED, subjectRow } from '../run/header.ts';
 import { indented } from '../text/layout.ts';
 import { badge, outcomeTone, scoreTone } from '../text/marks.ts';
+import type { Tone } from '../text/paint.ts';
 import { cellsOf, fit, gap, type Row, type Size, span, spread } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 import { type Start, USUAL_REQUEST } from './start.ts';
@@ -96,7 +98,7 @@ function runRow(run: RunSummary, now: number, width: number): Row {
   const decided = run.outcome === 'pass' || run.outcome === 'fail';
   const result =
     run.verdict && decided && !run.overridden
-      ? span(run.verdict, scoreTone(run.score ?? 0), 'bold')
+      ? span(run.verdict, verdictTone(run), 'bold')
       : span(
           `${decided ? run.outcome.toUpperCase() : run.outcome}${run.overridden ? ' override' : ''}`,
           outcomeTone(run.outcome),
@@ -120,4 +122,8 @@ function age(milliseconds: number): string {
   const minutes = Math.floor(milliseconds / 60_000);
   if (minutes < 60) return minutes < 1 ? 'just now' : `${minutes}m ago`;
   return minutes < 1440 ? `${Math.floor(minutes / 60)}h ago` : `${Math.floor(minutes / 1440)}d ago`;
+}
+
+function verdictTone({ score, outcome }: RunSummary): Tone {
+  return score === null ? outcomeTone(toneOfVerdict(outcome === 'pass' ? 'pass' : 'fail')) : scoreTone(score);
 }

@@ -1,5 +1,5 @@
 import { EXIT } from '../common/errors.ts';
-import { outcomeOf } from '../engine/queries.ts';
+import { isResumable, outcomeOf } from '../engine/queries.ts';
 import type { Session } from '../engine/session.ts';
 import type { RunState } from '../engine/state.ts';
 import { inActions } from '../github/environment.ts';
@@ -15,7 +15,7 @@ export async function concludeRun(
   const unfollow = followRun(run, flags);
   await session.settled().finally(unfollow);
   if (run.state.status === 'interrupted') {
-    const canResume = run.state.kind === 'council' && !run.state.scripted;
+    const canResume = isResumable(run.state) && !run.state.scripted;
     process.stderr.write(`Interrupted.${canResume ? ` \`council resume ${run.state.id}\` carries on.` : ''}\n`);
     process.exitCode = EXIT.interrupted;
     return;

@@ -33,6 +33,8 @@ export interface Decision {
   card: ScoreCard | null;
   /** A workflow's own results, such as the rail's tier and case. They appear at the top level of its JSON. */
   facts: Record<string, unknown>;
+  /** The findings that block, where a workflow does not decide that by severity alone. */
+  blocking?: string[];
   /** The findings that only a written rebuttal sets aside, and whether the same goes for the outcome. */
   needsAdr?: { findings: string[]; outcome: boolean };
 }
@@ -43,4 +45,23 @@ export interface Override {
   reason: string;
   by: string;
   adr?: Adr;
+}
+
+/** A workflow's own word for its result, which leads in place of the outcome. Only the outcome says PASS. */
+export function ownVerdict(facts: Decision['facts'] = {}): string | null {
+  return typeof facts.verdict === 'string' && facts.verdict !== 'PASS' ? facts.verdict : null;
+}
+
+/** The outcome to colour a workflow's verdict by: a pass under another name is one with a reservation. */
+export function toneOfVerdict(outcome: Outcome): Outcome {
+  return outcome === 'pass' ? 'inconclusive' : outcome;
+}
+
+/** The facts to list for a reader. The verdict leads, and the peer is shown with the seats. */
+export function listedFacts(facts: Decision['facts'] = {}): [string, string | number][] {
+  return Object.entries(facts).flatMap(([name, value]) =>
+    (typeof value === 'string' || typeof value === 'number') && !/^(verdict$|peer_review_)/.test(name)
+      ? [[name, value] as [string, string | number]]
+      : [],
+  );
 }

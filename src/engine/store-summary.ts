@@ -2,6 +2,7 @@ import { oneLine } from '../common/text.ts';
 import { counts, isVerified, type Status } from '../findings/finding.ts';
 import type { AuditEntry } from '../record/audit.ts';
 import type { RunSummary } from '../record/summary.ts';
+import { ownVerdict } from './decision.ts';
 import { outcomeOf, showsGate, usageOf } from './queries.ts';
 import type { RunState, Turn } from './state.ts';
 
@@ -25,7 +26,7 @@ export function summaryOf(state: RunState): RunSummary {
     subject: state.subject.description,
     outcome: state.status === 'finished' ? resultOf(state) : state.status,
     overridden: state.override !== null,
-    verdict: showsGate(state) ? null : (card?.verdict ?? null),
+    verdict: showsGate(state) ? ownVerdict(state.decision?.facts) : (card?.verdict ?? null),
     score: card?.total ?? null,
     findings: state.findings.filter(counts).length,
     parent: state.parent,

@@ -15,7 +15,8 @@ export function decideRail(state: RunState): Decision {
   const disabled = disabledBecause(state);
   if (disabled !== null) {
     const reasons = [`WARNING: nothing was checked, because COUNCIL_RAIL_DISABLE is set: ${disabled}`];
-    return { outcome: 'pass', reasons, card: null, facts: { tier: null, archetype: null, case: null, disabled: true } };
+    const facts = { verdict: 'UNREVIEWED', tier: null, archetype: null, case: null, disabled: true, complete: false };
+    return { outcome: 'pass', reasons, card: null, facts };
   }
   const terms = termsOf(state);
   const hearing = hear(state);
@@ -24,10 +25,17 @@ export function decideRail(state: RunState): Decision {
   const floor = `The floor checks block, with ${count(hits.length, 'hit')} (${hits.map(({ id }) => id).join(', ')})`;
   const verdict: Verdict = hits.length > 0 ? { outcome: 'fail', reasons: [floor, ...seats.reasons] } : seats;
   const guarded = hearing.proven.filter(({ blocks }) => blocks).map(({ finding }) => finding.id);
+  const vetoed = (hearing.primary?.grounds ?? []).filter(({ lifted }) => !lifted).map(({ finding }) => finding.id);
   return {
     ...verdict,
     card: null,
-    facts: { ...factsOf(hearing, terms), needs_adr: guarded },
+    facts: {
+      ...(verdict.outcome === 'pass' && reservationOf(state, hearing)),
+      ...factsOf(hearing, terms),
+      complete: seats.outcome !== 'inconclusive' && !hearing.primary?.out && !hearing.peer?.out,
+      needs_adr: guarded,
+    },
+    blocking: [...new Set([...hits.map(({ id }) => id), ...vetoed, ...guarded])],
     needsAdr: { findings: guarded, outcome: hearing.case === 'B' && guarded.length > 0 },
   };
 }
@@ -53,6 +61,12 @@ function unheard({ subject, shards, participants }: RunState, { tier, because }:
 function outcomeOf({ rules }: RunState, { case: found, proven }: Hearing): Outcome {
   if (found === 'C' || found === 'D' || proven.some(({ blocks }) => blocks)) return 'fail';
   return found === 'F' && rules.ci ? 'inconclusive' : 'pass';
+}
+
+/** An outage lets a change through, but must not be read as a review that passed it. */
+function reservationOf({ turns }: RunState, hearing: Hearing): { verdict: string } | null {
+  if (hearing.case !== 'F') return null;
+  return { verdict: turns.some(({ answer }) => answer) ? 'INCOMPLETE' : 'UNREVIEWED' };
 }
 
 function factsOf(hearing: Hearing, terms: Terms): Decision['facts'] {

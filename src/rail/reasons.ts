@@ -1,5 +1,6 @@
 import { listOf, oneLine } from '../common/text.ts';
 import type { RunState } from '../engine/state.ts';
+import { counts } from '../findings/finding.ts';
 import { describeFailure } from '../seats/failure.ts';
 import type { Hearing } from './cases.ts';
 import { percent } from './fp-rate.ts';
@@ -19,10 +20,20 @@ export function explain(state: RunState, hearing: Hearing): string[] {
   const outages = [primary, peer].flatMap((stance) => (stance?.out ? outageOf(stance) : []));
   const advice = peer && proven.length === 0 && ["B'", 'F'].includes(hearing.case) ? lacksOf(peer, termsOf(state)) : [];
   const steps = hearing.case === 'B' && proven.some(({ blocks }) => blocks) ? [nextStep(state.id, proven)] : [];
-  return [leadOf(state, hearing), ...outages, ...proven.map(provenLine), ...advice, ...steps];
+  return [
+    leadOf(state, hearing),
+    ...outages,
+    ...unprovenVetoes(primary),
+    ...proven.map(provenLine),
+    ...advice,
+    ...steps,
+  ];
 }
 
 function leadOf({ rules }: RunState, { primary, peer, proven, overlap, case: found }: Hearing): string {
+  const lifted = new Set([primary, peer].flatMap((stance) => stance?.grounds ?? []).map(({ finding }) => finding.id));
+  if (['A', 'E'].includes(found) && lifted.size > 0)
+    return `Nothing blocks, with ${listOf([...lifted])} waived or lowered`;
   switch (found) {
     case 'D':
       return `Both reviewers block${groundsOf(primary, peer)}. Escalate: a person should look before this goes on`;
@@ -58,6 +69,16 @@ function groundsOf(...stances: (Stance | null)[]): string {
 function outageOf(stance: Stance): string {
   const cause = stance.failure ? oneLine(describeFailure(stance.failure), 200) : 'no answer';
   return `${nameOf(stance)} is out: ${cause}`;
+}
+
+/** The report lists such a finding as not counted, which would seem to contradict the block. */
+function unprovenVetoes(primary: Stance | null): string[] {
+  return (primary?.grounds ?? [])
+    .filter(({ finding, lifted }) => !lifted && !counts(finding))
+    .map(
+      ({ finding }) =>
+        `A veto needs no proof, so this blocks though its citation does not hold: ${finding.id} ${oneLine(finding.title, 200)}`,
+    );
 }
 
 function provenLine({ finding, rubric, why, blocks }: Proven): string {

@@ -10,7 +10,7 @@ export interface RunSummary {
   /** `running` for a review that a live process holds, or a workflow that has not ended. `built` for a builder's turns. */
   outcome: 'pass' | 'fail' | 'inconclusive' | 'built' | 'interrupted' | 'running';
   overridden: boolean;
-  /** The verdict's label, for a preset that leads with it rather than with the gate. */
+  /** The verdict's label, for a preset or workflow that leads with it rather than with the gate. */
   verdict: string | null;
   score: number | null;
   /** Counting findings. */

@@ -34,14 +34,14 @@ const WORKFLOW_DIMENSIONS = ['security', 'correctness', 'performance', 'maintain
 export function alertsOf(result: Result): Alert[] {
   const findings = result.findings.filter(({ counts }) => counts).map((finding) => findingAlert(finding, result));
   if (isIncomplete(result)) return [runAlert('not-reviewed', 'The review is incomplete', result), ...findings];
-  const isUnexplained = result.outcome === 'fail' && !result.findings.some(({ blocking }) => blocking);
+  const isUnexplained = result.outcome === 'fail' && !findings.some(({ finding }) => finding?.blocking);
   return isUnexplained ? [runAlert('gate', 'The review failed', result), ...findings] : findings;
 }
 
 /** Whether findings may be missing. A floor check can fail a run that no seat reviewed, and an override can pass one. */
-export function isIncomplete({ computed_outcome, quorum, seats }: Result): boolean {
+export function isIncomplete({ computed_outcome, quorum, seats, facts }: Result): boolean {
   const isUnread = seats.some(({ failure }) => failure) && seats.every(({ state }) => !/answered|partial/.test(state));
-  return computed_outcome === 'inconclusive' || quorum?.met === false || isUnread;
+  return computed_outcome === 'inconclusive' || quorum?.met === false || isUnread || facts.complete === false;
 }
 
 /** For formats that show nothing without a place: an alert that has none stands at the top of the first file. */

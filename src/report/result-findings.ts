@@ -27,7 +27,7 @@ export interface FindingResult
   end_line: number | null;
   rubric_id: string | null;
   counts: boolean;
-  /** It counts, and is among those that put the run over a limit. */
+  /** It is among those that fail the run. On the rail, a veto does so even on a finding that does not count. */
   blocking: boolean;
   history: Finding['history'];
   /** The seats that raised it without seeing each other. */
@@ -47,9 +47,11 @@ const BLANKS = { reason: 'SAY WHY', by: 'YOUR NAME' };
 
 /** Those that count first, then the worst. */
 export function findingResults(state: RunState): FindingResult[] {
-  const blocking = blockingSeverities(state);
+  const severities = blockingSeverities(state);
+  const blocks = (finding: Finding): boolean =>
+    state.decision?.blocking?.includes(finding.id) ?? (counts(finding) && severities.includes(finding.severity));
   return state.findings
-    .map((finding) => findingResult(finding, state, counts(finding) && blocking.includes(finding.severity)))
+    .map((finding) => findingResult(finding, state, blocks(finding)))
     .sort((a, b) => Number(b.counts) - Number(a.counts) || severityRank(a.severity) - severityRank(b.severity));
 }
 

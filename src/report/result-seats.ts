@@ -72,9 +72,11 @@ export function coverageOf(state: RunState): { reviewed: string[]; skipped: { pa
   const unread = new Set(
     state.shards.flatMap(({ parts }, shard) => (answered.has(shard) ? [] : parts.map(({ path }) => path))),
   );
+  // A council with no shard has carried its files over from the last review.
+  const unasked = state.kind !== 'council' && state.shards.length === 0 ? 'no seat was asked' : null;
   const files = state.subject.files.map(({ path, skipped }) => ({
     path,
-    reason: skipped ?? (unread.has(path) ? 'no seat gave an answer' : null),
+    reason: skipped ?? (unread.has(path) ? 'no seat gave an answer' : unasked),
   }));
   return {
     reviewed: files.filter(({ reason }) => reason === null).map(({ path }) => path),

@@ -1,7 +1,15 @@
 import type { Recommendation } from '../engine/answer.ts';
 import type { DimensionScore, Outcome, Override, ScoreCard } from '../engine/decision.ts';
 import type { Lineage, RunKind } from '../engine/events.ts';
-import { answeredTurns, type Independence, independenceOf, outcomeOf, showsGate, usageOf } from '../engine/queries.ts';
+import {
+  answeredTurns,
+  type Independence,
+  independenceOf,
+  isResumable,
+  outcomeOf,
+  showsGate,
+  usageOf,
+} from '../engine/queries.ts';
 import type { RunState } from '../engine/state.ts';
 import { paidTurns } from '../engine/store-summary.ts';
 import type { Usage } from '../seats/seat.ts';
@@ -125,8 +133,8 @@ export function resultOf(state: RunState): Result {
   return { ...result, ...facts, ...fixed };
 }
 
-function unfinished({ id, kind }: RunState): string {
-  return `The run has not finished.${kind === 'council' ? ` \`council resume ${id}\` carries on.` : ''}`;
+function unfinished(state: RunState): string {
+  return `The run has not finished.${isResumable(state) ? ` \`council resume ${state.id}\` carries on.` : ''}`;
 }
 
 function subjectResult({ kind, description, id, notes, snapshot, files }: Subject): SubjectResult {

@@ -1,6 +1,6 @@
 // How every report words a run. These are plain strings that may hold untrusted text: each format escapes them.
 import { count, oneLine } from '../common/text.ts';
-import type { Outcome } from '../engine/decision.ts';
+import { listedFacts, type Outcome, ownVerdict, toneOfVerdict } from '../engine/decision.ts';
 import type { Independence } from '../engine/queries.ts';
 import type { Usage } from '../seats/seat.ts';
 import type { Result } from './result.ts';
@@ -16,7 +16,7 @@ const INDEPENDENCE: Record<Independence, string> = {
   same_model: 'one model, so not independent',
 };
 
-/** What the report leads with. `outcome` is null where a verdict leads and there is no gate. */
+/** What the report leads with. `outcome` gives its colour, and is null where a verdict leads and there is no gate. */
 export function headline(result: Result): { word: string; outcome: Outcome | null; reasons: string[] } {
   const { outcome, override, verdict, seats } = result;
   // A seat's failure is told with the seats.
@@ -30,7 +30,8 @@ export function headline(result: Result): { word: string; outcome: Outcome | nul
       reasons: [`Overridden by ${override.by}: ${override.reason}`, computed],
     };
   }
-  if (result.kind === 'verify' && result.status === 'finished' && verdict) return { word: verdict, outcome, reasons };
+  const own = result.status === 'finished' && ownVerdict(result.facts);
+  if (own) return { word: own, outcome: toneOfVerdict(outcome), reasons };
   const leads = !result.gated && verdict !== null && outcome !== 'inconclusive' && result.quorum?.met !== false;
   return leads ? { word: verdict, outcome: null, reasons: [] } : { word: outcome.toUpperCase(), outcome, reasons };
 }
@@ -38,9 +39,7 @@ export function headline(result: Result): { word: string; outcome: Outcome | nul
 /** "Score 74 · grade C · moderate consensus", or a workflow's own facts. */
 export function standing(result: Result): string {
   const { score, grade, verdict, consensus } = result;
-  const facts = Object.entries(result.facts).flatMap(([name, value]) =>
-    typeof value === 'string' || typeof value === 'number' ? [`${name.replaceAll('_', ' ')} ${value}`] : [],
-  );
+  const facts = listedFacts(result.facts).map(([name, value]) => `${name.replaceAll('_', ' ')} ${value}`);
   if (score === null || result.status !== 'finished') return dotted(facts);
   // A grade or a verdict would read as the result of a review that did not take place.
   if (result.quorum?.met === false) return `Score ${points(score)}, without a quorum`;

@@ -4,8 +4,8 @@ import { count, oneLine } from '../common/text.ts';
 import type { Answer } from '../engine/answer.ts';
 import { type AnswerForm, answerForm } from '../engine/answer-form.ts';
 import type { Occasion } from '../engine/procedure.ts';
-import { createChecker } from '../findings/evidence.ts';
-import { counts, isOutdated } from '../findings/finding.ts';
+import { type Checker, createChecker } from '../findings/evidence.ts';
+import { counts, type Finding, isOutdated, isVerified } from '../findings/finding.ts';
 import { isCheckNote } from './check-notes.ts';
 import { describeSearch, rerunSearches, SEARCH, type Search } from './searches.ts';
 
@@ -15,8 +15,8 @@ interface Examination {
   cleared: Search[];
   /** Why the answer does not show that the reviewer really looked. */
   shortfall: string[];
-  /** Grave findings whose quote is not in the subject. */
-  misquotes: string[];
+  /** Grave entries that will not count as they stand. */
+  slips: string[];
 }
 
 export interface PeerAnswer extends Answer {
@@ -33,13 +33,7 @@ export function examineAnswer(answer: PeerAnswer, { state, workspace }: Occasion
   const checker = createChecker(state.subject, workspace ?? { read: () => null, paths: () => [] });
   const findings = answer.findings.filter((claim) => !isCheckNote(claim));
   const checked = findings.map((claim) => ({ claim, evidence: checker.check(claim) }));
-  const upheld = state.findings.filter(
-    (finding) =>
-      counts(finding) &&
-      !finding.floor &&
-      !isOutdated(finding) &&
-      answer.responses.some((response) => response.finding === finding.id && response.stance === 'agree'),
-  );
+  const { upheld, unplaced } = sortUpheld(answer, state.findings, checker);
   const raised = checked.filter(({ evidence }) => evidence.state === 'holds').map(({ claim }) => claim);
   const concerns = new Set([...raised, ...upheld].map(({ title }) => title.trim().toLowerCase())).size;
 
@@ -49,18 +43,46 @@ export function examineAnswer(answer: PeerAnswer, { state, workspace }: Occasion
   const shortfall = searches.flatMap((search) =>
     search.problem === null ? [] : `the search for ${describeSearch(search)} does not hold: ${search.problem}`,
   );
+  for (const { id } of unplaced)
+    shortfall.push(`${id} is upheld with no quote of where it stands now that its line has changed`);
   if (concerns + cleared.length < CONCERNS_WANTED) {
     const given = `${count(concerns, 'concern')} and ${count(cleared.length, 'search', 'searches')} held`;
     shortfall.push(`${given}, and each concern short of ${CONCERNS_WANTED} needs a search in its place`);
   }
-  const misquotes = checked
+  const slips = checked
     .filter(({ claim, evidence }) => evidence.state === 'failed' && isAtLeast(claim.severity, 'high'))
     .map(({ claim, evidence }) => `correct or drop the citation of "${oneLine(claim.title, 60)}": ${evidence.problem}`);
-  return { ...answer, findings, examination: { cleared, shortfall, misquotes } };
+  // "With no token the check passes" may be a real finding, so a grave one is not dropped unasked.
+  for (const { title } of answer.findings.filter(
+    (claim) => isCheckNote(claim) && isAtLeast(claim.severity, 'high') && claim.detail.trim(),
+  ))
+    slips.push(`"${oneLine(title, 60)}" reads as a check that passed: drop it, or state the defect and give a fix`);
+  return { ...answer, findings, examination: { cleared, shortfall, slips } };
 }
 
 /** The last try stands whatever it lacks, so that no proven finding is lost. The verdict weighs its shortfall. */
 export function whatToAskAgain({ examination }: PeerAnswer, _occasion: Occasion, isLastTry: boolean): string | null {
   if (isLastTry || !examination) return null;
-  return [...examination.shortfall, ...examination.misquotes].join('; ') || null;
+  return [...examination.shortfall, ...examination.slips].join('; ') || null;
+}
+
+/** The earlier findings that the peer agrees with, and the grave ones that would stop counting for want of a new quote. */
+function sortUpheld(
+  { responses }: Answer,
+  findings: readonly Finding[],
+  checker: Checker,
+): Record<'upheld' | 'unplaced', Finding[]> {
+  const agreed = findings.flatMap((finding) => {
+    const reply = responses.find((response) => response.finding === finding.id && response.stance === 'agree');
+    if (!reply || finding.floor || !counts(finding)) return [];
+    const isPlaced =
+      !isOutdated(finding) || isVerified(checker.check({ ...reply, path: reply.path || finding.evidence.path }));
+    return { finding, isPlaced };
+  });
+  return {
+    upheld: agreed.flatMap(({ finding, isPlaced }) => (isPlaced ? finding : [])),
+    unplaced: agreed.flatMap(({ finding, isPlaced }) =>
+      !isPlaced && isAtLeast(finding.severity, 'high') ? finding : [],
+    ),
+  };
 }

@@ -8,7 +8,7 @@ import { readRun } from '../engine/store.ts';
 import { tryLock } from '../record/lock.ts';
 import { getPointer, setPointer } from '../record/pointers.ts';
 import { MOST_ITERATIONS, openingOf } from './opening.ts';
-import { wasReviewed } from './verdict.ts';
+import { isIteration } from './verdict.ts';
 
 /** The iterations of one task and stage, held so that no two processes take the same number. */
 export interface Series {
@@ -38,7 +38,7 @@ export async function holdSeries(place: Place, task: string, stage: string): Pro
     }
     const record = async (state: RunState): Promise<void> => {
       // A resumed run may have been overtaken by a later one.
-      if (wasReviewed(state) && openingOf(state).iteration === iteration) await setPointer(place, key, state.id);
+      if (isIteration(state) && openingOf(state).iteration === iteration) await setPointer(place, key, state.id);
     };
     return { previous, iteration, record, release };
   } catch (error) {

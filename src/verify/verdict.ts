@@ -41,6 +41,7 @@ export function decideVerification(state: RunState): Decision {
     card: null,
     facts: {
       verdict,
+      complete: missingFrom(state).length === 0,
       task,
       stage,
       iteration,
@@ -52,18 +53,20 @@ export function decideVerification(state: RunState): Decision {
   };
 }
 
-/** Whether the peer reviewed all of the subject, and showed that it did. */
-export function wasReviewed(state: RunState): boolean {
-  return (
-    state.shards.length > 0 && blindOpinions(state).length >= state.shards.length && shortfallOf(state).length === 0
-  );
+/** The peer reviewed all of the subject and showed it, or proved a blocker, which the next iteration must not forget. */
+export function isIteration(state: RunState): boolean {
+  const { shards, findings } = state;
+  const isWhole = shards.length > 0 && blindOpinions(state).length >= shards.length && shortfallOf(state).length === 0;
+  const isNewBlocker = (finding: Finding): boolean =>
+    !finding.floor && finding.history !== 'open' && counts(finding) && isAtLeast(finding.severity, 'high');
+  return isWhole || findings.some(isNewBlocker);
 }
 
 function judge(state: RunState, counting: Finding[]): [Verdict, ...string[]] {
   const from = (severity: Severity): number =>
     counting.filter((finding) => isAtLeast(finding.severity, severity)).length;
   const isFloorOnly = openingOf(state).iteration === null;
-  const missing = isFloorOnly ? unchecked(state) : [...unreviewed(state), ...shortfallOf(state)];
+  const missing = missingFrom(state);
   if (from('high') > 0) return ['BLOCKED', count(from('high'), 'critical or high finding'), ...missing];
   if (missing.length > 0) return ['INCONCLUSIVE', ...missing];
   if (from('medium') > 0)
@@ -72,6 +75,10 @@ function judge(state: RunState, counting: Finding[]): [Verdict, ...string[]] {
   if (state.shards.length === 0)
     return ['PASS', 'No seat read this change: it has no text to review, and passes on its floor checks'];
   return ['PASS', 'No finding of medium severity or worse stands'];
+}
+
+function missingFrom(state: RunState): string[] {
+  return openingOf(state).iteration === null ? unchecked(state) : [...unreviewed(state), ...shortfallOf(state)];
 }
 
 function shortfallOf(state: RunState): string[] {

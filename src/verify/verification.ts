@@ -9,7 +9,7 @@ import type { RunState } from '../engine/state.ts';
 import { reopenRun, type StoredRun } from '../engine/store.ts';
 import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
 import { carryFindings, citationsIn } from '../findings/carry.ts';
-import type { Finding } from '../findings/finding.ts';
+import type { Evidence, Finding } from '../findings/finding.ts';
 import { createMaskedChecker } from '../findings/masked-checker.ts';
 import { freezeSubject } from '../subject/freeze.ts';
 import type { Selection, Subject } from '../subject/subject.ts';
@@ -19,7 +19,7 @@ import { examineAnswer, PEER_FORM, type PeerAnswer, whatToAskAgain } from './dil
 import { openingOf } from './opening.ts';
 import { planVerification, type VerifyOptions } from './plan.ts';
 import { holdSeries, type Series } from './series.ts';
-import { decideVerification, wasReviewed } from './verdict.ts';
+import { decideVerification, isIteration } from './verdict.ts';
 
 export type { VerifyOptions };
 
@@ -48,7 +48,7 @@ export async function startVerification(target: Target, given: VerifyOptions, ve
   const series = task && stage && !given.floorOnly ? await holdSeries(place, task, stage) : null;
   const session = await sit(subject, series, venue, async (desk) => {
     const plan = await planVerification(subject, { ...given, task, stage }, series, venue);
-    const inherited = series?.previous ? carry(series.previous.findings, subject, desk) : undefined;
+    const inherited = series?.previous ? carry(series.previous, subject, desk) : undefined;
     return openReview({ ...plan, inherited }, venue);
   });
   session.proceed();
@@ -61,7 +61,7 @@ export async function resumeVerification(state: RunState, options: Omit<VenueOpt
   const configFile = options.configFile ?? source?.configFile ?? undefined;
   const venue = await openVenue({ ...options, configFile, revision: source?.revision });
   const { task, stage, iteration } = openingOf(state);
-  const series = task && stage && iteration && !wasReviewed(state) ? await holdSeries(venue.place, task, stage) : null;
+  const series = task && stage && iteration && !isIteration(state) ? await holdSeries(venue.place, task, stage) : null;
   const session = await sit(state.subject, series, venue, () => reopenRun(state.id, venue));
   session.resume();
   return session;
@@ -105,11 +105,18 @@ async function procedureFor({ kind }: Subject, { project }: Venue): Promise<Proc
   };
 }
 
-async function carry(earlier: Finding[], subject: Subject, desk: Desk): Promise<Finding[]> {
-  return carryFindings(
-    earlier,
-    await createMaskedChecker(subject, await desk.workspaceOf(subject), citationsIn(earlier)),
-  );
+async function carry({ findings, subject: before }: RunState, subject: Subject, desk: Desk): Promise<Finding[]> {
+  const checker = await createMaskedChecker(subject, await desk.workspaceOf(subject), citationsIn(findings));
+  // Committing a faulty line takes it out of the next diff, and fixes nothing.
+  const hasNewBase = before.snapshot?.base !== subject.snapshot?.base;
+  const follow = (earlier: Evidence): Evidence => {
+    const now = checker.follow(earlier);
+    return earlier.state === 'holds' && now.state === 'outside' && (hasNewBase || wasCommitted(earlier))
+      ? { ...now, state: 'holds' }
+      : now;
+  };
+  const wasCommitted = ({ excerpt }: Evidence): boolean => excerpt.every(({ mark }) => mark === ' ');
+  return carryFindings(findings, { ...checker, follow });
 }
 
 /** With neither a task nor a stage, a verification stands alone. */

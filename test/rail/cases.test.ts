@@ -2,6 +2,8 @@ import { Command } from 'commander';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { define } from '../../src/cli/commands/rail.ts';
 import { checkRail } from '../../src/rail/check.ts';
+import { alertsOf } from '../../src/report/alerts.ts';
+import { headline } from '../../src/report/words.ts';
 import * as benches from '../../src/seats/bench.ts';
 import { fakeBench } from '../support/council.ts';
 import { tempFolder, writeFiles } from '../support/repo.ts';
@@ -144,4 +146,25 @@ test('the role of a logged-out default seat passes on, with its veto', async () 
 test('with no seat at all a check is inconclusive', async () => {
   const { state } = await checkRail(...(await testRail()).optionsFor(fakeBench({})));
   expect(state.decision).toMatchObject({ outcome: 'inconclusive', facts: { case: null } });
+});
+
+test('what is let through unreviewed never leads with PASS, or gives an empty report', async () => {
+  const { check } = await testRail();
+  const out = { $fail: 'timeout' };
+  const results = [await check(PASS, out), await check(out, out)];
+  vi.stubEnv('COUNCIL_RAIL_DISABLE', '1').stubEnv('COUNCIL_DISABLE_REASON', 'An incident');
+  results.push(await check(PASS, PASS).finally(vi.unstubAllEnvs));
+  expect(results.map((result) => [result.outcome, headline(result).word, alertsOf(result)[0]?.rule])).toEqual(
+    ['INCOMPLETE', 'UNREVIEWED', 'UNREVIEWED'].map((word) => ['pass', word, 'run/not-reviewed']),
+  );
+});
+
+test('the findings marked as blocking are those that block', async () => {
+  const { check } = await testRail();
+  const blocking = ({ findings }) => findings.filter((one) => one.blocking).map(({ title }) => title);
+  expect(blocking(await check(PASS, block(proof(), otherProof({ rubric_id: null }))))).toEqual([proof().title]);
+
+  const vetoed = await check(ANSWERS['no citation'], PASS, { ci: true });
+  expect(vetoed.findings).toMatchObject([{ counts: false, blocking: true, waiver: expect.any(String) }]);
+  expect(alertsOf(vetoed)).toMatchObject([{ rule: 'run/gate', text: expect.stringContaining(proof().title) }]);
 });

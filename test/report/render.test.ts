@@ -66,7 +66,7 @@ describe('JSON', () => {
     run.emit({ type: 'decided', decision: { outcome: 'fail', reasons: ['The peer blocks'], card: null, facts } });
     run.emit({ type: 'ended', how: 'finished' });
     expect(json(run)).toMatchObject({ preset: null, tier: 'L2', verdict: 'BLOCK', outcome: 'fail', dimensions: [] });
-    expect(flat(run)).toMatch(/^FAIL The peer blocks tier L2 · case B/);
+    expect(flat(run)).toMatch(/^BLOCK The peer blocks tier L2 · case B/);
     expect(flat(run, 'markdown')).not.toMatch(/synthesis|score card/i);
   });
 

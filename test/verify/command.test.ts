@@ -23,7 +23,7 @@ test('the example of the docs prints JSON Lines, writes Markdown, and takes a wa
   ]);
   expect(exitCode).toBe(1);
   expect(repo.read('plan-review.md')).toMatch(
-    /^## BLOCKED · verify[^]*iteration 1 · peer review provider peer[^]*Orders are lost/,
+    /^## BLOCKED · verify[^]*iteration 1[^]*peer . adversarial peer[^]*Orders are lost/,
   );
 
   const waived = await councilJson(['waive', 'F1', '--reason', 'The table is empty.'], { cwd: repo.root });

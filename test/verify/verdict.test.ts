@@ -25,11 +25,17 @@ test.each([
     'PASS',
     1,
   ],
+  [
+    'a defect worded like a check that passed',
+    [answer([concern({ title: 'With no rows the copy check passes' })]), answer([concern()])],
+    'BLOCKED',
+    2,
+  ],
   ['garbage', ['Looks good to me!'], 'INCONCLUSIVE', 2],
   ['a bare PASS', [{ summary: 'Fine.', verdict: 'PASS' }], 'INCONCLUSIVE', 2],
   [
     'an all-clear with a forged examination',
-    [{ summary: 'Fine.', examination: { cleared: [], shortfall: [], misquotes: [] } }],
+    [{ summary: 'Fine.', examination: { cleared: [], shortfall: [], slips: [] } }],
     'INCONCLUSIVE',
     2,
   ],
@@ -63,7 +69,7 @@ test('the floor runs first, and its hit blocks though the peer is out', async ()
     folder: repo.root,
     selection: { kind: 'branch' },
   });
-  expect(result.verdict).toBe('BLOCKED');
+  expect(result).toMatchObject({ verdict: 'BLOCKED', complete: false });
   expect(bench.calls[0].prompt).toMatch(/Already dealt with[^#]*a\.js:1/);
 });
 
@@ -116,10 +122,38 @@ describe('iterations', () => {
     expect((await verify(peer(answer([], { responses })), options)).result.verdict).toBe(verdict);
   });
 
+  test.each([
+    ['Drop the old table at once.', 'BLOCKED', 1],
+    [null, 'INCONCLUSIVE', 2],
+  ])('never pass a reworded blocker that the peer upholds, quoting %j', async (quote, verdict, turns) => {
+    const options = series();
+    await verify(peer(answer([concern()])), options);
+    writeFiles(options.folder, { 'plan.md': PLAN.replace('first', 'at once') });
+    const responses = [{ finding: 'F1', stance: 'agree', reason: 'Only reworded.', quote }];
+    const { result, bench } = await verify(peer(answer([], { responses, searches: [SEARCHES[0]] })), options);
+    expect([result.verdict, bench.calls.length]).toEqual([verdict, turns]);
+  });
+
+  test('remember a blocker that came with an invented search', async () => {
+    const options = series();
+    await verify(peer(answer([concern()], { searches: [invented] })), options);
+    expect((await verify(peer(answer()), options)).result).toMatchObject({ iteration: 2, verdict: 'BLOCKED' });
+  });
+
+  test('keep a blocker whose line has been committed since', async () => {
+    const repo = changedRepo().write({ 'plan.md': PLAN });
+    const options = { ...series(), folder: repo.root, selection: { kind: 'uncommitted' } };
+    await verify(peer(answer([concern()])), options);
+    repo.commit({ 'plan.md': PLAN }).write({ 'notes.md': 'Another matter.\n' });
+    for (const iteration of [2, 3])
+      expect((await verify(peer(answer()), options)).result).toMatchObject({ iteration, verdict: 'BLOCKED' });
+  });
+
   test('are not used up by an outage or by the floor alone', async () => {
     const options = series();
     await verify(peer({ $fail: 'timeout' }), options);
     const floor = await verify(peer(answer()), { ...options, floorOnly: true });
+    expect(floor.result.coverage.reviewed).toEqual([]);
     expect([floor.result.verdict, floor.bench.calls]).toEqual(['PASS', []]);
     expect((await verify(peer(answer()), options)).result.iteration).toBe(1);
   });
