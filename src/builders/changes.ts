@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
-import { CouncilError } from '../common/errors.ts';
 import { splitFields } from '../git/run.ts';
 import { BYPRODUCTS } from './byproducts.ts';
 import { type SealedGit, scratchIndex } from './sealed-git.ts';
-import { openGit, tipOf, type Worktree } from './worktree.ts';
+import { openGit, requirePresent, tipOf, type Worktree } from './worktree.ts';
 
 export interface ChangedFile {
   path: string;
@@ -26,12 +24,7 @@ const KINDS: Record<string, ChangedFile['kind']> = { '120000': 'symlink', '16000
 
 /** What really changed since a commit: committed, staged, unstaged and untracked. */
 export async function readChanges(worktree: Worktree, since = worktree.start): Promise<Changes> {
-  if (!existsSync(worktree.folder) || !existsSync(worktree.gitDir)) {
-    throw new CouncilError(
-      `The builder's worktree ${worktree.folder} is gone.`,
-      worktree.branch ? `Its commits are on the branch ${worktree.branch}. Start again from there.` : 'Start again.',
-    );
-  }
+  requirePresent(worktree, worktree.folder);
   const sealed = await openGit(worktree);
   const tree = await captureTree(sealed, tipOf(worktree));
   return { tree, files: await listChanged(sealed, since, tree) };

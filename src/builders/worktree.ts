@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { CouncilError } from '../common/errors.ts';
 import type { World } from '../common/world.ts';
 import type { Place } from '../config/place.ts';
 import { readStored } from '../record/files.ts';
@@ -33,8 +35,23 @@ export interface AuditContext {
 /** The newest commit that reached the user's checkout. Git keeps such a ref apart for each worktree. */
 export const DELIVERED = 'refs/worktree/council/delivered';
 
-export async function openGit({ folder, gitDir }: Pick<Worktree, 'folder' | 'gitDir'>): Promise<SealedGit> {
+type Located = Pick<Worktree, 'folder' | 'gitDir'> & Partial<Pick<Worktree, 'branch'>>;
+
+export async function openGit(worktree: Located): Promise<SealedGit> {
+  const { folder, gitDir } = worktree;
+  requirePresent(worktree, gitDir);
   return sealGit(gitDir, { GIT_DIR: gitDir, GIT_WORK_TREE: folder });
+}
+
+/** People delete worktrees by hand, and git then prunes its own part of them. */
+export function requirePresent({ folder, branch }: Located, part: string): void {
+  if (existsSync(part)) return;
+  throw new CouncilError(
+    `The builder's worktree ${folder} is gone.`,
+    branch
+      ? `Its commits are on the branch ${branch}. Take what you want from there with git, and start a new run.`
+      : 'Discard what is left of it, and start again.',
+  );
 }
 
 /** The ref that council's commits move. */

@@ -8,7 +8,7 @@ import { type Ledger, type RunChoice, readPhaseState, requireOpenPhase, withLedg
 import { type Briefing, briefingOf } from './results.ts';
 import { type Outset, type PhaseState, progressOf } from './state.ts';
 import { noteAltered } from './status.ts';
-import { commitFrozen, markWork, openFrozen, runCommands, type Watch } from './work.ts';
+import { commitFrozen, freezeTree, markWork, openFrozen, runCommands, type Watch } from './work.ts';
 
 /** Opens the current phase and gives the builder's brief. Repeating it changes nothing. */
 export async function beginPhase(venue: Venue, options: RunChoice & Watch = {}): Promise<Briefing> {
@@ -32,9 +32,11 @@ export async function begin(ledger: Ledger, venue: Venue, watch: Watch): Promise
   const message = `Begin ${phase.id}`;
   const found = await markWork(state, venue, message);
   const baseline = await runCommands(phase.verification, state, venue, watch);
-  // Marked again, so that what the commands leave behind is not the builder's.
-  const now = baseline.length > 0 && !state.worktree ? await markWork(state, venue, message) : found;
-  const outset = { ...(await takeInDrift(state, found, now, venue)), baseline, rulings: state.rulings.length };
+  // Frozen again, so that what the commands leave behind is not the builder's.
+  const checkout = state.worktree ? null : await freezeTree(venue);
+  const now = checkout ? await commitFrozen(checkout.tree, venue, message) : found;
+  const unread = checkout?.leftOut.map(({ digest }) => digest) ?? [];
+  const outset = { ...(await takeInDrift(state, found, now, venue)), baseline, unread, rulings: state.rulings.length };
   await ledger.record({ type: 'began', outset });
   return ledger.state;
 }

@@ -1,8 +1,10 @@
 import { applyWork, mergeWork } from '../builders/deliver.ts';
 import { removeWorktree } from '../builders/remove.ts';
+import { tipOf } from '../builders/worktree.ts';
 import { CouncilError } from '../common/errors.ts';
 import { count } from '../common/text.ts';
 import type { Venue } from '../engine/venue.ts';
+import { tryGit } from '../git/run.ts';
 import { whoActs } from '../record/identity.ts';
 import { maskSecrets } from '../subject/secrets.ts';
 import { type Ledger, type RunChoice, withLedger } from './ledger.ts';
@@ -55,5 +57,6 @@ async function tidy(ledger: Ledger, discard: boolean): Promise<string[]> {
     return [`${error.message} \`council phase close --discard\` throws it away.`];
   }
   await ledger.record({ type: 'moved', worktree: null });
-  return [];
+  const isLeft = await tryGit(worktree.root, ['rev-parse', '--verify', '-q', tipOf(worktree)]);
+  return isLeft ? [`The builder's commits stay on the branch ${worktree.branch}.`] : [];
 }

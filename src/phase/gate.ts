@@ -1,11 +1,8 @@
-import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
-import { listChanged } from '../builders/changes.ts';
 import { insideOf } from '../builders/protected-paths.ts';
 import type { SealedGit } from '../builders/sealed-git.ts';
 import { oneLine } from '../common/text.ts';
 import type { Venue } from '../engine/venue.ts';
-import { runGit, splitFields } from '../git/run.ts';
+import { splitFields } from '../git/run.ts';
 import { SKIPPED } from '../subject/skip.ts';
 import type { Subject, SubjectFile } from '../subject/subject.ts';
 import { checkCommands, checkDispositions } from './check-claims.ts';
@@ -14,9 +11,10 @@ import { findHidden } from './hidden.ts';
 import type { Packet } from './packet.ts';
 import type { Phase } from './plan/parse.ts';
 import type { CommandResult, Target } from './ruling.ts';
+import { runChecks } from './run-checks.ts';
 import { type Outset, type PhaseState, progressOf } from './state.ts';
 import { PERMISSIONS } from './watch.ts';
-import { folderOf, freezeTree, freezeWork, openFrozen, runCommands, type Watch } from './work.ts';
+import { folderOf, freezeWork, openFrozen, openWork, type Watch } from './work.ts';
 
 export interface Handover {
   state: PhaseState;
@@ -48,18 +46,12 @@ export async function inspect(handover: Handover, venue: Venue, watch: Watch): P
   const tree = whole.snapshot?.tree ?? '';
   const paperwork = await findPaperwork(handover, git);
   const isWork = ({ path }: { path: string | null }): boolean => !paperwork.includes(path ?? '');
-  const subject = { ...whole, files: whole.files.filter(isWork), hits: whole.hits.filter(isWork) };
+  const files = whole.files.filter((file) => isWork(file) && !outset.unread.includes(file.digest));
+  const subject = { ...whole, files, hits: whole.hits.filter(isWork) };
 
   const folder = folderOf(state);
   const where = { folder, cwd: state.worktree ? folder : venue.place.cwd };
-  const writtenAt = (path: string): number | undefined =>
-    lstatSync(join(folder, path), { throwIfNoEntry: false })?.mtimeMs;
-  const times = new Map(subject.files.map(({ path }) => [path, writtenAt(path)]));
-  const commands = await runCommands(phase.verification, state, venue, watch);
-  const after = commands.length > 0 && !state.worktree ? await freezeTree(venue) : tree;
-  // What the commands write now, they also wrote when the builder ran them.
-  const rewritten = [...times].filter(([path, time]) => writtenAt(path) !== time).map(([path]) => path);
-  const written = [...new Set([...rewritten, ...(await listChanged(git, tree, after)).map(({ path }) => path)])];
+  const { commands, written } = await runChecks({ state, verification: phase.verification, subject }, venue, watch);
   const noted = state.rulings.slice(0, outset.rulings).flatMap(({ known }) => known);
   const hidden = (await findHidden(state)).map(({ path }) => path).filter((path) => !noted.includes(path));
   const isIgnored = ({ skipped }: SubjectFile): boolean => skipped === SKIPPED.ignored;
@@ -73,9 +65,9 @@ export async function inspect(handover: Handover, venue: Venue, watch: Watch): P
   ];
   const ignoredAmong = async (paths: string[]): Promise<string[]> => {
     const input = paths.map((path) => `${path}\0`).join('');
-    return input
-      ? splitFields((await runGit(state.root, ['check-ignore', '-z', '--stdin'], { input })).stdout.toString())
-      : [];
+    if (input === '') return [];
+    const { stdout } = await (await openWork(state)).run(['-C', folder, 'check-ignore', '-z', '--stdin'], { input });
+    return splitFields(stdout.toString());
   };
   const misreported = await checkFiles(packet.files_touched, { ...where, files: subject.files, excused, ignoredAmong });
   const resolve = (entry: string, paths: string[]): string[] => meantBy(entry, paths, where);

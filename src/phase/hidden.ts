@@ -1,11 +1,12 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { type SealedGit, sealGit } from '../builders/sealed-git.ts';
-import { openGit } from '../builders/worktree.ts';
 import { splitFields } from '../git/run.ts';
 import { readText } from '../record/files.ts';
 import { isByproduct } from './check-files.ts';
 import type { PhaseState } from './state.ts';
+import { folderOf, openWork } from './work.ts';
 
 /** An ignored file or folder, and the rule that keeps it out of every diff. */
 interface Ignored {
@@ -36,9 +37,10 @@ export async function readIgnoreRules(root: string, commonDir: string): Promise<
 }
 
 /** What rules that were added since the run started keep out of the diff. */
-export async function findHidden({ worktree, root, ignoreRules }: PhaseState): Promise<Ignored[]> {
-  const ignored = await listIgnored(await (worktree ? openGit(worktree) : sealGit(root)), worktree?.folder ?? root);
-  const known = new Set(ignoreRules);
+export async function findHidden(state: PhaseState): Promise<Ignored[]> {
+  if (!existsSync(folderOf(state))) return [];
+  const ignored = await listIgnored(await openWork(state), folderOf(state));
+  const known = new Set(state.ignoreRules);
   return ignored.filter((entry) => !known.has(keyOf(entry)) && !isByproduct(entry.path));
 }
 

@@ -32,7 +32,7 @@ export async function initPhases(venue: Venue, options: InitOptions): Promise<St
   const { place, world } = venue;
   const charter = await drawCharter(venue, options);
   return withLock(join(place.stateFolder, 'phase-init.lock'), async () => {
-    await requireNoActiveRun(venue);
+    const earlier = await requireNoActiveRun(venue);
     const held = createRun<PhaseEvent>(place, 'phase', world, (run) => ({
       ...charter,
       type: 'started',
@@ -47,7 +47,7 @@ export async function initPhases(venue: Venue, options: InitOptions): Promise<St
       await setPointer(place, activeKey(place), held.id);
       const state = foldPhases(held.events);
       held.summarize(summaryOf(state));
-      return statusResult(state, [...venue.project.notes, ...plan.notes, ...noteSameSeat(charter)]);
+      return statusResult(state, [...venue.project.notes, ...plan.notes, ...noteSameSeat(charter), ...earlier]);
     } finally {
       held.close();
     }
@@ -75,15 +75,21 @@ async function drawCharter(venue: Venue, options: InitOptions): Promise<Charter>
     configFile,
     protectedPaths: await readProtectedPaths(project, root),
     ignoreRules: await readIgnoreRules(root, commonDir),
-    startTree: await freezeTree(venue),
+    startTree: (await freezeTree(venue)).tree,
   };
   return { ...fixed, watched: { ...(await digestWatched(fixed, venue)), [THE_PLAN]: plan.digest } };
 }
 
-async function requireNoActiveRun({ place }: Venue): Promise<void> {
-  if ((await getPointer(place, activeKey(place))) === null) return;
+/** Gives a note if starting afresh leaves a HOLD behind. */
+async function requireNoActiveRun({ place }: Venue): Promise<string[]> {
+  if ((await getPointer(place, activeKey(place))) === null) return [];
   const state = await readPhaseState(place);
-  if (state.closed || (state.current === null && !awaitsDelivery(state))) return;
+  if (state.closed && state.hold && state.rulings.at(-1)?.head === null) {
+    return [
+      `Run ${state.id} was closed with ${state.hold.phase} on HOLD. This run does not review the work that it left.`,
+    ];
+  }
+  if (state.closed || (state.current === null && !awaitsDelivery(state))) return [];
   throw new CouncilError(
     `Run ${state.id} of "${state.plan.title}" is still open in this checkout.`,
     'See where it stands with `council phase status`, or end it with `council phase close`.',

@@ -33,6 +33,8 @@ export interface Outset {
   drift: string[];
   /** They were too much to review, so `base` holds them. */
   isDriftLeftOut: boolean;
+  /** Digests of what lay in the checkout and could not enter `base`, such as a nested repository. */
+  unread: string[];
   /** How many rulings came before. */
   rulings: number;
 }

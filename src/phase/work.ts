@@ -1,7 +1,7 @@
 import { commitWork } from '../builders/commit.ts';
 import { commitTree, type SealedGit, sealGit } from '../builders/sealed-git.ts';
 import { sweepWorktree } from '../builders/sweep.ts';
-import { headOf } from '../builders/worktree.ts';
+import { headOf, openGit } from '../builders/worktree.ts';
 import { CouncilError, EXIT } from '../common/errors.ts';
 import { freezeCommits } from '../engine/commit-subject.ts';
 import type { Venue } from '../engine/venue.ts';
@@ -12,7 +12,7 @@ import { freezeSubject } from '../subject/freeze.ts';
 import { openSnapshotObjects } from '../subject/stored-tree.ts';
 import type { Subject } from '../subject/subject.ts';
 import { resolveTarget } from '../subject/target.ts';
-import { freezeCheckout } from '../subject/working-tree.ts';
+import { type FrozenTree, freezeCheckout } from '../subject/working-tree.ts';
 import type { CommandResult } from './ruling.ts';
 import type { PhaseState } from './state.ts';
 
@@ -35,12 +35,11 @@ export function openFrozen({ place }: Venue): Promise<SealedGit> {
 /** The work as it stands, as a commit. The user's checkout, index and refs stay as they are. */
 export async function markWork(state: PhaseState, venue: Venue, message: string): Promise<string> {
   if (state.worktree) return commitWork(state.worktree, message, { ...venue, run: state.id });
-  return commitFrozen(await freezeTree(venue), venue, message);
+  return commitFrozen((await freezeTree(venue)).tree, venue, message);
 }
 
-export async function freezeTree({ place, project: { config } }: Venue): Promise<string> {
-  const store = openSnapshotObjects(place);
-  return (await withIndexCopy(store, (copy) => freezeCheckout(copy, { place, config }, false))).tree;
+export function freezeTree({ place, project: { config } }: Venue): Promise<FrozenTree> {
+  return withIndexCopy(openSnapshotObjects(place), (copy) => freezeCheckout(copy, { place, config }, false));
 }
 
 export async function commitFrozen(tree: string, venue: Venue, message: string): Promise<string> {
@@ -54,8 +53,13 @@ export async function freezeWork(state: PhaseState, base: string, description: s
   const { place, project } = venue;
   if (state.worktree) return freezeCommits(base, await headOf(state.worktree), description, venue);
   const target = await resolveTarget({ kind: 'uncommitted' }, place);
-  const range = target.range && { ...target.range, base, description };
+  const range = target.range && { ...target.range, base, description, hasFrozenBase: true };
   return freezeSubject({ ...target, range }, { place, config: project.config });
+}
+
+/** Git where the work is done. */
+export function openWork({ worktree, root }: PhaseState): Promise<SealedGit> {
+  return worktree ? openGit(worktree) : sealGit(root);
 }
 
 /** Runs commands that were trusted when the plan was loaded. A worktree, whose work is committed by now, is left as it was. */

@@ -15,7 +15,7 @@ export const PHASE_MARKS: Record<PhaseStatus, string> = {
 export function planLines(result: StatusResult): string[] {
   const phases = result.phases.flatMap((phase) => [
     '',
-    `${phase.id}: ${phase.title}`,
+    dotted([`${phase.id}: ${phase.title}`, phase.status !== 'pending' && phase.status.replace('_', ' ')]),
     ...labelled('goal', phase.goal === phase.title ? [] : [phase.goal]),
     ...labelled('paths', [phase.allowed_paths.join(', ') || 'any']),
     ...labelled('runs', phase.verification),

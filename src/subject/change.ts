@@ -45,8 +45,12 @@ export async function draftChange(store: ObjectStore, range: Range, setting: Set
   };
 }
 
-async function freezeSource(copy: ObjectStore, { source, head }: Range, setting: Setting): Promise<FrozenTree> {
-  if (source === 'checkout') return freezeCheckout(copy, setting, true);
+async function freezeSource(
+  copy: ObjectStore,
+  { source, head, hasFrozenBase }: Range,
+  setting: Setting,
+): Promise<FrozenTree> {
+  if (source === 'checkout') return freezeCheckout(copy, setting, !hasFrozenBase);
   const dirty = await listOwnDirty(copy, setting.place);
   if (source === 'commit') {
     const tree = await git(copy.root, ['rev-parse', `${head}^{tree}`]);

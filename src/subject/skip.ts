@@ -12,6 +12,7 @@ export const SKIPPED = {
   lock: 'lock file',
   generated: 'generated',
   binary: 'binary',
+  large: 'too large to read',
   submodule: 'submodule: its content is out of view',
   nested: 'nested repository: its content is out of view',
   ignored: 'untracked, and ignored by a rule that this change adds',

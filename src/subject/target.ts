@@ -14,6 +14,8 @@ export interface Range {
   branch: string | null;
   description: string;
   background?: Subject['background'];
+  /** The base is a frozen checkout, so an untracked file need not be new. */
+  hasFrozenBase?: boolean;
 }
 
 /** A selection with its names resolved to commits. */

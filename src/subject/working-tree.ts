@@ -63,7 +63,7 @@ export async function freezeCheckout(
       candidates.filter((file) => !left.has(file)),
     ),
     isCheckout: true,
-    leftOut: [...left].flatMap(nameLeftOut),
+    leftOut: [...left].map(nameLeftOut),
     notes: noteOn(conflicted, 'Git lists unresolved conflicts, taken as they stand in the checkout'),
   };
 }
@@ -102,8 +102,7 @@ function readStart(file: Buffer): Buffer {
   }
 }
 
-function nameLeftOut({ path, size, modified, skipped, state }: Candidate): SubjectFile[] {
-  if (!skipped) return [];
-  const file = namedOnly(path, skipped, digest([path, size, modified]));
-  return [state === 'untracked' ? file : { ...file, status: 'modified' }];
+function nameLeftOut({ path, size, modified, skipped, state }: Candidate): SubjectFile {
+  const file = namedOnly(path, skipped ?? SKIPPED.large, digest([path, size, modified]));
+  return state === 'untracked' ? file : { ...file, status: 'modified' };
 }

@@ -42,6 +42,20 @@ test("a seat builds both phases apart from the user's files, which change only o
   expect(existsSync(worktree.folder)).toBe(false);
 });
 
+test('a worktree that was deleted by hand is reported with the branch that holds its work', async () => {
+  const { repo, venue, status } = await startPhases({
+    build: writes({ 'src/add.js': RIGHT }),
+    review: { $fail: 'quota' },
+  });
+  await expect(drive(venue)).rejects.toMatchObject({ exitCode: 3 });
+  const { folder, branch } = (await status()).worktree;
+  repo.git('worktree', 'remove', '--force', folder);
+  await expect(drive(venue)).rejects.toMatchObject({ remedy: expect.stringContaining(branch) });
+  expect((await status()).status).toBe('in_progress');
+  expect((await closePhases(venue)).warnings.join()).toContain(branch);
+  expect(repo.git('show', `${branch}:src/add.js`)).toBe(RIGHT.trim());
+});
+
 test('a seat that edits the plan or a hook is put on HOLD, and the hook does not run', async () => {
   const hook = (text) => ({ '.githooks/pre-commit': `#!/bin/sh\n${text}\n` });
   const build = (request, options) =>

@@ -43,3 +43,11 @@ test("what checks leave in a seat's worktree is not delivered as its work", asyn
   expect((await closePhases(venue, { work: 'apply' })).worktree).toBeNull();
   expect(repo.git('status', '--porcelain', '-uall').split('\n')).toEqual(['?? src/add.js', '?? src/double.js']);
 });
+
+test("what lay untracked in the checkout before the phase is neither the builder's nor too much to review", async () => {
+  const { repo, begin, submit } = await startPhases({ mine: { 'data.csv': '1,2,3\n'.repeat(400_000) } });
+  repo.git('init', '-q', 'clone');
+  await begin();
+  repo.write({ 'src/add.js': RIGHT });
+  expect(await submit()).toMatchObject({ decision: 'PASS', warnings: [] });
+});
