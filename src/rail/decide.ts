@@ -7,7 +7,7 @@ import { type Case, labelOf } from './ledger.ts';
 import { missingFrom } from './proof.ts';
 import { explain } from './reasons.ts';
 import { isGrave } from './stance.ts';
-import { disabledBecause, type Terms, termsOf } from './terms.ts';
+import { advisoryOf, disabledBecause, type Terms, termsOf } from './terms.ts';
 
 type Verdict = Pick<Decision, 'outcome' | 'reasons'>;
 
@@ -31,7 +31,7 @@ export function decideRail(state: RunState): Decision {
     card: null,
     facts: {
       ...(verdict.outcome === 'pass' && reservationOf(state, hearing)),
-      ...factsOf(hearing, terms),
+      ...factsOf(state, hearing),
       complete: seats.outcome !== 'inconclusive' && !hearing.primary?.out && !hearing.peer?.out,
       needs_adr: guarded,
     },
@@ -69,7 +69,8 @@ function reservationOf({ turns }: RunState, hearing: Hearing): { verdict: string
   return { verdict: turns.some(({ answer }) => answer) ? 'INCOMPLETE' : 'UNREVIEWED' };
 }
 
-function factsOf(hearing: Hearing, terms: Terms): Decision['facts'] {
+function factsOf(state: RunState, hearing: Hearing): Decision['facts'] {
+  const terms = termsOf(state);
   const { primary, peer, proven, overlap } = hearing;
   const unproven = hearing.case === "B'" ? (peer?.grounds ?? []).filter(({ lifted }) => !lifted) : [];
   return {
@@ -83,7 +84,7 @@ function factsOf(hearing: Hearing, terms: Terms): Decision['facts'] {
       peer: peer?.participant.id ?? null,
       out: [primary, peer].flatMap((stance) => (stance?.out ? stance.participant.id : [])),
       overlap,
-      advisory: terms.advisory,
+      advisory: advisoryOf(state),
       matrix: terms.roles,
       proven: proven.map(({ finding, rubric, blocks, until, docket }) => ({
         finding: finding.id,

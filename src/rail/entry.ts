@@ -3,11 +3,11 @@ import { waiverFor } from '../findings/waivers.ts';
 import { hear } from './cases.ts';
 import { shownCase } from './decide.ts';
 import type { CheckEntry } from './ledger.ts';
-import { termsOf } from './terms.ts';
+import { advisoryOf, termsOf } from './terms.ts';
 
 /** What the audit chain keeps of a decided check. */
 export function checkEntry(state: RunState): CheckEntry {
-  const { tier, archetype, advisory, asOf } = termsOf(state);
+  const { tier, archetype, asOf } = termsOf(state);
   const hearing = hear(state);
   const { peer } = hearing;
   // Beside a veto the peer's proof decides nothing, so it starts no grace window and enters no rate.
@@ -21,7 +21,7 @@ export function checkEntry(state: RunState): CheckEntry {
     outcome: state.decision?.outcome ?? 'inconclusive',
     peer: peer?.participant.seat ?? null,
     peer_out: peer !== null && peer.out && peer.failure?.kind !== 'stopped',
-    advisory,
+    advisory: advisoryOf(state),
     sightings: proven.map(({ finding, source, rubric, blocks, docket }) => ({
       finding: finding.id,
       severity: source.severity,

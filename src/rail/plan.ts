@@ -65,6 +65,7 @@ export async function planRail(
     sandbox: archetype.reviewer_sandbox,
     rubrics,
     advisory,
+    advisorySeat: archetype.advisory_only ? null : (peer ?? null),
     dockets: docketsFor(subject, records),
     asOf,
     graceHours,

@@ -5,7 +5,7 @@ import { createMatcher } from '../findings/waiver-match.ts';
 import { type Hold, holdOf } from './grace.ts';
 import type { Docket } from './ledger.ts';
 import { type Ground, isGrave, type Stance } from './stance.ts';
-import { type Terms, termsOf } from './terms.ts';
+import { advisoryOf, type Terms, termsOf } from './terms.ts';
 
 /** A finding that the peer alone blocks on, with all three parts of a proof. */
 export interface Proven extends Ground, Hold {
@@ -41,7 +41,7 @@ export function provenBy(state: RunState, peer: Stance, primary: Stance | null):
       const [mark] = marksOf(ground.finding);
       const docket = terms.dockets.find((one) => one.mark === mark);
       const hold =
-        terms.advisory.length > 0
+        advisoryOf(state).length > 0
           ? { blocks: false, until: null, why: 'the peer only advises here' }
           : holdOf(ground.source.severity, docket, terms.asOf, terms.graceHours);
       return { ...ground, ...hold, docket, rubric: rubricOf(ground.source) };

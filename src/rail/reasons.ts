@@ -77,7 +77,7 @@ function unprovenVetoes(primary: Stance | null): string[] {
     .filter(({ finding, lifted }) => !lifted && !counts(finding))
     .map(
       ({ finding }) =>
-        `A veto needs no proof, so this blocks though its citation does not hold: ${finding.id} ${oneLine(finding.title, 200)}`,
+        `A veto needs no proof, so this blocks though its citation does not hold: ${finding.id} ${oneLine(`${finding.title}. ${finding.detail}`, 600)}`,
     );
 }
 

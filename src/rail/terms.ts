@@ -17,6 +17,8 @@ export interface Terms extends Tiering {
   rubrics: Rubric[];
   /** Why the peer only advises; empty when it can block. */
   advisory: string[];
+  /** The seat whose record gave those reasons; null when they hold for any peer. */
+  advisorySeat: string | null;
   /** Earlier case B findings in these files, as they stood at `asOf`. */
   dockets: Docket[];
   asOf: number;
@@ -39,4 +41,10 @@ export function disabledBecause({ rules }: RunState): string | null {
 /** A role is its persona's title, which a stand-in inherits. */
 export function holderOf(state: RunState, role: RailRole): Participant | null {
   return membersOf(state).find(({ persona }) => persona.title === role) ?? null;
+}
+
+/** Why the sitting peer only advises. A stand-in does not answer for the record of the seat that it replaced. */
+export function advisoryOf(state: RunState): string[] {
+  const { advisory, advisorySeat } = termsOf(state);
+  return advisorySeat && advisorySeat !== holderOf(state, 'peer')?.seat ? [] : advisory;
 }

@@ -143,6 +143,18 @@ test('the role of a logged-out default seat passes on, with its veto', async () 
   expect(state.decision.facts).toMatchObject({ case: 'C', rail: { primary: 'gemini' } });
 });
 
+test("a stand-in's proof blocks, though the peer that it replaced had become advisory", async () => {
+  const { check, optionsFor } = await testRail();
+  for (const outage of Array(3).fill({ $fail: 'timeout' })) await check(PASS, outage);
+  const bench = fakeBench({
+    claude: { rail: PASS },
+    codex: { rail: { $fail: 'logged_out' } },
+    gemini: { rail: block(proof()) },
+  });
+  const { state } = await checkRail(...optionsFor(bench));
+  expect(state.decision).toMatchObject({ outcome: 'fail', facts: { rail: { peer: 'gemini', advisory: [] } } });
+});
+
 test('with no seat at all a check is inconclusive', async () => {
   const { state } = await checkRail(...(await testRail()).optionsFor(fakeBench({})));
   expect(state.decision).toMatchObject({ outcome: 'inconclusive', facts: { case: null } });

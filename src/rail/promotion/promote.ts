@@ -30,7 +30,7 @@ export interface PromotionResult extends Tally {
   reviews: Grade[];
 }
 
-/** These say nothing of how well a seat reviews, so they end the run with no result: a low one would make the peer advisory. */
+/** These say nothing of how well a seat reviews, and a low result would make it advisory, so they give none. */
 const OUTAGES: ReadonlySet<FailureKind> = new Set([
   'not_installed',
   'logged_out',
