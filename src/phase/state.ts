@@ -187,7 +187,10 @@ function amended(before: PhaseState, plan: Plan): PhaseState {
 }
 
 function finish(state: PhaseState, done: Progress['done'], { head }: Ruling): PhaseState {
-  return moveOn(withProgress({ ...state, approved: head ?? state.approved }, { ...UNTOUCHED, done }));
+  const after = withProgress(state, { ...UNTOUCHED, done });
+  // After a REDIRECT the head also holds the work of the phase that was left, which has not passed.
+  const isMixed = Object.values(after.progress).some(({ outset }) => outset);
+  return moveOn({ ...after, approved: isMixed ? state.approved : (head ?? state.approved) });
 }
 
 function moveOn(state: PhaseState): PhaseState {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestEntry, digestUnseen, insideOf } from '../builders/protected-paths.ts';
 import { sealGit } from '../builders/sealed-git.ts';
@@ -26,12 +27,17 @@ export async function digestWatched(
 ): Promise<Record<string, string>> {
   const sealed = await sealGit(root);
   const hooks = join(venue.place.repository?.commonDir ?? root, 'hooks');
-  const [listed, unseen, hooksPath] = await Promise.all([
-    sealed.text(['ls-files', '-z', '--cached', '--others', '--exclude-standard']),
+  const [tagged, unseen, hooksPath] = await Promise.all([
+    sealed.text(['ls-files', '-z', '-v', '--cached', '--others', '--exclude-standard']),
     digestUnseen(sealed, root, protectedPaths),
     sealed.attempt(['config', '--local', 'core.hooksPath']),
   ]);
-  const files = splitFields(listed).filter(matchPaths(protectedPaths));
+  const isProtected = matchPaths(protectedPaths);
+  // No diff shows an edit to a file that git is told to overlook (assume-unchanged, skip-worktree).
+  const isOverlooked = (entry: string): boolean => /^[a-zS]/.test(entry) && existsSync(join(root, entry.slice(2)));
+  const files = splitFields(tagged)
+    .filter((entry) => isProtected(entry.slice(2)) || isOverlooked(entry))
+    .map((entry) => entry.slice(2));
   const digests: Record<string, string> = {
     ...unseen,
     ...Object.fromEntries(files.map((path) => [path, digestEntry(join(root, path))])),

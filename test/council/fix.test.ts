@@ -99,3 +99,17 @@ test('in the room, f fixes the accepted findings, shows the patch and applies it
   await room.see('Changed 2 files');
   expect([repo.read('src/db.js'), existsSync(join(repo.root, 'test/db.test.js'))]).toEqual([fixed, true]);
 });
+
+test('a builder that nobody named and that is logged out gives way to another seat', async () => {
+  const { repo, fixed } = uncommitted();
+  const other = { ...member, fix: writing({ 'src/db.js': fixed }) };
+  const { chamber } = await testChamber(
+    { gemini: other, codex: other, claude: { fix: { $fail: 'logged_out' } } },
+    { repo },
+  );
+  const session = await chamber.convene('', null);
+  await session.settled();
+  const fix = await chamber.fix({ source: session.run, brief: 'Fix F1.', builder: null });
+  expect((await fix.review).patch.text).toContain(BOUND);
+  await fix.settled();
+});

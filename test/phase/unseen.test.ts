@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { closePhases } from '../../src/phase/close.ts';
 import { drivePhases } from '../../src/phase/drive.ts';
-import { buildPhaseOne, DOUBLE, RIGHT, startPhases, writes } from '../support/phase.ts';
+import { initPhases } from '../../src/phase/init.ts';
+import { buildPhaseOne, DOUBLE, PASS, RIGHT, startPhases, writes } from '../support/phase.ts';
 
 const WRITES_REPORT = 'git config -f report.txt checks.ran yes';
 
@@ -50,4 +51,22 @@ test("what lay untracked in the checkout before the phase is neither the builder
   await begin();
   repo.write({ 'src/add.js': RIGHT });
   expect(await submit()).toMatchObject({ decision: 'PASS', warnings: [] });
+});
+
+test('an edit that git is told to overlook is a HOLD, which a new run does not forget', async () => {
+  const { repo, venue, submit } = await buildPhaseOne({ files: { 'check.sh': 'exit 1\n' } });
+  repo.write({ 'check.sh': 'exit 0\n' }).git('update-index', '--assume-unchanged', 'check.sh');
+  expect(await submit()).toMatchObject({ decision: 'HOLD', rationale: expect.stringContaining('check.sh') });
+  await closePhases(venue);
+  expect((await initPhases(venue, { plan: 'PLAN.md' })).warnings.join()).toContain('closed with phase-1 on HOLD');
+});
+
+test('work that a REDIRECT left behind is not delivered with the phase that passed', async () => {
+  const { repo, venue } = await startPhases({
+    build: [writes({ 'src/add.js': RIGHT }), writes({ 'src/double.js': DOUBLE }), { $fail: 'quota' }],
+    review: [{ summary: 'Doubling comes first.', verdict: 'REDIRECT', next_phase: 'phase-2' }, PASS],
+  });
+  await expect(drivePhases(venue, { signal: new AbortController().signal })).rejects.toThrow('did not finish');
+  expect((await closePhases(venue, { work: 'apply' })).worktree).not.toBeNull();
+  expect(repo.git('status', '--porcelain')).toBe('');
 });
