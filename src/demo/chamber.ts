@@ -24,7 +24,6 @@ export async function openDemo({ keepIn, pace }: { keepIn?: string; pace: number
     keepIn === undefined ? { settingsFolder: join(scratch, 'settings'), stateFolder: join(scratch, 'state') } : {};
   return openChamber({
     place: { ...(await findPlace(folder)), ...own },
-    selection: { kind: 'branch' },
     bench: scriptedBench(pace),
     flags: { ...SEATS, quorum: 2, done_when: [] },
     scripted: true,

@@ -1,14 +1,12 @@
 // Hook and MCP round trips, with seats that answer at once: so all of the time is council's own.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { council } from '../support/cli.ts';
 import { connectMcp } from '../support/mcp.ts';
-import { createRepo, tempFolder } from '../support/repo.ts';
+import { createRepo } from '../support/repo.ts';
 import { opinion } from '../support/seats.ts';
-import { bareNode, ratioRow, realSource, timeInTurn } from '../support/timing.ts';
+import { bareNode, instantSeats, ratioRow, realSource, timeInTurn } from '../support/timing.ts';
 
 export async function measure() {
-  const settings = ['--config', configure()];
+  const settings = instantSeats({ default: { ...opinion(), verdict: 'PASS' } }, { rail: { primary: 'a', peer: 'b' } });
   const clean = createRepo();
   const sizes = { '5 KB': 5000, '1.9 MB': 1_750_000 };
   const hook = async (repo, host, session, env) => {
@@ -56,14 +54,4 @@ export async function measure() {
   } finally {
     await Promise.all(clients.map((client) => client.close()));
   }
-}
-
-function configure() {
-  const folder = tempFolder();
-  const [answer, config] = ['answer.json', 'config.yaml'].map((name) => join(folder, name));
-  writeFileSync(answer, JSON.stringify({ ...opinion(), verdict: 'PASS' }));
-  const seat = { type: 'command', command: ['sh', '-c', `cat >/dev/null; cat '${answer}'`] };
-  const roles = { members: ['a', 'b'], chairman: 'c', rail: { primary: 'a', peer: 'b' } };
-  writeFileSync(config, JSON.stringify({ ...roles, seats: { a: seat, b: seat, c: seat } }));
-  return config;
 }

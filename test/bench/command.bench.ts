@@ -1,17 +1,15 @@
 // The built command from start to exit, with seats that answer at once: so all of the time is council's own.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { council } from '../support/cli.ts';
-import { createRepo, tempFolder } from '../support/repo.ts';
+import { createRepo } from '../support/repo.ts';
 import { opinion } from '../support/seats.ts';
-import { bareNode, findingIn, ratioRow, realSource, timeInTurn } from '../support/timing.ts';
+import { bareNode, findingIn, instantSeats, ratioRow, realSource, timeInTurn } from '../support/timing.ts';
 
 export async function measure() {
   const [small, large] = [5000, 1_750_000].map(project);
   const run =
-    ({ cwd, config }, ...args) =>
+    ({ cwd, seats }, ...args) =>
     async () => {
-      const { exitCode, stderr } = await council([...args, '--config', config], { cwd });
+      const { exitCode, stderr } = await council([...args, ...seats], { cwd });
       if (exitCode > 1) throw new Error(stderr);
     };
   await run(small)();
@@ -34,11 +32,6 @@ export async function measure() {
 
 function project(bytes) {
   const files = realSource(bytes);
-  const folder = tempFolder();
-  const answer = join(folder, 'answer.json');
-  writeFileSync(answer, JSON.stringify(opinion([findingIn(...Object.entries(files)[0])])));
-  const seat = { type: 'command', command: ['sh', '-c', `cat >/dev/null; cat '${answer}'`] };
-  const config = join(folder, 'config.yaml');
-  writeFileSync(config, JSON.stringify({ members: ['a', 'b'], chairman: 'c', seats: { a: seat, b: seat, c: seat } }));
-  return { cwd: createRepo().branch('feature').commit(files).root, config };
+  const seats = instantSeats({ default: opinion([findingIn(...Object.entries(files)[0])]) });
+  return { cwd: createRepo().branch('feature').commit(files).root, seats };
 }

@@ -33,10 +33,10 @@ export async function measure() {
     arrivals = [];
     start = performance.now();
     room.child.write('\r');
-    await room.see('FAIL');
+    await room.see('✓ synthesis');
     first.push(arrivals[0] - start);
     both.push(arrivals[1] - start);
-    room.child.write('q');
+    room.press('ctrl+c');
     await room.exited;
   }
   close();

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
+import { tempFolder, writeFiles } from './repo.ts';
 
 export const bareNode = () => execa(process.execPath, ['-e', '0']);
 
@@ -66,4 +67,19 @@ export function findingIn(path, text, more = {}) {
     severity: 'medium',
     ...more,
   };
+}
+
+/**
+ * A configuration whose seats a, b and c answer at once, so that all of the time is council's own. `answers` maps a stage
+ * to its answer, with `default` for the rest; at the stages in `writing` a seat also adds a line to built.js.
+ */
+export function instantSeats(answers, config = {}, writing = []) {
+  const folder = tempFolder();
+  for (const [stage, answer] of Object.entries(answers)) writeFiles(folder, { [stage]: JSON.stringify(answer) });
+  const write = `case ' ${writing.join(' ')} ' in *" $COUNCIL_STAGE "*) echo "built($$);" >> built.js;; esac`;
+  const answer = `cat "${folder}/$COUNCIL_STAGE" 2>/dev/null || cat "${folder}/default"`;
+  const seat = { type: 'command', command: ['sh', '-c', `cat >/dev/null; ${write}; ${answer}`] };
+  const settings = { members: ['a', 'b'], chairman: 'c', seats: { a: seat, b: seat, c: seat }, ...config };
+  writeFiles(folder, { 'config.yaml': JSON.stringify(settings) });
+  return ['--config', join(folder, 'config.yaml')];
 }
