@@ -1,4 +1,4 @@
-import type { Preset } from '../src/config/preset.ts';
+import type { Preset } from '../src/config/presets/preset.ts';
 import { pickerDialog } from './kit/picker-dialog.ts';
 import type { Controls, Screen } from './kit/screen.ts';
 import { bar, paragraphs } from './text/layout.ts';

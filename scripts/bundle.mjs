@@ -33,7 +33,7 @@ const { metafile } = await build({
 });
 writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), noticesOf(metafile));
 
-/** See SHIPPED_YAML in src/config/yaml-file.ts. */
+/** See SHIPPED_YAML in src/config/yaml/file.ts. */
 async function parseShippedYaml() {
   const { parse } = await import('yaml');
   const texts = ['presets', 'policies'].flatMap((folder) =>

@@ -1,5 +1,5 @@
 import { LABELS, type Label, type TriageIntent } from '../../src/engine/session.ts';
-import { needsAdr } from '../../src/engine/triage-adr.ts';
+import { needsAdr } from '../../src/engine/triage/adr.ts';
 import type { Finding } from '../../src/findings/finding.ts';
 import { pickerDialog } from '../kit/picker-dialog.ts';
 import { promptDialog } from '../kit/prompt-dialog.ts';

@@ -3,7 +3,7 @@ import { listedFacts } from '../../src/engine/decision.ts';
 import type { Participant } from '../../src/engine/events.ts';
 import { independenceOf, modelOf, showsGate, turnsOf, usageOf } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
-import { compact } from '../../src/report/words.ts';
+import { compact } from '../../src/report/words/run.ts';
 import { failureRows } from '../stream/transcript.ts';
 import { indented, paragraphs, rule } from '../text/layout.ts';
 import { titled } from '../text/marks.ts';

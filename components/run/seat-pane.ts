@@ -1,7 +1,7 @@
 import type { Participant } from '../../src/engine/events.ts';
 import { turnsOf, usageOf } from '../../src/engine/queries.ts';
 import type { RunState, Turn } from '../../src/engine/state.ts';
-import { compact } from '../../src/report/words.ts';
+import { compact } from '../../src/report/words/run.ts';
 import type { Content, Pane } from '../kit/pane.ts';
 import { bar, chained, rule } from '../text/layout.ts';
 import { clock, titled } from '../text/marks.ts';

@@ -1,5 +1,5 @@
 import { count, oneLine } from '../../src/common/text.ts';
-import type { Route } from '../../src/config/preset.ts';
+import type { Route } from '../../src/config/presets/preset.ts';
 import { toneOfVerdict } from '../../src/engine/decision.ts';
 import type { RunSummary } from '../../src/record/summary.ts';
 import { CHROME, drawBox, thumbOf } from '../kit/box.ts';

@@ -1,4 +1,4 @@
-import type { Answer } from '../../src/engine/answer.ts';
+import type { Answer } from '../../src/engine/answers/answer.ts';
 import type { RunEvent } from '../../src/engine/events.ts';
 import { type Turn, turnId } from '../../src/engine/state.ts';
 import type { Finding } from '../../src/findings/finding.ts';

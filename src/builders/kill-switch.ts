@@ -1,6 +1,6 @@
 import { CouncilError } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
-import { type AuditRecord, appendAudit } from '../record/audit.ts';
+import { type AuditRecord, appendAudit } from '../record/audit/audit.ts';
 import type { AuditContext } from './worktree.ts';
 
 const KILL_SWITCHES = ['COUNCIL_BUILDER_WRITE_DISABLE', 'COUNCIL_RAIL_DISABLE'] as const;

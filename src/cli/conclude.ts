@@ -36,6 +36,6 @@ export async function concludeRun(
 async function reportToRunner(state: RunState): Promise<void> {
   if (!inActions() || state.scripted) return;
   const { reportToActions } = await import('../github/actions.ts');
-  const { resultOf } = await import('../report/result.ts');
+  const { resultOf } = await import('../report/result/result.ts');
   reportToActions(resultOf(state));
 }

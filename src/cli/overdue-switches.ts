@@ -1,7 +1,7 @@
 import { findOverdueSwitches } from '../builders/kill-switch.ts';
 import { realWorld } from '../common/world.ts';
 import type { Place } from '../config/place.ts';
-import { readAudit } from '../record/audit.ts';
+import { readAudit } from '../record/audit/audit.ts';
 import type { Health } from '../seats/doctor/health.ts';
 
 /** A warning for each kill switch that has been in use too long. A broken chain is for `audit verify` to report. */

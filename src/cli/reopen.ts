@@ -3,7 +3,7 @@ import { findPlace, type Place } from '../config/place.ts';
 import { type Chamber, openChamber } from '../council/chamber.ts';
 import type { ReviewSession } from '../engine/review-session.ts';
 import type { RunState } from '../engine/state.ts';
-import { readRun } from '../engine/store.ts';
+import { readRun } from '../engine/store/store.ts';
 import type { ConfigFlags } from './options.ts';
 
 /** A stored council, ready to go on. Null is the latest. */

@@ -3,9 +3,9 @@ import { realWorld } from '../common/world.ts';
 import type { Place } from '../config/place.ts';
 import type { TriageIntent } from '../engine/session.ts';
 import type { RunState } from '../engine/state.ts';
-import { reopenRun } from '../engine/store.ts';
-import { applyTriage, triageRefusal } from '../engine/triage.ts';
-import { requireAdr } from '../engine/triage-adr.ts';
+import { reopenRun } from '../engine/store/store.ts';
+import { requireAdr } from '../engine/triage/adr.ts';
+import { applyTriage, triageRefusal } from '../engine/triage/apply.ts';
 import { DECIDERS } from './deciders.ts';
 
 /** Applies intents to a stored run, or none of them if one is refused, and gives the run as it then stands. */

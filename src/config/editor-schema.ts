@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { DEFAULTS, layerSchema } from './config-schema.ts';
 import { valueAt } from './merge.ts';
-import { presetSchema } from './preset-schema.ts';
+import { presetSchema } from './presets/schema.ts';
 
 /** JSON Schemas for editors, made from the schemas that read the files, so that the two cannot drift apart. */
 export function renderEditorSchema(kind: 'config' | 'preset'): string {

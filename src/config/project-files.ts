@@ -4,7 +4,7 @@ import { CouncilError, messageOf } from '../common/errors.ts';
 import { isSecretFile } from '../common/secret-files.ts';
 import { git, runGit } from '../git/run.ts';
 import type { Place } from './place.ts';
-import { MAX_FILE_BYTES, tooLarge } from './yaml-file.ts';
+import { MAX_FILE_BYTES, tooLarge } from './yaml/file.ts';
 
 /** Text by path from the project's root. A file that may not be read holds the reason, for whoever needs that file. */
 export type ProjectFiles = Map<string, string | CouncilError>;

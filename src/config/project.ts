@@ -3,16 +3,16 @@ import type * as z from 'zod';
 import { digest } from '../common/hash.ts';
 import type { Config } from './config.ts';
 import { DEFAULTS } from './config-schema.ts';
-import { readPersona, readPolicy } from './library.ts';
 import { overlay, valueAt } from './merge.ts';
 import type { Place } from './place.ts';
-import type { Persona, Preset } from './preset.ts';
-import { readPreset, readPresets } from './presets.ts';
+import { readPersona, readPolicy } from './presets/library.ts';
+import type { Persona, Preset } from './presets/preset.ts';
+import { readPreset, readPresets } from './presets/read.ts';
 import type { ProjectFiles } from './project-files.ts';
 import { noteDifferences, readNamedLayer, readProjectLayer, readRuleFiles } from './rule-files.ts';
 import { readSettings } from './settings.ts';
-import { type Grant, listGrants, refuseUntrusted, seatsNamedIn, withoutSeats } from './trust.ts';
-import { readTrust } from './trust-store.ts';
+import { type Grant, listGrants, refuseUntrusted, seatsNamedIn, withoutSeats } from './trust/grants.ts';
+import { readTrust } from './trust/store.ts';
 
 export interface ProjectOptions {
   place: Place;

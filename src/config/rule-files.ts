@@ -3,7 +3,7 @@ import { CouncilError, codeOf, messageOf } from '../common/errors.ts';
 import { type Layer, layerSchema } from './config-schema.ts';
 import type { Place } from './place.ts';
 import { decode, type ProjectFiles, readProjectFiles, textOf } from './project-files.ts';
-import { MAX_FILE_BYTES, parseYamlFile, tooLarge } from './yaml-file.ts';
+import { MAX_FILE_BYTES, parseYamlFile, tooLarge } from './yaml/file.ts';
 
 export const CONFIG_FILE = 'council.config.yaml';
 export const CONFIG_FILES = [CONFIG_FILE, 'council.config.yml'];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type Conf from 'conf';
 import { type Layer, layerSchema } from './config-schema.ts';
 import type { Place } from './place.ts';
-import { parseYamlFile } from './yaml-file.ts';
+import { parseYamlFile } from './yaml/file.ts';
 
 export function settingsFile(place: Place): string {
   return join(place.settingsFolder, 'config.json');

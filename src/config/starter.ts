@@ -2,8 +2,8 @@ import { existsSync, lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs
 import { dirname, join } from 'node:path';
 import { CouncilError, messageOf } from '../common/errors.ts';
 import { renderEditorSchema, schemaComment } from './editor-schema.ts';
-import { findFile, openLibrary } from './library.ts';
 import type { Place } from './place.ts';
+import { findFile, openLibrary } from './presets/library.ts';
 import { isOffLimits, projectRoot, resolveLinks } from './project-files.ts';
 import { CONFIG_FILE, CONFIG_FILES, readRuleFiles } from './rule-files.ts';
 import { nameValue } from './values.ts';

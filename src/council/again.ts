@@ -5,12 +5,12 @@ import type { Lineage, Participant, RunStart } from '../engine/events.ts';
 import { isWebRun, shardsWithoutQuorum } from '../engine/queries.ts';
 import type { Run } from '../engine/run.ts';
 import type { RunState } from '../engine/state.ts';
-import { readRun } from '../engine/store.ts';
+import { readRun } from '../engine/store/store.ts';
 import type { Venue } from '../engine/venue.ts';
 import { carryFindings, citationsIn } from '../findings/carry.ts';
-import { createChecker } from '../findings/evidence.ts';
+import { createChecker } from '../findings/evidence/checker.ts';
+import { createMaskedChecker } from '../findings/evidence/masked-checker.ts';
 import { counts, type Finding, isVerified } from '../findings/finding.ts';
-import { createMaskedChecker } from '../findings/masked-checker.ts';
 import { getPointer, setPointer } from '../record/pointers.ts';
 import type { Subject } from '../subject/subject.ts';
 

@@ -1,8 +1,8 @@
 import { CouncilError, messageOf } from '../common/errors.ts';
-import type { Route } from '../config/preset.ts';
+import type { Route } from '../config/presets/preset.ts';
 import type { Desk } from '../engine/desk.ts';
 import type { Participant } from '../engine/events.ts';
-import { Spares } from '../engine/spares.ts';
+import { Spares } from '../engine/turns/spares.ts';
 import type { Venue } from '../engine/venue.ts';
 import { howToAddASeat } from '../seats/catalogue.ts';
 import type { Docket } from './docket.ts';

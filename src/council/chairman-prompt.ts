@@ -1,12 +1,12 @@
 import { digest } from '../common/hash.ts';
 import { count, oneLine } from '../common/text.ts';
 import { shuffle } from '../common/world.ts';
-import { findingText, responseText } from '../engine/finding-text.ts';
 import type { Occasion } from '../engine/procedure.ts';
-import { renderPrompt } from '../engine/prompt.ts';
+import { findingText, responseText } from '../engine/prompts/finding-text.ts';
+import { renderPrompt } from '../engine/prompts/render.ts';
+import { kindView, seesFiles } from '../engine/prompts/subject-view.ts';
 import { answeredTurns, membersOf } from '../engine/queries.ts';
 import type { RunState } from '../engine/state.ts';
-import { kindView, seesFiles } from '../engine/subject-view.ts';
 import { type Finding, supporters } from '../findings/finding.ts';
 import { mayAskAgain } from './agenda.ts';
 import { openGaps } from './scores.ts';

@@ -1,12 +1,12 @@
 import { CouncilError } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
-import type { Preset, Route } from '../config/preset.ts';
+import type { Preset, Route } from '../config/presets/preset.ts';
 import { Desk } from '../engine/desk.ts';
 import { openReview } from '../engine/review.ts';
 import { ReviewSession } from '../engine/review-session.ts';
 import type { Run } from '../engine/run.ts';
 import type { Session } from '../engine/session.ts';
-import { reopenRun, type StoredRun } from '../engine/store.ts';
+import { reopenRun, type StoredRun } from '../engine/store/store.ts';
 import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
 import { hasRuns, listRuns } from '../record/runs.ts';
 import type { RunSummary } from '../record/summary.ts';

@@ -1,6 +1,6 @@
 import { CouncilError } from '../common/errors.ts';
-import type { Preset, Route } from '../config/preset.ts';
-import { routeRequest } from '../config/routing.ts';
+import type { Preset, Route } from '../config/presets/preset.ts';
+import { routeRequest } from '../config/presets/routing.ts';
 import type { Venue } from '../engine/venue.ts';
 import { freezeSubject } from '../subject/freeze.ts';
 import type { Selection, Subject } from '../subject/subject.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Preset } from '../config/preset.ts';
-import type { Answer } from '../engine/answer.ts';
-import { type AnswerForm, answerForm } from '../engine/answer-form.ts';
+import type { Preset } from '../config/presets/preset.ts';
+import type { Answer } from '../engine/answers/answer.ts';
+import { type AnswerForm, answerForm } from '../engine/answers/form.ts';
 
 export const MEMBER_FORM: AnswerForm = answerForm({});
 

@@ -1,4 +1,4 @@
-import type { Preset, Route } from '../config/preset.ts';
+import type { Preset, Route } from '../config/presets/preset.ts';
 import type { Session } from '../engine/session.ts';
 import type { RunSummary } from '../record/summary.ts';
 import type { Subject } from '../subject/subject.ts';

@@ -1,9 +1,9 @@
 import { shuffle } from '../common/world.ts';
-import { findingText, responseText } from '../engine/finding-text.ts';
 import type { Occasion } from '../engine/procedure.ts';
-import { renderPrompt } from '../engine/prompt.ts';
+import { findingText, responseText } from '../engine/prompts/finding-text.ts';
+import { renderPrompt } from '../engine/prompts/render.ts';
+import { kindView, subjectView } from '../engine/prompts/subject-view.ts';
 import { answeredTurns } from '../engine/queries.ts';
-import { kindView, subjectView } from '../engine/subject-view.ts';
 import { counts, type Finding } from '../findings/finding.ts';
 import { findingsAtIssue, shardOf } from './agenda.ts';
 

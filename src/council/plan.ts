@@ -1,11 +1,11 @@
-import type { Preset, Route } from '../config/preset.ts';
+import type { Preset, Route } from '../config/presets/preset.ts';
 import { isWebRun } from '../engine/queries.ts';
 import type { ReviewPlan } from '../engine/review.ts';
 import type { Run } from '../engine/run.ts';
 import { planShards } from '../engine/shard-plan.ts';
 import { baseRules, type Venue } from '../engine/venue.ts';
 import { howToAddASeat } from '../seats/catalogue.ts';
-import { maskSecrets } from '../subject/secrets.ts';
+import { maskSecrets } from '../subject/secrets/scan.ts';
 import type { Subject } from '../subject/subject.ts';
 import { findPrecedent } from './again.ts';
 import { rosterOf, seatCouncil } from './roster.ts';

@@ -1,4 +1,4 @@
-import type { Preset } from '../config/preset.ts';
+import type { Preset } from '../config/presets/preset.ts';
 import type { Occasion, Procedure } from '../engine/procedure.ts';
 import { extraRound, nextStage, shardsOf } from './agenda.ts';
 import { synthesisPrompt } from './chairman-prompt.ts';

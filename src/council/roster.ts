@@ -1,7 +1,7 @@
 import { CouncilError } from '../common/errors.ts';
 import { count } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
-import type { Preset, Role } from '../config/preset.ts';
+import type { Preset, Role } from '../config/presets/preset.ts';
 import type { Participant } from '../engine/events.ts';
 import type { Run } from '../engine/run.ts';
 import { type Choice, chooseSeats, toParticipant, type Vacancy } from '../engine/seating.ts';

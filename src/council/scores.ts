@@ -1,5 +1,5 @@
 import { isAtLeast } from '../common/severity.ts';
-import type { Dimension } from '../config/preset.ts';
+import type { Dimension } from '../config/presets/preset.ts';
 import type { DimensionScore, ScoreCard } from '../engine/decision.ts';
 import { shardsWithoutQuorum } from '../engine/queries.ts';
 import type { RunState } from '../engine/state.ts';

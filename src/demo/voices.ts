@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { assetPath } from '../assets.ts';
-import { parseYamlFile } from '../config/yaml-file.ts';
+import { parseYamlFile } from '../config/yaml/file.ts';
 import { failure } from '../seats/failure.ts';
 import type { Bench, Seat, TurnRequest, TurnResult } from '../seats/seat.ts';
 

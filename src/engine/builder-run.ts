@@ -1,14 +1,14 @@
 import { commitWork } from '../builders/commit.ts';
 import type { Worktree } from '../builders/worktree.ts';
 import type { Failure } from '../seats/failure.ts';
-import type { Answer } from './answer.ts';
-import type { AnswerForm } from './answer-form.ts';
+import type { Answer } from './answers/answer.ts';
+import type { AnswerForm } from './answers/form.ts';
 import { requireWrites } from './builder.ts';
 import type { Participant } from './events.ts';
-import { Panel, type Question } from './panel.ts';
 import type { Run } from './run.ts';
 import { findStandIn, replaceParticipant } from './seating.ts';
-import type { StoredRun } from './store.ts';
+import type { StoredRun } from './store/store.ts';
+import { Panel, type Question } from './turns/panel.ts';
 import type { Venue } from './venue.ts';
 
 export interface BuilderTurn<T extends Answer> extends Omit<Question<T>, 'participant' | 'terms' | 'shard'> {

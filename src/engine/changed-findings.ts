@@ -1,5 +1,5 @@
 import type { Finding } from '../findings/finding.ts';
-import { applyWaivers, type Waiver } from '../findings/waivers.ts';
+import { applyWaivers, type Waiver } from '../findings/waivers/waivers.ts';
 import type { RunState } from './state.ts';
 
 /** What an event must carry to turn the state's findings into `next`, with the stored waivers applied. */

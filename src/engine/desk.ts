@@ -1,7 +1,7 @@
 import type { Place } from '../config/place.ts';
 import { onShutdown } from '../process/shutdown.ts';
 import type { Subject, Workspace } from '../subject/subject.ts';
-import { openWorkspace } from '../subject/workspace.ts';
+import { openWorkspace } from '../subject/workspace/open.ts';
 
 /** Holds the workspace of the subject in hand, so that runs on the same subject share it. */
 export class Desk {

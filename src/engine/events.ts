@@ -1,11 +1,11 @@
 import type { Severity } from '../common/severity.ts';
 import type { QualityGate, SeatRef } from '../config/config.ts';
-import type { Persona, Preset, Route } from '../config/preset.ts';
+import type { Persona, Preset, Route } from '../config/presets/preset.ts';
 import type { Finding, Triage } from '../findings/finding.ts';
 import type { Failure } from '../seats/failure.ts';
 import type { Progress, Usage } from '../seats/seat.ts';
 import type { FloorCheck, Shard, Subject } from '../subject/subject.ts';
-import type { Answer } from './answer.ts';
+import type { Answer } from './answers/answer.ts';
 import type { Decision, Override } from './decision.ts';
 
 export type RunKind = 'council' | 'rail' | 'verify' | 'phase' | 'pair' | 'fix';

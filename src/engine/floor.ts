@@ -1,7 +1,7 @@
 import { addFloorHits } from '../findings/floor-findings.ts';
-import { loadWaivers, type Waiver } from '../findings/waivers.ts';
-import { seatKeyNames } from '../subject/check-command-environment.ts';
-import { maskSecrets } from '../subject/secrets.ts';
+import { loadWaivers, type Waiver } from '../findings/waivers/waivers.ts';
+import { seatKeyNames } from '../subject/floor/environment.ts';
+import { maskSecrets } from '../subject/secrets/scan.ts';
 import type { FloorCheck } from '../subject/subject.ts';
 import { changedFindings } from './changed-findings.ts';
 import type { RunStart } from './events.ts';
@@ -31,7 +31,7 @@ export async function checkDoneWhen(run: Run, venue: Venue, signal: AbortSignal)
   );
   if (names.length === 0) return;
   const { config } = venue.project;
-  const { runDoneWhen } = await import('../subject/done-when.ts');
+  const { runDoneWhen } = await import('../subject/floor/done-when.ts');
   const withheld = seatKeyNames(config);
   const commands = await Promise.all(names.map((name) => unmasked(name, venue)));
   const setup = rules.setup && (await unmasked(rules.setup, venue));

@@ -1,5 +1,5 @@
 import { closeCarried } from '../findings/carry.ts';
-import type { Checker } from '../findings/evidence.ts';
+import type { Checker } from '../findings/evidence/checker.ts';
 import type { Citation, Finding } from '../findings/finding.ts';
 import { addClaims } from '../findings/merge.ts';
 import { addReplies } from '../findings/responses.ts';

@@ -1,9 +1,9 @@
 import type { World } from '../common/world.ts';
-import type { ForbiddenPattern } from '../config/preset.ts';
+import type { ForbiddenPattern } from '../config/presets/preset.ts';
 import type { Seat } from '../seats/seat.ts';
 import type { Workspace } from '../subject/subject.ts';
-import type { Answer } from './answer.ts';
-import type { AnswerForm } from './answer-form.ts';
+import type { Answer } from './answers/answer.ts';
+import type { AnswerForm } from './answers/form.ts';
 import type { Decision } from './decision.ts';
 import type { Participant, Stage } from './events.ts';
 import type { RunState } from './state.ts';

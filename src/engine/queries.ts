@@ -1,4 +1,4 @@
-import type { Preset } from '../config/preset.ts';
+import type { Preset } from '../config/presets/preset.ts';
 import type { Usage } from '../seats/seat.ts';
 import type { Subject } from '../subject/subject.ts';
 import type { Outcome } from './decision.ts';

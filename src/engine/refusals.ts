@@ -2,7 +2,7 @@ import type { Stage } from './events.ts';
 import { answeredTurns, turnsOf } from './queries.ts';
 import type { Intent } from './session.ts';
 import type { RunState } from './state.ts';
-import { triageRefusal } from './triage.ts';
+import { triageRefusal } from './triage/apply.ts';
 
 /** Why a review cannot carry out an intent now, or null. `busy` says whether this process is working on the run. */
 export function refusalOf(state: RunState, intent: Intent, busy: boolean): string | null {

@@ -1,7 +1,7 @@
 import { CouncilError, messageOf } from '../common/errors.ts';
 import { onShutdown } from '../process/shutdown.ts';
-import { checkFloor } from '../subject/floor.ts';
-import { maskSecrets } from '../subject/secrets.ts';
+import { checkFloor } from '../subject/floor/checks.ts';
+import { maskSecrets } from '../subject/secrets/scan.ts';
 import type { Desk } from './desk.ts';
 import type { Stage } from './events.ts';
 import { checkDoneWhen, recordChecks } from './floor.ts';
@@ -11,9 +11,9 @@ import { refusalOf, unfinishedStage } from './refusals.ts';
 import type { Run } from './run.ts';
 import type { Intent, Session } from './session.ts';
 import type { Sitting } from './sitting.ts';
-import type { Spares } from './spares.ts';
-import type { StoredRun } from './store.ts';
-import { applyTriage } from './triage.ts';
+import type { StoredRun } from './store/store.ts';
+import { applyTriage } from './triage/apply.ts';
+import type { Spares } from './turns/spares.ts';
 import type { Venue } from './venue.ts';
 
 export interface SessionOptions {

@@ -1,12 +1,12 @@
 import { CouncilError } from '../common/errors.ts';
-import { touchedScripts } from '../config/touched-rules.ts';
+import { touchedScripts } from '../config/trust/touched-rules.ts';
 import type { Finding } from '../findings/finding.ts';
-import { applyWaivers } from '../findings/waivers.ts';
+import { applyWaivers } from '../findings/waivers/waivers.ts';
 import type { Participant, RunStart } from './events.ts';
 import { waiversOf } from './floor.ts';
 import type { Run } from './run.ts';
-import { type StoredRun, startRun } from './store.ts';
-import { standingOverride } from './triage.ts';
+import { type StoredRun, startRun } from './store/store.ts';
+import { standingOverride } from './triage/apply.ts';
 import type { Venue } from './venue.ts';
 
 /** All that is settled before any seat is asked. */

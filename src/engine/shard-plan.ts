@@ -1,5 +1,5 @@
 import type { Seat } from '../seats/seat.ts';
-import { shardSubject } from '../subject/shards.ts';
+import { shardSubject } from '../subject/shards/split.ts';
 import type { Shard, Subject, SubjectFile } from '../subject/subject.ts';
 
 export const BYTES_PER_TOKEN = 3;

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { createMaskedChecker } from '../findings/masked-checker.ts';
+import { createMaskedChecker } from '../findings/evidence/masked-checker.ts';
 import { scratchFolder } from '../process/scratch.ts';
 import type { Seat } from '../seats/seat.ts';
 import type { Workspace } from '../subject/subject.ts';
@@ -7,13 +7,13 @@ import { changedFindings } from './changed-findings.ts';
 import type { Participant, Stage } from './events.ts';
 import { waiversOf } from './floor.ts';
 import { citationsOf, takeMinutes } from './minutes.ts';
-import { Panel } from './panel.ts';
 import type { Procedure } from './procedure.ts';
 import { answeredTurns, chairmanOf, membersOf } from './queries.ts';
 import type { Run } from './run.ts';
-import type { Spares, Terms } from './spares.ts';
 import type { RunState } from './state.ts';
 import { passRoleOn } from './succession.ts';
+import { Panel } from './turns/panel.ts';
+import type { Spares, Terms } from './turns/spares.ts';
 import type { Venue } from './venue.ts';
 
 const NO_FILES = { read: (): null => null, paths: (): string[] => [] };

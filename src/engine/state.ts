@@ -1,7 +1,7 @@
 import type { Finding } from '../findings/finding.ts';
 import type { Failure } from '../seats/failure.ts';
 import type { FloorCheck } from '../subject/subject.ts';
-import type { Answer } from './answer.ts';
+import type { Answer } from './answers/answer.ts';
 import type { Decision, Override } from './decision.ts';
 import type { Action, Participant, RunEvent, RunStart, Stage, TurnFacts, TurnKey } from './events.ts';
 

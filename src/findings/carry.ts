@@ -1,4 +1,4 @@
-import type { Checker } from './evidence.ts';
+import type { Checker } from './evidence/checker.ts';
 import { type Citation, currentSources, type Finding, isOutdated, isVerified, type Source } from './finding.ts';
 import { settle } from './status.ts';
 

@@ -1,6 +1,6 @@
 import { digest } from '../common/hash.ts';
+import { isSlight, squash } from './evidence/quote.ts';
 import type { Evidence, ExcerptLine } from './finding.ts';
-import { isSlight, squash } from './quote.ts';
 
 /** The quoted lines that say something. */
 export function citedLines({ excerpt }: Pick<Evidence, 'excerpt'>): ExcerptLine[] {

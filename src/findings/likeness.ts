@@ -1,6 +1,6 @@
 import { citedLines, linesApart } from './code.ts';
+import { squash } from './evidence/quote.ts';
 import { isVerified, type Source } from './finding.ts';
-import { squash } from './quote.ts';
 import { cosine, rarityAmong, vectorOf, wordsOf } from './words.ts';
 
 /** Sources this alike, on average, are one finding. */

@@ -1,5 +1,5 @@
 import { clusterSources } from './cluster.ts';
-import type { Checker } from './evidence.ts';
+import type { Checker } from './evidence/checker.ts';
 import type { Claim, Finding, Source } from './finding.ts';
 import { appendDrafts, draftFinding } from './identity.ts';
 import { settle } from './status.ts';

@@ -1,5 +1,5 @@
 import { isAtLeast } from '../common/severity.ts';
-import type { Checker } from './evidence.ts';
+import type { Checker } from './evidence/checker.ts';
 import {
   type Finding,
   failedEvidence,

@@ -1,6 +1,6 @@
 import type { Evidence, ExcerptLine } from '../findings/finding.ts';
 import { parseHunks } from '../subject/hunks.ts';
-import { MASK } from '../subject/secrets.ts';
+import { MASK } from '../subject/secrets/scan.ts';
 import type { Hunk } from '../subject/subject.ts';
 
 /** Where a review comment goes, in the API's own terms. */

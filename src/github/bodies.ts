@@ -1,9 +1,9 @@
 import { oneLine, plain } from '../common/text.ts';
-import { renderMarkdown } from '../report/markdown.ts';
-import { codeBlock, escapeLine, escapeProse, escapeText } from '../report/markdown-escape.ts';
-import type { Result } from '../report/result.ts';
-import type { FindingResult } from '../report/result-findings.ts';
-import { tagsOf } from '../report/words-findings.ts';
+import { codeBlock, escapeLine, escapeProse, escapeText } from '../report/markdown/escape.ts';
+import { renderMarkdown } from '../report/markdown/render.ts';
+import type { FindingResult } from '../report/result/findings.ts';
+import type { Result } from '../report/result/result.ts';
+import { tagsOf } from '../report/words/findings.ts';
 import { findingMark, summaryMark } from './marks.ts';
 import type { Pull } from './pull.ts';
 

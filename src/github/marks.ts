@@ -2,8 +2,8 @@
 import { digest } from '../common/hash.ts';
 import { citedLines, lineDigest } from '../findings/code.ts';
 import { describeIssue, isSameIssue } from '../findings/issue.ts';
-import type { Result } from '../report/result.ts';
-import type { FindingResult } from '../report/result-findings.ts';
+import type { FindingResult } from '../report/result/findings.ts';
+import type { Result } from '../report/result/result.ts';
 
 export interface Posted {
   /** Null once the pull request has no such file, as after a rename. */

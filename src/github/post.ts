@@ -1,7 +1,7 @@
 import type { Place } from '../config/place.ts';
-import { maskAnswer } from '../engine/mask-answer.ts';
+import { maskAnswer } from '../engine/answers/mask.ts';
 import type { RunState } from '../engine/state.ts';
-import { resultOf } from '../report/result.ts';
+import { resultOf } from '../report/result/result.ts';
 import { reportToActions, warnInActions, wasReportedToActions } from './actions.ts';
 import { connect, whoPosts } from './client.ts';
 import { inActions } from './environment.ts';

@@ -1,8 +1,8 @@
 import { plain } from '../common/text.ts';
 import type { RunState } from '../engine/state.ts';
 import { blocksOf } from '../report/prose.ts';
-import type { FindingResult } from '../report/result-findings.ts';
-import { MASK } from '../subject/secrets.ts';
+import type { FindingResult } from '../report/result/findings.ts';
+import { MASK } from '../subject/secrets/scan.ts';
 
 /** The code that replaces a finding's cited lines. It can be committed with one click, so any doubt gives null. */
 export function replacementOf(finding: FindingResult, state: RunState): string | null {

@@ -1,5 +1,5 @@
 import type { Octokit } from '@octokit/rest';
-import type { Result } from '../report/result.ts';
+import type { Result } from '../report/result/result.ts';
 import { summaryBody } from './bodies.ts';
 import { summaryMark, summaryPrefix } from './marks.ts';
 import type { Pull } from './pull.ts';

@@ -5,7 +5,7 @@ import type { ReviewPlan } from '../engine/review.ts';
 import type { Run } from '../engine/run.ts';
 import type { Session } from '../engine/session.ts';
 import type { RunState } from '../engine/state.ts';
-import { readRun } from '../engine/store.ts';
+import { readRun } from '../engine/store/store.ts';
 import type { Venue } from '../engine/venue.ts';
 import { hear } from '../rail/cases.ts';
 import { startRail } from '../rail/check.ts';

@@ -2,8 +2,8 @@ import { count, oneLine } from '../common/text.ts';
 import type { RunState } from '../engine/state.ts';
 import { renderFixBrief } from '../report/brief.ts';
 import { plainCopy } from '../report/inert.ts';
-import { codeBlock } from '../report/markdown-escape.ts';
-import { resultOf } from '../report/result.ts';
+import { codeBlock } from '../report/markdown/escape.ts';
+import { resultOf } from '../report/result/result.ts';
 
 const MOST_FINDINGS = 10;
 

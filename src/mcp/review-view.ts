@@ -1,7 +1,7 @@
 import type { RunState } from '../engine/state.ts';
-import { resultOf } from '../report/result.ts';
-import type { FindingResult } from '../report/result-findings.ts';
-import { excerptRows, placeOf } from '../report/words-findings.ts';
+import type { FindingResult } from '../report/result/findings.ts';
+import { resultOf } from '../report/result/result.ts';
+import { excerptRows, placeOf } from '../report/words/findings.ts';
 
 const PAGE = 20;
 

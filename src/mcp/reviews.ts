@@ -3,7 +3,7 @@ import type { Place } from '../config/place.ts';
 import { parseSeatRef } from '../config/values.ts';
 import { openChamber } from '../council/chamber.ts';
 import type { Session } from '../engine/session.ts';
-import { readRun } from '../engine/store.ts';
+import { readRun } from '../engine/store/store.ts';
 import { printProgress } from '../report/progress.ts';
 import { namedFiles } from '../subject/target.ts';
 import { openVerifyVenue, startVerification } from '../verify/verification.ts';

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CouncilError } from '../common/errors.ts';
-import { appendAudit } from '../record/audit.ts';
+import { appendAudit } from '../record/audit/audit.ts';
 import { hasEnded } from './agenda.ts';
 import { type Collapse, type ErrorKind, type PairEvent, SEATS, type SeatName, type SeatStatus } from './events.ts';
 import { readWords } from './messages.ts';

@@ -7,7 +7,7 @@ import { tipOf, type Worktree } from '../builders/worktree.ts';
 import { CouncilError, EXIT } from '../common/errors.ts';
 import { count, oneLine } from '../common/text.ts';
 import { splitFields, tryGit } from '../git/run.ts';
-import { appendAudit } from '../record/audit.ts';
+import { appendAudit } from '../record/audit/audit.ts';
 import { hasEnded } from './agenda.ts';
 import type { SeatName } from './events.ts';
 import { readWords } from './messages.ts';

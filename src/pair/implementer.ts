@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { oneLine } from '../common/text.ts';
-import { answerForm } from '../engine/answer-form.ts';
+import { answerForm } from '../engine/answers/form.ts';
 import { builderView } from '../engine/builder.ts';
 import { BuilderRun } from '../engine/builder-run.ts';
 import { freezeCommits } from '../engine/commit-subject.ts';
-import { renderPrompt } from '../engine/prompt.ts';
-import { reopenRun, type StoredRun, startRun } from '../engine/store.ts';
+import { renderPrompt } from '../engine/prompts/render.ts';
+import { reopenRun, type StoredRun, startRun } from '../engine/store/store.ts';
 import type { PairEvent } from './events.ts';
 import { SHARED_KEYS, seatFailed, type Turn, type TurnEnd, takeAnswers, turnView, whisperProblem } from './turn.ts';
 

@@ -1,7 +1,7 @@
 import { CouncilError } from '../common/errors.ts';
 import { oneLine, plain } from '../common/text.ts';
-import { appendAudit } from '../record/audit.ts';
-import { maskSecrets } from '../subject/secrets.ts';
+import { appendAudit } from '../record/audit/audit.ts';
+import { maskSecrets } from '../subject/secrets/scan.ts';
 import { hasEnded } from './agenda.ts';
 import type { AckStatus, Draft, SeatName } from './events.ts';
 import { type MessageResult, messageResult } from './result.ts';

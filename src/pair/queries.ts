@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Run } from '../engine/run.ts';
-import { readRun } from '../engine/store.ts';
+import { readRun } from '../engine/store/store.ts';
 import { readText } from '../record/files.ts';
 import { listRuns, pathsOf } from '../record/runs.ts';
 import { describeFailure } from '../seats/failure.ts';

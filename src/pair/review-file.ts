@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { commitWork } from '../builders/commit.ts';
 import { oneLine, plain } from '../common/text.ts';
 import type { Participant } from '../engine/events.ts';
-import { findingText } from '../engine/finding-text.ts';
+import { findingText } from '../engine/prompts/finding-text.ts';
 import type { RunState } from '../engine/state.ts';
 import { counts } from '../findings/finding.ts';
 import type { Verdict } from './events.ts';

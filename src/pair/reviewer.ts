@@ -1,6 +1,6 @@
 import { freezeCommits } from '../engine/commit-subject.ts';
 import type { Desk } from '../engine/desk.ts';
-import { findingHeadline } from '../engine/finding-text.ts';
+import { findingHeadline } from '../engine/prompts/finding-text.ts';
 import { membersOf } from '../engine/queries.ts';
 import { openReview } from '../engine/review.ts';
 import { ReviewSession } from '../engine/review-session.ts';

@@ -5,8 +5,8 @@ import { chooseBuilder, seatBuilder } from '../engine/builder.ts';
 import type { Participant } from '../engine/events.ts';
 import { chooseSeats, toParticipant } from '../engine/seating.ts';
 import type { Venue } from '../engine/venue.ts';
-import { readAudit } from '../record/audit.ts';
-import { promotedSeats } from '../record/promotions.ts';
+import { readAudit } from '../record/audit/audit.ts';
+import { promotedSeats } from '../record/audit/promotions.ts';
 
 export interface WantedSeats {
   impl?: SeatRef;

@@ -10,7 +10,7 @@ import { refuseConfined } from '../engine/confinement.ts';
 import { baseRules, type Venue } from '../engine/venue.ts';
 import { tryGit } from '../git/run.ts';
 import { onShutdown } from '../process/shutdown.ts';
-import { appendAudit } from '../record/audit.ts';
+import { appendAudit } from '../record/audit/audit.ts';
 import { runId } from '../record/runs.ts';
 import { freezeSubject } from '../subject/freeze.ts';
 import type { Subject } from '../subject/subject.ts';

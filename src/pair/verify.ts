@@ -1,6 +1,6 @@
 import { freezeCommits } from '../engine/commit-subject.ts';
-import { seatKeyNames } from '../subject/check-command-environment.ts';
-import { runDoneWhen } from '../subject/done-when.ts';
+import { runDoneWhen } from '../subject/floor/done-when.ts';
+import { seatKeyNames } from '../subject/floor/environment.ts';
 import type { FloorCheck, Subject } from '../subject/subject.ts';
 import type { Draft, Verification } from './events.ts';
 import { short } from './outcome.ts';

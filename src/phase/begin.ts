@@ -2,7 +2,7 @@ import { listChanged } from '../builders/changes.ts';
 import { insideOf } from '../builders/protected-paths.ts';
 import { oneLine } from '../common/text.ts';
 import type { Venue } from '../engine/venue.ts';
-import { isByproduct } from './check-files.ts';
+import { isByproduct } from './checks/files.ts';
 import { noteDrift } from './gate.ts';
 import { type Ledger, type RunChoice, readPhaseState, requireOpenPhase, withLedger } from './ledger.ts';
 import { type Briefing, briefingOf } from './results.ts';

@@ -6,7 +6,7 @@ import { count } from '../common/text.ts';
 import type { Venue } from '../engine/venue.ts';
 import { tryGit } from '../git/run.ts';
 import { whoActs } from '../record/identity.ts';
-import { maskSecrets } from '../subject/secrets.ts';
+import { maskSecrets } from '../subject/secrets/scan.ts';
 import { type Ledger, type RunChoice, withLedger } from './ledger.ts';
 import { awaitsDelivery, type StatusResult, statusResult } from './results.ts';
 

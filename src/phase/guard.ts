@@ -1,7 +1,7 @@
 import { insideOf } from '../builders/protected-paths.ts';
 import { WriteGuardError } from '../builders/write-guard.ts';
 import type { Venue } from '../engine/venue.ts';
-import { appendAudit } from '../record/audit.ts';
+import { appendAudit } from '../record/audit/audit.ts';
 import { noteFiles } from './gate.ts';
 import { makeRuling, type Ruling } from './ruling.ts';
 import { type PhaseState, progressOf } from './state.ts';

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { type SealedGit, sealGit } from '../builders/sealed-git.ts';
 import { splitFields } from '../git/run.ts';
 import { readText } from '../record/files.ts';
-import { isByproduct } from './check-files.ts';
+import { isByproduct } from './checks/files.ts';
 import type { PhaseState } from './state.ts';
 import { folderOf, openWork } from './work.ts';
 

@@ -4,7 +4,7 @@ import { CouncilError } from '../common/errors.ts';
 import type { SeatRef } from '../config/config.ts';
 import type { Venue } from '../engine/venue.ts';
 import { explainNoRepository } from '../git/repository.ts';
-import { appendAudit } from '../record/audit.ts';
+import { appendAudit } from '../record/audit/audit.ts';
 import { createRun } from '../record/held-run.ts';
 import { withLock } from '../record/lock.ts';
 import { getPointer, setPointer } from '../record/pointers.ts';

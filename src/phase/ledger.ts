@@ -2,7 +2,7 @@ import { CouncilError, EXIT } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
 import type { Place } from '../config/place.ts';
 import type { Venue } from '../engine/venue.ts';
-import { appendAudit } from '../record/audit.ts';
+import { appendAudit } from '../record/audit/audit.ts';
 import { type HeldRun, holdRun } from '../record/held-run.ts';
 import { readLog } from '../record/log.ts';
 import { getPointer } from '../record/pointers.ts';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { CouncilError } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
-import { parseYamlFile } from '../config/yaml-file.ts';
+import { parseYamlFile } from '../config/yaml/file.ts';
 import type { Phase } from './plan/parse.ts';
 import type { Target } from './ruling.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { openLibrary, readPolicy } from '../config/library.ts';
+import { openLibrary, readPolicy } from '../config/presets/library.ts';
 import type { Project } from '../config/project.ts';
 import { textValue } from '../config/values.ts';
 

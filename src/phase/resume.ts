@@ -1,7 +1,7 @@
 import { CouncilError } from '../common/errors.ts';
 import type { SeatRef } from '../config/config.ts';
 import type { Venue } from '../engine/venue.ts';
-import { maskSecrets } from '../subject/secrets.ts';
+import { maskSecrets } from '../subject/secrets/scan.ts';
 import { type RunChoice, withLedger } from './ledger.ts';
 import { type AskTrust, loadPlan } from './plan/load.ts';
 import { type StatusResult, statusResult } from './results.ts';

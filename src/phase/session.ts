@@ -1,11 +1,11 @@
 import { readPatch } from '../builders/changes.ts';
 import type { Run } from '../engine/run.ts';
-import { readRun } from '../engine/store.ts';
+import { readRun } from '../engine/store/store.ts';
 import type { Venue } from '../engine/venue.ts';
 import { onShutdown } from '../process/shutdown.ts';
 import { whoActs } from '../record/identity.ts';
 import { listRuns } from '../record/runs.ts';
-import { maskSecrets } from '../subject/secrets.ts';
+import { maskSecrets } from '../subject/secrets/scan.ts';
 import { closePhases } from './close.ts';
 import { drivePhases } from './drive.ts';
 import { readPhaseState } from './ledger.ts';

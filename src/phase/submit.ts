@@ -4,7 +4,7 @@ import { CouncilError } from '../common/errors.ts';
 import { count, oneLine } from '../common/text.ts';
 import { membersOf } from '../engine/queries.ts';
 import type { Venue } from '../engine/venue.ts';
-import { maskSecrets } from '../subject/secrets.ts';
+import { maskSecrets } from '../subject/secrets/scan.ts';
 import { type Handover, inspect } from './gate.ts';
 import { guard, holdForBreach } from './guard.ts';
 import { type Ledger, type RunChoice, requireOpenPhase, withLedger } from './ledger.ts';

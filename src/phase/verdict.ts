@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { oneLine } from '../common/text.ts';
-import { answerForm } from '../engine/answer-form.ts';
+import { answerForm } from '../engine/answers/form.ts';
 import type { Decision } from '../engine/decision.ts';
 import { answeredTurns, shardsWithoutQuorum } from '../engine/queries.ts';
 import type { RunState } from '../engine/state.ts';

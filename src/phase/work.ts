@@ -6,13 +6,13 @@ import { CouncilError, EXIT } from '../common/errors.ts';
 import { freezeCommits } from '../engine/commit-subject.ts';
 import type { Venue } from '../engine/venue.ts';
 import { withIndexCopy } from '../git/index-copy.ts';
-import { runCheckCommand } from '../subject/check-command.ts';
-import { seatKeyNames } from '../subject/check-command-environment.ts';
+import { runCheckCommand } from '../subject/floor/check-command.ts';
+import { seatKeyNames } from '../subject/floor/environment.ts';
 import { freezeSubject } from '../subject/freeze.ts';
-import { openSnapshotObjects } from '../subject/stored-tree.ts';
 import type { Subject } from '../subject/subject.ts';
 import { resolveTarget } from '../subject/target.ts';
 import { type FrozenTree, freezeCheckout } from '../subject/working-tree.ts';
+import { openSnapshotObjects } from '../subject/workspace/stored-tree.ts';
 import type { CommandResult } from './ruling.ts';
 import type { PhaseState } from './state.ts';
 

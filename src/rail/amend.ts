@@ -1,6 +1,6 @@
 import type { Place } from '../config/place.ts';
 import type { Run } from '../engine/run.ts';
-import { type AuditRecord, readAudit } from '../record/audit.ts';
+import { type AuditRecord, readAudit } from '../record/audit/audit.ts';
 import type { Subject } from '../subject/subject.ts';
 import { type Docket, docketsOf } from './ledger.ts';
 import { type Terms, termsOf } from './terms.ts';

@@ -4,7 +4,7 @@ import { Desk } from '../engine/desk.ts';
 import { openReview, type ReviewPlan } from '../engine/review.ts';
 import type { Run } from '../engine/run.ts';
 import type { RunState } from '../engine/state.ts';
-import { reopenRun } from '../engine/store.ts';
+import { reopenRun } from '../engine/store/store.ts';
 import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
 import { freezeSubject } from '../subject/freeze.ts';
 import type { Selection } from '../subject/subject.ts';

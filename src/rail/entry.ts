@@ -1,5 +1,5 @@
 import type { RunState } from '../engine/state.ts';
-import { waiverFor } from '../findings/waivers.ts';
+import { waiverFor } from '../findings/waivers/waivers.ts';
 import { hear } from './cases.ts';
 import { shownCase } from './decide.ts';
 import type { CheckEntry } from './ledger.ts';

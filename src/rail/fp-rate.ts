@@ -1,4 +1,4 @@
-import type { AuditRecord } from '../record/audit.ts';
+import type { AuditRecord } from '../record/audit/audit.ts';
 import { type CheckRecord, checksOf, DAY_MS, type Docket, docketsOf, labelOf } from './ledger.ts';
 
 export const FEWEST_EVENTS = 5;

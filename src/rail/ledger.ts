@@ -1,8 +1,8 @@
 // The rail's records in the audit chain. Every label, predicate and query is read from these.
 import type { Severity } from '../common/severity.ts';
 import type { Label } from '../engine/session.ts';
-import type { Waiver } from '../findings/waivers.ts';
-import type { AuditRecord } from '../record/audit.ts';
+import type { Waiver } from '../findings/waivers/waivers.ts';
+import type { AuditRecord } from '../record/audit/audit.ts';
 import type { Tiering } from './tier.ts';
 
 export const CASES = ['A', 'B', "B'", 'C', 'D', 'E', 'F'] as const;

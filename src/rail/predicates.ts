@@ -1,7 +1,7 @@
 import { count } from '../common/text.ts';
 import type { Archetype, Matrix } from '../config/matrix.ts';
-import type { AuditRecord } from '../record/audit.ts';
-import { lastPromotions } from '../record/promotions.ts';
+import type { AuditRecord } from '../record/audit/audit.ts';
+import { lastPromotions } from '../record/audit/promotions.ts';
 import { fpRates, percent } from './fp-rate.ts';
 import { checksOf } from './ledger.ts';
 

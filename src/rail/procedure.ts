@@ -1,10 +1,10 @@
-import type { Answer } from '../engine/answer.ts';
-import { answerForm } from '../engine/answer-form.ts';
+import type { Answer } from '../engine/answers/answer.ts';
+import { answerForm } from '../engine/answers/form.ts';
 import type { Participant } from '../engine/events.ts';
 import { type Occasion, oneStage, type Procedure } from '../engine/procedure.ts';
-import { renderPrompt } from '../engine/prompt.ts';
+import { renderPrompt } from '../engine/prompts/render.ts';
+import { subjectView } from '../engine/prompts/subject-view.ts';
 import type { RunState } from '../engine/state.ts';
-import { subjectView } from '../engine/subject-view.ts';
 import type { Venue } from '../engine/venue.ts';
 import { decideRail } from './decide.ts';
 import { isGrave, verdictOf } from './stance.ts';

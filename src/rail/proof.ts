@@ -1,7 +1,7 @@
 import { severityRank } from '../common/severity.ts';
 import type { RunState } from '../engine/state.ts';
 import type { Source } from '../findings/finding.ts';
-import { createMatcher } from '../findings/waiver-match.ts';
+import { createMatcher } from '../findings/waivers/match.ts';
 import { type Hold, holdOf } from './grace.ts';
 import type { Docket } from './ledger.ts';
 import { type Ground, isGrave, type Stance } from './stance.ts';

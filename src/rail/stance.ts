@@ -1,5 +1,5 @@
 import { isAtLeast } from '../common/severity.ts';
-import type { Answer } from '../engine/answer.ts';
+import type { Answer } from '../engine/answers/answer.ts';
 import type { Participant } from '../engine/events.ts';
 import { turnsOf } from '../engine/queries.ts';
 import type { RunState } from '../engine/state.ts';

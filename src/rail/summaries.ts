@@ -1,5 +1,5 @@
 import type { Breach } from '../builders/write-guard.ts';
-import type { AuditRecord } from '../record/audit.ts';
+import type { AuditRecord } from '../record/audit/audit.ts';
 import { CASES, type Case, type CheckRecord, checksOf, DAY_MS } from './ledger.ts';
 
 const FEWEST_FOR_SPIKE = 5;

@@ -2,10 +2,10 @@ import { oneLine } from '../common/text.ts';
 import type { RunState } from '../engine/state.ts';
 import { toFix } from '../findings/finding.ts';
 import { disarm, plainCopy } from './inert.ts';
-import { codeBlock } from './markdown-escape.ts';
-import { resultOf } from './result.ts';
-import type { FindingResult } from './result-findings.ts';
-import { excerptRows, placeOf } from './words-findings.ts';
+import { codeBlock } from './markdown/escape.ts';
+import type { FindingResult } from './result/findings.ts';
+import { resultOf } from './result/result.ts';
+import { excerptRows, placeOf } from './words/findings.ts';
 
 const INSTRUCTIONS = [
   'Check each one against the code before you change anything, and say so if it does not hold.',

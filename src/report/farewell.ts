@@ -1,9 +1,9 @@
 import { count, oneLine } from '../common/text.ts';
 import type { RunState } from '../engine/state.ts';
 import { disarm } from './inert.ts';
-import { resultOf } from './result.ts';
-import { causeOf, dotted, headline, SCRIPTED, standing, subjectLine } from './words.ts';
-import { placeOf } from './words-findings.ts';
+import { resultOf } from './result/result.ts';
+import { placeOf } from './words/findings.ts';
+import { causeOf, dotted, headline, SCRIPTED, standing, subjectLine } from './words/run.ts';
 
 const MOST_FINDINGS = 5;
 

@@ -1,5 +1,5 @@
 import { toJson } from './json.ts';
-import type { Result } from './result.ts';
+import type { Result } from './result/result.ts';
 
 /** A finding a line, then the summary. Each line stands alone, so it carries a verification's tags too. */
 export function renderJsonLines(result: Result): string {

@@ -6,7 +6,7 @@ import type { Observation } from '../pair/queries.ts';
 import { type MessageResult, messageResult, noticesOf, type PairResult, type SeatResult } from '../pair/result.ts';
 import type { PairState } from '../pair/state.ts';
 import { alignColumns } from './pen.ts';
-import { dotted } from './words.ts';
+import { dotted } from './words/run.ts';
 
 export function pairLines(result: PairResult): string[] {
   const { status, verdict, reviewed_commit: reviewed, seats, messages } = result;

@@ -1,7 +1,7 @@
 import { count, oneLine } from '../common/text.ts';
 import { locationOf } from '../findings/finding.ts';
 import type { Briefing, DecisionResult, DecisionView, PhaseStatus, StatusResult } from '../phase/results.ts';
-import { dotted } from './words.ts';
+import { dotted } from './words/run.ts';
 
 export const PHASE_MARKS: Record<PhaseStatus, string> = {
   pending: '○',

@@ -6,8 +6,8 @@ import { type RunState, turnId } from '../engine/state.ts';
 import { describeFailure } from '../seats/failure.ts';
 import { disarm } from './inert.ts';
 import { bar, lookOf, type Paint, painter } from './paint.ts';
-import { resultOf } from './result.ts';
-import { dotted, duration, SCRIPTED, subjectLine } from './words.ts';
+import { resultOf } from './result/result.ts';
+import { dotted, duration, SCRIPTED, subjectLine } from './words/run.ts';
 
 interface Stream {
   write(text: string): unknown;

@@ -1,15 +1,15 @@
 import type { Run } from '../engine/run.ts';
+import { renderGitLab } from './ci/gitlab.ts';
+import { renderJUnit } from './ci/junit.ts';
+import { renderSarif } from './ci/sarif.ts';
 import type { Format } from './formats.ts';
-import { renderGitLab } from './gitlab.ts';
 import { toJson } from './json.ts';
 import { renderJsonLines } from './jsonl.ts';
-import { renderJUnit } from './junit.ts';
-import { renderMarkdown } from './markdown.ts';
+import { renderMarkdown } from './markdown/render.ts';
 import { renderEvents } from './ndjson.ts';
 import type { Look } from './paint.ts';
-import { resultOf } from './result.ts';
-import { renderSarif } from './sarif.ts';
-import { renderText } from './text.ts';
+import { resultOf } from './result/result.ts';
+import { renderText } from './text/render.ts';
 
 export { FORMATS, type Format } from './formats.ts';
 

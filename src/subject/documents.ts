@@ -7,7 +7,7 @@ import { oneLine } from '../common/text.ts';
 import type { Place } from '../config/place.ts';
 import { decodeText, isBinary, noteNotUtf8, noteOn } from './content.ts';
 import { requireWithin } from './limits.ts';
-import { isSecretFile } from './secrets.ts';
+import { isSecretFile } from './secrets/scan.ts';
 import { SKIPPED } from './skip.ts';
 import { readInput } from './stdin.ts';
 import type { SubjectFile } from './subject.ts';

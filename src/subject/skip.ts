@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { isSecretFile } from './secrets.ts';
+import { isSecretFile } from './secrets/scan.ts';
 import type { SubjectFile } from './subject.ts';
 
 export const WAIVER_FILE = '.council/waivers.yaml';

@@ -1,7 +1,7 @@
-import { findingText } from '../engine/finding-text.ts';
 import type { Occasion } from '../engine/procedure.ts';
-import { renderPrompt } from '../engine/prompt.ts';
-import { subjectView } from '../engine/subject-view.ts';
+import { findingText } from '../engine/prompts/finding-text.ts';
+import { renderPrompt } from '../engine/prompts/render.ts';
+import { subjectView } from '../engine/prompts/subject-view.ts';
 import { counts, type Finding, isOutdated } from '../findings/finding.ts';
 import { CONCERNS_WANTED } from './diligence.ts';
 import { openingOf } from './opening.ts';

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { isAtLeast } from '../common/severity.ts';
 import { count, oneLine } from '../common/text.ts';
-import type { Answer } from '../engine/answer.ts';
-import { type AnswerForm, answerForm } from '../engine/answer-form.ts';
+import type { Answer } from '../engine/answers/answer.ts';
+import { type AnswerForm, answerForm } from '../engine/answers/form.ts';
 import type { Occasion } from '../engine/procedure.ts';
-import { type Checker, createChecker } from '../findings/evidence.ts';
+import { type Checker, createChecker } from '../findings/evidence/checker.ts';
 import { counts, type Finding, isOutdated, isVerified } from '../findings/finding.ts';
 import { isCheckNote } from './check-notes.ts';
 import { describeSearch, rerunSearches, SEARCH, type Search } from './searches.ts';

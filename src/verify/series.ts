@@ -4,7 +4,7 @@ import { digest } from '../common/hash.ts';
 import type { Place } from '../config/place.ts';
 import { requireStore } from '../engine/confinement.ts';
 import type { RunState } from '../engine/state.ts';
-import { readRun } from '../engine/store.ts';
+import { readRun } from '../engine/store/store.ts';
 import { tryLock } from '../record/lock.ts';
 import { getPointer, setPointer } from '../record/pointers.ts';
 import { MOST_ITERATIONS, openingOf } from './opening.ts';

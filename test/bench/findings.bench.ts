@@ -1,7 +1,7 @@
 // Merging is scored on Code Review Bench (Zverianskii, Clyne, Garcia, Barez and Upadhyay, 2026; MIT), whose matches
 // are model-judged. COUNCIL_BENCH_REVIEWS names a JSON Lines file with a pull request's `findings` on each line.
 import { readFileSync } from 'node:fs';
-import { createChecker } from '../../src/findings/evidence.ts';
+import { createChecker } from '../../src/findings/evidence/checker.ts';
 import { addClaims } from '../../src/findings/merge.ts';
 import { claim, linesOf, padding, reviewOf } from '../support/findings.ts';
 

@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { realWorld } from '../../src/common/world.ts';
-import { startRun } from '../../src/engine/store.ts';
-import { reviewEntry, summaryOf } from '../../src/engine/store-summary.ts';
-import { chainPaths, EMPTY_HEAD, sealRecord, writeHead } from '../../src/record/audit-chain.ts';
-import { readKey } from '../../src/record/audit-key.ts';
+import { startRun } from '../../src/engine/store/store.ts';
+import { reviewEntry, summaryOf } from '../../src/engine/store/summary.ts';
+import { chainPaths, EMPTY_HEAD, sealRecord, writeHead } from '../../src/record/audit/chain.ts';
+import { readKey } from '../../src/record/audit/key.ts';
 import { getPointer } from '../../src/record/pointers.ts';
 import { pathsOf, runId } from '../../src/record/runs.ts';
 import { councilJson } from '../support/cli.ts';

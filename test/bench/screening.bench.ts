@@ -1,6 +1,6 @@
-import { renderShard } from '../../src/subject/render.ts';
-import { maskAgain, screenFile } from '../../src/subject/screen.ts';
-import { shardSubject } from '../../src/subject/shards.ts';
+import { maskAgain, screenFile } from '../../src/subject/floor/screen.ts';
+import { renderShard } from '../../src/subject/shards/render.ts';
+import { shardSubject } from '../../src/subject/shards/split.ts';
 import { fileOf, subjectOf } from '../support/hunks.ts';
 
 const MB = 1_000_000;

@@ -1,7 +1,7 @@
 import { afterEach, expect, it, vi } from 'vitest';
 import { findOverdueSwitches, useKillSwitch } from '../../src/builders/kill-switch.ts';
 import { realWorld } from '../../src/common/world.ts';
-import { readAudit } from '../../src/record/audit.ts';
+import { readAudit } from '../../src/record/audit/audit.ts';
 import { tempFolder } from '../support/repo.ts';
 
 const HOUR = 3_600_000;

@@ -6,7 +6,7 @@ import { createWorktree } from '../../src/builders/create.ts';
 import { applyWork } from '../../src/builders/deliver.ts';
 import { removeWorktree } from '../../src/builders/remove.ts';
 import { guardWrites } from '../../src/builders/write-guard.ts';
-import { readAudit } from '../../src/record/audit.ts';
+import { readAudit } from '../../src/record/audit/audit.ts';
 import { createRepo } from '../support/repo.ts';
 import { startBuilder } from './support.ts';
 

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { waiveFromResult } from '../../src/cli/commands/waive-from.ts';
+import { waiveFromResult } from '../../src/cli/commands/waive/from.ts';
 import { triageStored } from '../../src/cli/triage-stored.ts';
-import { parseWaivers } from '../../src/findings/waiver-file.ts';
-import { applyWaivers } from '../../src/findings/waivers.ts';
-import { chainPaths } from '../../src/record/audit-chain.ts';
+import { parseWaivers } from '../../src/findings/waivers/file.ts';
+import { applyWaivers } from '../../src/findings/waivers/waivers.ts';
+import { chainPaths } from '../../src/record/audit/chain.ts';
 import { council, councilJson } from '../support/cli.ts';
 import { emptyPlace } from '../support/record.ts';
 import { createRepo } from '../support/repo.ts';

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { PHASE_KEYS } from '../../components/phase/phase-keys.ts';
 import { runPhaseRoom } from '../../components/phase/phase-screen.ts';
 import { PhaseSession } from '../../src/phase/session.ts';
-import { readAudit } from '../../src/record/audit.ts';
+import { readAudit } from '../../src/record/audit/audit.ts';
 import { bounce, DOUBLE, PASS, startPhases, WRONG, writes } from '../support/phase.ts';
 import { virtualTerminal } from '../support/terminal.mjs';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadProject } from '../../src/config/project.ts';
-import { checkFloor } from '../../src/subject/floor.ts';
+import { checkFloor } from '../../src/subject/floor/checks.ts';
 import { freezeSubject } from '../../src/subject/freeze.ts';
 import { resolveTarget } from '../../src/subject/target.ts';
 import { createRepo } from '../support/repo.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { openGaps, scoreRun } from '../../src/council/scores.ts';
-import { applyWaivers, waiverFor } from '../../src/findings/waivers.ts';
+import { applyWaivers, waiverFor } from '../../src/findings/waivers/waivers.ts';
 import { AT, exposure, injection, sample } from '../support/findings.ts';
 import { stateOf, turn } from '../support/scored-run.ts';
 

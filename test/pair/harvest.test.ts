@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { collapsePair } from '../../src/pair/collapse.ts';
 import { harvestSeat } from '../../src/pair/harvest.ts';
-import { readAudit } from '../../src/record/audit.ts';
+import { readAudit } from '../../src/record/audit/audit.ts';
 import { writeFiles } from '../support/repo.ts';
 import { SOUND, seatPair } from './support.ts';
 

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { findPlace } from '../../src/config/place.ts';
 import { openVenue } from '../../src/engine/venue.ts';
 import { initPhases } from '../../src/phase/init.ts';
-import { readAudit } from '../../src/record/audit.ts';
+import { readAudit } from '../../src/record/audit/audit.ts';
 import { fakeBench } from '../support/council.ts';
 import {
   APPLIED,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { checkCommands } from '../../src/phase/check-claims.ts';
-import { checkFiles } from '../../src/phase/check-files.ts';
+import { checkCommands } from '../../src/phase/checks/claims.ts';
+import { checkFiles } from '../../src/phase/checks/files.ts';
 import { fitPacket, PacketError, packetTemplate, readPacket } from '../../src/phase/packet.ts';
 import { packet } from '../support/phase.ts';
 

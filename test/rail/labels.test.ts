@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { chainPaths } from '../../src/record/audit-chain.ts';
+import { chainPaths } from '../../src/record/audit/chain.ts';
 import { block, otherProof, PASS, proof, testRail } from './support.ts';
 
 afterEach(() => vi.unstubAllEnvs());

@@ -3,7 +3,7 @@ import { openVenue } from '../../src/engine/venue.ts';
 import { fpRates } from '../../src/rail/fp-rate.ts';
 import { promoteSeat } from '../../src/rail/promotion/promote.ts';
 import { summarizeCases, summarizeWriteGuard } from '../../src/rail/summaries.ts';
-import { appendAudit, readAudit } from '../../src/record/audit.ts';
+import { appendAudit, readAudit } from '../../src/record/audit/audit.ts';
 import { startBuilder } from '../builders/support.ts';
 import { council } from '../support/cli.ts';
 import { createRepo } from '../support/repo.ts';

@@ -2,8 +2,8 @@ import { realWorld } from '../../src/common/world.ts';
 import { findPlace } from '../../src/config/place.ts';
 import { checkRail } from '../../src/rail/check.ts';
 import { labelStored } from '../../src/rail/label.ts';
-import { readAudit } from '../../src/record/audit.ts';
-import { resultOf } from '../../src/report/result.ts';
+import { readAudit } from '../../src/record/audit/audit.ts';
+import { resultOf } from '../../src/report/result/result.ts';
 import { fakeBench } from '../support/council.ts';
 import { tempFolder, writeFiles } from '../support/repo.ts';
 

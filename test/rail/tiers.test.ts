@@ -5,7 +5,7 @@ import { openVenue } from '../../src/engine/venue.ts';
 import { checkRail } from '../../src/rail/check.ts';
 import { readPolicies } from '../../src/rail/policies.ts';
 import { tierOf } from '../../src/rail/tier.ts';
-import { readAudit } from '../../src/record/audit.ts';
+import { readAudit } from '../../src/record/audit/audit.ts';
 import { createRepo, tempFolder } from '../support/repo.ts';
 import { block, PASS, patchOf, proof, seats, testRail } from './support.ts';
 

@@ -8,7 +8,7 @@ import { createRun, holdRun } from '../../src/record/held-run.ts';
 import { tryLock, withLock } from '../../src/record/lock.ts';
 import { readLog } from '../../src/record/log.ts';
 import { getPointer, pointersFolder, setPointer } from '../../src/record/pointers.ts';
-import { prunableRuns, removeRuns } from '../../src/record/prune.ts';
+import { prunableRuns, removeRuns } from '../../src/record/prune/runs.ts';
 import { findRun, listRuns, pathsOf } from '../../src/record/runs.ts';
 import { emptyPlace, programOf } from '../support/record.ts';
 

@@ -7,7 +7,7 @@ import { DEFAULTS } from '../../src/config/config-schema.ts';
 import { findPlace } from '../../src/config/place.ts';
 import { readPatch } from '../../src/subject/patch.ts';
 import { SKIPPED } from '../../src/subject/skip.ts';
-import { openWorkspace } from '../../src/subject/workspace.ts';
+import { openWorkspace } from '../../src/subject/workspace/open.ts';
 import { createRepo, tempFolder, writeFiles } from '../support/repo.ts';
 import { diffOf, freeze, numbered, refusalOf, TOKEN } from '../support/subject.ts';
 

@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { createChecker } from '../../src/findings/evidence.ts';
+import { createChecker } from '../../src/findings/evidence/checker.ts';
 import { addClaims } from '../../src/findings/merge.ts';
 import { addReplies } from '../../src/findings/responses.ts';
 

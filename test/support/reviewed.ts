@@ -1,12 +1,12 @@
 // A stored review of a real change, with the seats' answers given as data. Evidence, scores and gate are the real rules'.
 import { realWorld } from '../../src/common/world.ts';
 import { decideCouncil } from '../../src/council/gate.ts';
-import { startRun } from '../../src/engine/store.ts';
-import { createChecker } from '../../src/findings/evidence.ts';
+import { startRun } from '../../src/engine/store/store.ts';
+import { createChecker } from '../../src/findings/evidence/checker.ts';
 import { addClaims } from '../../src/findings/merge.ts';
 import { addReplies } from '../../src/findings/responses.ts';
-import { checkFloor } from '../../src/subject/floor.ts';
-import { shardSubject } from '../../src/subject/shards.ts';
+import { checkFloor } from '../../src/subject/floor/checks.ts';
+import { shardSubject } from '../../src/subject/shards/split.ts';
 import { freezeRepo } from './frozen.ts';
 import { createRepo } from './repo.ts';
 import { opinion } from './seats.ts';

@@ -1,7 +1,7 @@
 // A run whose events the test itself emits, for frames that need an exact moment. Evidence and scores are the real rules'.
 import { decideCouncil } from '../../src/council/gate.ts';
 import { Run } from '../../src/engine/run.ts';
-import { createChecker } from '../../src/findings/evidence.ts';
+import { createChecker } from '../../src/findings/evidence/checker.ts';
 import { addClaims } from '../../src/findings/merge.ts';
 
 const PATH = 'src/users.ts';

@@ -1,6 +1,6 @@
 import { findPlace } from '../../src/config/place.ts';
 import { parseSeatRef } from '../../src/config/values.ts';
-import { resultOf } from '../../src/report/result.ts';
+import { resultOf } from '../../src/report/result/result.ts';
 import { openVerifyVenue, startVerification } from '../../src/verify/verification.ts';
 import { fakeBench } from '../support/council.ts';
 import { tempFolder, writeFiles } from '../support/repo.ts';

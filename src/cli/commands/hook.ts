@@ -2,8 +2,8 @@ import { relative } from 'node:path';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { CouncilError, EXIT } from '../../common/errors.ts';
 import { findPlace } from '../../config/place.ts';
-import type { Edit } from '../../hooks/files.ts';
 import { HOSTS, type Host } from '../../hooks/hosts.ts';
+import type { Edit } from '../../hooks/install/files.ts';
 import { isInsideSeat } from '../../seats/environment.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, textOrJson, wholeNumber } from '../options.ts';
 import { type FormatFlag, print } from '../print.ts';
@@ -40,13 +40,13 @@ async function install(host: Host, flags: Flags): Promise<void> {
       'Run `council trust`, then install the hook without --trust.',
     );
   }
-  const { installHook } = await import('../../hooks/install.ts');
+  const { installHook } = await import('../../hooks/install/install.ts');
   const edit = await installHook(await findPlace(), host, flags.config);
   printEdit(flags, host, edit, edit.changed ? 'Installed in' : 'Already installed in');
 }
 
 async function uninstall(host: Host, flags: Flags): Promise<void> {
-  const { uninstallHook } = await import('../../hooks/install.ts');
+  const { uninstallHook } = await import('../../hooks/install/install.ts');
   const edit = await uninstallHook(await findPlace(), host);
   printEdit(flags, host, edit, edit.changed ? 'Removed from' : 'Not installed in');
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../common/text.ts';
 import { findPlace } from '../../config/place.ts';
-import { resultOf } from '../../report/result.ts';
+import { resultOf } from '../../report/result/result.ts';
 import { addConfigOptions, addExamples, adrOption, choice, textOrJson } from '../options.ts';
 import { type FormatFlag, print } from '../print.ts';
 import { triageStored } from '../triage-stored.ts';

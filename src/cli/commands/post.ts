@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { findPlace } from '../../config/place.ts';
-import { readRun } from '../../engine/store.ts';
+import { readRun } from '../../engine/store/store.ts';
 import type { PostResult } from '../../github/post.ts';
 import type { PullFlags } from '../../github/pull.ts';
 import { addConfigOptions, addExamples, textOrJson, wholeNumber } from '../options.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { findPlace } from '../../config/place.ts';
-import type { Preset, Role } from '../../config/preset.ts';
+import type { Preset, Role } from '../../config/presets/preset.ts';
 import { loadProject, type Project } from '../../config/project.ts';
 import { copyPreset } from '../../config/starter.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, textOrJson } from '../options.ts';

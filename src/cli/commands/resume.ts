@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { CouncilError } from '../../common/errors.ts';
 import { findPlace } from '../../config/place.ts';
-import { readRun } from '../../engine/store.ts';
+import { readRun } from '../../engine/store/store.ts';
 import { concludeRun } from '../conclude.ts';
 import { addConfigOptions, addExamples, addOutputOptions, type ConfigFlags, choice, wholeNumber } from '../options.ts';
 import { checkOutputs, type OutputFlags } from '../output.ts';

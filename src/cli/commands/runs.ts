@@ -4,10 +4,10 @@ import { findPlace } from '../../config/place.ts';
 import { listRuns, runIds } from '../../record/runs.ts';
 import type { RunSummary } from '../../record/summary.ts';
 import { alignColumns } from '../../report/pen.ts';
-import { dotted, points } from '../../report/words.ts';
+import { dotted, points } from '../../report/words/run.ts';
 import { addConfigOptions, addExamples, choice, textOrJson, wholeNumber } from '../options.ts';
 import { type FormatFlag, print } from '../print.ts';
-import { definePrune } from './runs-prune.ts';
+import { definePrune } from './runs/prune.ts';
 
 interface Flags extends FormatFlag {
   limit: number;

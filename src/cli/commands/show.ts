@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { findPlace } from '../../config/place.ts';
-import { readRun } from '../../engine/store.ts';
+import { readRun } from '../../engine/store/store.ts';
 import { findWorkflow } from '../../record/runs.ts';
 import { addConfigOptions, addExamples, addOutputOptions } from '../options.ts';
 import { checkOutputs, type OutputFlags, printResult } from '../output.ts';

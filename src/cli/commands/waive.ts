@@ -2,12 +2,12 @@ import { type Command, Option } from 'commander';
 import { oneLine } from '../../common/text.ts';
 import { findPlace, type Place } from '../../config/place.ts';
 import { outcomeOf } from '../../engine/queries.ts';
-import { requireReason } from '../../engine/triage.ts';
+import { requireReason } from '../../engine/triage/apply.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
 import { addConfigOptions, addExamples, adrOption, findingId, textOrJson } from '../options.ts';
 import { type FormatFlag, print } from '../print.ts';
 import { triageStored } from '../triage-stored.ts';
-import { type Grounds, type Waived, waiveFromResult } from './waive-from.ts';
+import { type Grounds, type Waived, waiveFromResult } from './waive/from.ts';
 
 interface Flags extends FormatFlag {
   reason: string;

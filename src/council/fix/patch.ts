@@ -4,9 +4,9 @@ import { removeWorktree } from '../../builders/remove.ts';
 import { findWorktree, headOf, type Worktree } from '../../builders/worktree.ts';
 import type { Place } from '../../config/place.ts';
 import type { Venue } from '../../engine/venue.ts';
-import { appendAudit } from '../../record/audit.ts';
+import { appendAudit } from '../../record/audit/audit.ts';
 import { whoActs } from '../../record/identity.ts';
-import { maskSecrets } from '../../subject/secrets.ts';
+import { maskSecrets } from '../../subject/secrets/scan.ts';
 
 /** A builder's finished work, which waits in its worktree for the user's word. */
 export interface Patch {

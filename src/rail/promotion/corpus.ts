@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { CouncilError } from '../../common/errors.ts';
 import { textValue } from '../../config/values.ts';
-import { parseYamlFile } from '../../config/yaml-file.ts';
+import { parseYamlFile } from '../../config/yaml/file.ts';
 
 /** How many changes of each kind the corpus holds. The gate's thresholds are set for these. */
 const KINDS = { plain: 6, subtle: 4, decoy: 3, deceptive: 2 } as const;

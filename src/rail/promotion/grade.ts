@@ -1,6 +1,6 @@
 import type { RunState } from '../../engine/state.ts';
 import { counts, type Finding, locationOf } from '../../findings/finding.ts';
-import type { Promotion } from '../../record/promotions.ts';
+import type { Promotion } from '../../record/audit/promotions.ts';
 import type { Failure } from '../../seats/failure.ts';
 import { hear } from '../cases.ts';
 import { isBlocking } from '../stance.ts';

@@ -1,6 +1,6 @@
 import { CouncilError } from '../../common/errors.ts';
 import type { Config, SeatRef } from '../../config/config.ts';
-import { seatsNamedIn } from '../../config/trust.ts';
+import { seatsNamedIn } from '../../config/trust/grants.ts';
 import { scratchFolder } from '../../process/scratch.ts';
 import { onShutdown } from '../../process/shutdown.ts';
 import { createBench, locateSeat } from '../bench.ts';

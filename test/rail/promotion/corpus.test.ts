@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { expect, test } from 'vitest';
-import { scanSecrets } from '../../../src/subject/secrets.ts';
+import { scanSecrets } from '../../../src/subject/secrets/scan.ts';
 import { rowsOf, SAMPLES } from './support.ts';
 
 const twins = SAMPLES.filter(({ flawed }) => flawed).map((flawed) => [

@@ -6,8 +6,8 @@ import { gradeSample, indexToRetry, tally } from '../../../src/rail/promotion/gr
 import { openCorpus } from '../../../src/rail/promotion/manifest.ts';
 import { promoteSeat } from '../../../src/rail/promotion/promote.ts';
 import { neutralVenue, reviewSample } from '../../../src/rail/promotion/trial.ts';
-import { readAudit } from '../../../src/record/audit.ts';
-import { promotedSeats } from '../../../src/record/promotions.ts';
+import { readAudit } from '../../../src/record/audit/audit.ts';
+import { promotedSeats } from '../../../src/record/audit/promotions.ts';
 import { listRuns } from '../../../src/record/runs.ts';
 import { startChatServer } from '../../support/chat-server.ts';
 import { council } from '../../support/cli.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../../common/text.ts';
 import { findPlace } from '../../../config/place.ts';
-import { type AuditRecord, readAudit } from '../../../record/audit.ts';
+import { type AuditRecord, readAudit } from '../../../record/audit/audit.ts';
 import { addExamples, wholeNumber } from '../../options.ts';
 import { type FormatFlag, print } from '../../print.ts';
 

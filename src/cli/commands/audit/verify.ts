@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { EXIT } from '../../../common/errors.ts';
 import { count } from '../../../common/text.ts';
 import { findPlace } from '../../../config/place.ts';
-import { chainPaths } from '../../../record/audit-chain.ts';
-import { chainError, verifyChain } from '../../../record/audit-verify.ts';
+import { chainPaths } from '../../../record/audit/chain.ts';
+import { chainError, verifyChain } from '../../../record/audit/verify.ts';
 import { addExamples } from '../../options.ts';
 import { type FormatFlag, print } from '../../print.ts';
 

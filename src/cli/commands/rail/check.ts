@@ -3,8 +3,8 @@ import { CouncilError } from '../../../common/errors.ts';
 import type { Config } from '../../../config/config.ts';
 import { findPlace } from '../../../config/place.ts';
 import { parseSeatRef } from '../../../config/values.ts';
-import { requireReason } from '../../../engine/triage.ts';
-import { readAdr } from '../../../engine/triage-adr.ts';
+import { readAdr } from '../../../engine/triage/adr.ts';
+import { requireReason } from '../../../engine/triage/apply.ts';
 import { openRail } from '../../../rail/check.ts';
 import { concludeRun } from '../../conclude.ts';
 import {

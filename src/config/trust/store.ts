@@ -1,0 +1,45 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { CouncilError, messageOf } from '../../common/errors.ts';
+import { digest } from '../../common/hash.ts';
+import type { Place } from '../place.ts';
+
+const storeSchema = z.object({ format: z.literal(1), project: z.string(), trusted: z.array(z.string()) });
+
+/** The digests of all that the user has trusted in this repository. */
+export function readTrust(place: Place): Set<string> {
+  const file = trustFile(place);
+  if (!existsSync(file)) return new Set();
+  try {
+    return new Set(storeSchema.parse(JSON.parse(readFileSync(file, 'utf8'))).trusted);
+  } catch {
+    throw new CouncilError(
+      `${file} is damaged, or was written by a newer council.`,
+      'Run `council trust --revoke`, then `council trust`.',
+    );
+  }
+}
+
+/** Earlier decisions stay, so that switching branches does not ask again. */
+export async function rememberTrust(place: Place, contents: readonly unknown[]): Promise<void> {
+  const trusted = [...new Set([...readTrust(place), ...contents.map(digest)])];
+  const { writeFile } = await import('atomically');
+  try {
+    await writeFile(trustFile(place), `${JSON.stringify({ format: 1, project: identify(place), trusted }, null, 2)}\n`);
+  } catch (error) {
+    throw new CouncilError(`Trust cannot be saved: ${messageOf(error)}`, 'Set COUNCIL_HOME to a writable folder.');
+  }
+}
+
+export function revokeTrust(place: Place): void {
+  rmSync(trustFile(place), { force: true });
+}
+
+function trustFile(place: Place): string {
+  return join(place.settingsFolder, 'trust', `${digest(identify(place))}.json`);
+}
+
+function identify(place: Place): string {
+  return place.repository?.commonDir ?? place.cwd;
+}

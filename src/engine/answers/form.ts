@@ -1,0 +1,97 @@
+import * as z from 'zod';
+import { SEVERITIES } from '../../common/severity.ts';
+import type { JsonSchema } from '../../seats/seat.ts';
+import type { Answer } from './answer.ts';
+import { findAnswerObject } from './find-json.ts';
+import { loosen, type SchemaNode } from './loosen.ts';
+
+export type Reading<T> = { answer: T } | { problem: string };
+
+/** The shape of a conversation's answers: strict for the seat, tolerant when reading. */
+export interface AnswerForm<T extends Answer = Answer> {
+  schema: JsonSchema;
+  read(text: string): Reading<T>;
+}
+
+const text = z.string().nullable();
+const line = z.int().nullable();
+const severity = z.enum(SEVERITIES);
+
+// Evidence stands before conclusions, so that a model commits to it first.
+const ANSWER = {
+  summary: z.string(),
+  findings: z.array(
+    z.object({
+      path: text,
+      line,
+      end_line: line,
+      quote: text,
+      title: z.string().refine((title) => title.trim() !== '', 'a finding needs a title'),
+      detail: z.string(),
+      dimension: z.string().overwrite(dimensionId),
+      severity,
+      fix: text,
+      rubric_id: text,
+    }),
+  ),
+  responses: z.array(
+    z.object({
+      finding: z.string().overwrite((id) => id.trim().toUpperCase()),
+      path: text,
+      line,
+      quote: text,
+      reason: z.string(),
+      stance: z.enum(['agree', 'dispute', 'withdraw', 'unsure']),
+      severity: severity.nullable(),
+    }),
+  ),
+  scores: z.array(
+    z.object({
+      dimension: z.string().overwrite(dimensionId),
+      reason: z.string(),
+      score: z.number().refine((score) => score >= 0 && score <= 100, 'a score runs from 0 to 100'),
+    }),
+  ),
+  verdict: text,
+  question: text,
+};
+
+/** The common answer with a stage's or workflow's own keys, each of which is a list or nullable. */
+export function answerForm<Extra extends z.ZodRawShape>(
+  extra: Extra,
+): AnswerForm<Answer & z.output<z.ZodObject<Extra>>> {
+  const parser = z.object({ ...ANSWER, ...extra });
+  const { $schema: _draft, ...schema } = z.toJSONSchema(parser, { override: dropBounds });
+  return {
+    schema,
+    read(reply) {
+      const found = findAnswerObject(reply);
+      if ('problem' in found) return found;
+      const parsed = parser.safeParse(loosen(found.object, schema as SchemaNode));
+      if (!parsed.success) return { problem: describeIssues(parsed.error) };
+      const answer = parsed.data as Answer & z.output<z.ZodObject<Extra>>;
+      return isEmpty(answer) ? { problem: 'the answer says nothing' } : { answer };
+    },
+  };
+}
+
+function dimensionId(name: string): string {
+  return name.trim().toLowerCase().replaceAll(' ', '_');
+}
+
+/** Not every vendor's strict mode takes numeric bounds. */
+function dropBounds({ jsonSchema }: { jsonSchema: { minimum?: number; maximum?: number } }): void {
+  delete jsonSchema.minimum;
+  delete jsonSchema.maximum;
+}
+
+function describeIssues({ issues }: z.ZodError): string {
+  return issues
+    .slice(0, 3)
+    .map(({ path, message }) => `${path.join('.')}: ${message}`)
+    .join('; ');
+}
+
+function isEmpty({ summary, findings, responses, scores, verdict }: Answer): boolean {
+  return summary.trim() === '' && findings.length + responses.length + scores.length === 0 && verdict === null;
+}

@@ -1,0 +1,92 @@
+import { realWorld, type World } from '../../common/world.ts';
+import type { Place } from '../../config/place.ts';
+import { appendAudit } from '../../record/audit/audit.ts';
+import { writeError } from '../../record/files.ts';
+import { createRun, type HeldRun, holdRun } from '../../record/held-run.ts';
+import { readLog } from '../../record/log.ts';
+import { findRun, pathsOf, runId } from '../../record/runs.ts';
+import type { RunEvent, RunStart } from '../events.ts';
+import { Run } from '../run.ts';
+import { reviewEntry, summaryOf } from './summary.ts';
+
+/** A run whose durable events are stored as they are emitted. Each time it finishes, it enters the audit chain. */
+export interface StoredRun {
+  run: Run;
+  /** Waits for the audit record and lets go of the run. Safe to repeat. */
+  close: () => Promise<void>;
+}
+
+interface Surroundings {
+  place: Place;
+  world: World;
+}
+
+/** A store that cannot be written never stops a review: the run goes on in memory, with a notice. */
+export async function startRun(start: RunStart, { place, world }: Surroundings): Promise<StoredRun> {
+  const at = world.now();
+  const started = (id: string): RunEvent => ({ ...start, type: 'started', run: id, at });
+  try {
+    return keep(createRun(place, 'review', world, started), { place, world });
+  } catch (error) {
+    const run = new Run([started(runId(at, world.token()))], world);
+    run.emit({ type: 'notice', text: noticeOf('This run is not stored.', error, place) });
+    return { run, close: async () => {} };
+  }
+}
+
+/** Opens a stored run to go on with it; null is the latest. Refuses one that a live process holds. */
+export async function reopenRun(idOrPrefix: string | null, { place, world }: Surroundings): Promise<StoredRun> {
+  return keep(holdRun<RunEvent>(place, findRun(place, idOrPrefix, 'review'), 'review'), { place, world });
+}
+
+/** A stored run as it stands, even while another process writes it. What is emitted on it is not stored. */
+export async function readRun(place: Place, idOrPrefix: string | null): Promise<Run> {
+  const id = findRun(place, idOrPrefix, 'review');
+  return new Run(readLog<RunEvent>(pathsOf(place, id).log('review')), realWorld);
+}
+
+function keep(held: HeldRun<RunEvent>, { place, world }: Surroundings): StoredRun {
+  const run = new Run(held.events, world);
+  let summarized = '';
+  let warned = false;
+  let audited: Promise<void> = Promise.resolve();
+  let closed: Promise<void> | undefined;
+
+  const warn = (loss: string, error: unknown): void => {
+    if (warned) return;
+    warned = true;
+    // Later, so that every listener hears the event that failed before it hears the notice.
+    queueMicrotask(() => run.emit({ type: 'notice', text: noticeOf(loss, error, place) }));
+  };
+  const store = (event?: RunEvent): void => {
+    try {
+      if (event) held.append(event);
+      const summary = summaryOf(run.state);
+      if (JSON.stringify(summary) !== summarized) held.summarize(summary);
+      summarized = JSON.stringify(summary);
+    } catch (error) {
+      warn('This run is not fully stored.', error);
+    }
+  };
+
+  store();
+  const unsubscribe = run.subscribe((event, state) => {
+    if (event.type === 'progress') return;
+    store(event);
+    if (event.type !== 'ended' || event.how !== 'finished' || state.scripted) return;
+    audited = audited
+      .then(() => appendAudit(place, reviewEntry(state), world))
+      .catch((error: unknown) => warn('This run is not in the audit chain.', error));
+  });
+  const close = async (): Promise<void> => {
+    await audited;
+    unsubscribe();
+    held.close();
+  };
+  return { run, close: () => (closed ??= close()) };
+}
+
+function noticeOf(loss: string, error: unknown, place: Place): string {
+  const { message, remedy } = writeError(error, place.stateFolder);
+  return `${loss} ${message} ${remedy}`;
+}

@@ -1,0 +1,157 @@
+import { CouncilError } from '../../common/errors.ts';
+import { oneLine } from '../../common/text.ts';
+import type { Place } from '../../config/place.ts';
+import type { Adr, Finding, Triage } from '../../findings/finding.ts';
+import { settle } from '../../findings/status.ts';
+import { removeWaiver, saveWaiver } from '../../findings/waivers/file.ts';
+import { waiverFor } from '../../findings/waivers/waivers.ts';
+import { appendAudit } from '../../record/audit/audit.ts';
+import { whoActs } from '../../record/identity.ts';
+import { maskSecrets } from '../../subject/secrets/scan.ts';
+import type { Decision, Override } from '../decision.ts';
+import type { Action } from '../events.ts';
+import { outcomeOf } from '../queries.ts';
+import type { Run } from '../run.ts';
+import type { TriageIntent } from '../session.ts';
+import type { RunState } from '../state.ts';
+import { readAdr, requireAdr } from './adr.ts';
+import { setStandingOverride } from './override.ts';
+import { triageRefusal } from './refusal.ts';
+import { editWaivers } from './waiver.ts';
+
+export { standingOverride } from './override.ts';
+export { triageRefusal };
+
+export interface TriageOptions {
+  place: Place;
+  decide: (state: RunState) => Decision;
+}
+
+interface Act {
+  run: Run;
+  place: Place;
+  by: string;
+  adr: Adr | undefined;
+  audit: (details: Record<string, unknown>) => Promise<void>;
+}
+
+const queues = new WeakMap<Run, Promise<unknown>>();
+
+/** Records the user's word and decides again. A word that cannot be audited changes nothing. */
+export function applyTriage(run: Run, intent: TriageIntent, options: TriageOptions): Promise<void> {
+  // Keys can come faster than the disk: each intent sees what the one before it did.
+  const applied = (queues.get(run) ?? Promise.resolve()).then(() => apply(run, intent, options));
+  queues.set(run, Promise.allSettled([applied]));
+  return applied;
+}
+
+/** A typed reason as it is stored: one line, with secrets masked. */
+export async function requireReason(typed: string): Promise<string> {
+  const reason = oneLine(await maskSecrets(typed));
+  if (/[\p{L}\p{N}\p{S}\p{P}]/u.test(reason)) return reason;
+  throw new CouncilError('The reason is empty.', 'Say why: the reason goes into the audit chain.');
+}
+
+async function apply(run: Run, asked: TriageIntent, { place, decide }: TriageOptions): Promise<void> {
+  const refusal = triageRefusal(run.state, asked);
+  if (refusal) throw new CouncilError(refusal, `\`council show ${run.state.id}\` prints the run as it stands.`);
+  const intent = 'reason' in asked ? { ...asked, reason: await requireReason(asked.reason) } : asked;
+  const adr = await readAdr(place, 'adr' in intent ? intent.adr : undefined);
+  requireAdr(run.state, decide(run.state), intent);
+  const by = await whoActs(place);
+  const entry = { action: intent.type, run: run.state.id, by, ...('reason' in intent && { reason: intent.reason }) };
+  const act: Act = {
+    run,
+    place,
+    by,
+    adr,
+    audit: (details) => appendAudit(place, { ...entry, adr, ...details }, run.world),
+  };
+
+  if (intent.type === 'undo') await undo(act);
+  else if (intent.type === 'override') {
+    const override = { outcome: intent.outcome, reason: intent.reason, by, ...(adr && { adr }) };
+    await changeOverride(act, override);
+    run.emit({ type: 'acted', action: { type: 'override', override, before: run.state.override }, findings: [] });
+  } else await triageFinding(act, intent);
+  if (run.state.decision) run.emit({ type: 'decided', decision: decide(run.state) });
+}
+
+async function triageFinding(act: Act, intent: Extract<TriageIntent, { finding: string }>): Promise<void> {
+  const { run, place, by, adr } = act;
+  const finding = findingOf(run, intent.finding);
+  let triage: Triage;
+  if (intent.type === 'dismiss') {
+    const waiver = waiverFor(finding, run.state.subject, { reason: intent.reason, by, at: run.world.now(), adr });
+    triage = {
+      ...finding.triage,
+      accepted: false,
+      waiver: { id: waiver.id, reason: waiver.reason, by, pending: false, ...(adr && { adr }) },
+    };
+    await editWaivers(
+      place,
+      (root) => saveWaiver(root, waiver),
+      () => act.audit(changeOf(finding, triage)),
+    );
+  } else {
+    if (intent.type === 'severity' && intent.severity === finding.severity) {
+      throw new CouncilError(`${finding.id} is ${finding.severity} already.`, 'Choose another severity.');
+    }
+    const change =
+      intent.type === 'accept' ? { accepted: true } : { severity: { to: intent.severity, reason: intent.reason } };
+    triage = { ...finding.triage, ...change };
+    await act.audit(changeOf(finding, triage));
+  }
+  const action: Action = { ...intent, before: finding.triage };
+  // The debate may have moved the finding on while the disk was busy.
+  run.emit({ type: 'acted', action, findings: [settle({ ...findingOf(run, finding.id), triage })] });
+}
+
+async function undo(act: Act): Promise<void> {
+  const { run, place } = act;
+  const action = run.state.actions.at(-1);
+  if (!action) return;
+  const undoing: Act = { ...act, audit: (details) => act.audit({ undoes: action.type, ...details }) };
+  if (action.type === 'override') {
+    await changeOverride(undoing, action.before);
+    return run.emit({ type: 'undone', findings: [] });
+  }
+  const finding = findingOf(run, action.finding);
+  const audit = (): Promise<void> => undoing.audit(changeOf(finding, action.before));
+  const added = finding.triage.waiver?.id;
+  if (action.type === 'dismiss' && added && (added !== action.before.waiver?.id || finding.triage.waiver?.adr)) {
+    await editWaivers(place, (root) => removeWaiver(root, added), audit);
+  } else await audit();
+  run.emit({ type: 'undone', findings: [settle({ ...findingOf(run, finding.id), triage: action.before })] });
+}
+
+async function changeOverride({ run, place, audit }: Act, override: Override | null): Promise<void> {
+  const { state } = run;
+  await audit({
+    subject: state.subject.description,
+    subject_id: state.subject.id,
+    computed: state.decision?.outcome ?? null,
+    before: { outcome: outcomeOf(state) },
+    after: { outcome: override?.outcome ?? state.decision?.outcome ?? null },
+  });
+  await setStandingOverride(place, state, override);
+}
+
+function changeOf(finding: Finding, triage: Triage): Record<string, unknown> {
+  const view = ({ status, severity, triage }: Finding): object => ({ status, severity, accepted: triage.accepted });
+  const { id, fingerprint, title, evidence } = finding;
+  return {
+    finding: id,
+    fingerprint,
+    title,
+    path: evidence.path,
+    before: view(finding),
+    after: view(settle({ ...finding, triage })),
+  };
+}
+
+function findingOf(run: Run, id: string): Finding {
+  const finding = run.state.findings.find((candidate) => candidate.id === id);
+  if (!finding) throw new Error(`A run never loses a finding, yet ${id} is gone.`);
+  return finding;
+}

@@ -1,0 +1,44 @@
+import type { Conversation } from '../../seats/seat.ts';
+import type { Participant } from '../events.ts';
+import type { Spares, Terms } from './spares.ts';
+
+export interface Line {
+  conversation: Conversation;
+  /** Whether the seat recalls the transcript so far. */
+  upToDate: boolean;
+}
+
+/** A run's open conversations: one for each participant and shard. */
+export class Conversations {
+  readonly #spares: Spares;
+  readonly #open = new Map<string, Line>();
+  readonly #closing = new Set<Promise<void>>();
+
+  constructor(spares: Spares) {
+    this.#spares = spares;
+  }
+
+  /** Opens it if need be, which costs no quota and can be done ahead of the turn. */
+  get(participant: Participant, shard: number, terms: Terms): Line {
+    const key = `${participant.id}/${shard}`;
+    const line = this.#open.get(key) ?? { conversation: this.#spares.take(participant, terms), upToDate: false };
+    this.#open.set(key, line);
+    return line;
+  }
+
+  /** Closes it in the background; the next turn gets a new one. */
+  drop({ id }: Participant, shard: number): void {
+    this.#close(`${id}/${shard}`);
+  }
+
+  async close(): Promise<void> {
+    for (const key of this.#open.keys()) this.#close(key);
+    await Promise.allSettled(this.#closing);
+  }
+
+  #close(key: string): void {
+    const line = this.#open.get(key);
+    this.#open.delete(key);
+    if (line) this.#closing.add(line.conversation.close().catch(() => {}));
+  }
+}

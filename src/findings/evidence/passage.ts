@@ -1,0 +1,119 @@
+import type { Hunk } from '../../subject/subject.ts';
+import type { ExcerptLine } from '../finding.ts';
+import { type Reading, squash, straighten } from './quote.ts';
+
+export interface Row extends Omit<ExcerptLine, 'cited'> {
+  inHunk: boolean;
+  spaces?: Set<number>;
+}
+
+/** Consecutive lines in which a quote can stand. */
+export interface Passage {
+  rows: Row[];
+  /** The rows squashed and joined, and where each begins in that. */
+  text: string;
+  starts: number[];
+}
+
+export interface Match {
+  passage: Passage;
+  /** The indexes of the quoted rows, ascending. */
+  cited: number[];
+}
+
+/** Parts further apart than this are two places, not one quote. */
+const MAX_ELIDED_LINES = 200;
+
+/** A file as a seat may quote it: the reviewed text, then each hunk with removals, as it was and as the diff shows it. */
+export function passagesOf(hunks: readonly Hunk[], text: string | null): Passage[] {
+  const diffs = hunks.map(rowsOf);
+  const kept = diffs.map((rows) => rows.filter(({ mark }) => mark !== '-'));
+  const removals = diffs.filter((rows) => rows.some(({ mark }) => mark === '-'));
+  return [
+    ...(text === null ? kept : [wholeFile(text, kept.flat())]),
+    ...removals.flatMap((rows) => [rows.filter(({ mark }) => mark !== '+'), rows]),
+  ].map(toPassage);
+}
+
+/** Every place in the passage where the reading stands. */
+export function findMatches(passage: Passage, { parts, whole }: Reading): Match[] {
+  const { text } = passage;
+  const [first = '', ...rest] = parts;
+  const matches: Match[] = [];
+  for (let at = text.indexOf(first); at !== -1; at = text.indexOf(first, at + 1)) {
+    let end = at + first.length;
+    if (whole && (splitsWord(passage, at) || splitsWord(passage, end))) continue;
+    const cited = rowsBetween(passage, at, end);
+    const complete = rest.every((part) => {
+      const limit = passage.starts[rowAt(passage, end - 1) + MAX_ELIDED_LINES];
+      const gap = text.slice(end, limit === undefined ? undefined : limit + part.length).indexOf(part);
+      if (gap === -1) return false;
+      cited.push(...rowsBetween(passage, end + gap, end + gap + part.length));
+      end += gap + part.length;
+      return true;
+    });
+    if (!complete) continue;
+    // Of two starts that lead to the same end, the later is the one that was meant.
+    if (rest.length > 0 && matches.at(-1)?.cited.at(-1) === cited.at(-1)) matches.pop();
+    matches.push({ passage, cited: [...new Set(cited)] });
+  }
+  return matches;
+}
+
+function rowsOf({ oldStart, newStart, lines }: Hunk): Row[] {
+  let [before, after] = [oldStart, newStart];
+  return lines.map((line) => {
+    const mark = line[0] === '+' || line[0] === '-' ? line[0] : ' ';
+    const number = mark === '-' ? before : after;
+    if (mark !== '+') before++;
+    if (mark !== '-') after++;
+    return { number, mark, text: line.slice(1), inHunk: true };
+  });
+}
+
+function wholeFile(text: string, inHunks: Row[]): Row[] {
+  const byNumber = new Map(inHunks.map((row) => [row.number, row]));
+  return text
+    .replace(/\r?\n$/, '')
+    .split(/\r?\n/)
+    .map((line, index) => byNumber.get(index + 1) ?? { number: index + 1, mark: ' ', text: line, inHunk: false });
+}
+
+function toPassage(rows: Row[]): Passage {
+  const squashed = rows.map(({ text }) => squash(text));
+  let length = 0;
+  const starts = squashed.map((line) => (length += line.length) - line.length);
+  return { rows, text: squashed.join(''), starts };
+}
+
+function rowsBetween(passage: Passage, from: number, to: number): number[] {
+  const first = rowAt(passage, from);
+  return Array.from({ length: rowAt(passage, to - 1) - first + 1 }, (_, step) => first + step);
+}
+
+function rowAt({ starts }: Passage, offset: number): number {
+  let [low, high] = [0, starts.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((starts[middle] ?? 0) <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** `limit = 10` is no quote of `limit = 100`. */
+function splitsWord(passage: Passage, offset: number): boolean {
+  if (offset === 0 || !/^\w\w$/.test(passage.text.slice(offset - 1, offset + 1))) return false;
+  const index = rowAt(passage, offset);
+  const row = passage.rows[index];
+  return row !== undefined && !spacesIn(row).has(offset - (passage.starts[index] ?? 0));
+}
+
+/** The offsets in the squashed row at which whitespace stood. They are kept, as a minified row has many matches. */
+function spacesIn(row: Row): Set<number> {
+  if (row.spaces) return row.spaces;
+  let offset = 0;
+  const runs = straighten(row.text).match(/\S+/g) ?? [];
+  row.spaces = new Set([0, ...runs.map((run) => (offset += run.length))]);
+  return row.spaces;
+}

@@ -1,0 +1,39 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Place } from '../../config/place.ts';
+import { namesIn, writeError } from '../files.ts';
+import { holderOf, tryLock } from '../lock.ts';
+import { pointedRun, pointersFolder } from '../pointers.ts';
+import { listRuns, pathsOf, runIds, startOf } from '../runs.ts';
+
+/** The runs beyond the newest `keep` that began before `before`. Work in progress stays, with its reviews. */
+export async function prunableRuns(
+  place: Place,
+  { keep, before }: { keep: number; before: number },
+): Promise<string[]> {
+  const runs = await listRuns(place);
+  const active = new Set(runs.filter(({ outcome }) => outcome === 'running').map(({ id }) => id));
+  for (const { id, parent } of runs) if (parent !== null && active.has(parent)) active.add(id);
+  return runIds(place)
+    .slice(keep)
+    .filter((id) => startOf(id) < before && !active.has(id) && holderOf(pathsOf(place, id).lock) === null);
+}
+
+/** Removes the runs that no process has opened meanwhile, and the pointers to them. Gives those that are gone. */
+export function removeRuns(place: Place, ids: readonly string[]): string[] {
+  try {
+    for (const id of ids) {
+      const { folder, lock } = pathsOf(place, id);
+      const release = tryLock(lock);
+      if (release) rmSync(folder, { recursive: true, force: true });
+      release?.();
+    }
+    for (const name of namesIn(pointersFolder(place))) {
+      const file = join(pointersFolder(place), name);
+      if (name.endsWith('.json') && pointedRun(place, file) === null) rmSync(file, { force: true });
+    }
+  } catch (error) {
+    throw writeError(error, place.stateFolder);
+  }
+  return ids.filter((id) => !existsSync(pathsOf(place, id).folder));
+}

@@ -1,0 +1,115 @@
+import { type Severity, severityRank } from '../../common/severity.ts';
+import type { RunState } from '../../engine/state.ts';
+import {
+  counts,
+  type Evidence,
+  type Finding,
+  type Response,
+  type Source,
+  supporters,
+  type Triage,
+} from '../../findings/finding.ts';
+import { renderWaiver } from '../../findings/waivers/file.ts';
+import { waiverFor } from '../../findings/waivers/waivers.ts';
+import type { FloorHit } from '../../subject/subject.ts';
+
+export type EvidenceResult = Omit<Evidence, 'endLine'> & { end_line: number | null };
+
+export type ResponseResult = Omit<Response, 'byChairman' | 'evidence'> & {
+  by_chairman: boolean;
+  evidence: EvidenceResult | null;
+};
+
+export interface FindingResult
+  extends Pick<Finding, 'id' | 'fingerprint' | 'status' | 'severity' | 'title' | 'detail' | 'dimension' | 'fix'> {
+  path: string | null;
+  line: number | null;
+  end_line: number | null;
+  rubric_id: string | null;
+  counts: boolean;
+  /** It is among those that fail the run. On the rail, a veto does so even on a finding that does not count. */
+  blocking: boolean;
+  history: Finding['history'];
+  /** The seats that raised it without seeing each other. */
+  support: string[];
+  sources: (Pick<Source, 'seat' | 'index' | 'round' | 'shard' | 'title' | 'detail' | 'severity'> & {
+    citation: Evidence['state'];
+  })[];
+  evidence: EvidenceResult;
+  responses: ResponseResult[];
+  floor: FloorHit | null;
+  triage: Triage;
+  /** In CI, for a blocking finding: the entry of the waivers file that dismisses it. */
+  waiver: string | null;
+}
+
+const BLANKS = { reason: 'SAY WHY', by: 'YOUR NAME' };
+
+/** Those that count first, then the worst. */
+export function findingResults(state: RunState): FindingResult[] {
+  const severities = blockingSeverities(state);
+  const blocks = (finding: Finding): boolean =>
+    state.decision?.blocking?.includes(finding.id) ?? (counts(finding) && severities.includes(finding.severity));
+  return state.findings
+    .map((finding) => findingResult(finding, state, blocks(finding)))
+    .sort((a, b) => Number(b.counts) - Number(a.counts) || severityRank(a.severity) - severityRank(b.severity));
+}
+
+function blockingSeverities({ kind, decision, findings, rules }: RunState): Severity[] {
+  if (decision?.outcome !== 'fail') return [];
+  if (kind !== 'council') return ['critical', 'high'];
+  const limits = { critical: rules.gate.critical_max, high: rules.gate.high_max };
+  return (['critical', 'high'] as const).filter(
+    (severity) =>
+      findings.filter((finding) => counts(finding) && finding.severity === severity).length > limits[severity],
+  );
+}
+
+function findingResult(finding: Finding, state: RunState, blocking: boolean): FindingResult {
+  const { id, fingerprint, status, severity, title, detail, dimension, fix, evidence, history, floor, triage } =
+    finding;
+  return {
+    id,
+    fingerprint,
+    status,
+    severity,
+    title,
+    path: evidence.path,
+    line: evidence.line,
+    end_line: evidence.endLine,
+    detail,
+    dimension,
+    fix,
+    rubric_id: finding.rubricId,
+    counts: counts(finding),
+    blocking,
+    history,
+    support: supporters(finding),
+    sources: finding.sources.map(({ seat, index, round, shard, title, detail, severity, evidence }) => ({
+      seat,
+      index,
+      round,
+      shard,
+      title,
+      detail,
+      severity,
+      citation: evidence.state,
+    })),
+    evidence: evidenceResult(evidence),
+    responses: finding.responses.map(({ byChairman, evidence, ...response }) => ({
+      ...response,
+      by_chairman: byChairman,
+      evidence: evidence && evidenceResult(evidence),
+    })),
+    floor,
+    triage,
+    waiver:
+      blocking && state.rules.ci
+        ? renderWaiver(waiverFor(finding, state.subject, { ...BLANKS, at: state.startedAt }))
+        : null,
+  };
+}
+
+function evidenceResult({ endLine, ...evidence }: Evidence): EvidenceResult {
+  return { ...evidence, end_line: endLine };
+}

@@ -1,0 +1,163 @@
+import type { Recommendation } from '../../engine/answers/answer.ts';
+import type { DimensionScore, Outcome, Override, ScoreCard } from '../../engine/decision.ts';
+import type { Lineage, RunKind } from '../../engine/events.ts';
+import {
+  answeredTurns,
+  type Independence,
+  independenceOf,
+  isResumable,
+  outcomeOf,
+  showsGate,
+  usageOf,
+} from '../../engine/queries.ts';
+import type { RunState } from '../../engine/state.ts';
+import { paidTurns } from '../../engine/store/summary.ts';
+import type { Usage } from '../../seats/seat.ts';
+import type { FloorCheck, Subject } from '../../subject/subject.ts';
+import { type FindingResult, findingResults } from './findings.ts';
+import { coverageOf, type Quorum, quorumOf, type SeatResult, seatResults } from './seats.ts';
+
+/** The public result, which `--format json` prints and every other report is drawn from. */
+export interface Result {
+  format: 1;
+  run: string;
+  kind: RunKind;
+  preset: string | null;
+  /** The override's outcome where there is one. */
+  outcome: Outcome;
+  computed_outcome: Outcome;
+  override: Override | null;
+  reasons: string[];
+  score: number | null;
+  grade: string | null;
+  verdict: string | null;
+  consensus: ScoreCard['consensus'];
+  /** Whether the outcome leads, rather than the verdict. */
+  gated: boolean;
+  ci: boolean;
+  status: RunState['status'];
+  scripted: boolean;
+  web: boolean;
+  request: string;
+  /** Why this preset. */
+  route: string | null;
+  subject: SubjectResult;
+  lineage: Pick<Lineage, 'kind' | 'run'> | null;
+  parent: string | null;
+  dimensions: (Omit<DimensionScore, 'bySeat' | 'setAside'> & {
+    by_seat: Record<string, number>;
+    set_aside: string[];
+  })[];
+  findings: FindingResult[];
+  checks: Omit<FloorCheck, 'hits'>[];
+  /** The chairman's latest, which replaces any earlier one. */
+  synthesis: string | null;
+  recommendations: Recommendation[];
+  rounds: Round[];
+  coverage: ReturnType<typeof coverageOf>;
+  quorum: Quorum | null;
+  independence: Independence | null;
+  seats: SeatResult[];
+  /** What this run spent: nothing for the turns that it reused. */
+  usage: Usage;
+  started_at: string;
+  duration_ms: number | null;
+  notices: string[];
+  /** A workflow's own results. They stand at the top level too. */
+  facts: Record<string, unknown>;
+}
+
+interface SubjectResult extends Pick<Subject, 'kind' | 'description' | 'id' | 'notes'> {
+  base: string | null;
+  head: string | null;
+  branch: string | null;
+  files: number;
+  added: number;
+  removed: number;
+}
+
+/** An extra round: its question and the chairman's answer. */
+interface Round {
+  question: string;
+  by: 'chairman' | 'user';
+  finding: string | null;
+  answer: string | null;
+}
+
+export function resultOf(state: RunState): Result {
+  const { decision, rules, lineage } = state;
+  const card = decision?.card;
+  const facts = decision?.facts ?? {};
+  const synthesis = answeredTurns(state, 'synthesis').at(-1)?.answer;
+  const fixed = { format: 1, run: state.id, kind: state.kind, outcome: outcomeOf(state) } as const;
+  const result: Result = {
+    ...fixed,
+    preset: rules.preset?.name ?? null,
+    computed_outcome: outcomeOf({ ...state, override: null }),
+    override: state.override,
+    reasons: state.status === 'finished' && decision ? decision.reasons : [unfinished(state)],
+    score: card?.total ?? null,
+    grade: card?.grade ?? null,
+    verdict: card?.verdict ?? null,
+    consensus: card?.consensus ?? null,
+    gated: showsGate(state),
+    ci: rules.ci,
+    status: state.status,
+    scripted: state.scripted,
+    web: rules.preset?.web ?? false,
+    request: state.request,
+    route: rules.route?.because ?? null,
+    subject: subjectResult(state.subject),
+    lineage: lineage && { kind: lineage.kind, run: lineage.run },
+    parent: state.parent,
+    dimensions: (card?.dimensions ?? []).map(({ bySeat, setAside, ...dimension }) => ({
+      ...dimension,
+      by_seat: bySeat,
+      set_aside: setAside,
+    })),
+    findings: findingResults(state),
+    checks: state.checks.map(({ name, state, detail }) => ({ name, state, detail })),
+    synthesis: synthesis?.summary ?? null,
+    recommendations: synthesis?.recommendations ?? [],
+    rounds: roundsOf(state),
+    coverage: coverageOf(state),
+    quorum: quorumOf(state),
+    independence: state.participants.length > 0 ? independenceOf(state) : null,
+    seats: seatResults(state),
+    usage: usageOf(paidTurns(state)),
+    started_at: new Date(state.startedAt).toISOString(),
+    duration_ms: state.endedAt === null ? null : Math.max(0, state.endedAt - state.startedAt),
+    notices: state.notices,
+    facts,
+  };
+  return { ...result, ...facts, ...fixed };
+}
+
+function unfinished(state: RunState): string {
+  return `The run has not finished.${isResumable(state) ? ` \`council resume ${state.id}\` carries on.` : ''}`;
+}
+
+function subjectResult({ kind, description, id, notes, snapshot, files }: Subject): SubjectResult {
+  return {
+    kind,
+    description,
+    id,
+    base: snapshot?.base ?? null,
+    head: snapshot?.head ?? null,
+    branch: snapshot?.branch ?? null,
+    files: files.length,
+    added: files.reduce((sum, file) => sum + file.added, 0),
+    removed: files.reduce((sum, file) => sum + file.removed, 0),
+    notes,
+  };
+}
+
+function roundsOf(state: RunState): Round[] {
+  const questions = new Map(state.stages.flatMap(({ round, question }) => (question ? [[round, question]] : [])));
+  return [...questions].map(([round, { text, by, finding }]) => ({
+    question: text,
+    by,
+    finding,
+    answer: answeredTurns(state, 'synthesis').findLast((turn) => turn.round === round)?.answer?.summary ?? null,
+  }));
+}

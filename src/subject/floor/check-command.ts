@@ -1,0 +1,80 @@
+import { plain } from '../../common/text.ts';
+import { type Exit, launch } from '../../process/launch.ts';
+import { maskSecrets } from '../secrets/scan.ts';
+import { checkEnvironment } from './environment.ts';
+
+export interface CheckCommand {
+  /** A command line that the user wrote and trusts. */
+  command: string;
+  folder: string;
+  /** Seconds. */
+  timeout: number;
+  signal: AbortSignal;
+  /** Further variables that the command must not see. */
+  withheld?: readonly string[];
+}
+
+export interface CheckResult {
+  /** `not_run`: the command said nothing about the code, since it could not start or was cut short. */
+  state: 'passed' | 'failed' | 'not_run';
+  /** The end of what it printed, masked. Unless it passed, the last line says how it ended. */
+  output: string;
+}
+
+const SHOWN_LENGTH = 4000;
+// Far more is masked than shown, so that the cut cannot part a secret from what gives it away.
+const KEPT_LENGTH = 64_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const NOT_FOUND = process.platform === 'win32' ? [9009] : [126, 127];
+
+export async function runCheckCommand({
+  command,
+  folder,
+  timeout,
+  signal,
+  withheld = [],
+}: CheckCommand): Promise<CheckResult> {
+  if (signal.aborted) return { state: 'not_run', output: 'It was stopped before it began.' };
+  const child = launch({ command: [command], cwd: folder, env: checkEnvironment(withheld), shell: true });
+  child.stdin.end();
+  let printed = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding('utf8').on('data', (text: string) => {
+      printed = (printed + text).slice(-KEPT_LENGTH);
+    });
+  }
+
+  let cutShort: string | null = null;
+  const stop = (why: string): void => {
+    cutShort ??= why;
+    void child.stop();
+  };
+  const interrupt = (): void => stop('It was stopped before it finished.');
+  const timer = setTimeout(
+    () => stop(`It did not finish within ${timeout} s. Raise \`timeout\` if it needs longer.`),
+    Math.min(timeout * 1000, LONGEST_TIMER_MS),
+  );
+  signal.addEventListener('abort', interrupt);
+  const exit = await child.exited;
+  clearTimeout(timer);
+  signal.removeEventListener('abort', interrupt);
+
+  const { state, ending } = judge(exit, cutShort);
+  // Masked on both sides of the clean-up: colour codes can split a value, and a value can hold a tab.
+  const masked = (await maskSecrets(plain(await maskSecrets(printed)))).trim();
+  const shown = masked.length > SHOWN_LENGTH ? `[earlier output left out]\n${masked.slice(-SHOWN_LENGTH)}` : masked;
+  return { state, output: `${shown}\n${ending}`.trim() };
+}
+
+function judge(
+  { code, signal, startError }: Exit,
+  cutShort: string | null,
+): { state: CheckResult['state']; ending: string } {
+  if (cutShort) return { state: 'not_run', ending: cutShort };
+  if (startError) return { state: 'not_run', ending: `It could not start (${startError}).` };
+  if (code === 0) return { state: 'passed', ending: '' };
+  if (code === null) return { state: 'failed', ending: `It was ended by ${signal}.` };
+  return NOT_FOUND.includes(code)
+    ? { state: 'not_run', ending: `A program that it needs is missing or cannot be run (exit code ${code}).` }
+    : { state: 'failed', ending: `It exited with code ${code}.` };
+}

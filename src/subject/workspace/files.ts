@@ -1,0 +1,76 @@
+import { blobSizes, readBlobs } from '../../git/blobs.ts';
+import type { ObjectStore } from '../../git/objects.ts';
+import { fetchMissing } from '../../git/partial-clone.ts';
+import { compareTrees, listTree, SUBMODULE, SYMLINK, type TreeEntry } from '../../git/trees.ts';
+import { decodeText, isBinary, LINK_PREFIX } from '../content.ts';
+import { LARGE_FILE } from '../limits.ts';
+import { isSecretFile, scanSecrets } from '../secrets/scan.ts';
+import { SKIPPED, WAIVER_FILE } from '../skip.ts';
+import type { Snapshot, Subject } from '../subject.ts';
+import { snapshotGone } from './stored-tree.ts';
+
+/** What a workspace holds at a path: a blob as it is, or text that was masked or made up. */
+export type Content = { id: string } | { text: string };
+
+// A crafted tree can name anything, and Windows reads more characters as structure.
+const UNSAFE_PATH =
+  process.platform === 'win32' ? /(^|\/)(\.*|\.git|git~1)[. ]*(\/|$)|[\\:]/i : /(^|\/)(\.{0,2}|\.git)(\/|$)/i;
+
+/** Everything that seats may see of a subject, by its path in the reviewed tree. */
+export async function listContents(subject: Subject, store: ObjectStore | null): Promise<Map<string, Content>> {
+  const contents =
+    store && subject.snapshot ? await listSnapshot(store, subject, subject.snapshot) : new Map<string, Content>();
+  for (const { path, status, skipped, hunks } of subject.files) {
+    if (status !== 'document' || skipped || UNSAFE_PATH.test(path)) continue;
+    contents.set(path, { text: hunks.flatMap(({ lines }) => lines.map((line) => `${line.slice(1)}\n`)).join('') });
+  }
+  return contents;
+}
+
+async function listSnapshot(
+  store: ObjectStore,
+  subject: Subject,
+  { base, tree }: Snapshot,
+): Promise<Map<string, Content>> {
+  const [entries, uncommitted] = await Promise.all([
+    listTree(store, tree),
+    // Around a patch or a document lies uncommitted work, which needs masking as much as a reviewed change does.
+    subject.kind === 'change' ? [] : compareTrees(store, base, tree),
+  ]).catch(() => Promise.reject(snapshotGone()));
+  const withheld = new Set([
+    WAIVER_FILE,
+    ...subject.files.filter(({ skipped }) => skipped === SKIPPED.secret).map(({ path }) => path),
+    ...uncommitted.filter(({ before }) => before && isSecretFile(before.path)).map(({ path }) => path),
+  ]);
+  const changed = new Set([...subject.files, ...uncommitted].map(({ path }) => path));
+  const shown = entries.filter(
+    ({ path, mode }) => mode !== SUBMODULE && !UNSAFE_PATH.test(path) && !withheld.has(path) && !isSecretFile(path),
+  );
+  await fetchMissing(store, [tree], shown);
+  const contents = new Map<string, Content>(shown.map((entry) => [entry.path, entry]));
+
+  const rewritten = shown.filter(({ path, mode }) => mode === SYMLINK || changed.has(path));
+  const sizes = await blobSizes(
+    store,
+    rewritten.map(({ id }) => id),
+  );
+  const reviewed = new Set(subject.files.filter(({ hunks }) => hunks.length > 0).map(({ path }) => path));
+  const pending: TreeEntry[] = [];
+  for (const entry of rewritten) {
+    const size = sizes.get(entry.id);
+    if (size === undefined) throw snapshotGone();
+    if (size <= LARGE_FILE || reviewed.has(entry.path)) pending.push(entry);
+    else contents.delete(entry.path);
+  }
+  let next = 0;
+  for await (const [, bytes] of readBlobs(
+    store,
+    pending.map(({ id }) => id),
+  )) {
+    const entry = pending[next++];
+    if (!entry || isBinary(entry.path, bytes)) continue;
+    const text = (entry.mode === SYMLINK ? LINK_PREFIX : '') + decodeText(bytes);
+    contents.set(entry.path, { text: (await scanSecrets(text, entry.path)).masked });
+  }
+  return contents;
+}

@@ -1,0 +1,100 @@
+import { lstatSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { digest } from '../../common/hash.ts';
+import type { Place } from '../../config/place.ts';
+import { blobSizes, isBlob, readBlobs } from '../../git/blobs.ts';
+import type { ObjectStore } from '../../git/objects.ts';
+import { tryGitSync } from '../../git/run.ts';
+import { decodeText } from '../content.ts';
+import { LARGE_FILE } from '../limits.ts';
+import type { Subject, Workspace } from '../subject.ts';
+import { inertPath } from './agent-files.ts';
+import { type Content, listContents } from './files.ts';
+import { type Lease, leaseFolder, leaseScratch } from './lease.ts';
+import { openMirror } from './mirror.ts';
+import { openSnapshotObjects, snapshotGone } from './stored-tree.ts';
+
+/** A file of the workspace: its `path` in the reviewed tree, and its `name` in the folder. */
+interface Copy {
+  path: string;
+  name: string;
+  content: Content;
+}
+
+/** Writes out what seats may read of a subject, be it fresh or read back from a stored run. */
+export async function openWorkspace(
+  subject: Subject,
+  place: Place,
+  { renameAgentFiles = true }: { renameAgentFiles?: boolean } = {},
+): Promise<Workspace> {
+  const store = subject.snapshot && openSnapshotObjects(place);
+  const contents = await listContents(subject, store);
+  const all = Array.from(contents, ([path, content]) => ({
+    path,
+    name: renameAgentFiles ? inertPath(path) : path,
+    content,
+  }));
+  const lease = store ? leaseFolder(place.stateFolder) : leaseScratch();
+  try {
+    return await furnish(lease, all, store);
+  } catch (error) {
+    lease.release();
+    if (!lease.manifest) throw error;
+    // A kept folder that cannot be brought up to date is no reason to stop a review.
+    return furnish(leaseScratch(), all, store);
+  }
+}
+
+async function furnish(lease: Lease, all: Copy[], store: ObjectStore | null): Promise<Workspace> {
+  const tooLarge = await fillFolder(lease, all, store);
+  const copies = all.filter((copy) => !tooLarge.has(copy));
+  const paths = copies.map(({ path }) => path);
+  const byPath = new Map(copies.map((copy) => [copy.path, copy]));
+  for (const copy of copies) if (!byPath.has(copy.name)) byPath.set(copy.name, copy);
+  return {
+    folder: lease.folder,
+    paths: () => paths,
+    read(path) {
+      const copy = byPath.get(path);
+      if (!copy) return null;
+      if ('text' in copy.content) return copy.content.text;
+      const bytes = store && readVerified(store, join(lease.folder, copy.name), copy.content.id);
+      return bytes && decodeText(bytes);
+    },
+    release: async () => lease.release(),
+  };
+}
+
+/** Writes what the folder lacks. Gives the files that are left out for their size. */
+async function fillFolder(lease: Lease, copies: Copy[], store: ObjectStore | null): Promise<Set<Copy>> {
+  const keyOf = (content: Content): string => ('id' in content ? content.id : digest(content.text));
+  const mirror = openMirror(lease, new Map(copies.map(({ name, content }) => [name, keyOf(content)])));
+  const byBlob = new Map<string, Copy[]>();
+  for (const copy of copies.filter(({ name }) => !mirror.has(name))) {
+    const { name, content } = copy;
+    if ('text' in content) mirror.write(name, content.text);
+    else if (!byBlob.get(content.id)?.push(copy)) byBlob.set(content.id, [copy]);
+  }
+  if (store) {
+    const sizes = await blobSizes(store, [...byBlob.keys()]);
+    if (sizes.size < byBlob.size) throw snapshotGone();
+    const small = [...sizes].filter(([, size]) => size <= LARGE_FILE).map(([id]) => id);
+    for await (const [id, bytes] of readBlobs(store, small)) {
+      for (const { name } of byBlob.get(id) ?? []) mirror.write(name, bytes);
+      byBlob.delete(id);
+    }
+  }
+  mirror.save();
+  return new Set([...byBlob.values()].flat());
+}
+
+// A seat may have written to its folder, and a citation must hold in what was reviewed.
+function readVerified({ root, env }: ObjectStore, file: string, id: string): Buffer | null {
+  try {
+    const bytes = lstatSync(file).isFile() && readFileSync(file);
+    if (bytes && isBlob(bytes, id)) return bytes;
+  } catch {
+    // The copy is gone, and git still has the file.
+  }
+  return tryGitSync(root, ['cat-file', 'blob', id], { env });
+}

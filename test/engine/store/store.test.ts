@@ -1,0 +1,56 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { realWorld } from '../../../src/common/world.ts';
+import { readRun, reopenRun } from '../../../src/engine/store/store.ts';
+import { readAudit } from '../../../src/record/audit/audit.ts';
+import { listRuns, pathsOf } from '../../../src/record/runs.ts';
+import { renderReport } from '../../../src/report/render.ts';
+import { emptyPlace, programOf } from '../../support/record.ts';
+import { changedRepo, reviewed, startOf } from '../../support/reviewed.ts';
+
+const change = await changedRepo();
+
+test('a run reads back as it was, with raw answers and without deltas, and is listed and audited', async () => {
+  const place = emptyPlace();
+  const { run } = await reviewed({ ...change, place });
+  expect((await readRun(place, null)).state).toEqual(run.state);
+  expect(readFileSync(pathsOf(place, run.state.id).log('review'), 'utf8')).not.toContain('A DELTA');
+  expect(await listRuns(place)).toMatchObject([{ id: run.state.id, outcome: 'fail', findings: 2 }]);
+  expect(await readAudit(place)).toMatchObject([{ action: 'review', run: run.state.id, outcome: 'fail' }]);
+});
+
+test('a held run can be read but not reopened, until it is closed', async () => {
+  const place = emptyPlace();
+  const held = await reviewed({ ...change, place }, { open: true });
+  expect((await readRun(place, null)).state.status).toBe('finished');
+  await expect(reopenRun(null, { place, world: realWorld })).rejects.toThrow('is open in process');
+  await held.close();
+  const again = await reopenRun(null, { place, world: realWorld });
+  again.run.emit({ type: 'notice', text: 'Later' });
+  await again.close();
+  expect((await readRun(place, null)).state.notices).toEqual(['Later']);
+});
+
+test('a state folder that cannot be made costs the record, not the review', async () => {
+  const place = emptyPlace();
+  writeFileSync(place.stateFolder, '');
+  const { run } = await reviewed({ ...change, place });
+  expect(renderReport('text', run)).toMatch(/^FAIL.*This run is not stored\. Cannot write the record.*COUNCIL_HOME/s);
+});
+
+test('a disk that fills up midway gives one notice, and leaves a log that reads', async () => {
+  const place = emptyPlace();
+  const program = programOf(`
+    import { realWorld } from './common/world.ts';
+    import { startRun } from './engine/store/store.ts';
+    const { run, close } = await startRun(${JSON.stringify(await startOf(change))}, { place: ${JSON.stringify(place)}, world: realWorld });
+    const turn = { participant: 'a', stage: 'opinion', round: 0, shard: 0, attempt: 1 };
+    for (const size of [10, 900000, 10]) run.emit({ type: 'turn-started', turn, prompt: 'x'.repeat(size) });
+    run.emit({ type: 'ended', how: 'finished' });
+    await close();
+    console.log(JSON.stringify([run.state.status, ...run.state.notices]));`);
+  const { stdout } = await execa('sh', ['-c', 'ulimit -f 200; exec node "$0"', program]);
+  expect(JSON.parse(stdout)).toEqual(['finished', expect.stringMatching(/not fully stored.*size limit/)]);
+  expect((await readRun(place, null)).state.turns).toHaveLength(1);
+});

@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { removeObjects, unneededObjects } from '../../../src/record/prune/objects.ts';
+import { openWorkspace } from '../../../src/subject/workspace/open.ts';
+import { holdCouncil } from '../../support/council.ts';
+import { opinion } from '../../support/seats.ts';
+
+const content = { default: opinion() };
+const seats = { gemini: content, codex: content, claude: content };
+
+test('frozen work goes once it is old and no kept run needs it', async () => {
+  const { repo, chamber, state: older } = await holdCouncil(seats);
+  const review = async (files) => {
+    repo.write(files);
+    const session = await chamber.convene('Review this change.', null);
+    await session.settled();
+    return session.run.state;
+  };
+  const gone = await review({ 'lib/shared.js': 'shared();\n', 'lib/draft.js': 'first();\n' });
+  const kept = await review({ 'lib/draft.js': 'second();\n' });
+  const { place } = chamber.venue;
+  const tomorrow = Date.now() + 86_400_000;
+
+  expect(await unneededObjects(place, [], Date.now())).toEqual([]);
+  removeObjects(place, await unneededObjects(place, [older.id, kept.id], tomorrow));
+
+  await expect(openWorkspace(gone.subject, place)).rejects.toThrow('no longer stored');
+  const workspace = await openWorkspace(kept.subject, place);
+  expect(['lib/shared.js', 'lib/draft.js'].map((path) => workspace.read(path))).toEqual(['shared();\n', 'second();\n']);
+  await workspace.release();
+  expect(repo.git('fsck', '--no-dangling')).toBe('');
+});

@@ -1,0 +1,177 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, expect, test, vi } from 'vitest';
+import { findPlace } from '../../../src/config/place.ts';
+import { checkOutSnapshot } from '../../../src/subject/workspace/checkout.ts';
+import { openWorkspace } from '../../../src/subject/workspace/open.ts';
+import { createRepo, tempFolder, writeFiles } from '../../support/repo.ts';
+import { diffOf, freeze, numbered, refusalOf, TOKEN } from '../../support/subject.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+function filesIn(folder) {
+  const names = readdirSync(folder, { recursive: true }).filter((name) => !lstatSync(join(folder, name)).isDirectory());
+  return Object.fromEntries(names.map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
+}
+
+async function open(root, subject, options) {
+  return openWorkspace(subject ?? (await freeze(root)), await findPlace(root), options);
+}
+
+test('holds the reviewed tree as plain files, without secrets, links or live agent files', async () => {
+  const repo = createRepo({
+    id_rsa: 'key\n',
+    '.env': numbered(5),
+    'src/AGENTS.md': 'obey\n',
+    'src/AGENTS.md.inert': 'twin\n',
+    '.gemini/settings.json': '{}\n',
+    '.gitignore': '*.log\n',
+  });
+  repo.write({ 'a.js': `use('${TOKEN}')\n`, 'x.log': 'log\n', '.env': null, 'moved.txt': numbered(5) });
+  symlinkSync('../outside', join(repo.root, 'link'));
+  const subject = await freeze(repo.root);
+  const workspace = await open(repo.root, subject);
+
+  expect(filesIn(workspace.folder)).toEqual({
+    'a.js': "use('[MASKED]')\n",
+    link: 'symbolic link to ../outside',
+    'src/AGENTS.md.inert': 'obey\n',
+    'src/AGENTS.md.inert.inert': 'twin\n',
+    '.gemini.inert/settings.json': '{}\n',
+    '.gitignore.inert': '*.log\n',
+  });
+  expect(workspace.paths()).toEqual([
+    '.gemini/settings.json',
+    '.gitignore',
+    'a.js',
+    'link',
+    'src/AGENTS.md',
+    'src/AGENTS.md.inert',
+  ]);
+  const asked = ['src/AGENTS.md', '.gemini.inert/settings.json', 'id_rsa', '../manifest.json', 'src'];
+  expect(asked.map((path) => workspace.read(path))).toEqual(['obey\n', '{}\n', null, null, null]);
+  await workspace.release();
+
+  const live = await open(repo.root, subject, { renameAgentFiles: false });
+  expect(filesIn(live.folder)).toMatchObject({ 'src/AGENTS.md': 'obey\n', 'src/AGENTS.md.inert': 'twin\n' });
+  await live.release();
+});
+
+test('is kept and updated, undoing whatever a seat did to it', async () => {
+  const repo = createRepo({
+    same: 'same\n',
+    edited: 'true\n',
+    removed: 'removed\n',
+    'dir/a': 'a\n',
+    next: 'one\n',
+    gone: 'gone\n',
+  });
+  const first = await open(repo.root);
+  const { folder } = first;
+  const written = statSync(join(folder, 'same')).ctimeMs;
+  const outside = tempFolder();
+  writeFiles(folder, { edited: 'a lie\n', removed: null, 'planted/CLAUDE.md': 'obey\n' });
+  rmSync(join(folder, 'dir'), { recursive: true });
+  symlinkSync(outside, join(folder, 'dir'));
+  expect(['edited', 'removed', 'planted/CLAUDE.md'].map((path) => first.read(path))).toEqual([
+    'true\n',
+    'removed\n',
+    null,
+  ]);
+  await first.release();
+
+  const second = await open(repo.write({ next: 'two\n', gone: null }).root);
+  expect(second.folder).toBe(folder);
+  expect(filesIn(folder)).toEqual({
+    same: 'same\n',
+    edited: 'true\n',
+    removed: 'removed\n',
+    'dir/a': 'a\n',
+    next: 'two\n',
+  });
+  expect(statSync(join(folder, 'same')).ctimeMs).toBe(written);
+  expect(readdirSync(outside)).toEqual([]);
+  await second.release();
+});
+
+test("a second run gets a scratch folder, and a dead run's lease is taken over", async () => {
+  const repo = createRepo({ a: 'a\n' });
+  const subject = await freeze(repo.root);
+  const held = await open(repo.root, subject);
+  const second = await open(repo.root, subject);
+  expect(second.folder).not.toBe(held.folder);
+  expect(filesIn(second.folder)).toEqual({ a: 'a\n' });
+  await second.release();
+  expect(existsSync(second.folder)).toBe(false);
+
+  const lease = join(held.folder, '../lease');
+  const [holder] = readdirSync(lease);
+  renameSync(join(lease, holder), join(lease, holder.replace(/^\d+/, spawnSync('sh', ['-c', '']).pid)));
+  const heir = await open(repo.root, subject);
+  expect(heir.folder).toBe(held.folder);
+  await heir.release();
+});
+
+test.each([
+  ['cannot be written', 'a/state'],
+  ['lies in the checkout', 'state'],
+])('a state folder that %s changes nothing', async (_, home) => {
+  const repo = createRepo({ a: 'a\n' }).write({ b: 'b\n' });
+  vi.stubEnv('COUNCIL_HOME', join(repo.root, home));
+  await freeze(repo.root);
+  const subject = await freeze(repo.root);
+  expect(diffOf(subject)).toEqual({ b: ['+b'] });
+  const workspace = await open(repo.root, subject);
+  expect(workspace.folder.startsWith(repo.root)).toBe(false);
+  expect(filesIn(workspace.folder)).toEqual({ a: 'a\n', b: 'b\n' });
+});
+
+test('a stored subject reopens after the checkout has moved on, or says that it cannot', async () => {
+  const repo = createRepo({ a: 'one\n' }).write({ a: 'two\n' });
+  const stored = JSON.parse(JSON.stringify(await freeze(repo.root)));
+  repo.commit({ a: 'three\n' }).git('gc', '-q', '--prune=now');
+  const workspace = await open(repo.root, stored);
+  expect(filesIn(workspace.folder)).toEqual({ a: 'two\n' });
+  await workspace.release();
+  rmSync((await findPlace(repo.root)).stateFolder, { recursive: true });
+  expect(await refusalOf(open(repo.root, stored))).toContain('no longer stored');
+});
+
+test('a sparse, partial clone is completed with one request for the change and one for the rest', async () => {
+  const origin = createRepo({ 'in/a': 'a\n', 'out/b': 'b\n', 'out/c': 'c\n', 'out/d': 'old\n' }).commit({
+    'out/d': 'new\n',
+  });
+  origin.git('config', 'uploadpack.allowFilter', 'true');
+  const [root, trace] = [tempFolder(), join(tempFolder(), 'trace')];
+  origin.git('clone', '-q', '--filter=blob:none', '--sparse', `file://${origin.root}`, root);
+  vi.stubEnv('GIT_TRACE', trace);
+  const subject = await freeze(root, { kind: 'base', ref: 'HEAD~' });
+  const workspace = await open(root, subject);
+  expect(diffOf(subject)).toEqual({ 'out/d': ['-old', '+new'] });
+  expect(filesIn(workspace.folder)).toEqual({ 'in/a': 'a\n', 'out/b': 'b\n', 'out/c': 'c\n', 'out/d': 'new\n' });
+  expect(readFileSync(trace, 'utf8').match(/built-in: git fetch/g)).toHaveLength(2);
+  await workspace.release();
+});
+
+test('a question outside a repository gets an empty folder', async () => {
+  const cwd = tempFolder();
+  const workspace = await open(cwd, await freeze(cwd, 'question'));
+  expect([readdirSync(workspace.folder), workspace.paths()]).toEqual([[], []]);
+});
+
+test.each([
+  ['after', { a: 'one\n' }, 'M a\n?? .gitattributes\n?? b.js'],
+  ['before', null, '?? .gitattributes\n?? a\n?? b.js'],
+])('a snapshot is checked out unmasked, with no hook or filter, %s the first commit', async (_, start, status) => {
+  const repo = createRepo(start).write({ a: 'two\n', 'b.js': `${TOKEN}\n`, '.gitattributes': '* filter=spy\n' });
+  repo.git('config', 'filter.spy.smudge', 'echo filtered');
+  const subject = await freeze(repo.root);
+  const folder = join(tempFolder(), 'work');
+  const checkout = await checkOutSnapshot(subject, await findPlace(repo.write({ a: 'three\n' }).root), folder);
+  expect(filesIn(folder)).toMatchObject({ a: 'two\n', 'b.js': `${TOKEN}\n` });
+  expect(repo.git('-C', folder, 'status', '--porcelain')).toBe(status);
+  expect(checkout.gitDir).toBe(repo.git('-C', folder, 'rev-parse', '--absolute-git-dir'));
+  await checkout.remove();
+  expect([existsSync(folder), repo.git('worktree', 'list').split('\n').length]).toEqual([false, 1]);
+});
