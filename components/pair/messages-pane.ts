@@ -1,4 +1,4 @@
-import { short } from '../../src/pair/outcome.ts';
+import { shortCommit } from '../../src/common/hash.ts';
 import type { MessageResult, PairResult } from '../../src/pair/result.ts';
 import { memo } from '../kit/memo.ts';
 import type { Pane } from '../kit/pane.ts';
@@ -36,7 +36,7 @@ function verdictRows({ verdict, reviewed_commit: commit, stale }: PairResult): R
   const word = span(verdict, stale ? 'muted' : verdict === 'PASS' ? 'good' : 'bad', 'bold');
   const mark = stale ? [span(' stale', 'warn')] : [];
   return [
-    [word, span(` on ${short(commit)}`, 'muted'), ...mark],
+    [word, span(` on ${shortCommit(commit)}`, 'muted'), ...mark],
     [word, ...mark],
   ];
 }

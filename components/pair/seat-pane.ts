@@ -1,10 +1,10 @@
+import { shortCommit } from '../../src/common/hash.ts';
 import type { Participant } from '../../src/engine/events.ts';
 import { turnsOf } from '../../src/engine/queries.ts';
 import type { Run } from '../../src/engine/run.ts';
 import type { Turn } from '../../src/engine/state.ts';
 import { hasEnded } from '../../src/pair/agenda.ts';
 import type { SeatName } from '../../src/pair/events.ts';
-import { short } from '../../src/pair/outcome.ts';
 import type { Review } from '../../src/pair/procedure.ts';
 import type { PairSession } from '../../src/pair/session.ts';
 import type { SeatState } from '../../src/pair/state.ts';
@@ -37,7 +37,7 @@ export function pairSeatPane(session: PairSession, name: SeatName, transcripts: 
     if (!transcript || !speaker) continue;
     const scene = { state, transcript, now, view: NEW_VIEW, highlight: unhighlighted };
     const turns = turnsOf(state, speaker.id).map(withoutRemedy);
-    if (name === 'review') tabs.set(short(state.subject.snapshot?.head ?? state.id), { scene, speaker, turns });
+    if (name === 'review') tabs.set(shortCommit(state.subject.snapshot?.head ?? state.id), { scene, speaker, turns });
     else for (const turn of turns) tabs.set(`Round ${turn.round}`, { scene, speaker, turns: [turn] });
   }
   const { label, model } = seat.participant;

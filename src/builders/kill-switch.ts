@@ -1,11 +1,11 @@
 import { CouncilError } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
+import { HOUR_MS } from '../common/time.ts';
 import { type AuditRecord, appendAudit } from '../record/audit/audit.ts';
 import type { AuditContext } from './worktree.ts';
 
 const KILL_SWITCHES = ['COUNCIL_BUILDER_WRITE_DISABLE', 'COUNCIL_RAIL_DISABLE'] as const;
 const ACTION = 'kill_switch';
-const HOUR_MS = 3_600_000;
 const LIMIT_HOURS = 24;
 /** A switch that went unused for this long was turned off, and its next use counts afresh. */
 const REST_MS = 7 * 24 * HOUR_MS;

@@ -1,8 +1,9 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { join } from 'node:path';
 import * as z from 'zod';
 import { matchPaths } from '../common/globs.ts';
 import { digest } from '../common/hash.ts';
+import { insideOf } from '../common/paths.ts';
 import type { Project } from '../config/project.ts';
 import { splitFields, tryGit } from '../git/run.ts';
 import { type SealedGit } from './sealed-git.ts';
@@ -24,12 +25,6 @@ export async function readProtectedPaths(
 export function literalPattern(root: string, path: string): string[] {
   const inside = insideOf(root, path);
   return inside ? [inside.replace(/[\\*?[\]{}()!+@|]/g, '\\$&')] : [];
-}
-
-/** The path from `root`, with forward slashes; null when it leads out. */
-export function insideOf(root: string, path: string): string | null {
-  const parts = relative(root, resolve(root, path)).split(sep);
-  return parts[0] === '..' || isAbsolute(parts.join(sep)) ? null : parts.join('/');
 }
 
 /** Whether a pattern lies beneath this folder, as `.github/workflows/**` does beneath `.github`. */

@@ -2,10 +2,11 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, win32 } from 'node:path';
 import { CouncilError, EXIT } from '../common/errors.ts';
 import { matchPaths } from '../common/globs.ts';
+import { insideOf } from '../common/paths.ts';
 import { count, oneLine } from '../common/text.ts';
 import { appendAudit } from '../record/audit/audit.ts';
 import { type ChangedFile, type Changes, listChanged, readChanges } from './changes.ts';
-import { digestUnseen, insideOf, leadsToProtected } from './protected-paths.ts';
+import { digestUnseen, leadsToProtected } from './protected-paths.ts';
 import type { SealedGit } from './sealed-git.ts';
 import { type AuditContext, openGit, type Worktree } from './worktree.ts';
 

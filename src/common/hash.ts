@@ -4,3 +4,8 @@ import { createHash } from 'node:crypto';
 export function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 20);
 }
+
+/** A commit's id as people read it. */
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 7);
+}

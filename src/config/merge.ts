@@ -1,6 +1,4 @@
-export function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+import { isMapping } from '../common/json.ts';
 
 /** `over` laid on `base`: mappings merge key by key, and an absent or empty value leaves the base's. */
 export function overlay<T>(base: T, over: unknown, joinLists = (_base: unknown[], list: unknown[]) => list): T {

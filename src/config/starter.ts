@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CouncilError, messageOf } from '../common/errors.ts';
+import { isPresent } from '../common/paths.ts';
 import { renderEditorSchema, schemaComment } from './editor-schema.ts';
 import type { Place } from './place.ts';
 import { findFile, openLibrary } from './presets/library.ts';
@@ -70,7 +71,7 @@ export function writeSchema(place: Place, kind: keyof typeof SCHEMA_FILES): stri
 }
 
 function isTaken(place: Place, path: string): boolean {
-  return lstatSync(join(projectRoot(place), path), { throwIfNoEntry: false }) !== undefined;
+  return isPresent(join(projectRoot(place), path));
 }
 
 /** Never writes through a link that the checkout has planted. */

@@ -1,3 +1,4 @@
+import { shortCommit } from '../common/hash.ts';
 import { oneLine } from '../common/text.ts';
 import type { Repository } from './repository.ts';
 import { missingHistory, requireCommit } from './revisions.ts';
@@ -24,7 +25,7 @@ export async function findBaseBranch(repository: Repository, current: string | n
   const requested = env.GITHUB_BASE_REF || env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME;
   // A merged-results pipeline checks out a merge with the target's tip, which only the first of these names.
   const pinned = env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA || env.CI_MERGE_REQUEST_DIFF_BASE_SHA;
-  if (pinned) return { name: requested || pinned.slice(0, 7), tips: [await requireCommit(repository, pinned)] };
+  if (pinned) return { name: requested || shortCommit(pinned), tips: [await requireCommit(repository, pinned)] };
 
   const refs = await listRefs(repository);
   if (requested) return requestedBase(repository, refs, requested);

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { insideOf } from '../builders/protected-paths.ts';
 import { CouncilError } from '../common/errors.ts';
+import { insideOf } from '../common/paths.ts';
 import { oneLine } from '../common/text.ts';
 import type { Place } from '../config/place.ts';
 import type { Selection } from '../subject/subject.ts';

@@ -1,13 +1,10 @@
+import { shortCommit } from '../common/hash.ts';
 import type { Decision } from '../engine/decision.ts';
 import { hasEnded } from './agenda.ts';
 import type { ErrorKind } from './events.ts';
 import type { PairState } from './state.ts';
 
 const FAILING: readonly ErrorKind[] = ['round_cap', 'no_change', 'write_guard'];
-
-export function short(commit: string): string {
-  return commit.slice(0, 7);
-}
 
 /** A pass needs both seats completed, and a PASS given after `final` on the commit that is the head now. */
 export function judgePair(state: PairState, head: string): Pick<Decision, 'outcome' | 'reasons'> {
@@ -22,11 +19,11 @@ export function judgePair(state: PairState, head: string): Pick<Decision, 'outco
   if (!hasEnded(impl) || !hasEnded(review) || !verdict?.final) {
     return { outcome: 'inconclusive', reasons: ['The pair has not finished.'] };
   }
-  const reviewed = short(verdict.commit);
+  const reviewed = shortCommit(verdict.commit);
   if (verdict.commit !== head) {
     return {
       outcome: 'inconclusive',
-      reasons: [`The verdict is stale: it is on ${reviewed}, and the head is ${short(head)}.`],
+      reasons: [`The verdict is stale: it is on ${reviewed}, and the head is ${shortCommit(head)}.`],
     };
   }
   return verdict.verdict === 'PASS'

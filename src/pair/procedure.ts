@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { shortCommit } from '../common/hash.ts';
 import { isAtLeast } from '../common/severity.ts';
 import type { Answer } from '../engine/answers/answer.ts';
 import { answerForm } from '../engine/answers/form.ts';
@@ -12,7 +13,6 @@ import type { Run } from '../engine/run.ts';
 import type { RunState } from '../engine/state.ts';
 import { counts } from '../findings/finding.ts';
 import { isFinal } from './agenda.ts';
-import { short } from './outcome.ts';
 import type { Round } from './state.ts';
 import { SHARED_KEYS, type Turn, turnView, whisperProblem } from './turn.ts';
 
@@ -45,7 +45,7 @@ export function reviewProcedure(turn: Turn, round: Round, run: Run): Procedure<R
             turn.state.diffOnly ? { ...seat, readsFiles: false } : seat,
             workspace,
           ),
-          commit: short(round.commit),
+          commit: shortCommit(round.commit),
           isFinal: isFinal(round),
           lastReview: turn.state.verdicts.at(-1)?.text ?? turn.state.earlier?.findings.join('\n'),
         },

@@ -1,13 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { commitWork } from '../builders/commit.ts';
+import { shortCommit } from '../common/hash.ts';
 import { oneLine, plain } from '../common/text.ts';
 import type { Participant } from '../engine/events.ts';
 import { findingText } from '../engine/prompts/finding-text.ts';
 import type { RunState } from '../engine/state.ts';
 import { counts } from '../findings/finding.ts';
 import type { Verdict } from './events.ts';
-import { short } from './outcome.ts';
 import { type Review, reviewsOf, thinnessOf } from './procedure.ts';
 import type { Turn } from './turn.ts';
 
@@ -39,7 +39,7 @@ export async function commitReviewFile({ venue, state }: Turn, reviewer: Partici
   const file = join(worktree.folder, state.reviewFile);
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, `${[`# Review of pair ${state.id}`, opening, verbatim(state.task), ...sections].join('\n\n')}\n`);
-  await commitWork(worktree, `Review ${short(latest.commit)}: ${latest.verdict}`, { ...venue, run: state.id });
+  await commitWork(worktree, `Review ${shortCommit(latest.commit)}: ${latest.verdict}`, { ...venue, run: state.id });
 }
 
 function answerText(review: Review): string {

@@ -1,3 +1,4 @@
+import { shortCommit } from '../common/hash.ts';
 import { freezeCommits } from '../engine/commit-subject.ts';
 import type { Desk } from '../engine/desk.ts';
 import { findingHeadline } from '../engine/prompts/finding-text.ts';
@@ -9,7 +10,6 @@ import { planShards } from '../engine/shard-plan.ts';
 import { counts } from '../findings/finding.ts';
 import { isFinal } from './agenda.ts';
 import type { Verdict } from './events.ts';
-import { short } from './outcome.ts';
 import { reviewProcedure, reviewsOf } from './procedure.ts';
 import { commitReviewFile, reviewText } from './review-file.ts';
 import type { Round } from './state.ts';
@@ -19,7 +19,7 @@ import { seatFailed, type Turn, type TurnEnd, takeAnswers } from './turn.ts';
 export async function reviewRound(turn: Turn, round: Round, desk: Desk): Promise<TurnEnd> {
   const { venue, state, signal } = turn;
   const { participant } = state.seats.review;
-  const description = `the pair's work up to ${short(round.commit)}`;
+  const description = `the pair's work up to ${shortCommit(round.commit)}`;
   const subject = await freezeCommits(state.seats.impl.worktree.start, round.commit, description, venue);
   const shards = planShards(subject, [venue.bench.seat(participant.seat)], state.rules.guidelines);
   if (shards.length === 0 && !isFinal(round)) return { events: [{ type: 'passed-over', round: round.round }] };
@@ -59,7 +59,7 @@ async function conclude(turn: Turn, round: Round, run: Run): Promise<TurnEnd> {
     final: isFinal(round),
     run: review.id,
     findings: review.findings.filter(counts).map(findingHeadline),
-    text: `${word} on ${short(commit)}.\n${reviewText(review)}`,
+    text: `${word} on ${shortCommit(commit)}.\n${reviewText(review)}`,
   };
   await commitReviewFile(turn, speaker, verdict);
   const events = takeAnswers(turn, run, speaker, reviewsOf(review));

@@ -1,10 +1,10 @@
 import { lstatSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createWorktree } from '../builders/create.ts';
-import { insideOf } from '../builders/protected-paths.ts';
 import { removeWorktree } from '../builders/remove.ts';
 import type { Worktree } from '../builders/worktree.ts';
 import { CouncilError } from '../common/errors.ts';
+import { insideOf } from '../common/paths.ts';
 import { requireWrites } from '../engine/builder.ts';
 import { refuseConfined } from '../engine/confinement.ts';
 import { baseRules, type Venue } from '../engine/venue.ts';

@@ -1,16 +1,16 @@
+import { shortCommit } from '../common/hash.ts';
 import { freezeCommits } from '../engine/commit-subject.ts';
 import { runDoneWhen } from '../subject/floor/done-when.ts';
 import { seatKeyNames } from '../subject/floor/environment.ts';
 import type { FloorCheck, Subject } from '../subject/subject.ts';
 import type { Draft, Verification } from './events.ts';
-import { short } from './outcome.ts';
 import type { Round } from './state.ts';
 import type { Turn, TurnEnd } from './turn.ts';
 
 /** Runs `done_when` on the commit that the implementer calls final, then sends `final`, or sends the failures back. */
 export async function verifyRound(turn: Turn, { commit }: Round): Promise<TurnEnd> {
   const { venue, state, signal } = turn;
-  const subject = await freezeCommits(state.seats.impl.worktree.start, commit, `commit ${short(commit)}`, venue);
+  const subject = await freezeCommits(state.seats.impl.worktree.start, commit, `commit ${shortCommit(commit)}`, venue);
   if (subject.files.length === 0) {
     const reason = 'The implementer finished without changing anything.';
     const remedy = '`council pair observe impl` shows what it said.';
@@ -69,8 +69,9 @@ function messageOf({ state, checks }: Verification, commit: string): Draft {
       : `\`${command}\` failed${failedBefore ? ', as it did before this work' : ''}:\n${output}`,
   );
   const isFinal = state !== 'failed';
-  const text = [`${short(commit)} is ${isFinal ? 'the final commit' : 'not final: a check fails'}.`, ...lines].join(
-    '\n',
-  );
+  const text = [
+    `${shortCommit(commit)} is ${isFinal ? 'the final commit' : 'not final: a check fails'}.`,
+    ...lines,
+  ].join('\n');
   return { kind: isFinal ? 'final' : 'checks', from: 'council', to: isFinal ? 'review' : 'impl', text, commit };
 }

@@ -1,5 +1,5 @@
 import { listChanged } from '../builders/changes.ts';
-import { insideOf } from '../builders/protected-paths.ts';
+import { insideOf } from '../common/paths.ts';
 import { oneLine } from '../common/text.ts';
 import type { Venue } from '../engine/venue.ts';
 import { isByproduct } from './checks/files.ts';

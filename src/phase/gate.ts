@@ -1,5 +1,5 @@
-import { insideOf } from '../builders/protected-paths.ts';
 import type { SealedGit } from '../builders/sealed-git.ts';
+import { insideOf } from '../common/paths.ts';
 import { oneLine } from '../common/text.ts';
 import type { Venue } from '../engine/venue.ts';
 import { splitFields } from '../git/run.ts';

@@ -1,5 +1,5 @@
-import { insideOf } from '../builders/protected-paths.ts';
 import { WriteGuardError } from '../builders/write-guard.ts';
+import { insideOf } from '../common/paths.ts';
 import type { Venue } from '../engine/venue.ts';
 import { appendAudit } from '../record/audit/audit.ts';
 import { noteFiles } from './gate.ts';

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { CouncilError } from '../common/errors.ts';
+import { isMapping } from '../common/json.ts';
 import { oneLine } from '../common/text.ts';
 import { parseYamlFile } from '../config/yaml/file.ts';
 import type { Phase } from './plan/parse.ts';
@@ -150,8 +151,4 @@ function listResults(value: unknown): unknown {
   if (Array.isArray(value)) return value.map((entry) => ({ command: Object(entry).command, result: resultOf(entry) }));
   if (!isMapping(value)) return value ?? [];
   return Object.entries(value).map(([command, entry]) => ({ command, result: resultOf(entry) }));
-}
-
-function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { digestEntry, digestUnseen, insideOf } from '../builders/protected-paths.ts';
+import { digestEntry, digestUnseen } from '../builders/protected-paths.ts';
 import { sealGit } from '../builders/sealed-git.ts';
 import { matchPaths } from '../common/globs.ts';
 import { digest } from '../common/hash.ts';
+import { insideOf } from '../common/paths.ts';
 import type { SeatRef } from '../config/config.ts';
 import type { Venue } from '../engine/venue.ts';
 import { splitFields } from '../git/run.ts';

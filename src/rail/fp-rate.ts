@@ -1,5 +1,6 @@
+import { DAY_MS } from '../common/time.ts';
 import type { AuditRecord } from '../record/audit/audit.ts';
-import { type CheckRecord, checksOf, DAY_MS, type Docket, docketsOf, labelOf } from './ledger.ts';
+import { type CheckRecord, checksOf, type Docket, docketsOf, labelOf } from './ledger.ts';
 
 export const FEWEST_EVENTS = 5;
 const Z = 1.96;

@@ -1,7 +1,8 @@
 import { CouncilError } from '../common/errors.ts';
 import type { Severity } from '../common/severity.ts';
 import { oneLine } from '../common/text.ts';
-import { DAY_MS, type Docket, HOUR_MS, labelOf } from './ledger.ts';
+import { DAY_MS, HOUR_MS } from '../common/time.ts';
+import { type Docket, labelOf } from './ledger.ts';
 
 const DEFAULT_HOURS = 24;
 const MOST_HOURS = 24 * 365;

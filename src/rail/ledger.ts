@@ -6,8 +6,6 @@ import type { AuditRecord } from '../record/audit/audit.ts';
 import type { Tiering } from './tier.ts';
 
 export const CASES = ['A', 'B', "B'", 'C', 'D', 'E', 'F'] as const;
-export const HOUR_MS = 3_600_000;
-export const DAY_MS = 24 * HOUR_MS;
 
 export type Case = (typeof CASES)[number];
 

@@ -1,7 +1,7 @@
+import { shortCommit } from '../common/hash.ts';
 import { oneLine } from '../common/text.ts';
 import { SEATS, type SeatName } from '../pair/events.ts';
 import type { HarvestResult } from '../pair/harvest.ts';
-import { short } from '../pair/outcome.ts';
 import type { Observation } from '../pair/queries.ts';
 import { type MessageResult, messageResult, noticesOf, type PairResult, type SeatResult } from '../pair/result.ts';
 import type { PairState } from '../pair/state.ts';
@@ -11,7 +11,7 @@ import { dotted } from './words/run.ts';
 export function pairLines(result: PairResult): string[] {
   const { status, verdict, reviewed_commit: reviewed, seats, messages } = result;
   const word = status === 'finished' ? result.outcome : status;
-  const stale = result.stale ? ` (stale: the head is ${short(result.head)})` : '';
+  const stale = result.stale ? ` (stale: the head is ${shortCommit(result.head)})` : '';
   const blocks = [
     [
       `${word.toUpperCase()}  ${dotted([`pair ${result.run}`, oneLine(result.task, 60)])}`,
@@ -21,7 +21,7 @@ export function pairLines(result: PairResult): string[] {
     [
       dotted([
         `Round ${result.rounds} of ${result.max_rounds}`,
-        reviewed ? `${verdict} on ${short(reviewed)}${stale}` : 'no verdict yet',
+        reviewed ? `${verdict} on ${shortCommit(reviewed)}${stale}` : 'no verdict yet',
         result.review_file,
       ]),
       ...result.findings.map((finding) => `  ${finding}`),
@@ -39,7 +39,7 @@ export function messageLines(messages: readonly MessageResult[]): string[] {
 
 export function observationLines(seat: Observation): string[] {
   return spaced([
-    [dotted(seatCells(seat)), dotted([`head ${short(seat.head)}`, seat.worktree])],
+    [dotted(seatCells(seat)), dotted([`head ${shortCommit(seat.head)}`, seat.worktree])],
     seat.error ? [oneLine(`${seat.error.reason} ${seat.error.remedy ?? ''}`)] : [],
     ...seat.turns.map(({ run, status, text }, index) => [`Turn ${index + 1}: ${status} (run ${run})`, ...indent(text)]),
     seat.notes ? [`Notes (${seat.notes_file})`, ...indent(seat.notes)] : [],
@@ -48,7 +48,7 @@ export function observationLines(seat: Observation): string[] {
 }
 
 export function harvestLine({ seat, merged, kept_branch: branch }: HarvestResult): string {
-  const work = merged ? `is merged as ${short(merged)}` : branch ? `stays on ${branch}` : 'needed no merge';
+  const work = merged ? `is merged as ${shortCommit(merged)}` : branch ? `stays on ${branch}` : 'needed no merge';
   return `The work of ${seat} ${work}, and its worktree is removed.`;
 }
 
@@ -86,7 +86,7 @@ function nextLines({ run, status, outcome, seats }: PairResult): string[] {
 }
 
 function seatCells({ name, seat, model, state, branch, worktree, merged }: SeatResult): string[] {
-  const where = merged ? `merged as ${short(merged)}` : worktree ? (branch ?? '') : 'harvested';
+  const where = merged ? `merged as ${shortCommit(merged)}` : worktree ? (branch ?? '') : 'harvested';
   return [name, oneLine(model ? `${seat}:${model}` : seat), state, where];
 }
 

@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { realpathSync, statSync } from 'node:fs';
-import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
+import { basename, resolve, sep } from 'node:path';
 import { CouncilError } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
+import { insideOf, isFile } from '../common/paths.ts';
 import { oneLine } from '../common/text.ts';
 import type { Place } from '../config/place.ts';
 import { decodeText, isBinary, noteNotUtf8, noteOn } from './content.ts';
@@ -11,7 +12,6 @@ import { isSecretFile } from './secrets/scan.ts';
 import { SKIPPED } from './skip.ts';
 import { readInput } from './stdin.ts';
 import type { SubjectFile } from './subject.ts';
-import { isFile } from './target.ts';
 import type { Setting } from './working-tree.ts';
 
 export const STDIN_NAME = 'stdin';
@@ -33,7 +33,7 @@ export async function loadDocuments(names: string[], { place, config }: Setting)
   const documents: Document[] = [];
   for (const file of files) {
     const real = found.includes(file) ? followLink(file, place) : file;
-    let path = file === '-' ? STDIN_NAME : (within(place.repository?.root ?? place.cwd, real) ?? basename(file));
+    let path = file === '-' ? STDIN_NAME : (insideOf(place.repository?.root ?? place.cwd, real) ?? basename(file));
     while (documents.some((document) => document.path === path)) path = `other/${path}`;
     const isSecret = [file, real].some((name) => isSecretFile(name.replaceAll(sep, '/')));
     documents.push({ path, bytes: await readInput(file), isSecret });
@@ -72,16 +72,11 @@ function describeDocument({ path, bytes, isSecret }: Document): SubjectFile {
 // The checkout is not trusted: its `plan.md` may be a link to any of the user's files.
 function followLink(file: string, { repository }: Place): string {
   const real = realpathSync(file);
-  if (repository && within(repository.root, file) && !within(repository.root, real)) {
+  if (repository && insideOf(repository.root, file) && !insideOf(repository.root, real)) {
     throw new CouncilError(
-      oneLine(`${within(repository.root, file)} is a link that leads out of the repository, to ${real}.`),
+      oneLine(`${insideOf(repository.root, file)} is a link that leads out of the repository, to ${real}.`),
       'If you mean to send that file, name it directly.',
     );
   }
   return real;
-}
-
-function within(folder: string, file: string): string | null {
-  const parts = relative(folder, file).split(sep);
-  return parts[0] === '..' || isAbsolute(parts.join(sep)) ? null : parts.join('/');
 }

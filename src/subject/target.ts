@@ -1,5 +1,6 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { shortCommit } from '../common/hash.ts';
+import { isFile } from '../common/paths.ts';
 import type { Place } from '../config/place.ts';
 import { findBaseBranch } from '../git/base-branch.ts';
 import { explainNoRepository, type Repository } from '../git/repository.ts';
@@ -78,7 +79,7 @@ async function resolveRange(selection: Selection, repository: Repository): Promi
   if (selection.kind === 'commit') {
     const head = await requireCommit(repository, selection.ref);
     const base = await firstParent(repository, head);
-    return { source: 'commit', base, head, branch: null, description: `commit ${head.slice(0, 7)}` };
+    return { source: 'commit', base, head, branch: null, description: `commit ${shortCommit(head)}` };
   }
 
   const [head, branch] = await Promise.all([findCommit(repository, 'HEAD'), currentBranch(repository)]);
@@ -91,7 +92,7 @@ async function resolveRange(selection: Selection, repository: Repository): Promi
   if (selection.kind === 'branch' && head) parent = await findBaseBranch(repository, branch);
   if (!parent) return uncommitted;
   const base = await mergeBase(repository, head ?? 'HEAD', parent.tips, parent.name);
-  return { ...uncommitted, base, description: `${branch ?? head?.slice(0, 7)} → ${parent.name}` };
+  return { ...uncommitted, base, description: `${branch ?? shortCommit(head ?? 'HEAD')} → ${parent.name}` };
 }
 
 async function pullRequestRange(repository: Repository, number: number): Promise<Range> {
@@ -105,12 +106,4 @@ async function pullRequestRange(repository: Repository, number: number): Promise
     description: `pull request #${number}: ${request.headRefName} → ${request.baseRefName}`,
     background: [{ title: `Pull request #${number}`, text: `${request.title}\n\n${request.body}`.trim() }],
   };
-}
-
-export function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

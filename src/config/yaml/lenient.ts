@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { isMapping } from '../merge.ts';
+import { isMapping } from '../../common/json.ts';
 
 const MAX_PASSES = 8;
 const TRUTH = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));

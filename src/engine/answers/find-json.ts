@@ -1,3 +1,5 @@
+import { isMapping, parseJson } from '../../common/json.ts';
+
 export type Found = { object: Record<string, unknown> } | { problem: string };
 
 const ANSWER_KEYS = ['summary', 'findings', 'responses', 'scores', 'verdict'];
@@ -14,7 +16,8 @@ export function findAnswerObject(text: string): Found {
   for (let match = opening.exec(text); match && unclosed < MOST_UNCLOSED; match = opening.exec(text)) {
     const end = endOfObject(text, match.index);
     const source = text.slice(match.index, end ?? match.index + 100);
-    const object = end === null ? null : parseObject(source);
+    const parsed = end === null ? null : parseJson(source);
+    const object = isMapping(parsed) ? parsed : null;
     if (object === null && OPENS_ANSWER.test(source)) {
       return { problem: end === null ? 'the JSON was cut short' : 'the JSON has a syntax error' };
     }
@@ -38,12 +41,4 @@ function endOfObject(text: string, start: number): number | null {
     else if (character === '}' && --depth === 0) return index + 1;
   }
   return null;
-}
-
-function parseObject(source: string): Record<string, unknown> | null {
-  try {
-    return JSON.parse(source);
-  } catch {
-    return null;
-  }
 }

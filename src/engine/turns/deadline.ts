@@ -1,4 +1,5 @@
 import { messageOf } from '../../common/errors.ts';
+import { LONGEST_TIMER_MS } from '../../common/time.ts';
 import { type Failure, failure } from '../../seats/failure.ts';
 import type { Conversation, TurnRequest, TurnResult } from '../../seats/seat.ts';
 
@@ -8,8 +9,6 @@ export interface Deadlines {
   /** Seconds without a sign of life. */
   idle_timeout: number;
 }
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** One turn that is sure to end, whatever the seat does. The request's signal aborts with the Failure to report. */
 export function askWithin(conversation: Conversation, request: TurnRequest, deadlines: Deadlines): Promise<TurnResult> {

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, lstatSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { insideOf } from '../../builders/protected-paths.ts';
 import { CouncilError } from '../../common/errors.ts';
+import { insideOf, isPresent } from '../../common/paths.ts';
 import type { Repository } from '../../git/repository.ts';
 import { git, tryGit } from '../../git/run.ts';
 import { findProgram } from '../../process/find-program.ts';
@@ -75,8 +75,4 @@ function readEditable(file: string, husky: boolean): string | null {
   const isInUse = stats?.isFile() && (husky || process.platform === 'win32' || (stats.mode & 0o100) !== 0);
   const bytes = isInUse ? readIfPresent(file) : null;
   return bytes && isUtf8(bytes) && isShellScript(bytes.toString()) ? bytes.toString() : null;
-}
-
-function isPresent(file: string): boolean {
-  return lstatSync(file, { throwIfNoEntry: false }) !== undefined;
 }

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, posix, resolve } from 'node:path';
 import { BYPRODUCTS } from '../../builders/byproducts.ts';
-import { insideOf, literalPattern } from '../../builders/protected-paths.ts';
+import { literalPattern } from '../../builders/protected-paths.ts';
 import { matchPaths } from '../../common/globs.ts';
+import { insideOf } from '../../common/paths.ts';
 import { closest } from '../../common/suggest.ts';
 import { oneLine } from '../../common/text.ts';
 import type { SubjectFile } from '../../subject/subject.ts';

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { CouncilError } from '../../common/errors.ts';
 import { digest } from '../../common/hash.ts';
+import { isFile } from '../../common/paths.ts';
 import { oneLine } from '../../common/text.ts';
 import { describeGrants, type Grant } from '../../config/trust/grants.ts';
 import { rememberTrust } from '../../config/trust/store.ts';
 import type { Venue } from '../../engine/venue.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import { readInput } from '../../subject/stdin.ts';
-import { isFile } from '../../subject/target.ts';
 import { type Profile, shippedCommands } from '../profile.ts';
 import { type ParsedPlan, parsePlan } from './parse.ts';
 

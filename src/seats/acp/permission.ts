@@ -1,6 +1,7 @@
-import { lstatSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
+import { isPresent } from '../../common/paths.ts';
 
 const paths = z.array(z.object({ path: z.string().optional() })).nullish();
 const requestSchema = z.object({
@@ -33,6 +34,6 @@ function isEditable(file: string, worktree: string): boolean {
 
 /** Where a write to a path would land, though the file may not exist yet. Throws for a dangling link. */
 function followLinks(path: string): string {
-  if (lstatSync(path, { throwIfNoEntry: false })) return realpathSync(path);
+  if (isPresent(path)) return realpathSync(path);
   return join(followLinks(dirname(path)), basename(path));
 }

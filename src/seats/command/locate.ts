@@ -1,5 +1,5 @@
-import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
+import { isFile } from '../../common/paths.ts';
 
 /**
  * A command whose relative file names are made absolute, each in the first of the user's `folders` that has it.
@@ -26,8 +26,4 @@ export function fileOnlyIn(workspace: string, command: readonly string[]): strin
 function splitFlag(word: string): [flag: string, path: string] {
   const flag = /^--[\w-]+=/.exec(word)?.[0] ?? '';
   return [flag, word.slice(flag.length)];
-}
-
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { codeOf, messageOf } from '../../common/errors.ts';
+import { parseJson } from '../../common/json.ts';
 import { oneLine } from '../../common/text.ts';
 import { classifyFailure } from '../classify.ts';
 import { type Failure, failure } from '../failure.ts';
@@ -44,13 +45,4 @@ export function connectionFailure(error: unknown, url: string, howToStart: strin
   const cause = oneLine(messageOf(error), 200) || codeOf(error);
   const remedy = "Check the network, the proxy variables and the seat's `base_url`, then `council resume`.";
   return failure('crashed', `the connection to ${hostOf(url)} failed: ${cause}`, remedy);
-}
-
-/** Undefined for what is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

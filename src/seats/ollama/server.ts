@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import * as z from 'zod';
+import { parseJson } from '../../common/json.ts';
 import type { SeatSettings } from '../../config/config.ts';
-import { parseJson } from '../http/errors.ts';
 import { isLocal, readText, send } from '../http/send.ts';
 
 const NOT_FOR_CHAT = /embed|rerank|guard|bert|ocr|[-:](base|text)\b/i;

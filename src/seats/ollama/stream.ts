@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { apiFailure, parseJson } from '../http/errors.ts';
+import { parseJson } from '../../common/json.ts';
+import { apiFailure } from '../http/errors.ts';
 import { BROKEN_LINE, type Reply } from '../http/reply.ts';
 import type { HttpResponse } from '../http/send.ts';
 import type { TurnRequest } from '../seat.ts';

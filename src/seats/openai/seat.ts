@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { parseJson } from '../../common/json.ts';
 import type { SeatSettings } from '../../config/config.ts';
 import { type Failure, failure } from '../failure.ts';
-import { connectionFailure, parseJson, readRefusal } from '../http/errors.ts';
+import { connectionFailure, readRefusal } from '../http/errors.ts';
 import { concludeReply, type Reply } from '../http/reply.ts';
 import { hostOf, isLocal, readText, send } from '../http/send.ts';
 import type { Seat } from '../seat.ts';

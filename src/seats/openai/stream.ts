@@ -1,6 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import * as z from 'zod';
-import { apiFailure, parseJson } from '../http/errors.ts';
+import { parseJson } from '../../common/json.ts';
+import { apiFailure } from '../http/errors.ts';
 import { BROKEN_LINE, type Reply } from '../http/reply.ts';
 import { type HttpResponse, readText } from '../http/send.ts';
 import type { TurnRequest } from '../seat.ts';

@@ -1,3 +1,4 @@
+import { parseJson } from '../../common/json.ts';
 import { oneLine } from '../../common/text.ts';
 import { type Environment, type Exit, launch } from '../../process/launch.ts';
 import { type Failure, failure } from '../failure.ts';
@@ -47,7 +48,7 @@ export function startJsonLines({ program, args, cwd, env, onMessage, onNoise }: 
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
     for (const line of lines) {
-      const message = parseObject(line);
+      const message = line.startsWith('{') ? parseJson(line) : null;
       noiseLines = message ? 0 : noiseLines + 1;
       if (message) onMessage(message);
       else onNoise?.(line);
@@ -73,15 +74,6 @@ export function startJsonLines({ program, args, cwd, env, onMessage, onNoise }: 
     ended,
     stop: () => end(failure('stopped', `${program.label} was stopped`)),
   };
-}
-
-function parseObject(line: string): unknown {
-  if (!line.startsWith('{')) return null;
-  try {
-    return JSON.parse(line);
-  } catch {
-    return null;
-  }
 }
 
 function explainExit(program: Program, exit: Exit, stderr: string): Failure {

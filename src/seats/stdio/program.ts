@@ -1,3 +1,4 @@
+import { messageOf } from '../../common/errors.ts';
 import { oneLine } from '../../common/text.ts';
 import { classifyFailure } from '../classify.ts';
 import { type Failure, failure } from '../failure.ts';
@@ -36,7 +37,7 @@ const NETWORK_TROUBLE =
 
 export function failureOf(error: unknown): Failure {
   if (error instanceof SeatError) return error.failure;
-  return failure('crashed', oneLine(error instanceof Error ? error.message : String(error), DETAIL_LENGTH));
+  return failure('crashed', oneLine(messageOf(error), DETAIL_LENGTH));
 }
 
 export function loggedOut(program: Program, detail: string): Failure {

@@ -1,4 +1,5 @@
 import { plain } from '../../common/text.ts';
+import { LONGEST_TIMER_MS } from '../../common/time.ts';
 import { type Exit, launch } from '../../process/launch.ts';
 import { maskSecrets } from '../secrets/scan.ts';
 import { checkEnvironment } from './environment.ts';
@@ -24,7 +25,6 @@ export interface CheckResult {
 const SHOWN_LENGTH = 4000;
 // Far more is masked than shown, so that the cut cannot part a secret from what gives it away.
 const KEPT_LENGTH = 64_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const NOT_FOUND = process.platform === 'win32' ? [9009] : [126, 127];
 
 export async function runCheckCommand({

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { count } from '../../../common/text.ts';
+import { DAY_MS } from '../../../common/time.ts';
 import { realWorld } from '../../../common/world.ts';
 import { findPlace } from '../../../config/place.ts';
 import { appendAudit } from '../../../record/audit/audit.ts';
@@ -17,7 +18,6 @@ interface Flags extends FormatFlag {
 }
 
 const USUAL_DAYS = 30;
-const DAY_MS = 86_400_000;
 
 export function definePrune(command: Command): void {
   addConfigOptions(command)
