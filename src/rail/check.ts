@@ -8,7 +8,7 @@ import { reopenRun } from '../engine/store/store.ts';
 import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
 import { freezeSubject } from '../subject/freeze.ts';
 import type { Selection } from '../subject/subject.ts';
-import { resolveTarget } from '../subject/target.ts';
+import { resolveGateTarget } from '../subject/target.ts';
 import { refreshTerms } from './amend.ts';
 import { planDisabled, planRail, type RailManner } from './plan.ts';
 import { railProcedure } from './procedure.ts';
@@ -63,7 +63,7 @@ export async function prepareRail(selection: Selection, options: RailOptions): P
     const venue = await openVenue({ place, world, revision: null, deferSeats: true });
     return [venue, await planDisabled(disabled, venue)];
   }
-  const target = await resolveTarget(selection, place);
+  const target = await resolveGateTarget(selection, place);
   const venue = await openVenue({ ...surroundings, revision: target.rulesRevision, deferSeats: true });
   const subject = freezeSubject(target, { place, config: venue.project.config });
   return [venue, await planRail(subject, { ci, p0, both, acceptNewWaivers }, venue)];

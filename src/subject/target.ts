@@ -37,7 +37,7 @@ export async function resolveTarget(selection: Selection, place: Place): Promise
 }
 
 /**
- * The same for a gate in CI. A patch or a document has no base of its own, and the checkout around it may be the very
+ * The same for a gate. A patch or a document has no base of its own, and the checkout around it may be the very
  * change, so its rules come from where the branch began. Where that is not known, there are none.
  */
 export async function resolveGateTarget(selection: Selection, place: Place): Promise<Target> {

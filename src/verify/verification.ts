@@ -13,7 +13,7 @@ import { createMaskedChecker } from '../findings/evidence/masked-checker.ts';
 import type { Evidence, Finding } from '../findings/finding.ts';
 import { freezeSubject } from '../subject/freeze.ts';
 import type { Selection, Subject } from '../subject/subject.ts';
-import { resolveTarget, type Target } from '../subject/target.ts';
+import { resolveGateTarget, type Target } from '../subject/target.ts';
 import { peerBrief } from './brief.ts';
 import { examineAnswer, PEER_FORM, type PeerAnswer, whatToAskAgain } from './diligence.ts';
 import { openingOf } from './opening.ts';
@@ -32,7 +32,7 @@ export async function openVerifyVenue(
   options: Omit<VenueOptions, 'revision'>,
 ): Promise<{ target: Target; venue: Venue }> {
   const { place } = options;
-  const target = await resolveTarget(selection ?? { kind: 'branch' }, place);
+  const target = await resolveGateTarget(selection ?? { kind: 'branch' }, place);
   // Outside a repository there is no change that could loosen the rules.
   return {
     target,

@@ -2,6 +2,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { findPlace } from '../../src/config/place.ts';
+import { prepareRail } from '../../src/rail/check.ts';
+import { openVerifyVenue } from '../../src/verify/verification.ts';
+import { PASS, patchOf, seats as railSeats } from '../rail/support.ts';
 import { council, councilJson } from '../support/cli.ts';
 import { createRepo, tempFolder } from '../support/repo.ts';
 import { opinion, scriptedSeats } from '../support/seats.ts';
@@ -88,4 +92,15 @@ test("a gate says when the change touches its --config file, and refuses one tha
   repo.commit({ 'ci.yaml': JSON.stringify(config) });
   const { exitCode, stderr } = await council([...GATE, '--config', 'ci.yaml'], { cwd: repo.root });
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining('The seat one runs src/pay.js')]);
+});
+
+test('verify and the rail judge a patch by the rules from where the branch began', async () => {
+  const repo = createRepo().branch('change');
+  repo.commit({ 'council.config.yaml': 'exclude: [src/**]\n' }).write({ 'a.patch': patchOf() });
+  const selection = { kind: 'patch', path: 'a.patch' };
+  const options = { place: await findPlace(repo.root), bench: railSeats(PASS, PASS) };
+  const { venue } = await openVerifyVenue(selection, options);
+  expect(venue.project.config.exclude).toEqual([]);
+  const [, { start }] = await prepareRail(selection, options);
+  expect(start.subject.files).toMatchObject([{ path: 'src/users.js', skipped: null }]);
 });
