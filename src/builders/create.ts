@@ -8,6 +8,7 @@ import { makeFolder, writeStored } from '../record/files.ts';
 import { withLock } from '../record/lock.ts';
 import { runCheckCommand } from '../subject/floor/check-command.ts';
 import { seatKeyNames } from '../subject/floor/environment.ts';
+import { maskSecrets } from '../subject/secrets/scan.ts';
 import type { Snapshot, Subject } from '../subject/subject.ts';
 import { checkOutSnapshot } from '../subject/workspace/checkout.ts';
 import { openSnapshotObjects, snapshotGone } from '../subject/workspace/stored-tree.ts';
@@ -80,7 +81,7 @@ async function prepare(
     if (state !== 'passed') {
       throw new CouncilError(
         `\`setup\` did not succeed in the builder's worktree:\n${output}`,
-        `Make \`${setup}\` work in a fresh checkout, or change \`setup\`.`,
+        `Make \`${await maskSecrets(setup)}\` work in a fresh checkout, or change \`setup\`.`,
         signal.aborted ? EXIT.interrupted : EXIT.inconclusive,
       );
     }

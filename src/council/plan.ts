@@ -44,16 +44,12 @@ export async function planCouncil(
 
   const [request, common, { participants, quorum, notes }] = await Promise.all([
     maskSecrets(matter.request),
-    baseRules(venue, subject),
+    baseRules(venue, subject, doneWhen),
     rosterOf(manner.after) ?? seatCouncil(config, preset, bench, isWebRun(preset, subject)),
   ]);
   const { ci = false, acceptNewWaivers = false, scripted = false } = manner;
-  const commands = {
-    setup: common.setup && (await maskSecrets(common.setup)),
-    doneWhen: await Promise.all(doneWhen.map((command) => maskSecrets(command))),
-  };
   const extraRounds = config.extra_rounds;
-  const rules = { ...common, ...commands, preset, route, quorum, extraRounds, ci, acceptNewWaivers };
+  const rules = { ...common, preset, route, quorum, extraRounds, ci, acceptNewWaivers };
   const precedent = manner.fresh
     ? null
     : await findPrecedent({ request, subject, rules, participants, startedAt: world.now() }, venue, manner.after);

@@ -3,7 +3,8 @@ import type { AuditContext, Worktree } from '../builders/worktree.ts';
 import { CouncilError, EXIT } from '../common/errors.ts';
 import type { SeatRef } from '../config/config.ts';
 import type { Bench } from '../seats/seat.ts';
-import type { Participant } from './events.ts';
+import { MASK } from '../subject/secrets/scan.ts';
+import type { Participant, Rules } from './events.ts';
 import { type Choice, chooseSeats, toParticipant } from './seating.ts';
 import type { Venue } from './venue.ts';
 
@@ -46,6 +47,11 @@ export async function requireWrites(context: AuditContext): Promise<void> {
     'Unset COUNCIL_BUILDER_WRITE_DISABLE to let a seat write.',
     EXIT.inconclusive,
   );
+}
+
+/** Of masked commands, those that a builder can run. One that held a secret is left to council. */
+export function builderChecks({ doneWhen }: Pick<Rules, 'doneWhen'>): string[] {
+  return doneWhen.filter((command) => !command.includes(MASK));
 }
 
 /** What prompts/parts/builder.md needs. */

@@ -4,7 +4,7 @@ import { seatKeyNames } from '../subject/floor/environment.ts';
 import { maskSecrets } from '../subject/secrets/scan.ts';
 import type { FloorCheck } from '../subject/subject.ts';
 import { changedFindings } from './changed-findings.ts';
-import type { RunStart } from './events.ts';
+import type { Rules, RunStart } from './events.ts';
 import type { Run } from './run.ts';
 import type { Venue } from './venue.ts';
 
@@ -33,15 +33,24 @@ export async function checkDoneWhen(run: Run, venue: Venue, signal: AbortSignal)
   const { config } = venue.project;
   const { runDoneWhen } = await import('../subject/floor/done-when.ts');
   const withheld = seatKeyNames(config);
-  const commands = await Promise.all(names.map((name) => unmasked(name, venue)));
-  const setup = rules.setup && (await unmasked(rules.setup, venue));
+  const { setup, commands } = await commandsToRun({ ...rules, doneWhen: names }, venue);
   const options = { subject, place: venue.place, setup, timeout: config.timeout };
   const results = await runDoneWhen({ ...options, commands, signal, withheld });
   const named = results.map((check, index) => ({ ...check, name: names[index] ?? check.name }));
   if (!signal.aborted) await recordChecks(run, venue, named);
 }
 
-/** A run may hold a command with its secrets masked. The configuration has the one to run. */
+/** A run holds its commands with their secrets masked. The configuration has the ones to run. */
+export async function commandsToRun(
+  { setup, doneWhen }: Rules,
+  venue: Venue,
+): Promise<{ setup: string | null; commands: string[] }> {
+  return {
+    setup: setup && (await unmasked(setup, venue)),
+    commands: await Promise.all(doneWhen.map((stored) => unmasked(stored, venue))),
+  };
+}
+
 async function unmasked(stored: string, { project }: Venue): Promise<string> {
   const { setup, done_when } = project.config;
   for (const command of [...done_when, ...(setup ? [setup] : [])]) {

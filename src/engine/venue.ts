@@ -45,9 +45,14 @@ export async function openVenue({ bench, world = realWorld, deferSeats, ...optio
 
 /**
  * The rules that any run takes from its venue. A council or workflow sets what is its own on top.
+ * Rules are stored and shown to seats, so their commands are masked: `commandsToRun` gives the real ones.
  * What the user should know about them joins `project.notes`.
  */
-export async function baseRules({ place, project, revision }: Venue, subject: Subject): Promise<Rules> {
+export async function baseRules(
+  { place, project, revision }: Venue,
+  subject: Subject,
+  doneWhen: string[] = [],
+): Promise<Rules> {
   const { config } = project;
   const base = revision ?? (subject.kind === 'change' ? subject.snapshot?.base : null) ?? null;
   const changed = subject.kind === 'change' ? subject.files.map(({ path }) => path) : [];
@@ -64,8 +69,8 @@ export async function baseRules({ place, project, revision }: Venue, subject: Su
     acceptNewWaivers: false,
     lang: config.lang,
     guidelines: await Promise.all(guidelines.map(async ({ path, text }) => ({ path, text: await maskSecrets(text) }))),
-    setup: config.setup,
-    doneWhen: [],
+    setup: config.setup && (await maskSecrets(config.setup)),
+    doneWhen: await Promise.all(doneWhen.map((command) => maskSecrets(command))),
     source: { configFile: project.configFile, revision },
   };
 }

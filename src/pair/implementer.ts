@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { oneLine } from '../common/text.ts';
 import { answerForm } from '../engine/answers/form.ts';
-import { builderView } from '../engine/builder.ts';
+import { builderChecks, builderView } from '../engine/builder.ts';
 import { BuilderRun } from '../engine/builder-run.ts';
 import { freezeCommits } from '../engine/commit-subject.ts';
 import { renderPrompt } from '../engine/prompts/render.ts';
@@ -52,7 +52,7 @@ async function ask(turn: Turn, building: BuilderRun): Promise<TurnEnd> {
       round,
       worktree: state.seats.impl.worktree,
       form: FORM,
-      commands: state.rules.doneWhen,
+      commands: builderChecks(state.rules),
       prompt: promptOf(turn, round, isBriefed),
       check: (answer) =>
         whisperProblem(turn, answer, { isLast: saysFinal(answer), isFirstTry: run.state.turns.length === asked + 1 }),
@@ -80,7 +80,7 @@ function promptOf(turn: Turn, round: number, isBriefed: boolean): string {
   const { inputs, rules, seats, maxRounds, earlier } = turn.state;
   const view = {
     ...turnView(turn),
-    ...builderView(seats.impl.worktree, rules.doneWhen),
+    ...builderView(seats.impl.worktree, builderChecks(rules)),
     isBriefed,
     inputs,
     guidelines: rules.guidelines,

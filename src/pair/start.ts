@@ -49,7 +49,7 @@ export async function startPair(venue: Venue, request: PairRequest, inherit?: In
   refuseConfined([impl, review], venue);
   const target = await resolveTarget({ kind: 'uncommitted' }, place);
   const subject = await freezeSubject(target, { place, config: project.config });
-  const rules = { ...(await baseRules(venue, subject)), doneWhen: project.config.done_when };
+  const rules = await baseRules(venue, subject, project.config.done_when);
   if (subject.files.length > 0)
     notices.push('The pair starts from your uncommitted work. Commit it before `pair done`.');
   if (rules.doneWhen.length === 0) notices.push('No `done_when` is set, so no command checks the work.');

@@ -1,5 +1,6 @@
 import { shortCommit } from '../common/hash.ts';
 import { freezeCommits } from '../engine/commit-subject.ts';
+import { commandsToRun } from '../engine/floor.ts';
 import { runDoneWhen } from '../subject/floor/done-when.ts';
 import { seatKeyNames } from '../subject/floor/environment.ts';
 import type { FloorCheck, Subject } from '../subject/subject.ts';
@@ -39,11 +40,11 @@ export async function verifyRound(turn: Turn, { commit }: Round): Promise<TurnEn
 /** Each runs in a fresh checkout, so that it speaks of the commit and of nothing that a builder left beside it. */
 async function runChecks({ venue, state, signal }: Turn, subject: Subject): Promise<Verification['checks']> {
   const { place, project } = venue;
-  const { setup, doneWhen } = state.rules;
+  const { setup, commands } = await commandsToRun(state.rules, venue);
   const terms = { place, setup, signal, timeout: project.config.timeout, withheld: seatKeyNames(project.config) };
   const failuresIn = (checks: FloorCheck[]): string[] =>
     checks.filter((one) => one.state !== 'passed').map(({ name }) => name);
-  const now = await runDoneWhen({ ...terms, subject, commands: doneWhen });
+  const now = await runDoneWhen({ ...terms, subject, commands });
   const { start } = state.seats.impl.worktree;
   // All run again, since a later command may need what an earlier one builds.
   const before =
@@ -51,11 +52,11 @@ async function runChecks({ venue, state, signal }: Turn, subject: Subject): Prom
       ? await runDoneWhen({
           ...terms,
           subject: await freezeCommits(start, start, 'the start', venue),
-          commands: doneWhen,
+          commands,
         })
       : [];
-  return now.map(({ name, state: result, detail }) => ({
-    command: name,
+  return now.map(({ name, state: result, detail }, index) => ({
+    command: state.rules.doneWhen[index] ?? name,
     passed: result === 'passed',
     failedBefore: failuresIn(before).includes(name),
     output: result === 'passed' ? '' : detail,

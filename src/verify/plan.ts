@@ -40,10 +40,10 @@ export async function planVerification(
 
   const author = identifyAuthor(options.author ?? null, venue);
   const [common, { peer, namedBy }] = await Promise.all([
-    baseRules(venue, subject),
+    baseRules(venue, subject, doneWhen),
     floorOnly ? { peer: null, namedBy: null } : choosePeer(options.peer ?? null, author, venue),
   ]);
-  const rules = { ...common, ci, acceptNewWaivers, doneWhen, author, reviewerRules: true };
+  const rules = { ...common, ci, acceptNewWaivers, author, reviewerRules: true };
   const shards = peer ? planShards(subject, [bench.seat(peer.seat)], rules.guidelines) : [];
   const participants = peer ? [toParticipant(peer, CASTING, bench, [])] : [];
   refuseConfined(participants, venue);

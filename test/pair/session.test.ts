@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { nextStep } from '../../src/pair/agenda.ts';
 import { collapsePair } from '../../src/pair/collapse.ts';
@@ -7,7 +9,9 @@ import { harvestSeat } from '../../src/pair/harvest.ts';
 import { ackMessage, readInbox, sendMessage, whisper } from '../../src/pair/messages.ts';
 import { listErrors, observeSeat } from '../../src/pair/queries.ts';
 import { readPair } from '../../src/pair/store.ts';
+import { runsFolder } from '../../src/record/runs.ts';
 import { createRepo } from '../support/repo.ts';
+import { TOKEN } from '../support/subject.ts';
 import { acksFor, BLOCK, FLAWED, final, gate, PASS, SOUND, says, seatPair, states } from './support.ts';
 
 test('the seats work at once, the reviewer outlasts its PASS on a milestone, and a whisper is obeyed', async () => {
@@ -165,4 +169,16 @@ test('the routing matrix casts the seats, and can keep the files from the review
   expect(await pair.list()).toMatchObject({ outcome: 'pass', rounds: 2 });
   const calls = new Set(pair.bench.calls.map(({ seat, options }) => `${seat} ${options.access}`));
   expect([...calls]).toEqual(['codex write', 'claude none']);
+});
+
+test('a secret in setup or done_when is used, but reaches no seat and no record', async () => {
+  const command = `git grep -q --no-index -F ${TOKEN} key.log`;
+  const repo = createRepo({ '.gitignore': '*.log\n' });
+  const pair = await seatPair({ repo, flags: { setup: `echo ${TOKEN} > key.log`, done_when: [command] } });
+  expect(await pair.finish()).toMatchObject({ outcome: 'pass', verification: 'passed' });
+  const runs = runsFolder(pair.venue.place);
+  const logs = readdirSync(runs, { recursive: true }).filter((name) => /\.\w*json\w*$/.test(name));
+  const stored = logs.map((name) => readFileSync(join(runs, name), 'utf8')).join('');
+  expect(stored).toContain('echo [MASKED] > key.log');
+  expect(stored + JSON.stringify(pair.bench.calls)).not.toContain(TOKEN);
 });

@@ -4,7 +4,7 @@ import { CouncilError, EXIT } from '../../common/errors.ts';
 import { oneLine } from '../../common/text.ts';
 import type { SeatRef } from '../../config/config.ts';
 import { answerForm } from '../../engine/answers/form.ts';
-import { builderView, chooseBuilder, requireWrites, seatBuilder } from '../../engine/builder.ts';
+import { builderChecks, builderView, chooseBuilder, requireWrites, seatBuilder } from '../../engine/builder.ts';
 import { BuilderRun } from '../../engine/builder-run.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
@@ -13,7 +13,7 @@ import type { Run } from '../../engine/run.ts';
 import type { Intent, Session } from '../../engine/session.ts';
 import type { RunState } from '../../engine/state.ts';
 import { startRun } from '../../engine/store/store.ts';
-import type { Venue } from '../../engine/venue.ts';
+import { baseRules, type Venue } from '../../engine/venue.ts';
 import { onShutdown } from '../../process/shutdown.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import type { Subject } from '../../subject/subject.ts';
@@ -109,7 +109,7 @@ export class Fix implements Session {
     if (patch)
       run.emit({ type: 'notice', text: 'This patch was made earlier. Discard it to have the builder start again.' });
     else {
-      const commands = project.config.done_when;
+      const commands = builderChecks(await baseRules(venue, subject, project.config.done_when));
       const view = { ...builderView(worktree, commands), brief: order.brief, lang: project.config.lang };
       const turn = { stage: 'fix', round: 0, worktree, commands, form: answerForm({}) };
       const built = await this.#building.ask(
