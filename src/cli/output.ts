@@ -2,6 +2,7 @@ import { EXIT, type ExitCode } from '../common/errors.ts';
 import { outcomeOf } from '../engine/queries.ts';
 import type { Run } from '../engine/run.ts';
 import type { RunState } from '../engine/state.ts';
+import { unreviewed } from '../engine/unreviewed.ts';
 import { type Format } from '../report/formats.ts';
 import { renderEvents } from '../report/ndjson.ts';
 import { lookOf } from '../report/paint.ts';
@@ -51,7 +52,7 @@ export async function writeOutputs(run: Run, flags: OutputFlags): Promise<void> 
   writeOutputFiles(outputFiles(flags), (wanted) => renderReport(wanted, run));
 }
 
-/** `gating` is for `--mode ci` and the workflow gates. Elsewhere a council that reached a verdict exits 0. */
+/** `gating` is for `--mode ci` and the workflow gates. Elsewhere a council that reviewed in full exits 0. */
 export function exitCodeOf(state: RunState, gating: boolean): ExitCode {
   if (state.status === 'interrupted') return EXIT.interrupted;
   const { on_fail, on_inconclusive } = state.rules.gate;
@@ -60,10 +61,8 @@ export function exitCodeOf(state: RunState, gating: boolean): ExitCode {
       return EXIT.pass;
     case 'inconclusive':
       return on_inconclusive === 'warn' ? EXIT.pass : EXIT.inconclusive;
-    case 'fail': {
-      const unread = state.shards.length > 0 && !state.turns.some(({ answer }) => answer);
-      return (gating || unread) && on_fail === 'block' ? EXIT.fail : EXIT.pass;
-    }
+    case 'fail':
+      return (gating || unreviewed(state).length > 0) && on_fail === 'block' ? EXIT.fail : EXIT.pass;
   }
 }
 

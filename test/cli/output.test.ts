@@ -10,6 +10,8 @@ test.each([
   ['fail', true, {}, 1],
   ['fail', false, {}, 0],
   ['fail', false, { turns: [] }, 1],
+  ['fail', false, { quorum: 2 }, 1],
+  ['fail', false, { checks: [{ name: 'npm test', state: 'not_run' }] }, 1],
   ['fail', true, { on_fail: 'warn' }, 0],
   ['fail', true, { on_inconclusive: 'warn' }, 1],
   ['fail', true, { override: { outcome: 'pass' } }, 0],
@@ -20,9 +22,16 @@ test.each([
   ['pass', true, { status: 'running' }, 3],
   ['pass', true, { status: 'interrupted', on_inconclusive: 'warn' }, 130],
 ])('%s, gating %s, with %j exits %i', (outcome, gating, given, code) => {
-  const { on_fail = 'block', on_inconclusive = 'block', ...rest } = given;
-  const rules = { gate: { on_fail, on_inconclusive } };
-  const state = { status: 'finished', decision: { outcome }, rules, shards: [{}], turns: [{ answer: {} }], ...rest };
+  const { on_fail = 'block', on_inconclusive = 'block', quorum = 1, ...rest } = given;
+  const rules = { gate: { on_fail, on_inconclusive }, quorum, doneWhen: [] };
+  const review = {
+    subject: { kind: 'question' },
+    shards: [{}],
+    checks: [],
+    participants: [{ id: 'a', role: 'member', replacedBy: null }],
+    turns: [{ participant: 'a', round: 0, shard: 0, status: 'answered', answer: {} }],
+  };
+  const state = { status: 'finished', decision: { outcome }, rules, ...review, ...rest };
   expect(exitCodeOf(state, gating)).toBe(code);
 });
 
