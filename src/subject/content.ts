@@ -9,6 +9,9 @@ export const LINK_PREFIX = 'symbolic link to ';
 // These still run with a zero byte in a comment, which would hide them from git's diff.
 const SOURCE =
   /\.([cm]?[jt]sx?|py|rb|php|pl|lua|go|rs|java|kt|swift|cs|c|cc|cpp|h|hpp|sh|bash|zsh|ps1|bat|sql|html?|vue|svelte)$|(^|\/)(Dockerfile|Makefile)$/i;
+// Windows tools save these in UTF-16, where every other byte is zero.
+const PLAIN_TEXT =
+  /\.(txt|md|rst|log|csv|tsv|ya?ml|json[c5l]?|toml|ini|cfg|conf|config|properties|xml|resx|reg|rc|tf|tfvars|ps[dm]1|cmd|vbs)$/i;
 const GENERATED_MARKER = /^[\s/*#;<!-]+(@generated\b|(code |auto-?)generated\b.*\bdo not edit\b)/im;
 
 /**
@@ -20,7 +23,11 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 export function isBinary(path: string, bytes: Buffer): boolean {
-  return bytes.subarray(0, SAMPLE_BYTES).includes(0) && !SOURCE.test(path) && bytes.toString('latin1', 0, 2) !== '#!';
+  return hasZeroByte(bytes) && !SOURCE.test(path) && !PLAIN_TEXT.test(path) && bytes.toString('latin1', 0, 2) !== '#!';
+}
+
+export function hasZeroByte(bytes: Uint8Array): boolean {
+  return bytes.subarray(0, SAMPLE_BYTES).includes(0);
 }
 
 /** Whether a comment in the first lines says that a tool wrote the file. */

@@ -6,7 +6,7 @@ import { digest } from '../common/hash.ts';
 import { insideOf, isFile } from '../common/paths.ts';
 import { oneLine } from '../common/text.ts';
 import type { Place } from '../config/place.ts';
-import { decodeText, isBinary, noteNotUtf8, noteOn } from './content.ts';
+import { decodeText, hasZeroByte, noteNotUtf8, noteOn } from './content.ts';
 import { requireWithin } from './limits.ts';
 import { isSecretFile } from './secrets/scan.ts';
 import { SKIPPED } from './skip.ts';
@@ -50,7 +50,7 @@ export function describeDocuments(documents: Document[]): { files: SubjectFile[]
 }
 
 function describeDocument({ path, bytes, isSecret }: Document): SubjectFile {
-  if (isBinary(path, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))) {
+  if (hasZeroByte(bytes)) {
     throw new CouncilError(`${oneLine(path)} is not UTF-8 text.`, 'Save or export it as plain text in UTF-8.');
   }
   const text = decodeText(bytes);

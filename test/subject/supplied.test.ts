@@ -168,9 +168,9 @@ test('a coloured patch without its last line feed still fits the checkout', asyn
   expect((await freeze(repo.root, piped(repo.git('diff', '--color')))).snapshot).toMatchObject({ isCheckout: true });
 });
 
-test('a secret in a UTF-16 script is found and masked', async () => {
-  const repo = createRepo().write({ 'a.ps1': Buffer.from(`\uFEFF$a = 1\r\n$token = "${TOKEN}"\r\n`, 'utf16le') });
+test.each(['a.ps1', 'a.txt', 'a.yml'])('a secret in %s in UTF-16 is found and masked', async (name) => {
+  const repo = createRepo().write({ [name]: Buffer.from(`\uFEFF$a = 1\r\n$token = "${TOKEN}"\r\n`, 'utf16le') });
   const subject = await freeze(repo.root);
   expect(subject.hits).toMatchObject([{ check: 'secret', line: 2 }]);
-  expect(diffOf(subject)['a.ps1']).toContain('+$token = "[MASKED]"');
+  expect(diffOf(subject)[name]).toContain('+$token = "[MASKED]"');
 });

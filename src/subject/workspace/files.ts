@@ -68,9 +68,11 @@ async function listSnapshot(
     pending.map(({ id }) => id),
   )) {
     const entry = pending[next++];
-    if (!entry || isBinary(entry.path, bytes)) continue;
+    if (!entry) continue;
     const text = (entry.mode === SYMLINK ? LINK_PREFIX : '') + decodeText(bytes);
-    contents.set(entry.path, { text: (await scanSecrets(text, entry.path)).masked });
+    const { masked } = await scanSecrets(text, entry.path);
+    // What passes for binary may be text under a name that does not say so.
+    if (masked !== text || !isBinary(entry.path, bytes)) contents.set(entry.path, { text: masked });
   }
   return contents;
 }

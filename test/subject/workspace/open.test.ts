@@ -175,3 +175,12 @@ test.each([
   await checkout.remove();
   expect([existsSync(folder), repo.git('worktree', 'list').split('\n').length]).toEqual([false, 1]);
 });
+
+test('a changed file in UTF-16 is masked whatever its name, and a real binary stays as it is', async () => {
+  const wide = Buffer.from(`\uFEFFname: a\r\ntoken: ${TOKEN}\r\n`, 'utf16le');
+  const repo = createRepo().write({ 'a.yml': wide, 'a.dat': wide, 'a.png': 'PNG\0\r\n' });
+  const workspace = await open(repo.root);
+  const masked = expect.stringContaining('token: [MASKED]');
+  expect(filesIn(workspace.folder)).toMatchObject({ 'a.yml': masked, 'a.dat': masked, 'a.png': 'PNG\0\r\n' });
+  await workspace.release();
+});
