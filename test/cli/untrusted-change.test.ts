@@ -66,7 +66,7 @@ test("a document is judged by the rules and waivers of its branch's base", async
   const [{ waiver }] = (await gate()).json.findings;
   repo.commit({
     'council.config.yaml': JSON.stringify({ ...config, quality_gate: { on_fail: 'warn' } }),
-    '.council/waivers.yaml': waiver,
+    '.council/waivers.yaml': waiver.replace('SAY WHY', 'Made up.'),
   });
   expect(await gate()).toMatchObject({ exitCode: 1, json: { findings: [{ status: 'standing' }] } });
 });

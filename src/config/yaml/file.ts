@@ -49,7 +49,7 @@ export function parseYamlFile<T>(
   const at = (offset: number): string => `${name}:${lineCounter.linePos(offset).line}`;
   // The library's own check of repeated keys is quadratic.
   const options = { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false, logLevel: 'error' } as const;
-  const document = parseDocument(text.replace(/^\uFEFF/, ''), options);
+  const document = parseDocument(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), options);
   const [error] = document.errors;
   if (error) {
     const problem = `${at(error.pos[0])}: not valid YAML: ${error.message.split(';')[0]}.`;

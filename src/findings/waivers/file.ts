@@ -17,11 +17,14 @@ format: ${FORMAT}
 waivers:
 `;
 
+/** What stands for the reason in an entry that a report offers for pasting. */
+export const BLANK_REASON = 'SAY WHY';
+
 const waiverSchema = z.strictObject({
   id: z.string().min(1),
   title: z.string(),
   path: z.string().optional(),
-  reason: z.string().trim().min(1),
+  reason: z.string().trim().min(1).refine(isFilledIn),
   by: z.string(),
   at: z.string(),
   dimension: z.string(),
@@ -61,6 +64,8 @@ export async function readWaiverFile(root: string): Promise<string> {
 
 /** Adds the waiver, in the place of one with its id. */
 export async function saveWaiver(root: string, waiver: Waiver): Promise<void> {
+  if (!isFilledIn(waiver.reason))
+    throw new CouncilError(`"${BLANK_REASON}" is a blank to fill in.`, 'Give the reason in your own words.');
   const masked = { ...waiver, title: await maskSecrets(waiver.title), reason: await maskSecrets(waiver.reason) };
   await editEntries(root, (entries, document) => {
     const index = entries.items.findIndex((item) => hasId(item, waiver.id));
@@ -83,6 +88,10 @@ export function renderWaiver(waiver: Waiver): string {
   return stringify([entryOf(waiver)], STYLE);
 }
 
+function isFilledIn(reason: string): boolean {
+  return reason.trim().toUpperCase() !== BLANK_REASON;
+}
+
 function entryOf({ pending: _pending, ...entry }: Waiver): Waiver {
   return entry;
 }
@@ -97,7 +106,7 @@ async function editEntries(root: string, edit: (entries: YAMLSeq, document: Docu
   await withLock(`${file}.lock`, async () => {
     const text = await readWaiverFile(root);
     parseWaivers(text);
-    const { document, entries } = documentOf(text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'));
+    const { document, entries } = documentOf(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
     edit(entries, document);
     entries.flow = false;
     // `waivers: []` would not take a pasted entry.

@@ -9,7 +9,7 @@ import {
   supporters,
   type Triage,
 } from '../../findings/finding.ts';
-import { renderWaiver } from '../../findings/waivers/file.ts';
+import { BLANK_REASON, renderWaiver } from '../../findings/waivers/file.ts';
 import { waiverFor } from '../../findings/waivers/waivers.ts';
 import type { FloorHit } from '../../subject/subject.ts';
 
@@ -43,7 +43,7 @@ export interface FindingResult
   waiver: string | null;
 }
 
-const BLANKS = { reason: 'SAY WHY', by: 'YOUR NAME' };
+const BLANKS = { reason: BLANK_REASON, by: 'YOUR NAME' };
 
 /** Those that count first, then the worst. */
 export function findingResults(state: RunState): FindingResult[] {

@@ -218,3 +218,17 @@ describe('the file', () => {
     expect(await statuses({}, { isCheckout: false })).toEqual(['waived', 'standing, pending']);
   });
 });
+
+test('the blank of a pasted entry is no reason', async () => {
+  const blank = { ...waiver, reason: 'SAY WHY' };
+  expect(() => parseWaivers(renderWaiver(blank))).toThrow(/reason cannot be "SAY WHY"/);
+  await expect(saveWaiver(tempFolder(), blank)).rejects.toThrow('SAY WHY');
+});
+
+test('a file whose lines end in CR alone is read and edited like any other', async () => {
+  const repo = createRepo().write({ [FILE]: `# Ours\nwaivers:\n${renderWaiver(waiver)}`.replaceAll('\n', '\r') });
+  expect(parseWaivers(repo.read(FILE))).toEqual([waiver]);
+  const other = waive(exposure());
+  await saveWaiver(repo.root, other);
+  expect(parseWaivers(repo.read(FILE))).toEqual([waiver, other]);
+});
