@@ -41,7 +41,7 @@ export function decideVerification(state: RunState): Decision {
     card: null,
     facts: {
       verdict,
-      complete: missingFrom(state).length === 0,
+      complete: iteration !== null && missingFrom(state).length === 0,
       task,
       stage,
       iteration,

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { alertsOf } from '../../src/report/alerts.ts';
 import { resumeVerification } from '../../src/verify/verification.ts';
 import { changedRepo, injection } from '../support/council.ts';
 import { writeFiles } from '../support/repo.ts';
@@ -176,4 +177,10 @@ describe('iterations', () => {
     await verify(peer(meanwhile), options);
     expect(refusal).toContain('is being verified already');
   });
+});
+
+test('the floor checks alone can pass, but never read as a clean review', async () => {
+  const { result } = await verify({}, { floorOnly: true });
+  expect(result).toMatchObject({ outcome: 'pass', complete: false });
+  expect(alertsOf(result)).toMatchObject([{ rule: 'run/not-reviewed', severity: 'medium' }]);
 });
