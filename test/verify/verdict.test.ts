@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { alertsOf } from '../../src/report/alerts.ts';
+import { alertsOf } from '../../src/report/ci/alerts.ts';
 import { resumeVerification } from '../../src/verify/verification.ts';
 import { changedRepo, injection } from '../support/council.ts';
 import { writeFiles } from '../support/repo.ts';
