@@ -1,4 +1,5 @@
 import type { Participant } from '../../src/engine/events.ts';
+import { labelOf } from '../../src/engine/queries.ts';
 import { type Finding, locationOf, type Response, type Source } from '../../src/findings/finding.ts';
 import { memo } from '../kit/memo.ts';
 import type { Pane } from '../kit/pane.ts';
@@ -35,10 +36,6 @@ export function detailPane({ state, highlight }: Scene, finding: Finding): Pane 
     tab: finding.id,
     content: ({ width }) => ({ rows: detailRows(finding, state.participants, highlight, width) }),
   };
-}
-
-function labelOf(participants: readonly Participant[], id: string): string {
-  return participants.find((participant) => participant.id === id)?.label ?? id;
 }
 
 const detailRows = memo((finding: Finding, participants: Participant[], highlight: Highlighter, width: number) => {

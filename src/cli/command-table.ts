@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 
-export interface CommandEntry {
+interface CommandEntry {
   name: string;
   summary: string;
   /** Only the command that runs is loaded. Its `define` adds arguments, options, examples and the action. */
@@ -21,7 +21,6 @@ export const COMMAND_GROUPS: CommandGroup[] = [
         summary: 'watch scripted seats review a sample repository',
         load: () => import('./commands/demo.ts'),
       },
-
       {
         name: 'doctor',
         summary: 'check the seats, their logins and the setup',
@@ -45,7 +44,6 @@ export const COMMAND_GROUPS: CommandGroup[] = [
         load: () => import('./commands/resume.ts'),
       },
       { name: 'ask', summary: 'put a follow-up question to a finished run', load: () => import('./commands/ask.ts') },
-
       { name: 'runs', summary: 'list the stored runs, or prune old ones', load: () => import('./commands/runs.ts') },
       { name: 'show', summary: 'print a stored run in any format', load: () => import('./commands/show.ts') },
       { name: 'waive', summary: 'dismiss findings, with a reason', load: () => import('./commands/waive.ts') },
@@ -96,7 +94,6 @@ export const COMMAND_GROUPS: CommandGroup[] = [
         load: () => import('./commands/hook.ts'),
       },
       { name: 'mcp', summary: 'serve council to a coding agent over MCP', load: () => import('./commands/mcp.ts') },
-
       { name: 'post', summary: 'put a run on its GitHub pull request', load: () => import('./commands/post.ts') },
     ],
   },

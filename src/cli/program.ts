@@ -1,13 +1,12 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { CouncilError, codeOf, EXIT } from '../common/errors.ts';
-import { shutDown } from '../process/shutdown.ts';
+import { SHUTDOWN_LIMIT_MS, shutDown } from '../process/shutdown.ts';
 import { COMMAND_GROUPS } from './command-table.ts';
 import { defineCouncil } from './council-command.ts';
 import { printError } from './print-error.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-const SHUTDOWN_LIMIT_MS = 5000;
 
 /** Runs a command line. A command sets `process.exitCode`, and throws a CouncilError for anything that the user must fix. */
 export async function main(args: string[]): Promise<void> {

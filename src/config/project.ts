@@ -24,7 +24,7 @@ export interface ProjectOptions {
   flags?: Partial<Config>;
 }
 
-export type Origin = 'flag' | 'project' | 'user' | 'default';
+type Origin = 'flag' | 'project' | 'user' | 'default';
 
 export interface Project {
   /** Holds no untrusted seat. It does hold `setup` and `done_when`: call `requireTrust` before running them. */

@@ -3,8 +3,9 @@ import type { Preset, Route } from '../config/presets/preset.ts';
 import { routeRequest } from '../config/presets/routing.ts';
 import type { Venue } from '../engine/venue.ts';
 import { freezeSubject } from '../subject/freeze.ts';
+import { missingDocuments, namedFiles } from '../subject/named-files.ts';
 import type { Selection, Subject } from '../subject/subject.ts';
-import { missingDocuments, namedFiles, resolveTarget, type Target } from '../subject/target.ts';
+import { resolveTarget, type Target } from '../subject/target.ts';
 import type { Matter } from './plan.ts';
 
 const DEFAULT_REQUESTS: Record<Subject['kind'], string> = {

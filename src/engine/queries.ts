@@ -16,6 +16,10 @@ export function chairmanOf(state: RunState): Participant | null {
   return state.participants.find(({ role, replacedBy }) => role === 'chairman' && replacedBy === null) ?? null;
 }
 
+export function labelOf(participants: readonly Participant[], id: string): string {
+  return participants.find((participant) => participant.id === id)?.label ?? id;
+}
+
 /** The latest attempt at each of a participant's turns, in the order in which they were first asked. */
 export function turnsOf(state: RunState, participant: string): Turn[] {
   const own = state.turns.filter((turn) => turn.participant === participant);

@@ -67,6 +67,16 @@ export function toParticipant(
   };
 }
 
+/** A workflow's only reviewer. Its prompt is its brief, so it needs no persona. */
+export function toReviewer(choice: Choice, bench: Bench, title = 'reviewer'): Participant {
+  return toParticipant(
+    choice,
+    { role: 'member', persona: { title, brief: '' }, weight: 1, searches: false },
+    bench,
+    [],
+  );
+}
+
 export function vendorOf({ seat: name, model }: SeatRef, bench: Bench): string {
   const seat = bench.seat(name);
   return seat.vendorOf?.(model) ?? seat.vendor;

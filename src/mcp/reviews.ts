@@ -5,7 +5,7 @@ import { openChamber } from '../council/chamber.ts';
 import type { Session } from '../engine/session.ts';
 import { readRun } from '../engine/store/store.ts';
 import { printProgress } from '../report/progress.ts';
-import { namedFiles } from '../subject/target.ts';
+import { namedFiles } from '../subject/named-files.ts';
 import { openVerifyVenue, startVerification } from '../verify/verification.ts';
 import { type Call, seeThrough } from './call.ts';
 import type { ConveneInput, VerifyInput } from './inputs.ts';

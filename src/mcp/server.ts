@@ -2,13 +2,13 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { version } from '../../package.json';
 import { oneLine } from '../common/text.ts';
+import { SHUTDOWN_LIMIT_MS } from '../process/shutdown.ts';
 import type { Settings } from './call.ts';
 import { Jobs } from './jobs.ts';
 import { registerTools } from './tools.ts';
 
 const INSTRUCTIONS =
   'Independent review by other models. A result with status "running" is no verdict: call collect until there is one. "inconclusive" means not reviewed, never a pass. Only the user can waive, override, grant trust or lift a HOLD.';
-const SHUTDOWN_LIMIT_MS = 5000;
 
 /** Serves on standard input and output until the host hangs up, which interrupts every job. */
 export async function serve(settings: Settings): Promise<void> {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { shortCommit } from '../common/hash.ts';
 import { isAtLeast } from '../common/severity.ts';
 import type { Answer } from '../engine/answers/answer.ts';
+import { passOrBlock } from '../engine/answers/answer.ts';
 import { answerForm } from '../engine/answers/form.ts';
 import type { Decision } from '../engine/decision.ts';
 import { oneStage, type Procedure } from '../engine/procedure.ts';
@@ -52,12 +53,12 @@ export function reviewProcedure(turn: Turn, round: Round, run: Run): Procedure<R
         world,
       ),
     check(answer, { shard }) {
-      if (verdictOf(answer) === null) return '`verdict` must be PASS or BLOCK';
+      if (passOrBlock(answer) === null) return '`verdict` must be PASS or BLOCK';
       const speaker = membersOf(run.state)[0]?.id;
       const isFirstTry =
         run.state.turns.filter((one) => one.participant === speaker && one.shard === shard).length === 1;
       // A thin PASS is sent back once. If it stays thin, the review says so.
-      const thinness = isFirstTry && verdictOf(answer) === 'PASS' ? thinnessOf(answer) : null;
+      const thinness = isFirstTry && passOrBlock(answer) === 'PASS' ? thinnessOf(answer) : null;
       return whisperProblem(turn, answer, { isLast: isFinal(round), isFirstTry }) ?? thinness;
     },
     decide: decideReview,
@@ -76,7 +77,7 @@ export function decideReview(state: RunState): Decision {
   }
   if (reviews.length < state.shards.length) return decided('inconclusive', null, ['The reviewer gave no verdict.']);
   if (grave.length > 0) return decided('fail', 'BLOCK', grave.map(findingHeadline));
-  return reviews.some((review) => verdictOf(review) === 'BLOCK')
+  return reviews.some((review) => passOrBlock(review) === 'BLOCK')
     ? decided('fail', 'BLOCK', ['The reviewer blocks this commit.'])
     : decided('pass', 'PASS', ['The reviewer passes this commit.']);
 }
@@ -88,8 +89,4 @@ export function reviewsOf(state: RunState): Review[] {
 export function thinnessOf({ checks, recomputed }: Review): string | null {
   if (checks.length < FEWEST_CHECKS) return 'it has fewer than 3 `checks`';
   return recomputed ? null : 'it has no `recomputed` number';
-}
-
-function verdictOf({ verdict }: Answer): string | null {
-  return /^(PASS|BLOCK)$/.exec(verdict?.trim().toUpperCase() ?? '')?.[0] ?? null;
 }

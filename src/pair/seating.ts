@@ -3,7 +3,7 @@ import type { SeatRef } from '../config/config.ts';
 import { archetypeOf, readMatrix, rolesOf } from '../config/matrix.ts';
 import { chooseBuilder, seatBuilder } from '../engine/builder.ts';
 import type { Participant } from '../engine/events.ts';
-import { chooseSeats, toParticipant } from '../engine/seating.ts';
+import { chooseSeats, toReviewer } from '../engine/seating.ts';
 import type { Venue } from '../engine/venue.ts';
 import { readAudit } from '../record/audit/audit.ts';
 import { promotedSeats } from '../record/audit/promotions.ts';
@@ -31,9 +31,8 @@ export async function choosePair(
   const [peer] = await chooseSeats([vacancy], bench, [builder]);
   if (!peer) throw new CouncilError('No seat can review.', 'Name one with --review.', EXIT.inconclusive);
 
-  const casting = { role: 'member', persona: { title: 'reviewer', brief: '' }, weight: 1, searches: false } as const;
   const impl = seatBuilder(builder, bench);
-  const review = toParticipant(peer, casting, bench, []);
+  const review = toReviewer(peer, bench);
   const notices = [
     ...(builder.standsIn ? [`${impl.label} stands in as the implementer.`] : []),
     ...(peer.standsIn ? [`${review.label} stands in as the reviewer.`] : []),

@@ -8,7 +8,7 @@ import { type Carryforward, type CommandResult, passes, type Ruling, type Target
 import { type PhaseState, progressOf } from './state.ts';
 import { folderOf } from './work.ts';
 
-export type RunStatus = 'ready' | 'in_progress' | 'hold' | 'complete' | 'closed';
+type RunStatus = 'ready' | 'in_progress' | 'hold' | 'complete' | 'closed';
 export type PhaseStatus = 'pending' | 'in_progress' | 'hold' | 'passed' | 'accepted';
 
 export interface DecisionView {

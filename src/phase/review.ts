@@ -7,7 +7,7 @@ import { subjectView } from '../engine/prompts/subject-view.ts';
 import { openReview } from '../engine/review.ts';
 import { ReviewSession } from '../engine/review-session.ts';
 import type { Run } from '../engine/run.ts';
-import { chooseSeats, toParticipant } from '../engine/seating.ts';
+import { chooseSeats, toReviewer } from '../engine/seating.ts';
 import { planShards } from '../engine/shard-plan.ts';
 import type { RunState } from '../engine/state.ts';
 import { baseRules, type Venue } from '../engine/venue.ts';
@@ -101,8 +101,7 @@ async function seatReviewer({ reviewer, builder }: PhaseState, { bench }: Venue)
   const beside = builder ?? { seat: 'claude', model: null };
   const defaults = ['codex', 'claude'].filter((seat) => seat !== beside.seat);
   const [choice] = await chooseSeats([{ named: reviewer, defaults }], bench, builder ? [builder] : []);
-  const casting = { role: 'member', persona: { title: 'reviewer', brief: '' }, weight: 1, searches: false } as const;
-  return choice ? [toParticipant(choice, casting, bench, [])] : [];
+  return choice ? [toReviewer(choice, bench)] : [];
 }
 
 function procedureOf({ state, phase, packet, commands, warnings }: Submission): Procedure<Review> {

@@ -31,7 +31,7 @@ export type Judgement = Pick<
 const NO_GROUNDS = /style|format|naming|wording|packet/;
 const SHORTEST_CRITERION = 8;
 
-export function verdictOf({ verdict }: Pick<Review, 'verdict'>): Verdict | undefined {
+function verdictOf({ verdict }: Pick<Review, 'verdict'>): Verdict | undefined {
   const word = verdict?.trim().toUpperCase().replace(/[ -]/g, '_');
   return VERDICTS.find((one) => one === word);
 }

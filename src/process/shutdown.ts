@@ -1,3 +1,6 @@
+/** How long a process that is told to end waits for `shutDown`. */
+export const SHUTDOWN_LIMIT_MS = 5000;
+
 type Cleanup = () => Promise<void> | void;
 
 const cleanups = new Set<Cleanup>();

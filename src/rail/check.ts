@@ -2,7 +2,6 @@ import { useKillSwitch } from '../builders/kill-switch.ts';
 import { realWorld } from '../common/world.ts';
 import { Desk } from '../engine/desk.ts';
 import { openReview, type ReviewPlan } from '../engine/review.ts';
-import type { Run } from '../engine/run.ts';
 import type { RunState } from '../engine/state.ts';
 import { reopenRun } from '../engine/store/store.ts';
 import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
@@ -15,17 +14,6 @@ import { railProcedure } from './procedure.ts';
 import { RailSession } from './session.ts';
 
 export type RailOptions = Omit<VenueOptions, 'revision'> & Omit<RailManner, 'alone'>;
-
-/** A whole check, from the selection to the closed run. */
-export async function checkRail(selection: Selection, options: RailOptions): Promise<Run> {
-  const session = await openRail(selection, options);
-  try {
-    await session.settled();
-  } finally {
-    await session.close();
-  }
-  return session.run;
-}
 
 /** Starts a check, for a caller that shows or steers it and then closes it. */
 export async function openRail(selection: Selection, options: RailOptions): Promise<RailSession> {

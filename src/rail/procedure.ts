@@ -1,4 +1,5 @@
 import type { Answer } from '../engine/answers/answer.ts';
+import { passOrBlock } from '../engine/answers/answer.ts';
 import { answerForm } from '../engine/answers/form.ts';
 import type { Participant } from '../engine/events.ts';
 import { type Occasion, oneStage, type Procedure } from '../engine/procedure.ts';
@@ -7,7 +8,7 @@ import { subjectView } from '../engine/prompts/subject-view.ts';
 import type { RunState } from '../engine/state.ts';
 import type { Venue } from '../engine/venue.ts';
 import { decideRail } from './decide.ts';
-import { isGrave, verdictOf } from './stance.ts';
+import { isGrave } from './stance.ts';
 import { holderOf, termsOf } from './terms.ts';
 
 const blindStage = oneStage('rail');
@@ -39,5 +40,5 @@ function prompt({ state, participant, shard, seat, workspace, world }: Occasion)
 
 /** A grave finding is a BLOCK in itself, and must not be lost for want of the word. */
 function check(answer: Answer): string | null {
-  return verdictOf(answer) || answer.findings.some(isGrave) ? null : '`verdict` must be "PASS" or "BLOCK"';
+  return passOrBlock(answer) || answer.findings.some(isGrave) ? null : '`verdict` must be "PASS" or "BLOCK"';
 }

@@ -1,5 +1,6 @@
 import { isAtLeast } from '../common/severity.ts';
 import type { Answer } from '../engine/answers/answer.ts';
+import { passOrBlock } from '../engine/answers/answer.ts';
 import type { Participant } from '../engine/events.ts';
 import { turnsOf } from '../engine/queries.ts';
 import type { RunState } from '../engine/state.ts';
@@ -24,11 +25,6 @@ export interface Stance {
   failure: Failure | null;
 }
 
-export function verdictOf({ verdict }: Answer): 'PASS' | 'BLOCK' | null {
-  const word = verdict?.trim().toUpperCase();
-  return word === 'PASS' || word === 'BLOCK' ? word : null;
-}
-
 export function isGrave({ severity }: Pick<Source, 'severity'>): boolean {
   return isAtLeast(severity, 'high');
 }
@@ -39,7 +35,7 @@ export function stanceOf(state: RunState, participant: Participant): Stance {
   return {
     participant,
     grounds: answers.flatMap(({ shard, answer }) => groundsOf(state, participant, shard, answer)),
-    bare: answers.some(({ answer }) => verdictOf(answer) === 'BLOCK' && answer.findings.length === 0),
+    bare: answers.some(({ answer }) => passOrBlock(answer) === 'BLOCK' && answer.findings.length === 0),
     out: answers.length < state.shards.length,
     failure: turns.find(({ failure }) => failure)?.failure ?? null,
   };
@@ -51,7 +47,7 @@ export function isBlocking({ bare, grounds }: Stance): boolean {
 
 /** The critical and high findings of an answer; or, for a BLOCK that has none, all of its findings. */
 function groundsOf({ findings }: RunState, { id }: Participant, shard: number, answer: Answer): Ground[] {
-  const restsOnAll = verdictOf(answer) === 'BLOCK' && !answer.findings.some(isGrave);
+  const restsOnAll = passOrBlock(answer) === 'BLOCK' && !answer.findings.some(isGrave);
   return findings.flatMap((finding) =>
     finding.sources.flatMap((raised) => {
       if (raised.seat !== id || raised.shard !== shard) return [];

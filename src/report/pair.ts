@@ -5,7 +5,8 @@ import type { HarvestResult } from '../pair/harvest.ts';
 import type { Observation } from '../pair/queries.ts';
 import { type MessageResult, messageResult, noticesOf, type PairResult, type SeatResult } from '../pair/result.ts';
 import type { PairState } from '../pair/state.ts';
-import { alignColumns } from './pen.ts';
+import { alignColumns } from './columns.ts';
+import { indented } from './indent.ts';
 import { dotted } from './words/run.ts';
 
 export function pairLines(result: PairResult): string[] {
@@ -34,15 +35,18 @@ export function pairLines(result: PairResult): string[] {
 }
 
 export function messageLines(messages: readonly MessageResult[]): string[] {
-  return spaced(messages.map((message) => [headCells(message).join('  '), ...indent(message.text)]));
+  return spaced(messages.map((message) => [headCells(message).join('  '), ...indented(message.text)]));
 }
 
 export function observationLines(seat: Observation): string[] {
   return spaced([
     [dotted(seatCells(seat)), dotted([`head ${shortCommit(seat.head)}`, seat.worktree])],
     seat.error ? [oneLine(`${seat.error.reason} ${seat.error.remedy ?? ''}`)] : [],
-    ...seat.turns.map(({ run, status, text }, index) => [`Turn ${index + 1}: ${status} (run ${run})`, ...indent(text)]),
-    seat.notes ? [`Notes (${seat.notes_file})`, ...indent(seat.notes)] : [],
+    ...seat.turns.map(({ run, status, text }, index) => [
+      `Turn ${index + 1}: ${status} (run ${run})`,
+      ...indented(text),
+    ]),
+    seat.notes ? [`Notes (${seat.notes_file})`, ...indented(seat.notes)] : [],
     seat.inbox.length > 0 ? ['Inbox', ...messageLines(seat.inbox)] : [],
   ]);
 }
@@ -92,15 +96,6 @@ function seatCells({ name, seat, model, state, branch, worktree, merged }: SeatR
 
 function headCells({ id, kind, from, to, stage, ack }: MessageResult): string[] {
   return [id, `${from} → ${to}`, kind, ack?.status ?? stage];
-}
-
-function indent(text: string): string[] {
-  return text.trim() === ''
-    ? []
-    : text
-        .trim()
-        .split('\n')
-        .map((line) => `  ${line}`);
 }
 
 function spaced(blocks: string[][]): string[] {

@@ -1,6 +1,7 @@
 import { count, oneLine } from '../common/text.ts';
 import { locationOf } from '../findings/finding.ts';
 import type { Briefing, DecisionResult, DecisionView, PhaseStatus, StatusResult } from '../phase/results.ts';
+import { indented } from './indent.ts';
 import { dotted } from './words/run.ts';
 
 export const PHASE_MARKS: Record<PhaseStatus, string> = {
@@ -115,13 +116,4 @@ function section(heading: string, entries: readonly string[]): string[] {
 
 function labelled(label: string, entries: readonly string[]): string[] {
   return entries.map((entry, index) => `  ${(index === 0 ? label : '').padEnd(11)}${oneLine(entry)}`);
-}
-
-function indented(text: string, cells: number): string[] {
-  return text.trim() === ''
-    ? []
-    : text
-        .trim()
-        .split('\n')
-        .map((line) => ' '.repeat(cells) + line);
 }

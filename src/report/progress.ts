@@ -1,6 +1,6 @@
 import { count, oneLine } from '../common/text.ts';
 import type { RunEvent, Stage, TurnKey } from '../engine/events.ts';
-import { membersOf, turnsOf } from '../engine/queries.ts';
+import { labelOf, membersOf, turnsOf } from '../engine/queries.ts';
 import type { Run } from '../engine/run.ts';
 import { type RunState, turnId } from '../engine/state.ts';
 import { describeFailure } from '../seats/failure.ts';
@@ -115,5 +115,5 @@ function shardProgress(state: RunState): { done: number; due: number } {
 }
 
 function nameOf(state: RunState, { participant }: TurnKey): string {
-  return oneLine(state.participants.find(({ id }) => id === participant)?.label ?? participant);
+  return oneLine(labelOf(state.participants, participant));
 }

@@ -11,8 +11,6 @@ import type { Look } from './paint.ts';
 import { resultOf } from './result/result.ts';
 import { renderText } from './text/render.ts';
 
-export { FORMATS, type Format } from './formats.ts';
-
 const RENDERERS: Record<Format, (run: Run, look: Look) => string> = {
   text: (run, look) => renderText(resultOf(run.state), look),
   markdown: (run) => renderMarkdown(resultOf(run.state)),

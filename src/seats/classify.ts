@@ -1,7 +1,5 @@
 import { oneLine } from '../common/text.ts';
-import { type Failure, type FailureKind, failure } from './failure.ts';
-
-const DETAIL_LENGTH = 300;
+import { DETAIL_LENGTH, type Failure, type FailureKind, failure } from './failure.ts';
 
 // Whole phrases, since a lone word such as "quota" is also the name of things in people's code. The first match wins.
 const PHRASES: [FailureKind, RegExp][] = [

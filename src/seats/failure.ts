@@ -12,6 +12,9 @@ export type FailureKind =
   /** By the user, or by the token budget. */
   | 'stopped';
 
+/** The most characters of a seat's own words that a failure keeps. */
+export const DETAIL_LENGTH = 300;
+
 export interface Failure {
   kind: FailureKind;
   /** The cause, in one line. It may quote the seat, so it is untrusted. */

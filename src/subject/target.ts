@@ -1,6 +1,4 @@
-import { resolve } from 'node:path';
 import { shortCommit } from '../common/hash.ts';
-import { isFile } from '../common/paths.ts';
 import type { Place } from '../config/place.ts';
 import { findBaseBranch } from '../git/base-branch.ts';
 import { explainNoRepository, type Repository } from '../git/repository.ts';
@@ -28,8 +26,6 @@ export interface Target {
   range: Range | null;
 }
 
-const DOCUMENT_NAME = /^[\p{L}\p{N}_./\\~-]+\.(md|txt|rst|adoc|pdf|docx)$/iu;
-
 export async function resolveTarget(selection: Selection, place: Place): Promise<Target> {
   if (!place.repository && isChange(selection)) throw await explainNoRepository(place.cwd);
   const range = place.repository && (await resolveRange(selection, place.repository));
@@ -50,28 +46,6 @@ export async function resolveGateTarget(selection: Selection, place: Place): Pro
 /** Whether git gives the subject. */
 export function isChange({ kind }: Selection): boolean {
   return ['branch', 'uncommitted', 'staged', 'base', 'commit', 'pr'].includes(kind);
-}
-
-/** The existing files that a request names, as it spells them. */
-export function namedFiles(request: string, place: Place): string[] {
-  return namesIn(request, place).filter((name) => isFile(resolve(place.cwd, name)));
-}
-
-/** The documents that a request seems to name, and that do not exist. */
-export function missingDocuments(request: string, place: Place): string[] {
-  return namesIn(request, place).filter((name) => DOCUMENT_NAME.test(name) && !isFile(resolve(place.cwd, name)));
-}
-
-function namesIn(request: string, place: Place): string[] {
-  const quoted = Array.from(request.matchAll(/"([^"]+)"|`([^`]+)`|(?<!\w)'([^']+)'/g), (match) =>
-    match[0].slice(1, -1),
-  );
-  // A bare word counts only when it looks like a path: "build" or "test" may well be a file too.
-  const words = request
-    .split(/[\s，。、：；？！]+/)
-    .flatMap((word) => [word, word.replace(/^[@("'`[<]+|(:\d+)?[)"'`\]>.,;:!?]*$/g, '')])
-    .filter((word) => /[./\\]/.test(word));
-  return [...new Map([...quoted, ...words].map((name) => [resolve(place.cwd, name), name])).values()];
 }
 
 async function resolveRange(selection: Selection, repository: Repository): Promise<Range> {

@@ -2,7 +2,7 @@ import type { SeatRef } from '../config/config.ts';
 import { refuseConfined } from '../engine/confinement.ts';
 import type { Lineage } from '../engine/events.ts';
 import type { ReviewPlan } from '../engine/review.ts';
-import { toParticipant } from '../engine/seating.ts';
+import { toReviewer } from '../engine/seating.ts';
 import { planShards } from '../engine/shard-plan.ts';
 import { baseRules, type Venue } from '../engine/venue.ts';
 import type { Subject } from '../subject/subject.ts';
@@ -19,13 +19,6 @@ export interface VerifyOptions {
   ci?: boolean;
   acceptNewWaivers?: boolean;
 }
-
-const CASTING = {
-  role: 'member',
-  persona: { title: 'adversarial peer', brief: '' },
-  weight: 1,
-  searches: false,
-} as const;
 
 export async function planVerification(
   subject: Subject,
@@ -45,7 +38,7 @@ export async function planVerification(
   ]);
   const rules = { ...common, ci, acceptNewWaivers, author, reviewerRules: true };
   const shards = peer ? planShards(subject, [bench.seat(peer.seat)], rules.guidelines) : [];
-  const participants = peer ? [toParticipant(peer, CASTING, bench, [])] : [];
+  const participants = peer ? [toReviewer(peer, bench, 'adversarial peer')] : [];
   refuseConfined(participants, venue);
   const previous = series?.previous;
   const lineage: Lineage | null = previous

@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { PAIR_KEYS } from '../../components/pair/pair-keys.ts';
 import { runPairRoom } from '../../components/pair/pair-screen.ts';
 import { final, gate, PASS, SOUND, says, seatPair } from '../pair/support.ts';
+import { docsPage } from '../support/docs.ts';
 import { virtualTerminal } from '../support/terminal.mjs';
 
 function enter(session, size) {
@@ -48,6 +48,6 @@ test('a narrow room collapses the pair, and asks why before it merges work that 
 });
 
 test('the manual lists the keys', () => {
-  const manual = readFileSync(new URL('../../docs/pair.md', import.meta.url), 'utf8');
+  const manual = docsPage('pair.md');
   for (const { keys, help } of PAIR_KEYS) expect(manual).toContain(`| \`${keys[0]}\` | ${help}`);
 });

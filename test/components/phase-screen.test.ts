@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { PHASE_KEYS } from '../../components/phase/phase-keys.ts';
 import { runPhaseRoom } from '../../components/phase/phase-screen.ts';
 import { PhaseSession } from '../../src/phase/session.ts';
 import { readAudit } from '../../src/record/audit/audit.ts';
+import { docsPage } from '../support/docs.ts';
 import { bounce, DOUBLE, PASS, startPhases, WRONG, writes } from '../support/phase.ts';
 import { virtualTerminal } from '../support/terminal.mjs';
 
@@ -35,7 +35,7 @@ test('a HOLD is settled by key with a reason, and the patch is shown before it i
 });
 
 test("the manual lists the gate's keys", () => {
-  const manual = readFileSync(new URL('../../docs/phase.md', import.meta.url), 'utf8');
+  const manual = docsPage('phase.md');
   for (const { keys, help } of PHASE_KEYS) {
     expect(manual).toContain(`| \`${keys[0]}\` | ${help}`);
   }

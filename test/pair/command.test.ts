@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { findPlace } from '../../src/config/place.ts';
 import { readPair } from '../../src/pair/store.ts';
 import { council, councilJson } from '../support/cli.ts';
+import { docsPage } from '../support/docs.ts';
 import { createRepo } from '../support/repo.ts';
 import { isAlive, scriptedSeats } from '../support/seats.ts';
 import { BLOCK, FLAWED, PASS, SOUND } from './support.ts';
@@ -11,7 +11,7 @@ const SEATS = ['--impl', 'maker', '--review', 'checker'];
 const written = (code, more) => ({ summary: 'I wrote it.', verdict: 'FINAL', $write: { 'sum.js': code }, ...more });
 
 test("the manual's example prints what it shows", async () => {
-  const manual = readFileSync(new URL('../../docs/pair.md', import.meta.url), 'utf8');
+  const manual = docsPage('pair.md');
   const steps = /```console\n([^]*?)```/.exec(manual)[1].split('$ council ').slice(1);
   const repo = createRepo();
   const acks = [{ message: 'M3', status: 'considered' }];

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { council, councilJson } from '../support/cli.ts';
+import { docsPage } from '../support/docs.ts';
 import { DOUBLE, PASS, packet, planOf, RIGHT } from '../support/phase.ts';
 import { createRepo } from '../support/repo.ts';
 import { scriptedSeats } from '../support/seats.ts';
@@ -8,7 +8,7 @@ import { scriptedSeats } from '../support/seats.ts';
 const seated = (scripts) => scriptedSeats(scripts, { phase: { builder: 'maker', reviewer: 'judge' } });
 
 test("the manual's example runs as written", async () => {
-  const manual = readFileSync(new URL('../../docs/phase.md', import.meta.url), 'utf8');
+  const manual = docsPage('phase.md');
   const { file } = seated({ maker: {}, judge: { review: PASS } });
   const repo = createRepo();
   const names = { markdown: 'PLAN.md', js: 'greet.mjs', json: 'packet.json' };

@@ -1,13 +1,12 @@
 import { Command } from 'commander';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { define } from '../../src/cli/commands/rail.ts';
-import { checkRail } from '../../src/rail/check.ts';
 import { alertsOf } from '../../src/report/ci/alerts.ts';
 import { headline } from '../../src/report/words/run.ts';
 import * as benches from '../../src/seats/bench.ts';
 import { fakeBench } from '../support/council.ts';
 import { tempFolder, writeFiles } from '../support/repo.ts';
-import { block, otherProof, PASS, patchOf, proof, seats, testRail } from './support.ts';
+import { block, checkRail, otherProof, PASS, patchOf, proof, seats, testRail } from './support.ts';
 
 const ANSWERS = {
   pass: PASS,

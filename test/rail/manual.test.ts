@@ -1,13 +1,13 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { useKillSwitch } from '../../src/builders/kill-switch.ts';
 import { council, councilJson } from '../support/cli.ts';
+import { docsPage } from '../support/docs.ts';
 import { createRepo } from '../support/repo.ts';
 import { scriptedSeats } from '../support/seats.ts';
 import { block, HOUR, PASS, proof, testRail } from './support.ts';
 
 test("the manual's example prints what it shows", async () => {
-  const manual = readFileSync(new URL('../../docs/rail.md', import.meta.url), 'utf8');
+  const manual = docsPage('rail.md');
   const steps = /```console\n([^]*?)```/.exec(manual)[1].split('$ council ').slice(1);
   const repo = createRepo().write({ 'src/login.js': `${proof().quote}\n` });
   repo.git('add', '-A');

@@ -1,6 +1,6 @@
 import { realWorld } from '../../src/common/world.ts';
 import { findPlace } from '../../src/config/place.ts';
-import { checkRail } from '../../src/rail/check.ts';
+import { openRail } from '../../src/rail/check.ts';
 import { labelStored } from '../../src/rail/label.ts';
 import { readAudit } from '../../src/record/audit/audit.ts';
 import { resultOf } from '../../src/report/result/result.ts';
@@ -70,4 +70,15 @@ export async function testRail() {
     label: ({ run }, label, more) => labelStored(run, { label, ...more }, { place, world }),
     ask: async (question, days = 30) => question(await readAudit(place), now, days),
   };
+}
+
+/** A whole check, from the selection to the closed run. */
+export async function checkRail(selection, options) {
+  const session = await openRail(selection, options);
+  try {
+    await session.settled();
+  } finally {
+    await session.close();
+  }
+  return session.run;
 }

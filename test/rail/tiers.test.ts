@@ -2,12 +2,11 @@ import { expect, test, vi } from 'vitest';
 import { archetypeOf, rolesOf } from '../../src/config/matrix.ts';
 import { findPlace } from '../../src/config/place.ts';
 import { openVenue } from '../../src/engine/venue.ts';
-import { checkRail } from '../../src/rail/check.ts';
 import { readPolicies } from '../../src/rail/policies.ts';
 import { tierOf } from '../../src/rail/tier.ts';
 import { readAudit } from '../../src/record/audit/audit.ts';
 import { createRepo, tempFolder } from '../support/repo.ts';
-import { block, PASS, patchOf, proof, seats, testRail } from './support.ts';
+import { block, checkRail, PASS, patchOf, proof, seats, testRail } from './support.ts';
 
 const { tiers, matrix, rubrics } = await readPolicies(await openVenue({ place: await findPlace(tempFolder()) }));
 const file = (path, added, more) => ({ path, oldPath: null, status: 'modified', added, removed: 0, ...more });

@@ -9,10 +9,11 @@ import { parseWaivers } from '../../src/findings/waivers/file.ts';
 import { applyWaivers } from '../../src/findings/waivers/waivers.ts';
 import { renderFixBrief } from '../../src/report/brief.ts';
 import { renderFarewell } from '../../src/report/farewell.ts';
+import { FORMATS } from '../../src/report/formats.ts';
 import { escapeProse, escapeText } from '../../src/report/markdown/escape.ts';
 import { lookOf } from '../../src/report/paint.ts';
 import { printProgress } from '../../src/report/progress.ts';
-import { FORMATS, renderReport } from '../../src/report/render.ts';
+import { renderReport } from '../../src/report/render.ts';
 import { failure } from '../../src/seats/failure.ts';
 import { changedRepo, EXPIRY, INJECTION, play, startOf } from '../support/reviewed.ts';
 

@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { findPlace } from '../../src/config/place.ts';
-import { namedFiles, resolveTarget } from '../../src/subject/target.ts';
+import { namedFiles } from '../../src/subject/named-files.ts';
+import { resolveTarget } from '../../src/subject/target.ts';
 import { createRepo, tempFolder, writeFiles } from '../support/repo.ts';
 import { diffOf, freeze, refusalOf } from '../support/subject.ts';
 

@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
 
+export function docsPage(page) {
+  return readFileSync(new URL(`../../docs/${page}`, import.meta.url), 'utf8');
+}
+
 /** The first fenced block of that language on a docs page. */
 export function docsBlock(page, language) {
-  const text = readFileSync(new URL(`../../docs/${page}`, import.meta.url), 'utf8');
-  return new RegExp(`\`\`\`${language}\\n([^]*?)\\n\`\`\``).exec(text)[1];
+  return new RegExp(`\`\`\`${language}\\n([^]*?)\\n\`\`\``).exec(docsPage(page))[1];
 }
 
 /** The arguments of a page's first example, a single command without quotes. */

@@ -39,7 +39,7 @@ export const EXPIRY = claim({
   title: 'Tokens never expire',
   detail: 'A stolen token stays valid for good.',
 });
-export const INVENTED = claim({
+const INVENTED = claim({
   line: 4,
   quote: 'cache.set(user.id, user)',
   severity: 'low',

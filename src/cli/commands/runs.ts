@@ -3,7 +3,7 @@ import { count, oneLine } from '../../common/text.ts';
 import { findPlace } from '../../config/place.ts';
 import { listRuns, runIds } from '../../record/runs.ts';
 import type { RunSummary } from '../../record/summary.ts';
-import { alignColumns } from '../../report/pen.ts';
+import { alignColumns } from '../../report/columns.ts';
 import { dotted, points } from '../../report/words/run.ts';
 import { addConfigOptions, addExamples, choice, textOrJson, wholeNumber } from '../options.ts';
 import { type FormatFlag, print } from '../print.ts';

@@ -1,6 +1,6 @@
 import type { Claim, Reply } from '../../findings/finding.ts';
 
-export interface Score {
+interface Score {
   dimension: string;
   reason: string;
   score: number;
@@ -22,4 +22,10 @@ export interface Answer {
   question: string | null;
   /** The chairman's. */
   recommendations?: Recommendation[];
+}
+
+/** The verdict of a reviewer that has only these two words. */
+export function passOrBlock({ verdict }: Answer): 'PASS' | 'BLOCK' | null {
+  const word = verdict?.trim().toUpperCase();
+  return word === 'PASS' || word === 'BLOCK' ? word : null;
 }

@@ -21,7 +21,7 @@ export function responseText({ stance, reason, severity, evidence }: Response, s
 }
 
 /** What is wrong with a citation, or null. */
-export function citationProblem({ state, problem, quote }: Evidence): string | null {
+function citationProblem({ state, problem, quote }: Evidence): string | null {
   if (state === 'outside') return 'Citation check: the quoted code is outside the change.';
   return state === 'failed'
     ? `Citation check failed: ${problem}${quote ? ` (quoted: ${oneLine(quote, 200)})` : ''}`

@@ -1,6 +1,7 @@
 import stringWidth from 'string-width';
+import { alignColumns } from '../columns.ts';
 import { bar, type Style } from '../paint.ts';
-import { alignColumns, type Pen } from '../pen.ts';
+import { type Pen } from '../pen.ts';
 import type { Result } from '../result/result.ts';
 import { dimensionName, points, scorersOf, seatScore } from '../words/run.ts';
 

@@ -1,7 +1,8 @@
 import type { Outcome } from '../../engine/decision.ts';
+import { alignColumns } from '../columns.ts';
 import { disarm, plainCopy } from '../inert.ts';
 import type { Look, Style } from '../paint.ts';
-import { alignColumns, Pen } from '../pen.ts';
+import { Pen } from '../pen.ts';
 import type { Result } from '../result/result.ts';
 import type { SeatResult } from '../result/seats.ts';
 import * as words from '../words/run.ts';

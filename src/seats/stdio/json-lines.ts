@@ -1,8 +1,8 @@
 import { parseJson } from '../../common/json.ts';
 import { oneLine } from '../../common/text.ts';
 import { type Environment, type Exit, launch } from '../../process/launch.ts';
-import { type Failure, failure } from '../failure.ts';
-import { DETAIL_LENGTH, explain, failureOf, type Program } from './program.ts';
+import { DETAIL_LENGTH, type Failure, failure } from '../failure.ts';
+import { explain, failureOf, type Program } from './program.ts';
 
 export interface JsonLinesOptions {
   program: Program;

@@ -1,7 +1,7 @@
 import { messageOf } from '../../common/errors.ts';
 import { oneLine } from '../../common/text.ts';
 import { classifyFailure } from '../classify.ts';
-import { type Failure, failure } from '../failure.ts';
+import { DETAIL_LENGTH, type Failure, failure } from '../failure.ts';
 
 /** A CLI behind a seat, with the advice that is particular to it. */
 export interface Program {
@@ -27,8 +27,6 @@ export class SeatError extends Error {
     this.failure = cause;
   }
 }
-
-export const DETAIL_LENGTH = 300;
 
 export const SERVICE_REMEDY = "Check the network and the vendor's status page, then `council resume`.";
 

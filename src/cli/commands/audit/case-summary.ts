@@ -3,7 +3,7 @@ import { count } from '../../../common/text.ts';
 import { percent } from '../../../rail/fp-rate.ts';
 import { CASES, type Case } from '../../../rail/ledger.ts';
 import { type CaseSummary, summarizeCases } from '../../../rail/summaries.ts';
-import { alignColumns } from '../../../report/pen.ts';
+import { alignColumns } from '../../../report/columns.ts';
 import { addExamples } from '../../options.ts';
 import { bar, defineQuery } from './window.ts';
 

@@ -3,7 +3,7 @@ import { oneLine } from '../../../common/text.ts';
 import { findPlace } from '../../../config/place.ts';
 import { tallySeats } from '../../../engine/store/tally.ts';
 import { readAudit } from '../../../record/audit/audit.ts';
-import { alignColumns } from '../../../report/pen.ts';
+import { alignColumns } from '../../../report/columns.ts';
 import { compact, duration } from '../../../report/words/run.ts';
 import { addExamples } from '../../options.ts';
 import { type FormatFlag, print } from '../../print.ts';

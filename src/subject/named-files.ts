@@ -1,0 +1,27 @@
+import { resolve } from 'node:path';
+import { isFile } from '../common/paths.ts';
+import type { Place } from '../config/place.ts';
+
+const DOCUMENT_NAME = /^[\p{L}\p{N}_./\\~-]+\.(md|txt|rst|adoc|pdf|docx)$/iu;
+
+/** The existing files that a request names, as it spells them. */
+export function namedFiles(request: string, place: Place): string[] {
+  return namesIn(request, place).filter((name) => isFile(resolve(place.cwd, name)));
+}
+
+/** The documents that a request seems to name, and that do not exist. */
+export function missingDocuments(request: string, place: Place): string[] {
+  return namesIn(request, place).filter((name) => DOCUMENT_NAME.test(name) && !isFile(resolve(place.cwd, name)));
+}
+
+function namesIn(request: string, place: Place): string[] {
+  const quoted = Array.from(request.matchAll(/"([^"]+)"|`([^`]+)`|(?<!\w)'([^']+)'/g), (match) =>
+    match[0].slice(1, -1),
+  );
+  // A bare word counts only when it looks like a path: "build" or "test" may well be a file too.
+  const words = request
+    .split(/[\s，。、：；？！]+/)
+    .flatMap((word) => [word, word.replace(/^[@("'`[<]+|(:\d+)?[)"'`\]>.,;:!?]*$/g, '')])
+    .filter((word) => /[./\\]/.test(word));
+  return [...new Map([...quoted, ...words].map((name) => [resolve(place.cwd, name), name])).values()];
+}
