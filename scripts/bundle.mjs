@@ -31,6 +31,7 @@ const { metafile } = await build({
   metafile: true,
   logLevel: 'warning',
 });
+refuseZodLocales(metafile);
 writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), noticesOf(metafile));
 
 /** See SHIPPED_YAML in src/config/yaml/file.ts. */
@@ -42,4 +43,15 @@ async function parseShippedYaml() {
       .map((name) => readFileSync(join(root, folder, name), 'utf8')),
   );
   return Object.fromEntries(texts.map((text) => [text, JSON.stringify(parse(text, { merge: true }))]));
+}
+
+/** Some uses of zod keep its whole namespace, and then every command would load its messages in all languages. */
+function refuseZodLocales({ outputs }) {
+  const locales = Object.values(outputs)
+    .flatMap(({ inputs }) => Object.entries(inputs))
+    .filter(([path, { bytesInOutput }]) => bytesInOutput > 0 && /\/zod\/.*\/locales\/(?!en\.js)/.test(path));
+  if (locales.length === 0) return;
+  throw new Error(
+    `The bundle holds ${locales.length} of zod's locales. Write \`import * as z from 'zod'\`, and use neither \`z\` nor \`z.core\` as a value.`,
+  );
 }
