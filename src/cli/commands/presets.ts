@@ -12,11 +12,21 @@ interface PresetsFlags extends ConfigFlags {
 }
 
 export function define(command: Command): void {
-  const add = (usage: string, description: string, isDefault = false): Command =>
-    addConfigOptions(command.command(usage, { isDefault }).description(description).addOption(textOrJson()));
-  add('list', 'list the presets').action(list);
-  add('show [name]', "show a preset's roles, dimensions and verdicts", true).action(show);
-  add('copy <name> [new-name]', 'copy a preset into .council/presets, to edit it').action(copy);
+  const add = (name: string, description: string, examples: string[], isDefault = false): Command => {
+    const subcommand = command.command(name, { isDefault }).description(description).addOption(textOrJson());
+    return addExamples(
+      addConfigOptions(subcommand),
+      examples.map((example) => `council presets ${example}`),
+    );
+  };
+  add('list', 'list the presets', ['list', 'list --format json']).action(list);
+  add('show', "show a preset's roles, dimensions and verdicts", ['show planning'], true)
+    .argument('[name]', 'a preset (default: list them all)')
+    .action(show);
+  add('copy', 'copy a preset into .council/presets, to edit it', ['copy code-review', 'copy code-review api'])
+    .argument('<name>', 'the preset to copy')
+    .argument('[new-name]', 'make a new preset of this name (default: take the place of the original)')
+    .action(copy);
   addExamples(command, ['council presets', 'council presets show planning', 'council presets copy code-review api']);
 }
 
