@@ -4,6 +4,10 @@ export interface SeatRef {
   model: string | null;
 }
 
+export function spellSeatRef({ seat, model }: SeatRef): string {
+  return model ? `${seat}:${model}` : seat;
+}
+
 export type SeatType = 'claude' | 'codex' | 'gemini' | 'acp' | 'command' | 'openai' | 'ollama';
 
 /** An entry of `seats`. For a built-in name it changes only the keys that it gives. */

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { commitWork } from '../builders/commit.ts';
 import { shortCommit } from '../common/hash.ts';
 import { oneLine, plain } from '../common/text.ts';
+import { spellSeatRef } from '../config/config.ts';
 import type { Participant } from '../engine/events.ts';
 import { findingText } from '../engine/prompts/finding-text.ts';
 import type { RunState } from '../engine/state.ts';
@@ -28,14 +29,13 @@ export function reviewText(state: RunState): string {
 /** Council writes the file from the checked answers, so that the reviewer needs no write access. */
 export async function commitReviewFile({ venue, state }: Turn, reviewer: Participant, latest: Verdict): Promise<void> {
   const { worktree } = state.seats.review;
-  const nameOf = ({ seat, model }: Participant): string => (model ? `${seat}:${model}` : seat);
   const sections = [...state.verdicts, latest]
     .toReversed()
     .flatMap(({ verdict, commit, round, final, text }) => [
       `## Round ${round}${final ? ', final' : ''}: ${verdict} on ${commit}`,
       verbatim(text),
     ]);
-  const opening = `Implemented by ${nameOf(state.seats.impl.participant)} and reviewed by ${nameOf(reviewer)}. The task:`;
+  const opening = `Implemented by ${spellSeatRef(state.seats.impl.participant)} and reviewed by ${spellSeatRef(reviewer)}. The task:`;
   const file = join(worktree.folder, state.reviewFile);
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, `${[`# Review of pair ${state.id}`, opening, verbatim(state.task), ...sections].join('\n\n')}\n`);

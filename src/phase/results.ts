@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { EXIT, type ExitCode } from '../common/errors.ts';
-import type { SeatRef } from '../config/config.ts';
+import { spellSeatRef } from '../config/config.ts';
 import type { Outcome } from '../engine/decision.ts';
 import { packetTemplate } from './packet.ts';
 import type { Phase } from './plan/parse.ts';
@@ -89,14 +89,13 @@ const NEXT_ACTIONS: Record<Verdict, string> = {
 
 export function statusResult(state: PhaseState, warnings: string[] = []): StatusResult {
   const { plan, worktree } = state;
-  const nameOf = (ref: SeatRef | null): string | null => ref && [ref.seat, ref.model].filter(Boolean).join(':');
   return {
     ...standingOf(state),
     title: plan.title,
     plan: relative(state.root, plan.file),
     profile: state.profile.name,
-    builder: nameOf(state.builder),
-    reviewer: nameOf(state.reviewer),
+    builder: state.builder && spellSeatRef(state.builder),
+    reviewer: state.reviewer && spellSeatRef(state.reviewer),
     current_phase: state.current,
     phases: plan.phases.map(({ text: _text, ...phase }) => ({
       ...phase,

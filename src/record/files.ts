@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { CouncilError, codeOf, EXIT, messageOf } from '../common/errors.ts';
+import { parseJson } from '../common/json.ts';
 
 /** The version of everything in the record. */
 export const FORMAT = 1;
@@ -52,11 +53,7 @@ export function namesIn(folder: string): string[] {
 
 /** A JSON object, or null for anything else. */
 export function parseLine<T>(line: string): T | null {
-  try {
-    return line.startsWith('{') ? (JSON.parse(line) as T) : null;
-  } catch {
-    return null;
-  }
+  return line.startsWith('{') ? ((parseJson(line) as T | undefined) ?? null) : null;
 }
 
 export function requireFormat(format: number, path: string): void {

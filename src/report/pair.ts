@@ -1,5 +1,6 @@
 import { shortCommit } from '../common/hash.ts';
 import { oneLine } from '../common/text.ts';
+import { spellSeatRef } from '../config/config.ts';
 import { SEATS, type SeatName } from '../pair/events.ts';
 import type { HarvestResult } from '../pair/harvest.ts';
 import type { Observation } from '../pair/queries.ts';
@@ -91,7 +92,7 @@ function nextLines({ run, status, outcome, seats }: PairResult): string[] {
 
 function seatCells({ name, seat, model, state, branch, worktree, merged }: SeatResult): string[] {
   const where = merged ? `merged as ${shortCommit(merged)}` : worktree ? (branch ?? '') : 'harvested';
-  return [name, oneLine(model ? `${seat}:${model}` : seat), state, where];
+  return [name, oneLine(spellSeatRef({ seat, model })), state, where];
 }
 
 function headCells({ id, kind, from, to, stage, ack }: MessageResult): string[] {

@@ -1,5 +1,6 @@
 import { CouncilError } from '../../common/errors.ts';
 import type { Config, SeatRef, SeatSettings } from '../config.ts';
+import { spellSeatRef } from '../config.ts';
 import type { Layer } from '../config-schema.ts';
 
 /** One thing in a project's configuration that takes effect only on the user's word. */
@@ -23,7 +24,7 @@ export function listGrants(layer: Layer, beneath: Config, chosen: readonly strin
     .map(([seat, value]) => ({ key: `seats.${seat}`, value, seat }));
   const picked = seatsNamedIn(layer)
     .filter(({ seat }) => isPaid(seat, beneath) && !chosen.includes(seat))
-    .map(({ seat, model }) => ({ key: 'paid API seat', value: model ? `${seat}:${model}` : seat, seat }));
+    .map((ref) => ({ key: 'paid API seat', value: spellSeatRef(ref), seat: ref.seat }));
   const commands = (['setup', 'done_when'] as const)
     .filter((key) => layer[key]?.length)
     .map((key) => ({ key, value: layer[key], seat: null }));
