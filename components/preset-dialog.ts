@@ -1,5 +1,5 @@
 import type { Preset } from '../src/config/presets/preset.ts';
-import { pickerDialog } from './kit/picker-dialog.ts';
+import { pickerDialog } from './kit/dialogs/picker.ts';
 import type { Controls, Screen } from './kit/screen.ts';
 import { bar, paragraphs } from './text/layout.ts';
 import { titled } from './text/marks.ts';

@@ -48,6 +48,9 @@ export function runReviewRoom(session: Session, streams?: Streams): Promise<void
 
 /** Loaded apart, so that the start screen does not wait for it. */
 async function runScreen(controls: Controls, session: Session, lobby: Lobby | null): Promise<Screen> {
-  const [{ RunScreen }, { RUN_KEYS }] = await Promise.all([import('./run/run-screen.ts'), import('./run/run-keys.ts')]);
+  const [{ RunScreen }, { RUN_KEYS }] = await Promise.all([
+    import('./run/run-screen.ts'),
+    import('./run/keys/table.ts'),
+  ]);
   return new RunScreen(controls, session, RUN_KEYS, lobby);
 }

@@ -2,8 +2,8 @@ import { CouncilError } from '../../src/common/errors.ts';
 import { filled, overlay } from '../text/layout.ts';
 import { clip, gap, type Row, type Size, span } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
+import { errorDialog } from './dialogs/reader.ts';
 import { footerRow, type Key } from './keys.ts';
-import { errorDialog } from './reader-dialog.ts';
 import type { Controls, Device, Screen } from './screen.ts';
 
 const SMALLEST: Size = { width: 59, height: 16 };

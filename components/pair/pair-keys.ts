@@ -6,10 +6,10 @@ import { whisper, whyDeaf } from '../../src/pair/messages.ts';
 import type { PairResult } from '../../src/pair/result.ts';
 import type { PairSession } from '../../src/pair/session.ts';
 import { harvestLine } from '../../src/report/pair.ts';
+import { promptDialog } from '../kit/dialogs/prompt.ts';
+import { confirmDialog } from '../kit/dialogs/reader.ts';
 import type { Binding } from '../kit/keys.ts';
 import type { Pane } from '../kit/pane.ts';
-import { promptDialog } from '../kit/prompt-dialog.ts';
-import { confirmDialog } from '../kit/reader-dialog.ts';
 import type { Controls } from '../kit/screen.ts';
 import { span } from '../text/row.ts';
 

@@ -9,7 +9,7 @@ import type { Review } from '../../src/pair/procedure.ts';
 import type { PairSession } from '../../src/pair/session.ts';
 import type { SeatState } from '../../src/pair/state.ts';
 import type { Pane } from '../kit/pane.ts';
-import { seatStatus, turnsContent } from '../run/seat-pane.ts';
+import { seatStatus, turnsContent } from '../run/panes/seat.ts';
 import { NEW_VIEW, type Scene } from '../run/view.ts';
 import type { Transcript } from '../stream/transcript.ts';
 import { unhighlighted } from '../text/highlight.ts';

@@ -1,8 +1,8 @@
 import { resumeRefusal } from '../../src/phase/resume.ts';
 import type { PhaseSession } from '../../src/phase/session.ts';
+import { promptDialog } from '../kit/dialogs/prompt.ts';
+import { confirmDialog } from '../kit/dialogs/reader.ts';
 import type { Binding } from '../kit/keys.ts';
-import { promptDialog } from '../kit/prompt-dialog.ts';
-import { confirmDialog } from '../kit/reader-dialog.ts';
 import type { Controls } from '../kit/screen.ts';
 import { span } from '../text/row.ts';
 

@@ -2,7 +2,7 @@ import type { Participant } from '../../src/engine/events.ts';
 import { turnsOf } from '../../src/engine/queries.ts';
 import type { Run } from '../../src/engine/run.ts';
 import type { Pane } from '../kit/pane.ts';
-import { seatStatus, turnsContent } from '../run/seat-pane.ts';
+import { seatStatus, turnsContent } from '../run/panes/seat.ts';
 import { NEW_VIEW, type Scene } from '../run/view.ts';
 import type { Transcript } from '../stream/transcript.ts';
 import { unhighlighted } from '../text/highlight.ts';

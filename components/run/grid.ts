@@ -2,10 +2,10 @@ import { membersOf } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import type { Grid } from '../kit/deck.ts';
 import type { Size } from '../text/row.ts';
-import { chairmanPane } from './chairman-pane.ts';
-import { detailPane } from './detail-pane.ts';
-import { findingsPane } from './findings-pane.ts';
-import { seatPane } from './seat-pane.ts';
+import { chairmanPane } from './panes/chairman.ts';
+import { detailPane } from './panes/detail.ts';
+import { findingsPane } from './panes/findings.ts';
+import { seatPane } from './panes/seat.ts';
 import { DETAIL, FINDINGS, type Scene, selectedFinding } from './view.ts';
 
 const NARROWEST_PANE = 26;

@@ -1,6 +1,6 @@
 import type { Session } from '../../src/engine/session.ts';
+import { helpDialog } from '../kit/dialogs/reader.ts';
 import { type Binding, bindKeys, GENERAL } from '../kit/keys.ts';
-import { helpDialog } from '../kit/reader-dialog.ts';
 import type { Controls } from '../kit/screen.ts';
 import { SCROLL_KEYS } from '../kit/scroll.ts';
 import { textBox, textOf } from '../kit/text-box.ts';

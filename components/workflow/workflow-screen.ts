@@ -1,9 +1,9 @@
 import type { Run } from '../../src/engine/run.ts';
 import { type DeckMove, drawDeck, focusedPane, type Grid, NEW_DECK, reduceDeck } from '../kit/deck.ts';
 import { DECK_KEYS, type DeckContext } from '../kit/deck-keys.ts';
+import { confirmDialog, helpDialog } from '../kit/dialogs/reader.ts';
 import { type Binding, bindKeys, GENERAL, type Key } from '../kit/keys.ts';
 import type { Pane } from '../kit/pane.ts';
-import { confirmDialog, helpDialog } from '../kit/reader-dialog.ts';
 import type { Controls, Screen } from '../kit/screen.ts';
 import { Transcript } from '../stream/transcript.ts';
 import { badge } from '../text/marks.ts';

@@ -3,7 +3,7 @@ import { isResumable, outcomeOf } from '../engine/queries.ts';
 import type { Session } from '../engine/session.ts';
 import type { RunState } from '../engine/state.ts';
 import { inActions } from '../github/environment.ts';
-import { exitCodeOf, followRun, type OutputFlags, printResult } from './output.ts';
+import { exitCodeOf, followRun, type OutputFlags, printResult } from './output/result.ts';
 
 /** Follows a run to its end without the room, prints the result and sets the exit code. */
 export async function concludeRun(

@@ -8,7 +8,7 @@ import { howToAddASeat } from '../seats/catalogue.ts';
 import { COMMAND_GROUPS } from './command-table.ts';
 import { concludeRun } from './conclude.ts';
 import type { ConfigFlags, SubjectFlags } from './options.ts';
-import { checkOutputs, type OutputFlags } from './output.ts';
+import { checkOutputs, type OutputFlags } from './output/result.ts';
 import { selectionOf, subjectSettings } from './selection.ts';
 import { type Mode, modeOf } from './terminal.ts';
 import { visitRoom } from './visit-room.ts';

@@ -5,7 +5,7 @@ import type { ReviewPlan } from '../engine/review.ts';
 import { BYTES_PER_TOKEN } from '../engine/shard-plan.ts';
 import { startState } from '../engine/state.ts';
 import type { Venue } from '../engine/venue.ts';
-import type { OutputFlags } from './output.ts';
+import type { OutputFlags } from './output/result.ts';
 
 const FRESH_NOTE = 'An earlier run has read some or all of this. --fresh asks again about everything.';
 

@@ -4,7 +4,7 @@ import { CouncilError, codeOf, EXIT } from '../common/errors.ts';
 import { SHUTDOWN_LIMIT_MS, shutDown } from '../process/shutdown.ts';
 import { COMMAND_GROUPS } from './command-table.ts';
 import { defineCouncil } from './council-command.ts';
-import { printError } from './print-error.ts';
+import { printError } from './output/error.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 

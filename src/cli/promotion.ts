@@ -8,7 +8,7 @@ import { type PromotionResult, promoteSeat } from '../rail/promotion/promote.ts'
 import { bar } from '../report/paint.ts';
 import { describeFailure } from '../seats/failure.ts';
 import type { ConfigFlags } from './options.ts';
-import { type FormatFlag, print } from './print.ts';
+import { type FormatFlag, print } from './output/print.ts';
 
 interface Flags extends ConfigFlags, FormatFlag {
   seat: string;

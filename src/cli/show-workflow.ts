@@ -7,8 +7,8 @@ import { statusResult } from '../phase/results.ts';
 import type { Workflow } from '../record/runs.ts';
 import { pairLines } from '../report/pair.ts';
 import { statusLines } from '../report/phase.ts';
-import type { OutputFlags } from './output.ts';
-import { print } from './print.ts';
+import { print } from './output/print.ts';
+import type { OutputFlags } from './output/result.ts';
 
 /** A phase run or a pair is shown as its own command shows it. */
 export async function showWorkflow(place: Place, { id, kind }: Workflow, flags: OutputFlags): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Host } from '../council/host.ts';
 import type { Session } from '../engine/session.ts';
-import { exitCodeOf, type OutputFlags, writeOutputs } from './output.ts';
+import { exitCodeOf, type OutputFlags, writeOutputs } from './output/result.ts';
 import { openReviewRoom, openRoom } from './room.ts';
 
 interface Visit {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { describeKeys } from '../../components/kit/keys.ts';
-import { RUN_KEYS } from '../../components/run/run-keys.ts';
+import { RUN_KEYS } from '../../components/run/keys/table.ts';
 import { START_KEYS } from '../../components/start/start-keys.ts';
 
 const MANUAL = fileURLToPath(new URL('../../docs/room.md', import.meta.url));

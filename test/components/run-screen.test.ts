@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, onTestFinished, test } from 'vitest';
 import { Shell } from '../../components/kit/shell.ts';
-import { RUN_KEYS } from '../../components/run/run-keys.ts';
+import { RUN_KEYS } from '../../components/run/keys/table.ts';
 import { RunScreen } from '../../components/run/run-screen.ts';
 import { failure } from '../../src/seats/failure.ts';
 import { stagedRun } from '../support/staged-run.ts';

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { CouncilError, EXIT } from '../../common/errors.ts';
 import { concludeRun } from '../conclude.ts';
 import { addConfigOptions, addExamples, addOutputOptions, type ConfigFlags, choice } from '../options.ts';
-import { checkOutputs, type OutputFlags } from '../output.ts';
+import { checkOutputs, type OutputFlags } from '../output/result.ts';
 import { reopenCouncil } from '../reopen.ts';
 import { type Mode, modeOf } from '../terminal.ts';
 import { visitRoom } from '../visit-room.ts';

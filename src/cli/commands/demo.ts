@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { DEMO_REQUEST, openDemo } from '../../demo/chamber.ts';
 import { concludeRun } from '../conclude.ts';
 import { addConfigOptions, addExamples, addOutputOptions, choice } from '../options.ts';
-import { checkOutputs, type OutputFlags } from '../output.ts';
+import { checkOutputs, type OutputFlags } from '../output/result.ts';
 import { MODES, type Mode, modeOf } from '../terminal.ts';
 import { visitRoom } from '../visit-room.ts';
 

@@ -16,8 +16,8 @@ import { renderReport } from '../../report/render.ts';
 import { resultOf } from '../../report/result/result.ts';
 import { confirm } from '../confirm.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, collect, textOrJson } from '../options.ts';
-import { exitCodeOf } from '../output.ts';
-import { type FormatFlag, print } from '../print.ts';
+import { type FormatFlag, print } from '../output/print.ts';
+import { exitCodeOf } from '../output/result.ts';
 import { chamberOf } from '../reopen.ts';
 
 interface FixFlags extends ConfigFlags, FormatFlag {

@@ -6,7 +6,7 @@ import { HOSTS, type Host } from '../../hooks/hosts.ts';
 import type { Edit } from '../../hooks/install/files.ts';
 import { isInsideSeat } from '../../seats/environment.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, textOrJson, wholeNumber } from '../options.ts';
-import { type FormatFlag, print } from '../print.ts';
+import { type FormatFlag, print } from '../output/print.ts';
 
 type Flags = ConfigFlags & FormatFlag;
 

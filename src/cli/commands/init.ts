@@ -4,8 +4,8 @@ import { findPlace } from '../../config/place.ts';
 import { createSettings, settingsFile } from '../../config/settings.ts';
 import { writeSchema, writeStarter } from '../../config/starter.ts';
 import { addConfigOptions, addExamples, textOrJson } from '../options.ts';
-import { print } from '../print.ts';
-import { printWritten } from '../print-written.ts';
+import { print } from '../output/print.ts';
+import { printWritten } from '../output/written.ts';
 
 interface InitFlags {
   user?: boolean;

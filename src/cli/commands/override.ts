@@ -3,7 +3,7 @@ import { oneLine } from '../../common/text.ts';
 import { findPlace } from '../../config/place.ts';
 import { resultOf } from '../../report/result/result.ts';
 import { addConfigOptions, addExamples, adrOption, choice, textOrJson } from '../options.ts';
-import { type FormatFlag, print } from '../print.ts';
+import { type FormatFlag, print } from '../output/print.ts';
 import { triageStored } from '../triage-stored.ts';
 
 interface Flags extends FormatFlag {

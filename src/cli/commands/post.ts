@@ -4,7 +4,7 @@ import { readRun } from '../../engine/store/store.ts';
 import type { PostResult } from '../../github/post.ts';
 import type { PullFlags } from '../../github/pull.ts';
 import { addConfigOptions, addExamples, textOrJson, wholeNumber } from '../options.ts';
-import { type FormatFlag, print } from '../print.ts';
+import { type FormatFlag, print } from '../output/print.ts';
 
 export function define(command: Command): void {
   command

@@ -4,8 +4,8 @@ import type { Preset, Role } from '../../config/presets/preset.ts';
 import { loadProject, type Project } from '../../config/project.ts';
 import { copyPreset } from '../../config/starter.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, textOrJson } from '../options.ts';
-import { print } from '../print.ts';
-import { printWritten } from '../print-written.ts';
+import { print } from '../output/print.ts';
+import { printWritten } from '../output/written.ts';
 
 interface PresetsFlags extends ConfigFlags {
   format: string;

@@ -4,7 +4,7 @@ import { findPlace } from '../../config/place.ts';
 import { readRun } from '../../engine/store/store.ts';
 import { concludeRun } from '../conclude.ts';
 import { addConfigOptions, addExamples, addOutputOptions, type ConfigFlags, choice, wholeNumber } from '../options.ts';
-import { checkOutputs, type OutputFlags } from '../output.ts';
+import { checkOutputs, type OutputFlags } from '../output/result.ts';
 import { reopenCouncil } from '../reopen.ts';
 import { type Mode, modeOf } from '../terminal.ts';
 import { visitReview, visitRoom } from '../visit-room.ts';

@@ -6,7 +6,7 @@ import type { RunSummary } from '../../record/summary.ts';
 import { alignColumns } from '../../report/columns.ts';
 import { dotted, points } from '../../report/words/run.ts';
 import { addConfigOptions, addExamples, choice, textOrJson, wholeNumber } from '../options.ts';
-import { type FormatFlag, print } from '../print.ts';
+import { type FormatFlag, print } from '../output/print.ts';
 import { definePrune } from './runs/prune.ts';
 
 interface Flags extends FormatFlag {

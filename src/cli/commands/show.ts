@@ -3,7 +3,7 @@ import { findPlace } from '../../config/place.ts';
 import { readRun } from '../../engine/store/store.ts';
 import { findWorkflow } from '../../record/runs.ts';
 import { addConfigOptions, addExamples, addOutputOptions } from '../options.ts';
-import { checkOutputs, type OutputFlags, printResult } from '../output.ts';
+import { checkOutputs, type OutputFlags, printResult } from '../output/result.ts';
 
 export function define(command: Command): void {
   addConfigOptions(addOutputOptions(command))

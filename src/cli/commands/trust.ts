@@ -6,7 +6,7 @@ import { describeGrants, type Grant } from '../../config/trust/grants.ts';
 import { rememberTrust, revokeTrust } from '../../config/trust/store.ts';
 import { tryGit } from '../../git/run.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, textOrJson } from '../options.ts';
-import { print } from '../print.ts';
+import { print } from '../output/print.ts';
 
 interface TrustFlags extends ConfigFlags {
   show?: boolean;

@@ -5,7 +5,7 @@ import { outcomeOf } from '../../engine/queries.ts';
 import { requireReason } from '../../engine/triage/apply.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
 import { addConfigOptions, addExamples, adrOption, findingId, textOrJson } from '../options.ts';
-import { type FormatFlag, print } from '../print.ts';
+import { type FormatFlag, print } from '../output/print.ts';
 import { triageStored } from '../triage-stored.ts';
 import { type Grounds, type Waived, waiveFromResult } from './waive/from.ts';
 

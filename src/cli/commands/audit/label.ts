@@ -4,7 +4,7 @@ import { realWorld } from '../../../common/world.ts';
 import { findPlace } from '../../../config/place.ts';
 import { LABELS, type Label } from '../../../engine/session.ts';
 import { addExamples, choice, collect, findingId } from '../../options.ts';
-import { type FormatFlag, print } from '../../print.ts';
+import { type FormatFlag, print } from '../../output/print.ts';
 
 interface Flags extends FormatFlag {
   runId: string;

@@ -3,7 +3,7 @@ import { oneLine } from '../../../common/text.ts';
 import { findPlace } from '../../../config/place.ts';
 import { type AuditRecord, readAudit } from '../../../record/audit/audit.ts';
 import { addExamples, wholeNumber } from '../../options.ts';
-import { type FormatFlag, print } from '../../print.ts';
+import { type FormatFlag, print } from '../../output/print.ts';
 
 interface Flags extends FormatFlag {
   limit?: number;

@@ -6,7 +6,7 @@ import { readAudit } from '../../../record/audit/audit.ts';
 import { alignColumns } from '../../../report/columns.ts';
 import { compact, duration } from '../../../report/words/run.ts';
 import { addExamples } from '../../options.ts';
-import { type FormatFlag, print } from '../../print.ts';
+import { type FormatFlag, print } from '../../output/print.ts';
 
 const COUNTS = ['runs', 'raised', 'verified', 'refuted', 'accepted', 'dismissed'] as const;
 

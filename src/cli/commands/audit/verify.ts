@@ -5,7 +5,7 @@ import { findPlace } from '../../../config/place.ts';
 import { chainPaths } from '../../../record/audit/chain.ts';
 import { chainError, verifyChain } from '../../../record/audit/verify.ts';
 import { addExamples } from '../../options.ts';
-import { type FormatFlag, print } from '../../print.ts';
+import { type FormatFlag, print } from '../../output/print.ts';
 
 export function defineVerify(command: Command): void {
   command.description('check that no record was edited, reordered or removed').action(verify);

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { realWorld } from '../../../common/world.ts';
 import { findPlace } from '../../../config/place.ts';
 import { type AuditRecord, readAudit } from '../../../record/audit/audit.ts';
-import { type FormatFlag, print } from '../../print.ts';
+import { type FormatFlag, print } from '../../output/print.ts';
 
 const BAR_WIDTH = 20;
 

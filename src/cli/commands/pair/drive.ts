@@ -13,7 +13,7 @@ import { readPair } from '../../../pair/store.ts';
 import { disarm } from '../../../report/inert.ts';
 import { pairLines, progressLines } from '../../../report/pair.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, choice, wholeNumber } from '../../options.ts';
-import { print } from '../../print.ts';
+import { print } from '../../output/print.ts';
 import { openPairRoom } from '../../room.ts';
 import { type Mode, modeOf } from '../../terminal.ts';
 

@@ -5,7 +5,7 @@ import { ERROR_KINDS, type ErrorKind, type SeatName } from '../../../pair/events
 import { type HarvestRequest, harvestSeat } from '../../../pair/harvest.ts';
 import { harvestLine } from '../../../report/pair.ts';
 import { choice } from '../../options.ts';
-import { print } from '../../print.ts';
+import { print } from '../../output/print.ts';
 import { addStep, here, type StepFlags, seatArgument } from './step.ts';
 
 interface CollapseFlags extends StepFlags {

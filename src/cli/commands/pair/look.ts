@@ -5,7 +5,7 @@ import { listErrors, listPair, observeSeat } from '../../../pair/queries.ts';
 import { alignColumns } from '../../../report/columns.ts';
 import { observationLines, pairLines } from '../../../report/pair.ts';
 import { choice } from '../../options.ts';
-import { print } from '../../print.ts';
+import { print } from '../../output/print.ts';
 import { addStep, here, type StepFlags, seatArgument } from './step.ts';
 
 export function defineLooking(pair: Command): void {

@@ -4,7 +4,7 @@ import { findPlace } from '../../../config/place.ts';
 import { SEATS } from '../../../pair/events.ts';
 import type { Site } from '../../../pair/store.ts';
 import { addConfigOptions, addExamples, textOrJson } from '../../options.ts';
-import type { FormatFlag } from '../../print.ts';
+import type { FormatFlag } from '../../output/print.ts';
 
 export interface StepFlags extends FormatFlag {
   runId?: string;

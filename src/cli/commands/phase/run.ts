@@ -7,7 +7,7 @@ import { type StatusResult, statusResult } from '../../../phase/results.ts';
 import { PhaseSession } from '../../../phase/session.ts';
 import { disarm } from '../../../report/inert.ts';
 import { planLines, rulingLines, statusLines } from '../../../report/phase.ts';
-import { print } from '../../print.ts';
+import { print } from '../../output/print.ts';
 import { openPhaseRoom } from '../../room.ts';
 import { type Mode, modeOf } from '../../terminal.ts';
 import { type CharterFlags, startRun, venueOfRun, watchAloud } from './steps.ts';

@@ -20,7 +20,7 @@ import { printProgress } from '../../../report/progress.ts';
 import { readInput } from '../../../subject/stdin.ts';
 import { confirm } from '../../confirm.ts';
 import type { ConfigFlags } from '../../options.ts';
-import { type FormatFlag, print } from '../../print.ts';
+import { type FormatFlag, print } from '../../output/print.ts';
 
 type Flags = ConfigFlags & FormatFlag & RunChoice;
 

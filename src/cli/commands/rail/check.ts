@@ -16,7 +16,7 @@ import {
   choice,
   type SubjectFlags,
 } from '../../options.ts';
-import { checkOutputs, type OutputFlags } from '../../output.ts';
+import { checkOutputs, type OutputFlags } from '../../output/result.ts';
 import { selectionOf, subjectSettings } from '../../selection.ts';
 import { MODES, type Mode, modeOf } from '../../terminal.ts';
 import { visitReview } from '../../visit-room.ts';

@@ -9,7 +9,7 @@ import { removeObjects, unneededObjects } from '../../../record/prune/objects.ts
 import { prunableRuns, removeRuns } from '../../../record/prune/runs.ts';
 import { runIds } from '../../../record/runs.ts';
 import { addConfigOptions, addExamples, textOrJson, wholeNumber } from '../../options.ts';
-import { type FormatFlag, print } from '../../print.ts';
+import { type FormatFlag, print } from '../../output/print.ts';
 
 interface Flags extends FormatFlag {
   olderThan?: number;

@@ -1,12 +1,12 @@
-import { outcomeOf } from '../../src/engine/queries.ts';
-import type { Binding } from '../kit/keys.ts';
-import { promptDialog } from '../kit/prompt-dialog.ts';
-import { confirmDialog } from '../kit/reader-dialog.ts';
-import { presetDialog } from '../preset-dialog.ts';
-import { span } from '../text/row.ts';
-import type { Lobby, RunContext } from './context.ts';
-import { findingTitle, onFindings } from './finding-keys.ts';
-import { sendWithAdr } from './rail-keys.ts';
+import { outcomeOf } from '../../../src/engine/queries.ts';
+import { promptDialog } from '../../kit/dialogs/prompt.ts';
+import { confirmDialog } from '../../kit/dialogs/reader.ts';
+import type { Binding } from '../../kit/keys.ts';
+import { presetDialog } from '../../preset-dialog.ts';
+import { span } from '../../text/row.ts';
+import type { Lobby, RunContext } from '../context.ts';
+import { findingTitle, onFindings } from './findings.ts';
+import { sendWithAdr } from './rail.ts';
 
 const group = 'The council';
 const WHOLE = 'about the whole';

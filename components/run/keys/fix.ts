@@ -1,14 +1,14 @@
-import { count, plain } from '../../src/common/text.ts';
-import type { Patch } from '../../src/council/fix/patch.ts';
-import type { Session } from '../../src/engine/session.ts';
-import { toFix } from '../../src/findings/finding.ts';
-import type { Binding } from '../kit/keys.ts';
-import { memo } from '../kit/memo.ts';
-import { closeKey, confirmDialog, DIALOG, readerDialog } from '../kit/reader-dialog.ts';
-import type { Controls, Screen } from '../kit/screen.ts';
-import { type Row, span } from '../text/row.ts';
-import { wrap } from '../text/wrap.ts';
-import type { Lobby, RunContext } from './context.ts';
+import { count, plain } from '../../../src/common/text.ts';
+import type { Patch } from '../../../src/council/fix/patch.ts';
+import type { Session } from '../../../src/engine/session.ts';
+import { toFix } from '../../../src/findings/finding.ts';
+import { closeKey, confirmDialog, DIALOG, readerDialog } from '../../kit/dialogs/reader.ts';
+import type { Binding } from '../../kit/keys.ts';
+import { memo } from '../../kit/memo.ts';
+import type { Controls, Screen } from '../../kit/screen.ts';
+import { type Row, span } from '../../text/row.ts';
+import { wrap } from '../../text/wrap.ts';
+import type { Lobby, RunContext } from '../context.ts';
 
 /** The patch that each review of a builder's work is about, until the user applies or discards it. */
 const waiting = new WeakMap<Session, Patch>();
@@ -44,7 +44,7 @@ export const FIX_KEYS: readonly Binding<RunContext>[] = [
 ];
 
 async function fix({ controls, session }: RunContext, lobby: Lobby): Promise<void> {
-  const { renderFixBrief } = await import('../../src/report/brief.ts');
+  const { renderFixBrief } = await import('../../../src/report/brief.ts');
   const started = lobby.host.fix({ source: session.run, brief: renderFixBrief(session.run.state), builder: null });
   await lobby.showRun(started);
   const building = await started;

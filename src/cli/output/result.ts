@@ -1,13 +1,13 @@
-import { EXIT, type ExitCode } from '../common/errors.ts';
-import { outcomeOf } from '../engine/queries.ts';
-import type { Run } from '../engine/run.ts';
-import type { RunState } from '../engine/state.ts';
-import { unreviewed } from '../engine/unreviewed.ts';
-import { type Format } from '../report/formats.ts';
-import { renderEvents } from '../report/ndjson.ts';
-import { lookOf } from '../report/paint.ts';
-import { printProgress } from '../report/progress.ts';
-import { checkOutputFile, outputFiles, writeOutputFiles } from './output-files.ts';
+import { EXIT, type ExitCode } from '../../common/errors.ts';
+import { outcomeOf } from '../../engine/queries.ts';
+import type { Run } from '../../engine/run.ts';
+import type { RunState } from '../../engine/state.ts';
+import { unreviewed } from '../../engine/unreviewed.ts';
+import { type Format } from '../../report/formats.ts';
+import { renderEvents } from '../../report/ndjson.ts';
+import { lookOf } from '../../report/paint.ts';
+import { printProgress } from '../../report/progress.ts';
+import { checkOutputFile, outputFiles, writeOutputFiles } from './files.ts';
 
 export interface OutputFlags {
   format?: Format;
@@ -36,7 +36,7 @@ export function followRun(run: Run, flags: OutputFlags): () => void {
 
 /** Prints the report, then writes every `--output`. */
 export async function printResult(run: Run, flags: OutputFlags): Promise<void> {
-  const { renderReport } = await import('../report/render.ts');
+  const { renderReport } = await import('../../report/render.ts');
   const { format = 'text' } = flags;
   if (format === 'ndjson') streamEvents(run);
   else {
@@ -48,7 +48,7 @@ export async function printResult(run: Run, flags: OutputFlags): Promise<void> {
 }
 
 export async function writeOutputs(run: Run, flags: OutputFlags): Promise<void> {
-  const { renderReport } = await import('../report/render.ts');
+  const { renderReport } = await import('../../report/render.ts');
   writeOutputFiles(outputFiles(flags), (wanted) => renderReport(wanted, run));
 }
 

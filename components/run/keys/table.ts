@@ -1,14 +1,14 @@
-import { DECK_KEYS } from '../kit/deck-keys.ts';
-import { type Binding, bindKeys, GENERAL } from '../kit/keys.ts';
-import { helpDialog, KEY_COLUMN } from '../kit/reader-dialog.ts';
-import { fit, type Row, span } from '../text/row.ts';
-import { wrap } from '../text/wrap.ts';
-import type { RunContext } from './context.ts';
-import { COUNCIL_KEYS, interrupting } from './council-keys.ts';
-import { FINDING_KEYS } from './finding-keys.ts';
-import { FIX_KEYS } from './fix-keys.ts';
-import { RESULT_KEYS } from './result-keys.ts';
-import { canGoBack } from './view.ts';
+import { DECK_KEYS } from '../../kit/deck-keys.ts';
+import { helpDialog, KEY_COLUMN } from '../../kit/dialogs/reader.ts';
+import { type Binding, bindKeys, GENERAL } from '../../kit/keys.ts';
+import { fit, type Row, span } from '../../text/row.ts';
+import { wrap } from '../../text/wrap.ts';
+import type { RunContext } from '../context.ts';
+import { canGoBack } from '../view.ts';
+import { COUNCIL_KEYS, interrupting } from './council.ts';
+import { FINDING_KEYS } from './findings.ts';
+import { FIX_KEYS } from './fix.ts';
+import { RESULT_KEYS } from './results.ts';
 
 const LEGEND: [mark: string, meaning: string][] = [
   ['2/2', 'Members who raised it without seeing each other'],

@@ -1,6 +1,6 @@
 import { relative, resolve } from 'node:path';
-import type { Place } from '../config/place.ts';
-import { projectRoot } from '../config/project-files.ts';
+import type { Place } from '../../config/place.ts';
+import { projectRoot } from '../../config/project-files.ts';
 import { print } from './print.ts';
 
 /** Prints the files that a command wrote, as paths from where the user stands. */

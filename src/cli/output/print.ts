@@ -1,6 +1,6 @@
-import { plain } from '../common/text.ts';
-import { disarm } from '../report/inert.ts';
-import { toJson } from '../report/json.ts';
+import { plain } from '../../common/text.ts';
+import { disarm } from '../../report/inert.ts';
+import { toJson } from '../../report/json.ts';
 
 export interface FormatFlag {
   format: string;

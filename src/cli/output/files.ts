@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
-import { CouncilError, EXIT, messageOf } from '../common/errors.ts';
-import { EXTENSIONS, FORMATS, type Format } from '../report/formats.ts';
+import { CouncilError, EXIT, messageOf } from '../../common/errors.ts';
+import { EXTENSIONS, FORMATS, type Format } from '../../report/formats.ts';
 
 interface OutputFile {
   format: Format;

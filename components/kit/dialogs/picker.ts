@@ -1,11 +1,11 @@
-import { beside, filled } from '../text/layout.ts';
-import { type Row, span } from '../text/row.ts';
-import { CHROME, drawBox } from './box.ts';
-import { type Binding, bindKeys } from './keys.ts';
-import { listRows, topAround } from './list.ts';
-import { closeKey, DIALOG } from './reader-dialog.ts';
-import type { Controls, Screen } from './screen.ts';
-import { SCROLL_KEYS, scrolled } from './scroll.ts';
+import { beside, filled } from '../../text/layout.ts';
+import { type Row, span } from '../../text/row.ts';
+import { CHROME, drawBox } from '../box.ts';
+import { type Binding, bindKeys } from '../keys.ts';
+import { listRows, topAround } from '../list.ts';
+import type { Controls, Screen } from '../screen.ts';
+import { SCROLL_KEYS, scrolled } from '../scroll.ts';
+import { closeKey, DIALOG } from './reader.ts';
 
 export interface Picker<Item> {
   title: string;

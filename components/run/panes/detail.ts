@@ -1,18 +1,18 @@
-import type { Participant } from '../../src/engine/events.ts';
-import { labelOf } from '../../src/engine/queries.ts';
-import { type Finding, locationOf, type Response, type Source } from '../../src/findings/finding.ts';
-import { memo } from '../kit/memo.ts';
-import type { Pane } from '../kit/pane.ts';
-import { itemRows } from '../stream/item-rows.ts';
-import type { Highlighter } from '../text/highlight.ts';
-import { indented, paragraphs, rule } from '../text/layout.ts';
-import { inline, markdownRows } from '../text/markdown.ts';
-import { evidenceMark, severityBadge, titled } from '../text/marks.ts';
-import { gap, joined, type Row, span } from '../text/row.ts';
-import { wrap } from '../text/wrap.ts';
-import { excerptRows } from './excerpt.ts';
-import { standingRow } from './findings-pane.ts';
-import { DETAIL, type Scene } from './view.ts';
+import type { Participant } from '../../../src/engine/events.ts';
+import { labelOf } from '../../../src/engine/queries.ts';
+import { type Finding, locationOf, type Response, type Source } from '../../../src/findings/finding.ts';
+import { memo } from '../../kit/memo.ts';
+import type { Pane } from '../../kit/pane.ts';
+import { itemRows } from '../../stream/item-rows.ts';
+import type { Highlighter } from '../../text/highlight.ts';
+import { indented, paragraphs, rule } from '../../text/layout.ts';
+import { inline, markdownRows } from '../../text/markdown.ts';
+import { evidenceMark, severityBadge, titled } from '../../text/marks.ts';
+import { gap, joined, type Row, span } from '../../text/row.ts';
+import { wrap } from '../../text/wrap.ts';
+import { excerptRows } from '../excerpt.ts';
+import { DETAIL, type Scene } from '../view.ts';
+import { standingRow } from './findings.ts';
 
 const HISTORY = {
   new: 'new since the last review',

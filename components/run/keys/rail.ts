@@ -1,11 +1,11 @@
-import { LABELS, type Label, type TriageIntent } from '../../src/engine/session.ts';
-import { needsAdr } from '../../src/engine/triage/adr.ts';
-import type { Finding } from '../../src/findings/finding.ts';
-import { pickerDialog } from '../kit/picker-dialog.ts';
-import { promptDialog } from '../kit/prompt-dialog.ts';
-import { span } from '../text/row.ts';
-import { wrap } from '../text/wrap.ts';
-import type { RunContext } from './context.ts';
+import { LABELS, type Label, type TriageIntent } from '../../../src/engine/session.ts';
+import { needsAdr } from '../../../src/engine/triage/adr.ts';
+import type { Finding } from '../../../src/findings/finding.ts';
+import { pickerDialog } from '../../kit/dialogs/picker.ts';
+import { promptDialog } from '../../kit/dialogs/prompt.ts';
+import { span } from '../../text/row.ts';
+import { wrap } from '../../text/wrap.ts';
+import type { RunContext } from '../context.ts';
 
 const MEANINGS: Record<Label, string> = {
   fp: 'False positive: the peer is wrong. A P1 stops blocking, here and in later checks. A P0 blocks all the same.',

@@ -1,13 +1,13 @@
 import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
-import { CouncilError, codeOf, messageOf } from '../../src/common/errors.ts';
-import { count } from '../../src/common/text.ts';
-import { toFix } from '../../src/findings/finding.ts';
-import { EXTENSIONS } from '../../src/report/formats.ts';
-import type { Binding } from '../kit/keys.ts';
-import { promptDialog } from '../kit/prompt-dialog.ts';
-import { span } from '../text/row.ts';
-import type { RunContext } from './context.ts';
+import { CouncilError, codeOf, messageOf } from '../../../src/common/errors.ts';
+import { count } from '../../../src/common/text.ts';
+import { toFix } from '../../../src/findings/finding.ts';
+import { EXTENSIONS } from '../../../src/report/formats.ts';
+import { promptDialog } from '../../kit/dialogs/prompt.ts';
+import type { Binding } from '../../kit/keys.ts';
+import { span } from '../../text/row.ts';
+import type { RunContext } from '../context.ts';
 
 const group = 'Results';
 
@@ -20,7 +20,7 @@ export const RESULT_KEYS: readonly Binding<RunContext>[] = [
     hinted: (context) => accepted(context) > 0,
     refusal: (context) => (toFix(context.state.findings).length > 0 ? null : 'There is no finding to copy.'),
     async run(context) {
-      const { renderFixBrief } = await import('../../src/report/brief.ts');
+      const { renderFixBrief } = await import('../../../src/report/brief.ts');
       context.controls.device.copy(renderFixBrief(context.state));
       const what = accepted(context) > 0 ? count(accepted(context), 'accepted finding') : 'every finding that counts';
       context.controls.say(`Sent ${what} to the terminal's clipboard.`);
@@ -52,7 +52,7 @@ function accepted({ state }: RunContext): number {
 }
 
 async function writeReport({ session, controls }: RunContext, path: string): Promise<void> {
-  const { renderReport } = await import('../../src/report/render.ts');
+  const { renderReport } = await import('../../../src/report/render.ts');
   const format = EXTENSIONS[extname(path).toLowerCase()] ?? 'markdown';
   await writeFile(path, renderReport(format, session.run, {}), { flag: 'wx' }).catch((error: unknown) => {
     const cause = codeOf(error) === 'EEXIST' ? 'it exists already' : messageOf(error);

@@ -1,13 +1,13 @@
-import type { Participant } from '../../src/engine/events.ts';
-import { turnsOf, usageOf } from '../../src/engine/queries.ts';
-import type { RunState, Turn } from '../../src/engine/state.ts';
-import { compact } from '../../src/report/words/run.ts';
-import type { Content, Pane } from '../kit/pane.ts';
-import { bar, chained, rule } from '../text/layout.ts';
-import { clock, titled } from '../text/marks.ts';
-import { gap, joined, type Row, type Rows, span } from '../text/row.ts';
-import { wrap } from '../text/wrap.ts';
-import type { Scene } from './view.ts';
+import type { Participant } from '../../../src/engine/events.ts';
+import { turnsOf, usageOf } from '../../../src/engine/queries.ts';
+import type { RunState, Turn } from '../../../src/engine/state.ts';
+import { compact } from '../../../src/report/words/run.ts';
+import type { Content, Pane } from '../../kit/pane.ts';
+import { bar, chained, rule } from '../../text/layout.ts';
+import { clock, titled } from '../../text/marks.ts';
+import { gap, joined, type Row, type Rows, span } from '../../text/row.ts';
+import { wrap } from '../../text/wrap.ts';
+import type { Scene } from '../view.ts';
 
 /** A participant's turns, a tab for each stage and round. The pane's id is the participant's. */
 export function seatPane(scene: Scene, seat: Participant): Pane {

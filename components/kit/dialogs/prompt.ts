@@ -1,13 +1,13 @@
-import { CouncilError } from '../../src/common/errors.ts';
-import { filled, paragraphs } from '../text/layout.ts';
-import { joined, type Row, span } from '../text/row.ts';
-import { wrap } from '../text/wrap.ts';
-import { CHROME, drawBox } from './box.ts';
-import { type Binding, bindKeys } from './keys.ts';
-import { closeKey, DIALOG } from './reader-dialog.ts';
-import type { Controls, Screen } from './screen.ts';
-import { cycled } from './scroll.ts';
-import { editText, textBox, textBoxRows, textOf } from './text-box.ts';
+import { CouncilError } from '../../../src/common/errors.ts';
+import { filled, paragraphs } from '../../text/layout.ts';
+import { joined, type Row, span } from '../../text/row.ts';
+import { wrap } from '../../text/wrap.ts';
+import { CHROME, drawBox } from '../box.ts';
+import { type Binding, bindKeys } from '../keys.ts';
+import type { Controls, Screen } from '../screen.ts';
+import { cycled } from '../scroll.ts';
+import { editText, textBox, textBoxRows, textOf } from '../text-box.ts';
+import { closeKey, DIALOG } from './reader.ts';
 
 export interface Prompt<Choice extends string> {
   title: string;

@@ -1,5 +1,5 @@
-import { CouncilError, EXIT, type ExitCode, messageOf } from '../common/errors.ts';
-import { plain } from '../common/text.ts';
+import { CouncilError, EXIT, type ExitCode, messageOf } from '../../common/errors.ts';
+import { plain } from '../../common/text.ts';
 
 /** Prints what failed and what to do, and gives the exit code. A breakdown is inconclusive: never a pass, never a fail. */
 export function printError(error: unknown): ExitCode {

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkOutputs, exitCodeOf } from '../../src/cli/output.ts';
-import { outputFiles, writeOutputFiles } from '../../src/cli/output-files.ts';
-import { tempFolder, writeFiles } from '../support/repo.ts';
+import { outputFiles, writeOutputFiles } from '../../../src/cli/output/files.ts';
+import { checkOutputs, exitCodeOf } from '../../../src/cli/output/result.ts';
+import { tempFolder, writeFiles } from '../../support/repo.ts';
 
 test.each([
   ['pass', true, {}, 0],

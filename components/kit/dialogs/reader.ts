@@ -1,11 +1,11 @@
-import type { CouncilError } from '../../src/common/errors.ts';
-import { paragraphs } from '../text/layout.ts';
-import { fit, type Row, span } from '../text/row.ts';
-import { wrap } from '../text/wrap.ts';
-import { CHROME, drawBox, thumbOf } from './box.ts';
-import { type Binding, bindKeys, describeKeys, GENERAL, type Key } from './keys.ts';
-import type { Controls, Screen } from './screen.ts';
-import { clamp, SCROLL_KEYS, scrolled } from './scroll.ts';
+import type { CouncilError } from '../../../src/common/errors.ts';
+import { paragraphs } from '../../text/layout.ts';
+import { fit, type Row, span } from '../../text/row.ts';
+import { wrap } from '../../text/wrap.ts';
+import { CHROME, drawBox, thumbOf } from '../box.ts';
+import { type Binding, bindKeys, describeKeys, GENERAL, type Key } from '../keys.ts';
+import type { Controls, Screen } from '../screen.ts';
+import { clamp, SCROLL_KEYS, scrolled } from '../scroll.ts';
 
 export const DIALOG = 'Dialogs';
 export const KEY_COLUMN = 12;
