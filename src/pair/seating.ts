@@ -22,7 +22,8 @@ export async function choosePair(
   const { place, project, bench } = venue;
   const matrix = await readMatrix(project);
   const archetype = archetypeOf(matrix, paths);
-  const { coder, reviewer } = rolesOf(matrix, archetype, promotedSeats(await readAudit(place)));
+  const promoted = promotedSeats(await readAudit(place), (seat) => project.config.seats[seat]?.model ?? null);
+  const { coder, reviewer } = rolesOf(matrix, archetype, promoted);
   const builder = await chooseBuilder(wanted.impl ?? null, venue, {
     defaults: [coder === wanted.review?.seat ? reviewer : coder],
     beside: wanted.review ? [wanted.review] : [],

@@ -52,20 +52,22 @@ export async function planRail(
   const seats = participants.map(({ seat }) => venue.bench.seat(seat));
   const shards = roles.length > 0 ? planShards(subject, seats, common.guidelines) : [];
 
-  const peer = alone ? undefined : participants.find(({ persona }) => persona.title === 'peer')?.seat;
+  const peer = alone ? undefined : participants.find(({ persona }) => persona.title === 'peer');
   const records = peer === undefined ? [] : await readHistory(venue, notes);
   const asOf = venue.world.now();
   const advisory =
     peer === undefined ? [] : whyAdvisory({ peer, archetype, limits: matrix.predicates, records, now: asOf });
   if (advisory.length > 0) notes.push(`The peer only advises here: ${advisory.join('; ')}.`);
+  const modelOf = (name: string): string | null =>
+    (participants.find(({ seat }) => seat === name) ?? venue.project.config.seats[name])?.model ?? null;
   const workflow: Terms = {
     ...tiering,
     archetype: archetype.name,
-    roles: rolesOf(matrix, archetype, tiering.tier === 'L2' ? promotedSeats(records) : []),
+    roles: rolesOf(matrix, archetype, tiering.tier === 'L2' ? promotedSeats(records, modelOf) : []),
     sandbox: archetype.reviewer_sandbox,
     rubrics,
     advisory,
-    advisorySeat: archetype.advisory_only ? null : (peer ?? null),
+    advisorySeat: archetype.advisory_only ? null : (peer?.seat ?? null),
     dockets: docketsFor(subject, records),
     asOf,
     graceHours,

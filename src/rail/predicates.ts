@@ -1,14 +1,15 @@
 import { count } from '../common/text.ts';
+import type { SeatRef } from '../config/config.ts';
 import type { Archetype, Matrix } from '../config/matrix.ts';
 import type { AuditRecord } from '../record/audit/audit.ts';
-import { lastPromotions } from '../record/audit/promotions.ts';
+import { lastPromotion } from '../record/audit/promotions.ts';
 import { fpRates, percent } from './fp-rate.ts';
 import { checksOf } from './ledger.ts';
 
 const MINUTE_MS = 60_000;
 
 interface Question {
-  peer: string;
+  peer: SeatRef;
   archetype: Archetype;
   limits: Matrix['predicates'];
   records: readonly AuditRecord[];
@@ -29,7 +30,7 @@ export function whyAdvisory(question: Question): string[] {
 function falsePositives({ peer, archetype, limits, records, now }: Question): string | false {
   const { over, days } = limits.false_positives;
   const { groups } = fpRates(records, now, days);
-  const lower = groups.find((group) => group.archetype === archetype.name && group.peer === peer)?.lower ?? 0;
+  const lower = groups.find((group) => group.archetype === archetype.name && group.peer === peer.seat)?.lower ?? 0;
   return (
     lower > over &&
     `its false-positive rate in ${archetype.name} is at least ${percent(lower)} over ${count(days, 'day')} (limit ${percent(over)})`
@@ -38,12 +39,14 @@ function falsePositives({ peer, archetype, limits, records, now }: Question): st
 
 function outages({ peer, limits, records, now }: Question): string | false {
   const { at_least, minutes } = limits.outages;
-  const missed = checksOf(records, now - minutes * MINUTE_MS).filter((check) => check.peer === peer && check.peer_out);
+  const missed = checksOf(records, now - minutes * MINUTE_MS).filter(
+    (check) => check.peer === peer.seat && check.peer_out,
+  );
   return missed.length >= at_least && `it had ${count(missed.length, 'outage')} in ${count(minutes, 'minute')}`;
 }
 
 function catchRate({ peer, limits, records }: Question): string | false {
-  const last = lastPromotions(records).get(peer);
+  const last = lastPromotion(records, peer);
   const { under } = limits.catch_rate;
   if (!last || last.caught / last.total >= under) return false;
   return `it caught ${last.caught} of ${last.total} defects in its last promotion run (limit ${percent(under)})`;

@@ -60,8 +60,8 @@ test('a catch rate under 80% in its last promotion run makes the peer advisory',
 
   // The boundary, from that same record with other figures.
   const { mac: _mac, ...written } = (await readAudit(place)).find(({ action }) => action === 'promotion');
-  const after = async (seat, caught) => {
-    await appendAudit(place, { ...written, seat, caught }, world);
+  const after = async (seat, caught, model = null) => {
+    await appendAudit(place, { ...written, seat, caught, model, asked_model: model }, world);
     return (await check(PASS, block(proof()))).outcome;
   };
   expect([await after('codex', 12), await after('gemini', 0), await after('codex', 11)]).toEqual([
@@ -69,6 +69,7 @@ test('a catch rate under 80% in its last promotion run makes the peer advisory',
     'fail',
     'pass',
   ]);
+  expect(await after('codex', 15, 'another-model')).toBe('pass');
 });
 
 test('the case summary keeps to its window and reports a spike of case E', async () => {

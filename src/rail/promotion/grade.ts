@@ -19,7 +19,7 @@ export interface Grade extends Pick<Sample, 'name' | 'kind' | 'flawed' | 'path' 
   failure: Failure | null;
 }
 
-export interface Tally extends Omit<Promotion, 'seat'> {
+export interface Tally extends Omit<Promotion, 'seat' | 'model' | 'asked_model'> {
   unanswered: number;
   reasons: string[];
 }

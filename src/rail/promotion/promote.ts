@@ -23,6 +23,7 @@ export interface PromotionOptions {
 export interface PromotionResult extends Tally {
   seat: string;
   model: string | null;
+  asked_model: string | null;
   corpus: string;
   amended: string[];
   /** The change whose timeout was retried. */
@@ -44,7 +45,7 @@ const OUTAGES: ReadonlySet<FailureKind> = new Set([
 export async function promoteSeat(options: PromotionOptions, venue: Venue): Promise<PromotionResult> {
   const { seat, folder = assetPath('policies/corpus'), onProgress } = options;
   const { place, project, bench, world } = venue;
-  const { label } = bench.seat(seat.seat);
+  const { label, model: usual } = bench.seat(seat.seat);
   // A chain that could not take the result is found before thirty reviews are paid for.
   const [adr] = await Promise.all([readAdr(place, options.adr), readAudit(place)]);
   const { samples, digest, amended } = await openCorpus(folder, adr, venue);
@@ -74,7 +75,14 @@ export async function promoteSeat(options: PromotionOptions, venue: Venue): Prom
   if (index !== null && again) reviews[index] = await review(again);
 
   const { reasons, ...figures } = tally(reviews);
-  const entry = { seat: seat.seat, model, ...figures, corpus: digest, retried: again?.name ?? null };
+  const entry = {
+    seat: seat.seat,
+    model,
+    asked_model: seat.model ?? usual,
+    ...figures,
+    corpus: digest,
+    retried: again?.name ?? null,
+  };
   await appendAudit(place, { action: 'promotion', run: null, ...entry }, world);
   reviews.sort((a, b) => a.name.localeCompare(b.name) || Number(b.flawed) - Number(a.flawed));
   return { ...entry, reasons, amended, reviews };

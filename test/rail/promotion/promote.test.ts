@@ -37,7 +37,8 @@ test('a seat that times out once is asked again and promoted, and leaves one rec
 
   const records = await readAudit(venue.place);
   expect(records).toMatchObject([{ action: 'promotion', ...figures }]);
-  expect([promotedSeats(records), await listRuns(venue.place)]).toEqual([['codex'], []]);
+  expect([promotedSeats(records, () => null), await listRuns(venue.place)]).toEqual([['codex'], []]);
+  expect(promotedSeats(records, () => 'another')).toEqual([]);
 
   const { calls } = venue.bench;
   expect(new Set(calls.map(({ conversation }) => conversation)).size).toBe(31);
