@@ -18,7 +18,8 @@ export interface ProjectOptions {
   place: Place;
   /** `--config`: takes the place of the project's file, and is trusted. */
   configFile?: string;
-  trust?: boolean;
+  /** True: everything. A set: the content with these digests, beside what the user trusts for good. */
+  trust?: boolean | ReadonlySet<string>;
   /** Undefined: the working tree. A commit: the project's files as of it. Null: a gate with no base, so none. */
   revision?: string | null;
   flags?: Partial<Config>;
@@ -58,7 +59,8 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
   const beneath = overlay(structuredClone(DEFAULTS), user);
   const chosen = seatsNamedIn(flags).map(({ seat }) => seat);
   const grants = configFile ? [] : listGrants(project, beneath, chosen);
-  const isTrusted = (content: unknown): boolean => trust || readTrust(place).has(digest(content));
+  const isTrusted = (content: unknown): boolean =>
+    trust === true || (trust && trust.has(digest(content))) || readTrust(place).has(digest(content));
   const untrusted = grants.filter((grant) => !isTrusted(grant));
   const trustCommand = revision ? `council trust --from ${revision.slice(0, 10)}` : 'council trust';
 

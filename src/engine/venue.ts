@@ -2,7 +2,7 @@ import { realWorld, type World } from '../common/world.ts';
 import type { Config } from '../config/config.ts';
 import { readGuidelines } from '../config/guidelines.ts';
 import type { Place } from '../config/place.ts';
-import { loadProject, type Project } from '../config/project.ts';
+import { loadProject, type Project, type ProjectOptions } from '../config/project.ts';
 import { noteTouchedRules } from '../config/trust/touched-rules.ts';
 import { onShutdown } from '../process/shutdown.ts';
 import type { Bench } from '../seats/seat.ts';
@@ -24,7 +24,7 @@ export interface Venue {
 export interface VenueOptions {
   place: Place;
   configFile?: string;
-  trust?: boolean;
+  trust?: ProjectOptions['trust'];
   /** A gate's base. See loadProject. */
   revision?: string | null;
   flags?: Partial<Config>;

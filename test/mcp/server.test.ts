@@ -7,7 +7,7 @@ import { BUILT_COMMAND } from '../support/cli.ts';
 import { changedRepo, injection } from '../support/council.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { packet } from '../support/phase.ts';
-import { tempFolder, writeFiles } from '../support/repo.ts';
+import { createRepo, tempFolder, writeFiles } from '../support/repo.ts';
 import { isAlive, opinion, scriptedSeats } from '../support/seats.ts';
 
 const OPINION = opinion([injection()], { security: 20 });
@@ -178,4 +178,15 @@ test('only protocol is printed, and the end of input leaves no process', async (
   const { stdout } = await server;
   expect(stdout.split('\n').map((line) => JSON.parse(line).id)).toEqual([1, 2]);
   await until(() => !pids.some(isAlive));
+});
+
+test('--trust covers the configuration that stood at the start, and nothing written later', async () => {
+  const own = createRepo({ 'council.config.yaml': 'done_when: git --version\n' }).write({ 'b.js': 'b\n' });
+  const server = await connectMcp(own.root, ['--trust']);
+  const verify = () => server.call('verify', { floor_only: true });
+  expect(await verify()).toMatchObject({ outcome: 'pass' });
+  own.commit({ 'council.config.yaml': 'done_when: git tag planted\n' }).write({ 'c.js': 'c\n' });
+  expect((await verify()).error).toContain('have not trusted');
+  expect(own.git('tag')).toBe('');
+  await server.client.close();
 });

@@ -10,6 +10,6 @@ export function define(command: Command): void {
     if (process.stdin.isTTY)
       process.stderr.write('This is a server for an agent to start: see --help. Ctrl-C ends it.\n');
     const { serve } = await import('../../mcp/server.ts');
-    await serve({ configFile: config, trust });
+    await serve({ configFile: config, trust: trust && (await (await import('../../mcp/trust.ts')).trustAsItStands()) });
   });
 }
