@@ -32,7 +32,12 @@ export async function openChamber(options: ChamberOptions): Promise<Chamber> {
     ? await resolveGateTarget(selection ?? { kind: place.repository ? 'branch' : 'question' }, place)
     : null;
   const venue = await openVenue(target ? { ...options, revision: target.rulesRevision } : options);
-  return new Chamber(venue, await Docket.open(venue, selection, ci, target), options);
+  try {
+    return new Chamber(venue, await Docket.open(venue, selection, ci, target), options);
+  } catch (error) {
+    await venue.bench.close();
+    throw error;
+  }
 }
 
 /** Convenes councils for the room, the command line and MCP. One council sits at a time. */

@@ -6,17 +6,17 @@ import { openWorkspace } from '../subject/workspace/open.ts';
 /** Holds the workspace of the subject in hand, so that runs on the same subject share it. */
 export class Desk {
   readonly #place: Place;
-  #held: { key: string; workspace: Promise<Workspace> } | null = null;
+  #held: { key: string; workspace: Promise<Workspace>; forget: () => void } | null = null;
 
   constructor(place: Place) {
     this.#place = place;
-    onShutdown(() => this.clear());
   }
 
   workspaceOf(subject: Subject): Promise<Workspace> {
     const key = `${subject.id}/${subject.snapshot?.tree}`;
     if (this.#held?.key !== key) {
-      this.#held = { key, workspace: this.clear().then(() => openWorkspace(subject, this.#place)) };
+      const workspace = this.clear().then(() => openWorkspace(subject, this.#place));
+      this.#held = { key, workspace, forget: onShutdown(() => this.clear()) };
     }
     return this.#held.workspace;
   }
@@ -24,6 +24,7 @@ export class Desk {
   async clear(): Promise<void> {
     const held = this.#held;
     this.#held = null;
+    held?.forget();
     await held?.workspace.then(
       (workspace) => workspace.release(),
       () => {},

@@ -39,8 +39,7 @@ export async function openVenue({ bench, world = realWorld, deferSeats, ...optio
   const project = await loadProject(options);
   const seats = bench ?? trustedBench(options.place, project);
   if (!deferSeats) await seats.load?.();
-  onShutdown(() => seats.close());
-  return { place: options.place, project, bench: seats, world, revision: options.revision };
+  return { place: options.place, project, bench: closedAtShutdown(seats), world, revision: options.revision };
 }
 
 /**
@@ -73,4 +72,10 @@ export async function baseRules(
     doneWhen: await Promise.all(doneWhen.map((command) => maskSecrets(command))),
     source: { configFile: project.configFile, revision },
   };
+}
+
+/** A server opens a venue for every call, so one that is closed must leave the list. */
+function closedAtShutdown(bench: Bench): Bench {
+  const forget = onShutdown(() => bench.close());
+  return { ...bench, close: () => bench.close().finally(forget) };
 }
