@@ -3,6 +3,7 @@ import type { Place } from '../../config/place.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
 import { writeError } from '../../record/files.ts';
 import { createRun, type HeldRun, holdRun } from '../../record/held-run.ts';
+import { holderOf } from '../../record/lock.ts';
 import { readLog } from '../../record/log.ts';
 import { findRun, pathsOf, runId } from '../../record/runs.ts';
 import type { RunEvent, RunStart } from '../events.ts';
@@ -42,7 +43,13 @@ export async function reopenRun(idOrPrefix: string | null, { place, world }: Sur
 /** A stored run as it stands, even while another process writes it. What is emitted on it is not stored. */
 export async function readRun(place: Place, idOrPrefix: string | null): Promise<Run> {
   const id = findRun(place, idOrPrefix, 'review');
-  return new Run(readLog<RunEvent>(pathsOf(place, id).log('review')), realWorld);
+  const paths = pathsOf(place, id);
+  const isHeld = holderOf(paths.lock) !== null;
+  const run = new Run(readLog<RunEvent>(paths.log('review')), realWorld);
+  if (isHeld || run.state.status !== 'running') return run;
+  // Its process was killed before it could say so.
+  const at = run.events.at(-1)?.at ?? run.state.startedAt;
+  return new Run([...run.events, { type: 'ended', how: 'interrupted', at }], realWorld);
 }
 
 function keep(held: HeldRun<RunEvent>, { place, world }: Surroundings): StoredRun {

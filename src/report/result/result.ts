@@ -134,6 +134,7 @@ export function resultOf(state: RunState): Result {
 }
 
 function unfinished(state: RunState): string {
+  if (state.status === 'running') return 'The run has not finished. It is still at work.';
   return `The run has not finished.${isResumable(state) ? ` \`council resume ${state.id}\` carries on.` : ''}`;
 }
 

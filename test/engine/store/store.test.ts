@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { realWorld } from '../../../src/common/world.ts';
-import { readRun, reopenRun } from '../../../src/engine/store/store.ts';
+import { readRun, reopenRun, startRun } from '../../../src/engine/store/store.ts';
 import { readAudit } from '../../../src/record/audit/audit.ts';
 import { listRuns, pathsOf } from '../../../src/record/runs.ts';
 import { renderReport } from '../../../src/report/render.ts';
@@ -53,4 +53,15 @@ test('a disk that fills up midway gives one notice, and leaves a log that reads'
   const { stdout } = await execa('sh', ['-c', 'ulimit -f 200; exec node "$0"', program]);
   expect(JSON.parse(stdout)).toEqual(['finished', expect.stringMatching(/not fully stored.*size limit/)]);
   expect((await readRun(place, null)).state.turns).toHaveLength(1);
+});
+
+test('resume is offered for an unfinished run only once nobody holds it', async () => {
+  const place = emptyPlace();
+  const { run } = await reviewed({ ...change, place: emptyPlace() });
+  const held = await startRun(run.events[0], { place, world: realWorld });
+  const shown = async () => renderReport('text', await readRun(place, null));
+  expect(await shown()).toContain('still at work');
+  expect(await shown()).not.toContain('council resume');
+  await held.close();
+  expect(await shown()).toContain('council resume');
 });
