@@ -60,7 +60,8 @@ export function describeSeat(name: string, seats: Config['seats']): SeatDescript
   const builtIn = !own?.type || own.type === entry?.settings.type ? entry : undefined;
   const settings = { ...builtIn?.settings, ...own };
   if (settings.type) return { label: name, ...builtIn, settings, type: settings.type };
-  const names = [...new Set([...CATALOGUE.keys(), ...Object.keys(seats)])].filter((other) => other !== name);
+  const typed = Object.keys(seats).filter((other) => seats[other]?.type);
+  const names = [...new Set([...CATALOGUE.keys(), ...typed])];
   throw new CouncilError(
     `There is no seat named "${name}".`,
     `Use one of ${names.join(', ')}, or give it a \`type\` under \`seats\` in the configuration.`,

@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { createBench } from '../../src/seats/bench.ts';
+import { describeSeat } from '../../src/seats/catalogue.ts';
 import { ollamaRoutes, startChatServer } from '../support/chat-server.ts';
 import { tempFolder } from '../support/repo.ts';
 
@@ -40,4 +41,11 @@ test('a built-in seat takes single settings, and loses its entry with another ty
 
 test.each(['codx', 'constructor'])('there is no seat named %s', (name) => {
   expect(() => createBench({ seats: {} }).seat(name)).toThrow(`There is no seat named "${name}"`);
+});
+
+test('an unknown seat is answered with those that can sit', () => {
+  const seats = { mine: { type: 'command', command: ['x'] }, half: { model: 'm' } };
+  expect(() => describeSeat('other', seats)).toThrow(
+    expect.objectContaining({ remedy: expect.stringContaining(', mine, or give it') }),
+  );
 });
