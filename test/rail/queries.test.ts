@@ -90,3 +90,11 @@ test("the write guard's summary counts real refusals", async () => {
   expect(stdout).toMatch(/1 refusal in the last 30 days[^]*\.github\/workflows\/ci\.yml +1 +█+ .*a protected path/);
   expect(summarizeWriteGuard(await readAudit(context.place), Date.now() + 25 * HOUR, 1).refusals).toBe(0);
 });
+
+test('audit search shows a check in words', async () => {
+  const { check, folder } = await testRail();
+  await check(PASS, block(proof()));
+  const { stdout } = await council(['audit', 'search', 'rail', 'sql-injection'], { cwd: folder });
+  expect(stdout).toContain('sightings: (finding: F1, severity: high, rubric: sql-injection, blocks: true)');
+  expect(stdout).not.toMatch(/[{["]/);
+});

@@ -20,6 +20,7 @@ const UNSHOWN = new Set([
   'seats',
   'before',
   'after',
+  'mark',
 ]);
 
 export function defineSearch(command: Command): void {
@@ -52,13 +53,24 @@ function textOf(value: unknown): string {
 
 function linesOf(record: AuditRecord): string[] {
   const { seq, at, action, run } = record;
-  const details = Object.entries(record).flatMap(([key, value]) =>
-    UNSHOWN.has(key) || value === null ? [] : `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
-  );
+  const details = Object.entries(record).flatMap(([key, value]) => labelled(key, value));
   return [
     oneLine(`${seq}. ${at.slice(0, 19).replace('T', ' ')} UTC · ${action}${run ? ` · run ${run}` : ''}`),
     `    ${oneLine([...details, ...changesOf(record)].join(' · '))}`,
   ];
+}
+
+/** Nothing for what is empty, or of use to the program alone. */
+function labelled(key: string, value: unknown): string[] {
+  const words = UNSHOWN.has(key) ? '' : wordsOf(value);
+  return words === '' ? [] : [`${key}: ${words}`];
+}
+
+function wordsOf(value: unknown): string {
+  if (Array.isArray(value)) return value.map(wordsOf).join(', ');
+  if (typeof value !== 'object' || value === null) return textOf(value);
+  const parts = Object.entries(value).flatMap(([key, inner]) => labelled(key, inner));
+  return parts.length > 0 ? `(${parts.join(', ')})` : '';
 }
 
 function changesOf({ before, after }: AuditRecord): string[] {
