@@ -4,6 +4,7 @@ import { council, councilJson } from '../support/cli.ts';
 import { docsBlock, docsExample } from '../support/docs.ts';
 import { createRepo } from '../support/repo.ts';
 import { scriptedSeats } from '../support/seats.ts';
+import { TOKEN } from '../support/subject.ts';
 import { concern, PLAN, planFolder } from './support.ts';
 
 test('the example of the docs prints JSON Lines, writes Markdown, and takes a waiver', async () => {
@@ -45,4 +46,13 @@ test('a state folder that cannot be written is exit 3, and points to MCP', async
     { cwd, env },
   );
   expect([exitCode, stderr]).toEqual([3, expect.stringContaining('council mcp')]);
+});
+
+test('--override lets a blocked subject pass, on record', async () => {
+  const cwd = planFolder({ 'plan.md': `token = '${TOKEN}'\n` });
+  const args = ['verify', '--file', 'plan.md', '--floor-only', '--override', 'A revoked key'];
+  expect(await councilJson(args, { cwd })).toMatchObject({
+    exitCode: 0,
+    json: { outcome: 'pass', computed_outcome: 'fail', override: { reason: 'A revoked key' } },
+  });
 });

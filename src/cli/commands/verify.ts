@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { findPlace } from '../../config/place.ts';
 import { parseSeatRef } from '../../config/values.ts';
 import type { Session } from '../../engine/session.ts';
+import { requireReason } from '../../engine/triage/apply.ts';
 import { openVerifyVenue, startVerification } from '../../verify/verification.ts';
 import { concludeRun } from '../conclude.ts';
 import {
@@ -26,6 +27,7 @@ interface VerifyFlags extends ConfigFlags, SubjectFlags, OutputFlags {
   stage?: string;
   floorOnly?: boolean;
   mode?: Mode;
+  override?: string;
   acceptNewWaivers?: boolean;
 }
 
@@ -37,6 +39,7 @@ export function define(command: Command): void {
     .option('--stage <name>', 'such as spec, plan or code (default: review)')
     .option('--floor-only', 'run the floor checks and ask no model')
     .addOption(choice('--mode <mode>', 'default: room on a terminal', MODES))
+    .option('--override <reason>', 'let this exact subject pass, with the reason on record')
     .option('--accept-new-waivers', 'in CI, honour waivers that the change itself adds');
   addConfigOptions(addOutputOptions(command, 'jsonl'));
   addExamples(command, [
@@ -49,13 +52,15 @@ export function define(command: Command): void {
 
 async function verify(flags: VerifyFlags): Promise<void> {
   checkOutputs(flags);
+  const { override } = flags;
+  if (override !== undefined) await requireReason(override);
   const mode = modeOf(flags);
   const session = await start(flags, mode === 'ci');
   // The files get their formats first, so that the default for stdout does not make review.md JSON Lines.
   const output = outputFiles(flags).map(({ format, path }) => `${format}=${path}`);
   try {
-    if (mode === 'room') await visitReview(session, flags);
-    else await concludeRun(session, { format: flags.format ?? 'jsonl', output }, true);
+    if (mode === 'room' && override === undefined) await visitReview(session, flags);
+    else await concludeRun(session, { format: flags.format ?? 'jsonl', output, override }, true);
   } finally {
     await session.close();
   }
