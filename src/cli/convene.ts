@@ -1,14 +1,13 @@
 import { CouncilError } from '../common/errors.ts';
 import { closest } from '../common/suggest.ts';
 import type { Config } from '../config/config.ts';
-import { findPlace } from '../config/place.ts';
 import { parseSeatRef } from '../config/values.ts';
 import { type Chamber, openChamber } from '../council/chamber.ts';
 import { howToAddASeat } from '../seats/catalogue.ts';
 import { COMMAND_GROUPS } from './command-table.ts';
 import { concludeRun } from './conclude.ts';
 import type { ConfigFlags, SubjectFlags } from './options.ts';
-import { checkOutputs, type OutputFlags } from './output/result.ts';
+import { checkOutputs, findPlaceFor, type OutputFlags } from './output/result.ts';
 import { selectionOf, subjectSettings } from './selection.ts';
 import { type Mode, modeOf } from './terminal.ts';
 import { visitRoom } from './visit-room.ts';
@@ -46,7 +45,7 @@ export async function convene(request: string, flags: CouncilFlags): Promise<voi
   checkOutputs(flags);
   const mode = modeOf(flags);
   const ci = mode === 'ci';
-  const [place, selection] = await Promise.all([findPlace(), selectionOf(flags, ci ? 'ignore' : 'read')]);
+  const [place, selection] = await Promise.all([findPlaceFor(flags), selectionOf(flags, ci ? 'ignore' : 'read')]);
   const { config: configFile, trust, fresh, acceptNewWaivers, preset = null } = flags;
   const chamber = await openChamber({
     place,

@@ -11,6 +11,8 @@ export interface Place {
   settingsFolder: string;
   /** This repository's runs, audit chain and workspace. Its worktrees share the folder. */
   stateFolder: string;
+  /** The files that this command's `--output` names, as absolute paths. */
+  outputs?: readonly string[];
 }
 
 export async function findPlace(cwd: string = process.cwd()): Promise<Place> {

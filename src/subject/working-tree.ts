@@ -38,7 +38,9 @@ export async function freezeCheckout(
   reviewed: boolean,
 ): Promise<FrozenTree> {
   const skipRule = createSkipRule(config.exclude);
-  const dirty = await listOwnDirty(copy, place);
+  const listed = await listDirty(copy);
+  const dirty = withoutOwn(listed, copy.root, place);
+  const reports = listed.filter((entry) => reviewed && isReport(entry, copy.root, place)).map(({ path }) => path);
   const candidates = dirty.map((entry) => examine(copy.root, entry, skipRule));
   const ceiling = Math.max(LARGE_FILE, config.max_bytes);
 
@@ -64,17 +66,28 @@ export async function freezeCheckout(
     ),
     isCheckout: true,
     leftOut: [...left].map(nameLeftOut),
-    notes: noteOn(conflicted, 'Git lists unresolved conflicts, taken as they stand in the checkout'),
+    notes: [
+      ...noteOn(conflicted, 'Git lists unresolved conflicts, taken as they stand in the checkout'),
+      ...noteOn(reports, 'Not reviewed, as it is untracked and --output names it'),
+    ],
   };
 }
 
-/** What differs from the index, without council's own state where COUNCIL_HOME lies in the checkout. */
+/** What differs from the index, without council's reports, or its state where COUNCIL_HOME lies in the checkout. */
 export async function listOwnDirty(copy: ObjectStore, place: Place): Promise<DirtyPath[]> {
+  return withoutOwn(await listDirty(copy), copy.root, place);
+}
+
+function withoutOwn(dirty: DirtyPath[], root: string, place: Place): DirtyPath[] {
   const own = [place.stateFolder, place.settingsFolder]
     .map((folder) => join(folder, sep))
-    .filter((folder) => folder.length > join(copy.root, sep).length);
-  const isOwn = (path: string): boolean => own.some((folder) => join(copy.root, path).startsWith(folder));
-  return (await listDirty(copy)).filter(({ path, state }) => state !== 'untracked' || !isOwn(path));
+    .filter((folder) => folder.length > join(root, sep).length);
+  const isOwn = (path: string): boolean => own.some((folder) => join(root, path).startsWith(folder));
+  return dirty.filter((entry) => entry.state !== 'untracked' || !(isOwn(entry.path) || isReport(entry, root, place)));
+}
+
+function isReport({ path, state }: DirtyPath, root: string, { outputs = [] }: Place): boolean {
+  return state === 'untracked' && outputs.includes(join(root, path));
 }
 
 function examine(root: string, entry: DirtyPath, skipRule: SkipRule): Candidate {

@@ -56,3 +56,12 @@ test('--override lets a blocked subject pass, on record', async () => {
     json: { outcome: 'pass', computed_outcome: 'fail', override: { reason: 'A revoked key' } },
   });
 });
+
+test("an earlier run's untracked report is not reviewed, while a tracked file of such a name is", async () => {
+  const repo = createRepo({ 'kept.md': 'Old\n' }).write({ 'kept.md': 'New\n', 'out/review.md': '## PASS\n' });
+  const outputs = ['--output', 'out/review.md', '--output', 'kept.md'];
+  const { json } = await councilJson(['verify', '--floor-only', ...outputs], { cwd: repo.root });
+  expect(json.subject.notes).toEqual([expect.stringContaining('--output names it: out/review.md.')]);
+  expect(JSON.stringify(json.coverage)).toContain('kept.md');
+  expect(JSON.stringify(json.coverage)).not.toContain('review.md');
+});

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { findPlace } from '../../config/place.ts';
 import { parseSeatRef } from '../../config/values.ts';
 import type { Session } from '../../engine/session.ts';
 import { requireReason } from '../../engine/triage/apply.ts';
@@ -15,7 +14,7 @@ import {
   type SubjectFlags,
 } from '../options.ts';
 import { outputFiles } from '../output/files.ts';
-import { checkOutputs, type OutputFlags } from '../output/result.ts';
+import { checkOutputs, findPlaceFor, type OutputFlags } from '../output/result.ts';
 import { selectionOf, subjectSettings } from '../selection.ts';
 import { MODES, type Mode, modeOf } from '../terminal.ts';
 import { visitReview } from '../visit-room.ts';
@@ -71,7 +70,7 @@ async function start(flags: VerifyFlags, ci: boolean): Promise<Session> {
     name === undefined ? null : parseSeatRef(name),
   );
   const { config: configFile, trust, task, stage, floorOnly, acceptNewWaivers } = flags;
-  const [place, selection] = await Promise.all([findPlace(), selectionOf(flags, 'ignore')]);
+  const [place, selection] = await Promise.all([findPlaceFor(flags), selectionOf(flags, 'ignore')]);
   const settings = { ...subjectSettings(flags), ...(peer && { peer_review: { provider: peer } }) };
   const { target, venue } = await openVerifyVenue(selection, { place, configFile, trust, flags: settings });
   return startVerification(target, { author, peer, task, stage, floorOnly, ci, acceptNewWaivers }, venue);

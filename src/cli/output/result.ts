@@ -1,4 +1,5 @@
 import { EXIT, type ExitCode } from '../../common/errors.ts';
+import { findPlace, type Place } from '../../config/place.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import type { Run } from '../../engine/run.ts';
 import type { RunState } from '../../engine/state.ts';
@@ -20,6 +21,11 @@ const streamed = new WeakMap<Run, number>();
 /** Refuses an `--output` that cannot be written, so that it costs no quota. */
 export function checkOutputs(flags: OutputFlags): void {
   for (const { path } of outputFiles(flags)) checkOutputFile(path);
+}
+
+/** Where the command runs, with its reports, so that it does not review those of its last run. */
+export async function findPlaceFor(flags: OutputFlags): Promise<Place> {
+  return { ...(await findPlace()), outputs: outputFiles(flags).map(({ path }) => path) };
 }
 
 /** Progress on stderr and, for NDJSON, each event on stdout as it happens. Returns a function that stops. */

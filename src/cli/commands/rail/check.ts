@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { CouncilError } from '../../../common/errors.ts';
 import type { Config } from '../../../config/config.ts';
-import { findPlace } from '../../../config/place.ts';
 import { parseSeatRef } from '../../../config/values.ts';
 import { readAdr } from '../../../engine/triage/adr.ts';
 import { requireReason } from '../../../engine/triage/apply.ts';
@@ -16,7 +15,7 @@ import {
   choice,
   type SubjectFlags,
 } from '../../options.ts';
-import { checkOutputs, type OutputFlags } from '../../output/result.ts';
+import { checkOutputs, findPlaceFor, type OutputFlags } from '../../output/result.ts';
 import { selectionOf, subjectSettings } from '../../selection.ts';
 import { MODES, type Mode, modeOf } from '../../terminal.ts';
 import { visitReview } from '../../visit-room.ts';
@@ -54,7 +53,7 @@ export function defineCheck(command: Command): void {
 async function check(flags: Flags): Promise<void> {
   checkOutputs(flags);
   const mode = modeOf(flags);
-  const [place, selection] = await Promise.all([findPlace(), selectionOf(flags, 'ignore')]);
+  const [place, selection] = await Promise.all([findPlaceFor(flags), selectionOf(flags, 'ignore')]);
   if (flags.override !== undefined) await Promise.all([requireReason(flags.override), readAdr(place, flags.adr)]);
   else if (flags.adr !== undefined) throw new CouncilError('--adr backs an override.', 'Add --override "reason".');
 
