@@ -4,6 +4,10 @@ import { expect, test } from 'vitest';
 import { findPlace } from '../../src/config/place.ts';
 import { openChamber } from '../../src/council/chamber.ts';
 import { openDemo } from '../../src/demo/chamber.ts';
+import { readRun } from '../../src/engine/store/store.ts';
+import { readAudit } from '../../src/record/audit/audit.ts';
+import { listRuns } from '../../src/record/runs.ts';
+import { resultOf } from '../../src/report/result/result.ts';
 import { council, councilJson } from '../support/cli.ts';
 import { createRepo, tempFolder } from '../support/repo.ts';
 import { enterRoom } from '../support/room.ts';
@@ -32,8 +36,19 @@ async function demoRoom({ request = REQUEST, pace = 0 } = {}) {
 async function scriptedRoom(scripts, request = REQUEST) {
   const repo = createRepo().branch('work').commit({ 'a.ts': 'export const a = 1;\n' });
   const seats = scriptedSeats(scripts);
-  const host = await openChamber({ place: await findPlace(repo.root), configFile: seats.file });
-  return Object.assign(await enterRoom(host, { request }), { seats });
+  const place = await findPlace(repo.root);
+  const host = await openChamber({ place, configFile: seats.file });
+  const room = await enterRoom(host, { request });
+  /** Quits, and reads what `show` and `audit search` read: the results oldest first, and the audited reviews. */
+  async function leave() {
+    room.press('q');
+    await room.closed;
+    await host.close();
+    const runs = await Promise.all((await listRuns(place)).map(({ id }) => readRun(place, id)));
+    const reviews = (await readAudit(place)).filter(({ action }) => action === 'review');
+    return { results: runs.map(({ state }) => resultOf(state)).reverse(), reviews };
+  }
+  return Object.assign(room, { seats, leave });
 }
 
 test('a request is routed as it is typed, and the members stream side by side and then answer each other', async () => {
@@ -141,6 +156,11 @@ test('a seat is stopped, the council goes on without it, and it is asked again',
   await room.press('esc', '2', 'R').see('slow is still working');
   await room.press('x').see('✗ stopped', ' INCONCLUSIVE ');
   await room.press('R').see(' PASS ');
+
+  const { results, reviews } = await room.leave();
+  expect(results).toMatchObject([{ status: 'finished', outcome: 'pass', quorum: { met: true } }]);
+  expect(results[0].seats.filter(({ failure }) => failure)).toEqual([]);
+  expect(reviews).toMatchObject(['inconclusive', 'pass'].map((outcome) => ({ run: results[0].run, outcome })));
 });
 
 test('the preset is switched in mid-run, and switching back asks nobody', async () => {
@@ -168,6 +188,13 @@ test('the preset is switched in mid-run, and switching back asks nobody', async 
   await choose('planning');
   await room.see(' Strongly Recommend ');
   expect(room.seats.calls('a')).toHaveLength(asked);
+
+  const { results, reviews } = await room.leave();
+  expect(results).toMatchObject([
+    { preset: 'code-review', status: 'finished', outcome: 'pass' },
+    { preset: 'planning', status: 'finished', verdict: 'Strongly Recommend' },
+  ]);
+  expect(reviews).toMatchObject(results.toReversed().map(({ run, preset, outcome }) => ({ run, preset, outcome })));
 });
 
 test('other words route elsewhere, and several pasted lines stay one request', async () => {
