@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, truncateSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -9,7 +9,7 @@ import { PASS, patchOf, seats as railSeats } from '../rail/support.ts';
 import { council, councilJson } from '../support/cli.ts';
 import { createRepo, tempFolder } from '../support/repo.ts';
 import { opinion, scriptedSeats } from '../support/seats.ts';
-import { TOKEN } from '../support/subject.ts';
+import { numbered, TOKEN } from '../support/subject.ts';
 
 const GATE = ['--mode', 'ci', '--base', 'main'];
 
@@ -103,4 +103,27 @@ test('verify and the rail judge a patch by the rules from where the branch began
   expect(venue.project.config.exclude).toEqual([]);
   const [, { start }] = await prepareRail(selection, options);
   expect(start.subject.files).toMatchObject([{ path: 'src/users.js', skipped: null }]);
+});
+
+test('made-up secrets under secrets.allow pass the gate, and stay masked', async () => {
+  const seats = scriptedSeats({ one: { opinion: opinion() }, chair: {} }, { secrets: { allow: ['fixtures/**'] } });
+  const repo = createRepo()
+    .branch('change')
+    .commit({ 'fixtures/a.js': `const token = '${TOKEN}';\n` });
+  const gate = await councilJson([...GATE, ...seats.args], { cwd: repo.root });
+  expect(gate).toMatchObject({ exitCode: 0, json: { outcome: 'pass', findings: [] } });
+  expect(seats.calls('one')[0].prompt).toContain("const token = '[MASKED]'");
+});
+
+test('a gigabyte of untracked text and an alias bomb are refused within a small heap', async () => {
+  const huge = createRepo().write({ 'dump.csv': numbered(2000) });
+  truncateSync(join(huge.root, 'dump.csv'), 2 ** 30);
+  const levels = Array.from({ length: 10 }, (_, n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`).join(', ')}]`);
+  const bomb = createRepo({ 'council.config.yaml': ['a0: &a0 [x]', ...levels].join('\n') });
+  const env = { NODE_OPTIONS: '--max-old-space-size=64' };
+  const refusals = [huge, bomb].map(({ root }) => council(['verify', '--floor-only'], { cwd: root, env }));
+  expect(await Promise.all(refusals)).toMatchObject([
+    { exitCode: 2, stderr: expect.stringContaining('dump.csv (1 GB)') },
+    { exitCode: 2, stderr: expect.stringContaining('aliases') },
+  ]);
 });

@@ -1,8 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { renderReport } from '../../src/report/render.ts';
 import { badLimit, changedRepo, GUARD, holdCouncil, injection, QUERY } from '../support/council.ts';
 import { createRepo } from '../support/repo.ts';
 import { opinion } from '../support/seats.ts';
+import { TOKEN } from '../support/subject.ts';
 
 const stagesOf = (state) => state.stages.map(({ name, round }) => `${name} ${round}`);
 const guarded = {
@@ -183,4 +185,16 @@ describe('a subject in shards', () => {
     expect(bench.callsTo('gemini')).toHaveLength(state.shards.length + 1);
     expect(session.run.state.decision.outcome).toBe('pass');
   });
+});
+
+test('the mask is explained to a seat, a secret in its answer is masked, and what was left out is printed', async () => {
+  const repo = changedRepo().commit({ 'key.js': `use('${TOKEN}');\n`, 'docs/run.sh': 'echo\n' });
+  const said = ['ghp', 'Zk3Lq9Vt7Rb2Nc8Xy4Hd6Mf1Js5Wp0GaUe7T'].join('_');
+  const scripts = { ...clean, gemini: { opinion: { ...opinion(), summary: `I saw ${said}.` } } };
+  const { bench, session } = await holdCouncil(scripts, { repo, flags: { exclude: ['docs'] } });
+  expect(bench.calls[0].prompt).toMatch(/`\[MASKED\]` stands for a secret[^]*use\('\[MASKED\]'\)/);
+  const record = JSON.stringify(session.run.state);
+  expect(record).toContain('I saw [MASKED].');
+  expect(record).not.toContain(said);
+  expect(renderReport('text', session.run)).toMatch(/docs\/run\.sh.*excluded|excluded.*docs\/run\.sh/);
 });
