@@ -16,6 +16,9 @@ export interface RoomOptions {
   session?: Session;
 }
 
+// After the first frame, and before anyone has typed a request.
+const PRELOAD_MS = 300;
+
 /** Resolves on quit with the last session shown. Rejects if the request that it was given cannot be convened. */
 export async function runRoom(
   { host, request, preset, session }: RoomOptions,
@@ -36,6 +39,8 @@ export async function runRoom(
     if (session) return lobby.showRun(Promise.resolve(session));
     const start = new StartScreen(controls, lobby, request ?? '', preset);
     if (request !== null) convene(start).catch((error: unknown) => controls.device.quit(error));
+    else
+      setTimeout(() => void loadRunScreen().catch((error: unknown) => controls.device.quit(error)), PRELOAD_MS).unref();
     return controls.show(start);
   }, streams);
   return last;
@@ -48,9 +53,10 @@ export function runReviewRoom(session: Session, streams?: Streams): Promise<void
 
 /** Loaded apart, so that the start screen does not wait for it. */
 async function runScreen(controls: Controls, session: Session, lobby: Lobby | null): Promise<Screen> {
-  const [{ RunScreen }, { RUN_KEYS }] = await Promise.all([
-    import('./run/run-screen.ts'),
-    import('./run/keys/table.ts'),
-  ]);
+  const [{ RunScreen }, { RUN_KEYS }] = await loadRunScreen();
   return new RunScreen(controls, session, RUN_KEYS, lobby);
+}
+
+function loadRunScreen(): Promise<[typeof import('./run/run-screen.ts'), typeof import('./run/keys/table.ts')]> {
+  return Promise.all([import('./run/run-screen.ts'), import('./run/keys/table.ts')]);
 }

@@ -1,38 +1,50 @@
 // Bundles the command into dist/, with a lazy chunk for each command and for the room.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { sharedChunks } from './chunks.mjs';
 import { installTools, root } from './install.mjs';
 import { noticesOf } from './notices.mjs';
 import { speedups } from './speedups.mjs';
 
 installTools();
-const { build } = await import('esbuild');
+const { build } = await import('rolldown');
 
 rmSync(join(root, 'dist'), { recursive: true, force: true });
-const { metafile } = await build({
-  absWorkingDir: root,
-  entryPoints: { council: 'src/cli/main.ts' },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  minify: true,
-  format: 'esm',
+const { output } = await build({
+  cwd: root,
+  input: { council: 'src/cli/main.ts' },
   platform: 'node',
-  target: 'node20',
   // Its main file is UMD, whose requires a bundler cannot follow.
-  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
   external: ['react-devtools-core'],
-  define: { 'process.env.NODE_ENV': '"production"', SHIPPED_YAML: JSON.stringify(await parseShippedYaml()) },
-  // Bundled CommonJS packages require Node's own modules at run time.
-  banner: {
-    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+  transform: {
+    target: 'node20',
+    define: {
+      'process.env.NODE_ENV': '"production"',
+      'import.meta.SHIPPED_YAML': `new Map(${JSON.stringify(await parseShippedYaml())})`,
+    },
   },
   plugins: [speedups],
-  metafile: true,
-  logLevel: 'warning',
+  preserveEntrySignatures: false,
+  checks: { pluginTimings: false, ineffectiveDynamicImport: false },
+  output: {
+    dir: 'dist',
+    format: 'esm',
+    minify: true,
+    strictExecutionOrder: true,
+    codeSplitting: { includeDependenciesRecursively: false, groups: [sharedChunks()] },
+  },
 });
-refuseZodLocales(metafile);
-writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), noticesOf(metafile));
+const modules = output.flatMap((chunk) => chunk.moduleIds.map((id) => id.replaceAll('\\', '/')));
+// Using `z.core` or `z.coerce` as a value keeps all of zod, whose translations would slow every start.
+const kept = output.flatMap((chunk) =>
+  Object.entries(chunk.modules).filter(([, { renderedLength }]) => renderedLength > 0),
+);
+if (kept.some(([id]) => /zod.*locales[/\\]fr\.js$/.test(id))) {
+  throw new Error("zod's locales are in the bundle. Import what you need from 'zod/v4/core' by name.");
+}
+writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), noticesOf(modules));
+chmodSync(join(root, 'dist/council.js'), 0o755);
 
 /** See SHIPPED_YAML in src/config/yaml/file.ts. */
 async function parseShippedYaml() {
@@ -42,16 +54,5 @@ async function parseShippedYaml() {
       .filter((name) => name.endsWith('.yaml'))
       .map((name) => readFileSync(join(root, folder, name), 'utf8')),
   );
-  return Object.fromEntries(texts.map((text) => [text, JSON.stringify(parse(text, { merge: true }))]));
-}
-
-/** Some uses of zod keep its whole namespace, and then every command would load its messages in all languages. */
-function refuseZodLocales({ outputs }) {
-  const locales = Object.values(outputs)
-    .flatMap(({ inputs }) => Object.entries(inputs))
-    .filter(([path, { bytesInOutput }]) => bytesInOutput > 0 && /\/zod\/.*\/locales\/(?!en\.js)/.test(path));
-  if (locales.length === 0) return;
-  throw new Error(
-    `The bundle holds ${locales.length} of zod's locales. Write \`import * as z from 'zod'\`, and use neither \`z\` nor \`z.core\` as a value.`,
-  );
+  return texts.map((text) => [text, JSON.stringify(parse(text, { merge: true }))]);
 }

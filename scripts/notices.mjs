@@ -3,9 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { root } from './install.mjs';
 
-export function noticesOf({ outputs }) {
-  const inputs = Object.values(outputs).flatMap((output) => Object.keys(output.inputs));
-  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+export function noticesOf(modules) {
+  const folders = new Set(modules.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
   const notices = new Set([...folders].map((folder) => noticeOf(resolve(root, folder))).sort());
   return ['council bundles these libraries.\n', ...notices].join(`\n${'-'.repeat(79)}\n`);
 }

@@ -1,5 +1,4 @@
 // Small changes to Ink's dependencies as they are bundled. None changes a result, and the room is several times quicker for them.
-import { readFileSync } from 'node:fs';
 
 // In a line of Latin text, punctuation, arrows and box drawing, each character is a grapheme by itself.
 const LATIN = String.raw`/^[\u001b -\u02ff\u2010-\u2027\u2030-\u205e\u2190-\u27bf]*$/`;
@@ -39,21 +38,17 @@ const SPEEDUPS = [
   },
 ];
 
-/** An esbuild plugin. It fails the build when an upgrade has changed the code that a speed-up replaces. */
+/** A bundler plugin. It fails the build when an upgrade has changed the code that a speed-up replaces. */
 export const speedups = {
   name: 'speedups',
-  setup(bundler) {
-    for (const { file: filter } of SPEEDUPS) {
-      bundler.onLoad({ filter }, ({ path }) => {
-        let contents = readFileSync(path, 'utf8');
-        for (const { find, put } of SPEEDUPS.filter(({ file }) => file.test(path))) {
-          const source = contents;
-          contents = source.replace(find, () => put);
-          if (contents === source)
-            throw new Error(`${path} has changed: update or drop its entry in scripts/speedups.mjs.`);
-        }
-        return { contents };
-      });
-    }
+  transform: {
+    filter: { id: SPEEDUPS.map(({ file }) => file) },
+    handler: (code, path) =>
+      SPEEDUPS.filter(({ file }) => file.test(path)).reduce((source, { find, put }) => {
+        const changed = source.replace(find, () => put);
+        if (changed === source)
+          throw new Error(`${path} has changed: update or drop its entry in scripts/speedups.mjs.`);
+        return changed;
+      }, code),
   },
 };

@@ -19,9 +19,13 @@ export async function requireCommit(repository: Repository, ref: string): Promis
   throw missingHistory(repository, `"${oneLine(ref)}" names no commit here`, 'Check the name, or fetch it first.');
 }
 
-/** Null on a detached HEAD. */
-export async function currentBranch({ root }: Repository): Promise<string | null> {
-  return (await tryGit(root, ['symbolic-ref', '-q', 'HEAD']))?.replace(/^refs\/heads\//, '') ?? null;
+/** `head` is null before the first commit, and `branch` on a detached HEAD. */
+export async function currentPosition({ root }: Repository): Promise<{ head: string | null; branch: string | null }> {
+  const both = await tryGit(root, ['rev-parse', 'HEAD^{commit}', '--symbolic-full-name', 'HEAD', '--']);
+  const [head = null, name] = both?.split('\n') ?? [];
+  // Git names no ref when HEAD is unborn, or when a branch is itself called HEAD.
+  const ref = name === 'HEAD' || name?.startsWith('refs/') ? name : await tryGit(root, ['symbolic-ref', '-q', 'HEAD']);
+  return { head, branch: /^refs\/heads\/(.+)/.exec(ref ?? '')?.[1] ?? null };
 }
 
 /** Null for a root commit. The object is read, as the edge of a shallow clone only looks like a root. */

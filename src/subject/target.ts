@@ -2,7 +2,7 @@ import { shortCommit } from '../common/hash.ts';
 import type { Place } from '../config/place.ts';
 import { findBaseBranch } from '../git/base-branch.ts';
 import { explainNoRepository, type Repository } from '../git/repository.ts';
-import { currentBranch, findCommit, firstParent, mergeBase, requireCommit } from '../git/revisions.ts';
+import { currentPosition, firstParent, mergeBase, requireCommit } from '../git/revisions.ts';
 import type { Selection, Subject } from './subject.ts';
 
 /** The two ends of a change. Its new side is the checkout, the index, or `head` itself. */
@@ -56,7 +56,7 @@ async function resolveRange(selection: Selection, repository: Repository): Promi
     return { source: 'commit', base, head, branch: null, description: `commit ${shortCommit(head)}` };
   }
 
-  const [head, branch] = await Promise.all([findCommit(repository, 'HEAD'), currentBranch(repository)]);
+  const { head, branch } = await currentPosition(repository);
   const uncommitted: Range = { source: 'checkout', base: head, head, branch, description: 'uncommitted changes' };
   if (selection.kind === 'staged') return { ...uncommitted, source: 'index', description: 'staged changes' };
 

@@ -15,8 +15,12 @@ import { CouncilError, messageOf } from '../../common/errors.ts';
 import { explainIssue } from './explain-issue.ts';
 import { parseLeniently } from './lenient.ts';
 
-/** The package's own presets and policies as JSON, by their text. The bundler parses them, to save each start the time. */
-declare const SHIPPED_YAML: Record<string, string> | undefined;
+declare global {
+  interface ImportMeta {
+    /** The package's own presets and policies as JSON, by their text. The bundler parses them, to save each start the time. */
+    SHIPPED_YAML?: Map<string, string>;
+  }
+}
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_ALIASES = 100;
@@ -41,7 +45,7 @@ export function parseYamlFile<T>(
   if (text.length > MAX_FILE_BYTES) throw tooLarge(name);
   if (text.includes('\0')) throw new CouncilError(`${name} is not UTF-8 text.`, 'Save it with the UTF-8 encoding.');
 
-  const shipped = typeof SHIPPED_YAML === 'object' && Object.hasOwn(SHIPPED_YAML, text) && SHIPPED_YAML[text];
+  const shipped = import.meta.SHIPPED_YAML?.get(text);
   const quick = shipped ? parseLeniently(schema, complete(JSON.parse(shipped))) : null;
   if (quick?.success) return quick.data;
 
