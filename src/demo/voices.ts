@@ -49,8 +49,8 @@ function scriptedSeat(name: string, script: Voice | undefined, pace: number): Se
 }
 
 async function speak(script: Voice | undefined, request: TurnRequest, pace: number): Promise<TurnResult> {
-  const { stage, prompt, signal, onProgress } = request;
-  const answer = answerTo(prompt, script?.[stage]);
+  const { stage, signal, onProgress } = request;
+  const answer = answerTo(request, script?.[stage]);
   if (!answer) {
     const remedy = 'Switch back to code-review, or convene real seats with `council`.';
     return { type: 'failure', failure: failure('stopped', 'the demo has a script for code-review only', remedy) };
@@ -74,9 +74,11 @@ async function speak(script: Voice | undefined, request: TurnRequest, pace: numb
 }
 
 /** The script's answer where it fits the prompt. Scores are never made up for a preset that the script does not know. */
-function answerTo(prompt: string, scripted: ScriptedAnswer | undefined): object | null {
+function answerTo({ stage, prompt }: TurnRequest, scripted: ScriptedAnswer | undefined): object | null {
   if (/^The user asks/m.test(prompt)) return { summary: NO_ANSWER };
-  if (scripted?.scores?.some(({ dimension }) => !prompt.includes(dimension))) return null;
+  const scores = scripted?.scores?.filter(({ dimension }) => prompt.includes(dimension));
+  // A chairman who is asked again may have no gap left to score.
+  if (stage === 'opinion' && scores?.length !== scripted?.scores?.length) return null;
   const headlines = prompt.match(/^F\d+ \[.*/gm) ?? [];
   const responses = scripted?.responses?.flatMap(({ about, ...response }) => {
     const finding = headlines.find((line) => line.includes(`] ${about}:`))?.split(' ')[0];
@@ -84,6 +86,6 @@ function answerTo(prompt: string, scripted: ScriptedAnswer | undefined): object 
   });
   if (!scripted) return { summary: NO_ANSWER };
   // In the order of a real answer, which is the order in which the room shows it.
-  const { summary, findings, scores, ...rest } = scripted;
+  const { summary, findings, scores: _scores, ...rest } = scripted;
   return { summary, findings, ...rest, responses, scores };
 }

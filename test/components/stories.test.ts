@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { findPlace } from '../../src/config/place.ts';
 import { openChamber } from '../../src/council/chamber.ts';
 import { openDemo } from '../../src/demo/chamber.ts';
@@ -202,4 +202,24 @@ test('other words route elsewhere, and several pasted lines stay one request', a
   await room.press('How does the market look?').see(/Preset +market-regime .*market/);
   await room.paste('\r日本の株は？\rthird line').see(/market look\?.*\n.*日本の株は？.*\n.*third line/);
   expect(room.seats.calls('a')).toEqual([]);
+});
+
+test("the demo's chairman sums up again after a seat is stopped and retried", async () => {
+  const host = await openDemo({ pace: 0 });
+  onTestFinished(() => host.close());
+  const session = await host.convene(REQUEST, null);
+  const { run } = session;
+  const unsubscribe = run.subscribe((event) => {
+    if (event.type !== 'progress' || event.turn.participant !== 'codex') return;
+    unsubscribe();
+    void session.send({ type: 'stop', participant: 'codex' });
+  });
+  await session.settled();
+  expect(resultOf(run.state).quorum.met).toBe(false);
+  await session.send({ type: 'retry', participant: 'codex' });
+  await session.settled();
+  expect(run.state.turns.filter(({ stage }) => stage === 'synthesis').map(({ status }) => status)).toEqual([
+    'answered',
+    'answered',
+  ]);
 });
