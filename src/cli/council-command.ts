@@ -1,6 +1,13 @@
 import type { Command } from 'commander';
-import { addConfigOptions, addExamples, addOutputOptions, addSubjectOptions, choice, wholeNumber } from './options.ts';
-import { MODES } from './terminal.ts';
+import {
+  addConfigOptions,
+  addExamples,
+  addOutputOptions,
+  addSubjectOptions,
+  modeOption,
+  newWaiversOption,
+  wholeNumber,
+} from './options.ts';
 
 /** `council [request]` itself. Only its options live here, so that `--help` loads nothing else. */
 export function defineCouncil(program: Command): void {
@@ -21,9 +28,9 @@ export function defineCouncil(program: Command): void {
     .option('--fresh', 'ask again about everything, even what an earlier run reviewed')
     .option('--dry-run', 'show files, shards, seats and estimated tokens, and ask no model')
     .optionsGroup('The gate:')
-    .addOption(choice('--mode <mode>', 'ci is a gate: exit 1 on fail (default: room on a terminal)', MODES))
+    .addOption(modeOption('is a gate that exits 1 on a fail'))
     .option('--override <reason>', 'let this exact subject pass, with the reason on record')
-    .option('--accept-new-waivers', 'in CI, honour waivers that the change itself adds')
+    .addOption(newWaiversOption())
     .optionsGroup('Options:');
   addConfigOptions(addOutputOptions(program));
   addExamples(program, [

@@ -1,5 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { FORMATS, type Format } from '../report/formats.ts';
+import { MODES } from './terminal.ts';
+
+/** Describes the argument or option that picks a stored run. */
+export const WHICH_RUN = "a run's id or the start of it (default: the latest)";
 
 export interface ConfigFlags {
   config?: string;
@@ -62,6 +66,17 @@ export function choice(flags: string, description: string, values: readonly stri
 /** `--format text|json`, for commands whose result is not a review. */
 export function textOrJson(): Option {
   return choice('--format <format>', 'how to print the result', ['text', 'json']).default('text');
+}
+
+/** `--mode room|plain`. A command that has a `ci` mode says in `ci` what that does. */
+export function modeOption(ci?: string): Option {
+  const modes = MODES.filter((mode) => mode !== 'ci' || ci !== undefined);
+  const ways = `the room (the default on a terminal) or plain output${ci ? `; ci ${ci}` : ''}`;
+  return choice('--mode <mode>', ways, modes);
+}
+
+export function newWaiversOption(): Option {
+  return new Option('--accept-new-waivers', 'in CI, honour waivers that the change itself adds');
 }
 
 export function adrOption(): Option {

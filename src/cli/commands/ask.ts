@@ -1,7 +1,14 @@
 import type { Command } from 'commander';
 import { CouncilError, EXIT } from '../../common/errors.ts';
 import { concludeRun } from '../conclude.ts';
-import { addConfigOptions, addExamples, addOutputOptions, type ConfigFlags, choice } from '../options.ts';
+import {
+  addConfigOptions,
+  addExamples,
+  addOutputOptions,
+  type ConfigFlags,
+  modeOption,
+  WHICH_RUN,
+} from '../options.ts';
 import { checkOutputs, type OutputFlags } from '../output/result.ts';
 import { reopenCouncil } from '../reopen.ts';
 import { type Mode, modeOf } from '../terminal.ts';
@@ -16,9 +23,9 @@ interface AskFlags extends ConfigFlags, OutputFlags {
 export function define(command: Command): void {
   command
     .argument('<question...>', 'what the members and the chairman should look at')
-    .option('--run-id <run>', "a run's id or the start of it (default: the latest)")
+    .option('--run-id <run>', WHICH_RUN)
     .option('--finding <id>', 'the finding that the question is about')
-    .addOption(choice('--mode <mode>', 'default: room on a terminal', ['room', 'plain']));
+    .addOption(modeOption());
   addConfigOptions(addOutputOptions(command));
   addExamples(command, [
     'council ask "would a retry make this worse?"',

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { DEMO_REQUEST, openDemo } from '../../demo/chamber.ts';
 import { concludeRun } from '../conclude.ts';
-import { addConfigOptions, addExamples, addOutputOptions, choice } from '../options.ts';
+import { addConfigOptions, addExamples, addOutputOptions, modeOption } from '../options.ts';
 import { checkOutputs, type OutputFlags } from '../output/result.ts';
-import { MODES, type Mode, modeOf } from '../terminal.ts';
+import { type Mode, modeOf } from '../terminal.ts';
 import { visitRoom } from '../visit-room.ts';
 
 interface DemoFlags extends OutputFlags {
@@ -16,7 +16,7 @@ const READABLE_PACE_MS = 28;
 export function define(command: Command): void {
   command
     .option('--keep <folder>', 'make the sample repository here and keep its record, to try other commands on it')
-    .addOption(choice('--mode <mode>', 'default: room on a terminal', MODES));
+    .addOption(modeOption('is a gate that exits 1 on a fail'));
   addConfigOptions(addOutputOptions(command));
   addExamples(command, ['council demo', 'council demo --keep shop && cd shop && council show']);
   command.action((flags: DemoFlags) => playDemo(flags));

@@ -15,7 +15,7 @@ import { printProgress } from '../../report/progress.ts';
 import { renderReport } from '../../report/render.ts';
 import { resultOf } from '../../report/result/result.ts';
 import { confirm } from '../confirm.ts';
-import { addConfigOptions, addExamples, type ConfigFlags, collect, textOrJson } from '../options.ts';
+import { addConfigOptions, addExamples, type ConfigFlags, collect, textOrJson, WHICH_RUN } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
 import { exitCodeOf } from '../output/result.ts';
 import { chamberOf } from '../reopen.ts';
@@ -29,7 +29,7 @@ interface FixFlags extends ConfigFlags, FormatFlag {
 
 export function define(command: Command): void {
   command
-    .argument('[run]', "a run's id or the start of it (default: the latest)")
+    .argument('[run]', WHICH_RUN)
     .option('--finding <id>', 'fix this one; repeats (default: the accepted ones, or else all that count)', collect)
     .option('--builder <seat>', 'who edits the files (default: claude)')
     .addOption(new Option('--apply', 'bring the patch that is waiting into your files').conflicts('discard'))

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { oneLine } from '../../common/text.ts';
 import { findPlace } from '../../config/place.ts';
 import { resultOf } from '../../report/result/result.ts';
-import { addConfigOptions, addExamples, adrOption, choice, textOrJson } from '../options.ts';
+import { addConfigOptions, addExamples, adrOption, choice, textOrJson, WHICH_RUN } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
 import { triageStored } from '../triage-stored.ts';
 
@@ -14,7 +14,7 @@ interface Flags extends FormatFlag {
 
 export function define(command: Command): void {
   addConfigOptions(command)
-    .argument('[run]', "a run's id or the start of it (default: the latest)")
+    .argument('[run]', WHICH_RUN)
     .addOption(choice('--outcome <outcome>', 'your outcome', ['pass', 'fail']).makeOptionMandatory())
     .requiredOption('--reason <text>', 'why; it goes into the audit chain')
     .addOption(adrOption())

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { addConfigOptions, addExamples, choice, textOrJson } from '../options.ts';
+import { addConfigOptions, addExamples, choice, modeOption, textOrJson } from '../options.ts';
 import { run } from './phase/run.ts';
 import { begin, close, init, resume, status, submit } from './phase/steps.ts';
 
@@ -7,7 +7,7 @@ export function define(command: Command): void {
   const step = (name: string, summary: string, examples: string[]): Command => {
     const sub = addConfigOptions(command.command(name).description(summary));
     if (name !== 'init')
-      sub.option('--run-id <id>', "a run's id or the start of it (default: this checkout's active run)");
+      sub.option('--run-id <run>', "a run's id or the start of it (default: this checkout's active run)");
     if (name !== 'run') sub.addOption(textOrJson());
     return addExamples(
       sub,
@@ -47,7 +47,7 @@ export function define(command: Command): void {
     .action(close);
   addCharter(step('run', 'have a builder seat work through the phases in its own worktree', ['', '--plan PLAN.md']))
     .addOption(new Option('--plan <file>', 'start a run of this plan first, as init does').conflicts('runId'))
-    .addOption(choice('--mode <mode>', 'default: room on a terminal', ['room', 'plain']))
+    .addOption(modeOption())
     .addOption(choice('--format <format>', 'how to print the result (default: text)', ['text', 'json']))
     .action(run);
   addExamples(addConfigOptions(command), [

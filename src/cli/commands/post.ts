@@ -3,12 +3,12 @@ import { findPlace } from '../../config/place.ts';
 import { readRun } from '../../engine/store/store.ts';
 import type { PostResult } from '../../github/post.ts';
 import type { PullFlags } from '../../github/pull.ts';
-import { addConfigOptions, addExamples, textOrJson, wholeNumber } from '../options.ts';
+import { addConfigOptions, addExamples, textOrJson, WHICH_RUN, wholeNumber } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
 
 export function define(command: Command): void {
   command
-    .argument('[run]', "a run's id or the start of it (default: the latest)")
+    .argument('[run]', WHICH_RUN)
     .option('--pr <number>', "the pull request (default: the workflow's, or the reviewed commit's)", wholeNumber)
     .option('--repo <owner/name>', 'its repository (default: GITHUB_REPOSITORY, or the remote)')
     .addOption(textOrJson())

@@ -3,7 +3,15 @@ import { CouncilError } from '../../common/errors.ts';
 import { findPlace } from '../../config/place.ts';
 import { readRun } from '../../engine/store/store.ts';
 import { concludeRun } from '../conclude.ts';
-import { addConfigOptions, addExamples, addOutputOptions, type ConfigFlags, choice, wholeNumber } from '../options.ts';
+import {
+  addConfigOptions,
+  addExamples,
+  addOutputOptions,
+  type ConfigFlags,
+  modeOption,
+  WHICH_RUN,
+  wholeNumber,
+} from '../options.ts';
 import { checkOutputs, type OutputFlags } from '../output/result.ts';
 import { reopenCouncil } from '../reopen.ts';
 import { type Mode, modeOf } from '../terminal.ts';
@@ -16,8 +24,8 @@ interface ResumeFlags extends ConfigFlags, OutputFlags {
 
 export function define(command: Command): void {
   command
-    .argument('[run]', "a run's id or the start of it (default: the latest)")
-    .addOption(choice('--mode <mode>', 'default: room on a terminal', ['room', 'plain']))
+    .argument('[run]', WHICH_RUN)
+    .addOption(modeOption())
     .option('--max-tokens <number>', 'start no further turn once the whole run has used this many', wholeNumber);
   addConfigOptions(addOutputOptions(command));
   addExamples(command, ['council resume', 'council resume --format json']);

@@ -2,12 +2,12 @@ import type { Command } from 'commander';
 import { findPlace } from '../../config/place.ts';
 import { readRun } from '../../engine/store/store.ts';
 import { findWorkflow } from '../../record/runs.ts';
-import { addConfigOptions, addExamples, addOutputOptions } from '../options.ts';
+import { addConfigOptions, addExamples, addOutputOptions, WHICH_RUN } from '../options.ts';
 import { checkOutputs, type OutputFlags, printResult } from '../output/result.ts';
 
 export function define(command: Command): void {
   addConfigOptions(addOutputOptions(command))
-    .argument('[run]', "a run's id or the start of it (default: the latest)")
+    .argument('[run]', WHICH_RUN)
     .action(async (id: string | undefined, flags: OutputFlags) => {
       checkOutputs(flags);
       const place = await findPlace();

@@ -10,13 +10,14 @@ import {
   addOutputOptions,
   addSubjectOptions,
   type ConfigFlags,
-  choice,
+  modeOption,
+  newWaiversOption,
   type SubjectFlags,
 } from '../options.ts';
 import { outputFiles } from '../output/files.ts';
 import { checkOutputs, findPlaceFor, type OutputFlags } from '../output/result.ts';
 import { selectionOf, subjectSettings } from '../selection.ts';
-import { MODES, type Mode, modeOf } from '../terminal.ts';
+import { type Mode, modeOf } from '../terminal.ts';
 import { visitReview } from '../visit-room.ts';
 
 interface VerifyFlags extends ConfigFlags, SubjectFlags, OutputFlags {
@@ -37,9 +38,9 @@ export function define(command: Command): void {
     .option('--task <id>', 'the same task and stage again is its next iteration, 3 at most')
     .option('--stage <name>', 'such as spec, plan or code (default: review)')
     .option('--floor-only', 'run the floor checks and ask no model')
-    .addOption(choice('--mode <mode>', 'default: room on a terminal', MODES))
     .option('--override <reason>', 'let this exact subject pass, with the reason on record')
-    .option('--accept-new-waivers', 'in CI, honour waivers that the change itself adds');
+    .addOption(modeOption("counts only the base's waivers"))
+    .addOption(newWaiversOption());
   addConfigOptions(addOutputOptions(command, 'jsonl'));
   addExamples(command, [
     'council verify --author claude:opus                  the branch; exit 1 if blocked, 3 if inconclusive',

@@ -4,7 +4,7 @@ import { findPlace, type Place } from '../../config/place.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import { requireReason } from '../../engine/triage/apply.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
-import { addConfigOptions, addExamples, adrOption, findingId, textOrJson } from '../options.ts';
+import { addConfigOptions, addExamples, adrOption, findingId, textOrJson, WHICH_RUN } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
 import { triageStored } from '../triage-stored.ts';
 import { type Grounds, type Waived, waiveFromResult } from './waive/from.ts';
@@ -20,7 +20,7 @@ export function define(command: Command): void {
   addConfigOptions(command)
     .argument('<finding...>', 'findings by number, such as F1')
     .requiredOption('--reason <text>', 'why; it goes into the waiver and the audit chain')
-    .option('--run-id <run>', "a run's id or the start of it (default: the latest)")
+    .option('--run-id <run>', WHICH_RUN)
     .addOption(
       new Option('--from <file>', 'a JSON result, such as one from CI (- is standard input)').conflicts('runId'),
     )

@@ -12,7 +12,7 @@ import type { PairState } from '../../../pair/state.ts';
 import { readPair } from '../../../pair/store.ts';
 import { disarm } from '../../../report/inert.ts';
 import { pairLines, progressLines } from '../../../report/pair.ts';
-import { addConfigOptions, addExamples, type ConfigFlags, choice, wholeNumber } from '../../options.ts';
+import { addConfigOptions, addExamples, type ConfigFlags, choice, modeOption, wholeNumber } from '../../options.ts';
 import { print } from '../../output/print.ts';
 import { openPairRoom } from '../../room.ts';
 import { type Mode, modeOf } from '../../terminal.ts';
@@ -28,7 +28,7 @@ interface DriveFlags extends ConfigFlags {
 export function defineDriving(pair: Command): void {
   const add = (name: string, summary: string, examples: string[]): Command =>
     addExamples(addConfigOptions(pair.command(name).description(summary)), examples)
-      .addOption(choice('--mode <mode>', 'default: room on a terminal', ['room', 'plain']))
+      .addOption(modeOption())
       .addOption(choice('--format <format>', 'how to print the result (default: text)', ['text', 'json']));
 
   addSeatOptions(

@@ -15,7 +15,7 @@ export function addStep(pair: Command, name: string, summary: string, examples: 
   const command = pair
     .command(name)
     .description(summary)
-    .option('--run-id <id>', "a pair's id or the start of it (default: the latest)")
+    .option('--run-id <run>', "a pair's id or the start of it (default: the latest)")
     .addOption(textOrJson());
   return addExamples(
     addConfigOptions(command),

@@ -12,12 +12,13 @@ import {
   addSubjectOptions,
   adrOption,
   type ConfigFlags,
-  choice,
+  modeOption,
+  newWaiversOption,
   type SubjectFlags,
 } from '../../options.ts';
 import { checkOutputs, findPlaceFor, type OutputFlags } from '../../output/result.ts';
 import { selectionOf, subjectSettings } from '../../selection.ts';
-import { MODES, type Mode, modeOf } from '../../terminal.ts';
+import { type Mode, modeOf } from '../../terminal.ts';
 import { visitReview } from '../../visit-room.ts';
 
 interface Flags extends ConfigFlags, SubjectFlags, OutputFlags {
@@ -34,14 +35,14 @@ interface Flags extends ConfigFlags, SubjectFlags, OutputFlags {
 export function defineCheck(command: Command): void {
   command
     .description('review a change with as many seats as its tier asks for')
-    .addOption(choice('--mode <mode>', 'default: room on a terminal; in ci an outage is inconclusive', MODES))
+    .addOption(modeOption('makes an outage inconclusive'))
     .option('--p0', 'treat the change as tier L2, whatever its size')
     .option('--both', 'ask the primary and the peer, whatever the tier')
     .option('--primary <seat>', 'the seat with the veto, as NAME or NAME:MODEL (default: claude)')
     .option('--peer <seat>', 'the seat that blocks only with proof (default: codex)')
     .option('--override <reason>', 'let this exact change pass; audited')
     .addOption(adrOption())
-    .option('--accept-new-waivers', 'in ci, count waivers that come with the change');
+    .addOption(newWaiversOption());
   addSubjectOptions(addOutputOptions(command)).action(check);
   addExamples(command, [
     'council rail check --staged',
