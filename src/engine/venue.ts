@@ -42,6 +42,12 @@ export async function openVenue({ bench, world = realWorld, deferSeats, ...optio
   return { place: options.place, project, bench: closedAtShutdown(seats), world, revision: options.revision };
 }
 
+/** The venue of a stored run that goes on: the rules of its revision, and its `--config` file unless another is named. */
+export function reopenVenue({ source }: Rules, options: Omit<VenueOptions, 'revision'>): Promise<Venue> {
+  const configFile = options.configFile ?? source?.configFile ?? undefined;
+  return openVenue({ ...options, configFile, revision: source?.revision });
+}
+
 /**
  * The rules that any run takes from its venue. A council or workflow sets what is its own on top.
  * Rules are stored and shown to seats, so their commands are masked: `commandsToRun` gives the real ones.

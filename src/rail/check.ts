@@ -4,7 +4,7 @@ import { Desk } from '../engine/desk.ts';
 import { openReview, type ReviewPlan } from '../engine/review.ts';
 import type { RunState } from '../engine/state.ts';
 import { reopenRun } from '../engine/store/store.ts';
-import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
+import { openVenue, reopenVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
 import { freezeSubject } from '../subject/freeze.ts';
 import type { Selection } from '../subject/subject.ts';
 import { resolveGateTarget } from '../subject/target.ts';
@@ -32,8 +32,7 @@ export async function resumeRail(
   { id, rules }: RunState,
   options: Omit<VenueOptions, 'revision'>,
 ): Promise<RailSession> {
-  const configFile = options.configFile ?? rules.source?.configFile ?? undefined;
-  const venue = await openVenue({ ...options, configFile, revision: rules.source?.revision });
+  const venue = await reopenVenue(rules, options);
   const procedure = await railProcedure(venue);
   const session = new RailSession(await reopenRun(id, venue), { venue, desk: new Desk(venue.place), procedure });
   await refreshTerms(session.run, venue.place);

@@ -7,7 +7,7 @@ import { ReviewSession } from '../engine/review-session.ts';
 import type { Session } from '../engine/session.ts';
 import type { RunState } from '../engine/state.ts';
 import { reopenRun, type StoredRun } from '../engine/store/store.ts';
-import { openVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
+import { openVenue, reopenVenue, type Venue, type VenueOptions } from '../engine/venue.ts';
 import { carryFindings, citationsIn } from '../findings/carry.ts';
 import { createMaskedChecker } from '../findings/evidence/masked-checker.ts';
 import type { Evidence, Finding } from '../findings/finding.ts';
@@ -57,9 +57,7 @@ export async function startVerification(target: Target, given: VerifyOptions, ve
 
 /** Asks again for what a stored verification lacks, with the seats that it had. */
 export async function resumeVerification(state: RunState, options: Omit<VenueOptions, 'revision'>): Promise<Session> {
-  const { source } = state.rules;
-  const configFile = options.configFile ?? source?.configFile ?? undefined;
-  const venue = await openVenue({ ...options, configFile, revision: source?.revision });
+  const venue = await reopenVenue(state.rules, options);
   const { task, stage, iteration } = openingOf(state);
   const series = task && stage && iteration && !isIteration(state) ? await holdSeries(venue.place, task, stage) : null;
   const session = await sit(state.subject, series, venue, () => reopenRun(state.id, venue));

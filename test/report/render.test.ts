@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { marked } from 'marked';
 import stringWidth from 'string-width';
 import { describe, expect, test, vi } from 'vitest';
-import { realWorld } from '../../src/common/world.ts';
 import { Run } from '../../src/engine/run.ts';
 import { parseWaivers } from '../../src/findings/waivers/file.ts';
 import { applyWaivers } from '../../src/findings/waivers/waivers.ts';
@@ -15,7 +14,7 @@ import { lookOf } from '../../src/report/paint.ts';
 import { printProgress } from '../../src/report/progress.ts';
 import { renderReport } from '../../src/report/render.ts';
 import { failure } from '../../src/seats/failure.ts';
-import { changedRepo, EXPIRY, INJECTION, play, startOf } from '../support/reviewed.ts';
+import { begun, changedRepo, EXPIRY, INJECTION, play } from '../support/reviewed.ts';
 
 const HOSTILE = [
   '\u001b]0;title\u0007\u001b[2J\u009b31m\u202e',
@@ -32,12 +31,8 @@ const SYNTHESIS = {
 
 const change = await changedRepo();
 
-async function begun(start, source = change) {
-  return new Run([{ type: 'started', run: 'abc', at: Date.now(), ...(await startOf(source, start)) }], realWorld);
-}
-
 async function played({ start, source = change, ...script } = {}) {
-  const run = await begun(start, source);
+  const run = await begun(source, start);
   play(run, source, script);
   return run;
 }
@@ -62,7 +57,7 @@ describe('JSON', () => {
   });
 
   test("puts a workflow's facts at the top, where they cannot replace its outcome", async () => {
-    const run = await begun({ kind: 'rail', rules: { preset: null, route: null } });
+    const run = await begun(change, { kind: 'rail', rules: { preset: null, route: null } });
     const facts = { tier: 'L2', case: 'B', verdict: 'BLOCK', outcome: 'pass' };
     run.emit({ type: 'decided', decision: { outcome: 'fail', reasons: ['The peer blocks'], card: null, facts } });
     run.emit({ type: 'ended', how: 'finished' });
@@ -105,7 +100,7 @@ describe.each(['text', 'markdown'])('%s', (format) => {
     );
     expect(report).not.toMatch(/Buy|grade A|Findings/);
     expect(json(await played({ gemini: QUOTA, codex: QUOTA })).coverage.reviewed).toEqual([]);
-    expect(flat(await begun(), format)).toMatch(/INCONCLUSIVE.*council resume abc/);
+    expect(flat(await begun(change), format)).toMatch(/INCONCLUSIVE.*council resume abc/);
   });
 
   test('leads a web preset with its verdict, the date and who could search', async () => {
@@ -170,7 +165,7 @@ describe('hostile text', () => {
       detail: HOSTILE,
       fix: HOSTILE,
     };
-    const run = await begun({ request: HOSTILE, rules: { ci: true } }, source);
+    const run = await begun(source, { request: HOSTILE, rules: { ci: true } });
     let progress = '';
     const stop = printProgress(run, { write: (text) => (progress += text) });
     play(run, source, {
@@ -232,13 +227,13 @@ describe('hostile text', () => {
 
 test('progress gives a line for a turn, and a bar for many shards', async () => {
   const lines = [];
-  const run = await begun();
+  const run = await begun(change);
   const stop = printProgress(run, { write: (text) => lines.push(text) });
   play(run, change, { gemini: QUOTA });
   stop();
   expect(lines.join('')).toMatch(/^code-review.*\nOpinions\n.*✗ Gemini · quota.*\n.*✓ Codex.*2 findings\n$/);
 
-  const sharded = await begun({ shards: Array(100).fill({ parts: [] }) });
+  const sharded = await begun(change, { shards: Array(100).fill({ parts: [] }) });
   const bars = [];
   sharded.emit({ type: 'seated', participants: run.state.participants.slice(0, 1) });
   const stopBars = printProgress(sharded, { write: (text) => bars.push(text) });

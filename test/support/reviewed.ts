@@ -1,6 +1,7 @@
 // A stored review of a real change, with the seats' answers given as data. Evidence, scores and gate are the real rules'.
 import { realWorld } from '../../src/common/world.ts';
 import { decideCouncil } from '../../src/council/gate.ts';
+import { Run } from '../../src/engine/run.ts';
 import { startRun } from '../../src/engine/store/store.ts';
 import { createChecker } from '../../src/findings/evidence/checker.ts';
 import { addClaims } from '../../src/findings/merge.ts';
@@ -79,6 +80,11 @@ export async function startOf({ project, subject }, { preset = 'code-review', ru
     scripted: false,
     ...start,
   };
+}
+
+/** A run that has just started, and is not stored. */
+export async function begun(change, start) {
+  return new Run([{ type: 'started', run: 'abc', at: Date.now(), ...(await startOf(change, start)) }], realWorld);
 }
 
 /** Starts a run, plays it to its end and closes it, unless `open`. */

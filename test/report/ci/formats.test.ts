@@ -3,34 +3,28 @@ import fc from 'fast-check';
 import { marked } from 'marked';
 import { SaxesParser } from 'saxes';
 import { describe, expect, test } from 'vitest';
-import { realWorld } from '../../../src/common/world.ts';
-import { Run } from '../../../src/engine/run.ts';
 import { renderAnnotations } from '../../../src/report/ci/annotations.ts';
 import { renderJUnit } from '../../../src/report/ci/junit.ts';
 import { renderMarkdown } from '../../../src/report/markdown/render.ts';
 import { renderReport } from '../../../src/report/render.ts';
 import { resultOf } from '../../../src/report/result/result.ts';
 import { failure } from '../../../src/seats/failure.ts';
-import { changedRepo, EXPIRY, INJECTION, play, startOf } from '../../support/reviewed.ts';
+import { begun, changedRepo, EXPIRY, INJECTION, play } from '../../support/reviewed.ts';
 
 const HOSTILE = '\u001b[2J\0\ud800\uffff ]]> </failure> "{0}" 50%0A\n::error::x ##[error]x [a](b) <img src=x> @octocat';
 const ODD_PATH = 'src/é [1], a:b#%.js';
 const QUOTA = failure('quota', 'the limit is reached');
 const change = await changedRepo({ [ODD_PATH]: 'export const odd = eval(input);\n' });
 
-async function begun(start) {
-  return new Run([{ type: 'started', run: 'abc', at: Date.now(), ...(await startOf(change, start)) }], realWorld);
-}
-
 async function played(script, ...events) {
-  const run = await begun();
+  const run = await begun(change);
   play(run, change, script);
   for (const event of events) run.emit(event);
   return run;
 }
 
 async function workflow(outcome) {
-  const run = await begun({ kind: 'rail', rules: { preset: null, route: null } });
+  const run = await begun(change, { kind: 'rail', rules: { preset: null, route: null } });
   run.emit({ type: 'decided', decision: { outcome, reasons: ['The reason'], card: null, facts: {} } });
   run.emit({ type: 'ended', how: 'finished' });
   return run;
@@ -42,7 +36,7 @@ const runs = {
   clean: await played({ gemini: [], codex: [] }),
   hostile: await played({ gemini: [{ ...INJECTION, ...odd, title: HOSTILE, detail: HOSTILE, dimension: HOSTILE }] }),
   unanswered: await played({ gemini: QUOTA, codex: [] }),
-  unfinished: await begun(),
+  unfinished: await begun(change),
   'inconclusive workflow': await workflow('inconclusive'),
   'failed workflow': await workflow('fail'),
 };
