@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { marked } from 'marked';
 import stringWidth from 'string-width';
 import { describe, expect, test, vi } from 'vitest';
-import { Run } from '../../src/engine/run.ts';
 import { parseWaivers } from '../../src/findings/waivers/file.ts';
 import { applyWaivers } from '../../src/findings/waivers/waivers.ts';
 import { renderFixBrief } from '../../src/report/brief.ts';
@@ -127,7 +126,11 @@ describe.each(['text', 'markdown'])('%s', (format) => {
   test('in CI prints a waiver that dismisses the blocking finding when pasted', async () => {
     const run = await played({ start: { rules: { ci: true } } });
     const [pasted] = /^# F1\n- id:.*\n( {2}.*\n)+/m.exec(renderReport(format, run, { width: 40 }));
-    const findings = applyWaivers(run.state.findings, parseWaivers(pasted), change.subject);
+    const findings = applyWaivers(
+      run.state.findings,
+      parseWaivers(pasted.replace('SAY WHY', 'The id is a number')),
+      change.subject,
+    );
     expect(findings.map(({ status }) => status)).toEqual(['waived', 'standing', 'unverified']);
     expect(flat(await played(), format)).not.toContain('- id:');
   });
