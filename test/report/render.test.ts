@@ -99,7 +99,10 @@ describe.each(['text', 'markdown'])('%s', (format) => {
     );
     expect(report).not.toMatch(/Buy|grade A|Findings/);
     expect(json(await played({ gemini: QUOTA, codex: QUOTA })).coverage.reviewed).toEqual([]);
-    expect(flat(await begun(change), format)).toMatch(/INCONCLUSIVE.*council resume abc/);
+    const unfinished = await begun(change);
+    expect(flat(unfinished, format)).toMatch(/INCONCLUSIVE.*still at work/);
+    unfinished.emit({ type: 'ended', how: 'interrupted' });
+    expect(flat(unfinished, format)).toMatch(/INCONCLUSIVE.*council resume abc/);
   });
 
   test('leads a web preset with its verdict, the date and who could search', async () => {
