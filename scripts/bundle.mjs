@@ -36,7 +36,7 @@ const { output } = await build({
   },
 });
 const modules = output.flatMap((chunk) => chunk.moduleIds.map((id) => id.replaceAll('\\', '/')));
-// Using `z.core` or `z.coerce` as a value keeps all of zod, whose translations would slow every start.
+// Using `z.core` as a value keeps all of zod, whose translations would slow every start.
 const kept = output.flatMap((chunk) =>
   Object.entries(chunk.modules).filter(([, { renderedLength }]) => renderedLength > 0),
 );
