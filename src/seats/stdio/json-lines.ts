@@ -69,7 +69,7 @@ export function startJsonLines({ program, args, cwd, env, onMessage, onNoise }: 
 
   return {
     send(message) {
-      if (!stopping) child.stdin.write(`${JSON.stringify(message)}\n`);
+      if (!stopping) child.stdin.write(lineOf(message));
     },
     ended,
     stop: () => end(failure('stopped', `${program.label} was stopped`)),
@@ -85,4 +85,9 @@ function explainExit(program: Program, exit: Exit, stderr: string): Failure {
   if (exit.signal) return failure('crashed', `${program.label} was ended by ${exit.signal}`);
   const lastWords = oneLine(stderr.replace(/^\s+at .*$/gm, '')).slice(-DETAIL_LENGTH + 50);
   return explain(program, `${program.label} exited with code ${exit.code}${lastWords && `: ${lastWords}`}`);
+}
+
+/** An agent that reads with Node 24's readline would end the line at U+2028 or U+2029 too. */
+function lineOf(message: unknown): string {
+  return `${JSON.stringify(message).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')}\n`;
 }
