@@ -30,7 +30,8 @@ const { output } = await build({
   output: {
     dir: 'dist',
     format: 'esm',
-    minify: true,
+    // One character beyond ASCII would double the size of a chunk in memory, and slow its parsing.
+    minify: { compress: true, mangle: true, codegen: { removeWhitespace: true, asciiOnly: true } },
     strictExecutionOrder: true,
     codeSplitting: { includeDependenciesRecursively: false, groups: [sharedChunks()] },
   },

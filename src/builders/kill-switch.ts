@@ -5,7 +5,7 @@ import { type AuditRecord, appendAudit } from '../record/audit/audit.ts';
 import type { AuditContext } from './worktree.ts';
 
 const KILL_SWITCHES = ['COUNCIL_BUILDER_WRITE_DISABLE', 'COUNCIL_RAIL_DISABLE'] as const;
-const ACTION = 'kill_switch';
+export const KILL_SWITCH_ACTION = 'kill_switch';
 const LIMIT_HOURS = 24;
 /** A switch that went unused for this long was turned off, and its next use counts afresh. */
 const REST_MS = 7 * 24 * HOUR_MS;
@@ -27,14 +27,14 @@ export async function useKillSwitch(name: KillSwitch, { place, world, run }: Aud
   if (reason === '') {
     throw new CouncilError(`${name} is set without a reason.`, `Say why in COUNCIL_DISABLE_REASON, or unset ${name}.`);
   }
-  await appendAudit(place, { action: ACTION, run, switch: name, reason }, world);
+  await appendAudit(place, { action: KILL_SWITCH_ACTION, run, switch: name, reason }, world);
   return reason;
 }
 
 /** Switches in use for more than 24 hours: up to their latest use, or up to now while they are still set. */
 export function findOverdueSwitches(records: AuditRecord[], now: number): OverdueSwitch[] {
   return KILL_SWITCHES.flatMap((name) => {
-    const uses = records.filter((record) => record.action === ACTION && record.switch === name);
+    const uses = records.filter((record) => record.action === KILL_SWITCH_ACTION && record.switch === name);
     const latest = uses.at(-1);
     if (!latest) return [];
     const until = isOn(name) ? now : Date.parse(latest.at);

@@ -1,12 +1,12 @@
-import { findOverdueSwitches } from '../builders/kill-switch.ts';
+import { findOverdueSwitches, KILL_SWITCH_ACTION } from '../builders/kill-switch.ts';
 import { realWorld } from '../common/world.ts';
 import type { Place } from '../config/place.ts';
-import { readAudit } from '../record/audit/audit.ts';
+import { readAction } from '../record/audit/audit.ts';
 import type { Health } from '../seats/doctor/health.ts';
 
 /** A warning for each kill switch that has been in use too long. A broken chain is for `audit verify` to report. */
 export async function overdueSwitches(place: Place): Promise<Health[]> {
-  const records = await readAudit(place).catch(() => []);
+  const records = await readAction(place, KILL_SWITCH_ACTION).catch(() => []);
   return findOverdueSwitches(records, realWorld.now()).map(({ name, hours, reason }) => ({
     name: 'kill switch',
     status: 'warning',

@@ -54,7 +54,7 @@ export class Anteroom {
     }
   }
 
-  /** All that a council does before its first question: the workspace, the plan and the members' conversations. */
+  /** All that a council does before its first question: the workspace, the plan and everyone's conversations. */
   async #rehearse(matter: Matter): Promise<void> {
     const [{ readingTerms }, workspace, { participants }] = await Promise.all([
       import('../engine/sitting.ts'),
@@ -62,8 +62,8 @@ export class Anteroom {
       planCouncil(matter, { fresh: true }, this.#venue),
     ]);
     const procedure = councilProcedure(matter.preset);
-    for (const member of participants.filter(({ role }) => role === 'member')) {
-      this.spares.prime(member, readingTerms(procedure.formOf(member), this.#venue.bench.seat(member.seat), workspace));
+    for (const one of participants) {
+      this.spares.prime(one, readingTerms(procedure.formOf(one), this.#venue.bench.seat(one.seat), workspace));
     }
   }
 

@@ -11,12 +11,12 @@ export async function measure() {
 }
 
 function speedRows() {
-  const [small, large] = [1000, 10_000].map(timeReview);
+  const [{ ms: small, cpu }, { ms: large }] = [1000, 10_000].map(timeReview);
   return [
     {
       what: 'check and merge 1,000 findings over 500 files, cold',
       value: `${small.toFixed(0)} ms`,
-      baseline: 'none',
+      baseline: `${cpu.toFixed(0)} ms of CPU on all threads`,
       target: '300 ms',
       met: small <= 300,
     },
@@ -30,7 +30,7 @@ function speedRows() {
   ];
 }
 
-/** CPU milliseconds for two seats that raise the same issues, with line numbers that are off. */
+/** The time for two seats that raise the same issues, with line numbers that are off. */
 function timeReview(total) {
   const paths = Array.from({ length: 500 }, (_, file) => `src/part${file}/index.ts`);
   const call = (index) => `handle${index}(request.body, options);`;
@@ -49,13 +49,15 @@ function timeReview(total) {
       }),
     );
   const opinions = { first: claims('Unvalidated'), second: claims('Nothing validates') };
-  const start = process.cpuUsage();
+  globalThis.gc();
+  const [began, start] = [performance.now(), process.cpuUsage()];
   const findings = review.raise(opinions);
+  const ms = performance.now() - began;
   const { user, system } = process.cpuUsage(start);
   if (findings.length !== total / 2 || findings.some(({ status }) => status !== 'standing')) {
     throw new Error(`Expected ${total / 2} standing findings, and got ${findings.length}.`);
   }
-  return (user + system) / 1000;
+  return { ms, cpu: (user + system) / 1000 };
 }
 
 function qualityRow(path) {

@@ -50,6 +50,12 @@ export async function readAudit(place: Place): Promise<AuditRecord[]> {
   return records.map(recordOf);
 }
 
+/** The records of one action. A chain with none is not verified, since nothing is taken from it. */
+export async function readAction(place: Place, action: string): Promise<AuditRecord[]> {
+  if (!readText(chainPaths(place).chain, 'latin1')?.includes(JSON.stringify(action))) return [];
+  return (await readAudit(place)).filter((record) => record.action === action);
+}
+
 /** A new head over an existing chain would hide a cut tail, so only an empty chain gets one. */
 function trustedHead(place: Place, key: string): Head {
   const head = readHead(place, key);
