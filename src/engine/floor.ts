@@ -1,9 +1,9 @@
 import { addFloorHits } from '../findings/floor-findings.ts';
 import { loadWaivers, type Waiver } from '../findings/waivers/waivers.ts';
 import { seatKeyNames } from '../subject/floor/environment.ts';
-import { maskSecrets } from '../subject/secrets/scan.ts';
 import type { FloorCheck } from '../subject/subject.ts';
 import { changedFindings } from './changed-findings.ts';
+import { nameCommands } from './command-names.ts';
 import type { Rules, RunStart } from './events.ts';
 import type { Run } from './run.ts';
 import type { Venue } from './venue.ts';
@@ -45,18 +45,15 @@ export async function commandsToRun(
   { setup, doneWhen }: Rules,
   venue: Venue,
 ): Promise<{ setup: string | null; commands: string[] }> {
+  const { config } = venue.project;
   return {
-    setup: setup && (await unmasked(setup, venue)),
-    commands: await Promise.all(doneWhen.map((stored) => unmasked(stored, venue))),
+    setup: setup && (await unmasked(setup, config.setup ? [config.setup] : [], venue)),
+    commands: await Promise.all(doneWhen.map((stored) => unmasked(stored, config.done_when, venue))),
   };
 }
 
-async function unmasked(stored: string, { project }: Venue): Promise<string> {
-  const { setup, done_when } = project.config;
-  for (const command of [...done_when, ...(setup ? [setup] : [])]) {
-    if (command === stored || (await maskSecrets(command)) !== stored) continue;
-    project.requireTrust({ commands: true });
-    return command;
-  }
-  return stored;
+async function unmasked(stored: string, configured: string[], { project }: Venue): Promise<string> {
+  const command = configured[(await nameCommands(configured)).indexOf(stored)] ?? stored;
+  if (command !== stored) project.requireTrust({ commands: true });
+  return command;
 }

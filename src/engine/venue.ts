@@ -8,6 +8,7 @@ import { onShutdown } from '../process/shutdown.ts';
 import type { Bench } from '../seats/seat.ts';
 import { maskSecrets } from '../subject/secrets/scan.ts';
 import type { Subject } from '../subject/subject.ts';
+import { nameCommands } from './command-names.ts';
 import type { Rules } from './events.ts';
 import { trustedBench } from './trusted-bench.ts';
 
@@ -75,7 +76,7 @@ export async function baseRules(
     lang: config.lang,
     guidelines: await Promise.all(guidelines.map(async ({ path, text }) => ({ path, text: await maskSecrets(text) }))),
     setup: config.setup && (await maskSecrets(config.setup)),
-    doneWhen: await Promise.all(doneWhen.map((command) => maskSecrets(command))),
+    doneWhen: await nameCommands(doneWhen),
     source: { configFile: project.configFile, revision },
   };
 }

@@ -198,3 +198,12 @@ test('the mask is explained to a seat, a secret in its answer is masked, and wha
   expect(record).not.toContain(said);
   expect(renderReport('text', session.run)).toMatch(/docs\/run\.sh.*excluded|excluded.*docs\/run\.sh/);
 });
+
+test('two commands that differ only in their secrets both run', async () => {
+  const [good, bad] = ['A1b2C3d4E5', 'Z9y8X7w6V5'].map((part) => `ghp_${part.repeat(4).slice(0, 36)}`);
+  const done_when = [good, bad].map((token) => `test ${good} = ${token}`);
+  const { state } = await holdCouncil(clean, { flags: { done_when } });
+  expect(state.checks.slice(-2).map((check) => check.state)).toEqual(['passed', 'failed']);
+  expect(JSON.stringify(state)).not.toContain('ghp_A1b2');
+  expect(state.decision.outcome).toBe('fail');
+});
