@@ -6,6 +6,7 @@ import { root } from './install.mjs';
 const ENTRY = 'src/cli/main.ts';
 const ROOTS = {
   program: ['src/cli/program.ts'],
+  start: ['src/cli/start-screen.ts', 'src/engine/decision.ts', 'src/common/severity.ts'],
   record: ['src/config/place.ts', 'src/record/runs.ts', 'src/engine/store/store.ts'],
   review: [
     'src/engine/venue.ts',
@@ -21,7 +22,6 @@ const ROOTS = {
     'src/cli/conclude.ts',
     'src/cli/selection.ts',
     'src/cli/visit-room.ts',
-    'src/seats/catalogue.ts',
   ],
   seats: ['src/seats/bench.ts', 'src/engine/sitting.ts'],
   report: ['src/report/render.ts'],

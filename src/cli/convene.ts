@@ -4,6 +4,7 @@ import type { Config } from '../config/config.ts';
 import { parseSeatRef } from '../config/values.ts';
 import { type Chamber, openChamber } from '../council/chamber.ts';
 import { howToAddASeat } from '../seats/catalogue.ts';
+import type { Selection } from '../subject/subject.ts';
 import { COMMAND_GROUPS } from './command-table.ts';
 import { concludeRun } from './conclude.ts';
 import type { ConfigFlags, SubjectFlags } from './options.ts';
@@ -12,7 +13,7 @@ import { selectionOf, subjectSettings } from './selection.ts';
 import { type Mode, modeOf } from './terminal.ts';
 import { visitRoom } from './visit-room.ts';
 
-interface CouncilFlags extends ConfigFlags, SubjectFlags, OutputFlags {
+export interface CouncilFlags extends ConfigFlags, SubjectFlags, OutputFlags {
   mode?: Mode;
   preset?: string;
   members?: string;
@@ -42,21 +43,11 @@ export async function convene(request: string, flags: CouncilFlags): Promise<voi
   refuseMistypedCommand(request);
   if (flags.override?.trim() === '')
     throw new CouncilError('--override needs a reason.', 'Say why this subject may pass.');
-  checkOutputs(flags);
   const mode = modeOf(flags);
   const ci = mode === 'ci';
-  const [place, selection] = await Promise.all([findPlaceFor(flags), selectionOf(flags, ci ? 'ignore' : 'read')]);
-  const { config: configFile, trust, fresh, acceptNewWaivers, preset = null } = flags;
-  const chamber = await openChamber({
-    place,
-    selection,
-    ci,
-    configFile,
-    trust,
-    fresh,
-    acceptNewWaivers,
-    flags: settingsOf(flags),
-  });
+  const { preset = null } = flags;
+  const selection = await selectionOf(flags, ci ? 'ignore' : 'read');
+  const chamber = await chamberFor(flags, selection);
 
   if (flags.dryRun)
     return (await import('./dry-run.ts')).printDryRun(await chamber.plan(request, preset), chamber.venue, flags);
@@ -67,9 +58,17 @@ export async function convene(request: string, flags: CouncilFlags): Promise<voi
   }
   if (mode !== 'room' || flags.override !== undefined)
     return concludeRun(await chamber.convene(request, preset), flags, ci);
-  // An unknown preset is an error for the shell, not for the room.
-  chamber.route(request, preset);
   await visitRoom({ host: chamber, preset, request: isBare ? null : request }, flags);
+}
+
+/** Refuses every flag that cannot work, so that it is an error for the shell and not for the room. */
+export async function chamberFor(flags: CouncilFlags, selection: Selection | null): Promise<Chamber> {
+  checkOutputs(flags);
+  const { config: configFile, trust, fresh, acceptNewWaivers, preset = null } = flags;
+  const options = { configFile, trust, fresh, acceptNewWaivers, selection, ci: flags.mode === 'ci' };
+  const chamber = await openChamber({ ...options, place: await findPlaceFor(flags), flags: settingsOf(flags) });
+  chamber.route('', preset);
+  return chamber;
 }
 
 /** A slip of the fingers must not cost a council. */

@@ -23,7 +23,7 @@ export async function visitReview(session: Session, flags: OutputFlags): Promise
   await leave(session, flags, true);
 }
 
-async function leave(last: Session, flags: OutputFlags, gating: boolean): Promise<void> {
+export async function leave(last: Session, flags: OutputFlags, gating: boolean): Promise<void> {
   await last.close();
   const { renderFarewell } = await import('../report/farewell.ts');
   process.stdout.write(renderFarewell(last.run.state));

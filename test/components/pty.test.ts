@@ -129,3 +129,12 @@ test.each([
   await expectRestored(terminal, exitCode);
   expect(terminal.text().includes('a planted fault')).toBe(signal === 'SIGUSR2');
 });
+
+test('a wrong preset ends the start screen with a usage error', async () => {
+  const terminal = await realTerminal([process.execPath, BUILT_COMMAND, '--preset', 'planing'], {
+    cwd: process.env.HOME,
+  });
+  expect(await terminal.exited).toBe(2);
+  await terminal.see('Did you mean "planning"?');
+  expect(terminal.xterm.buffer.active.type).toBe('normal');
+});
