@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { CouncilError, EXIT } from '../../common/errors.ts';
+import { findPlace } from '../../config/place.ts';
+import { readRun } from '../../engine/store/store.ts';
 import { concludeRun } from '../conclude.ts';
 import {
   addConfigOptions,
@@ -10,7 +12,7 @@ import {
   WHICH_RUN,
 } from '../options.ts';
 import { checkOutputs, type OutputFlags } from '../output/result.ts';
-import { reopenCouncil } from '../reopen.ts';
+import { chamberOf } from '../reopen.ts';
 import { type Mode, modeOf } from '../terminal.ts';
 import { visitRoom } from '../visit-room.ts';
 
@@ -37,7 +39,10 @@ export function define(command: Command): void {
 async function ask(words: string[], flags: AskFlags): Promise<void> {
   checkOutputs(flags);
   const mode = modeOf(flags);
-  const { host, session } = await reopenCouncil(flags.runId ?? null, flags);
+  const place = await findPlace();
+  const { state } = await readRun(place, flags.runId ?? null);
+  const host = await chamberOf(state, place, flags);
+  const session = await host.open(state.id);
   const asked = session.run.state.turns.length;
   await session.send({ type: 'round', question: words.join(' '), finding: flags.finding?.toUpperCase() ?? null });
   if (mode === 'room') return visitRoom({ host, session }, flags);

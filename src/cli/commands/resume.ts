@@ -13,7 +13,7 @@ import {
   wholeNumber,
 } from '../options.ts';
 import { checkOutputs, type OutputFlags } from '../output/result.ts';
-import { reopenCouncil } from '../reopen.ts';
+import { chamberOf } from '../reopen.ts';
 import { type Mode, modeOf } from '../terminal.ts';
 import { visitReview, visitRoom } from '../visit-room.ts';
 
@@ -55,7 +55,8 @@ async function resume(id: string | undefined, flags: ResumeFlags): Promise<void>
     const check = await resumeGate(state, { place, configFile: flags.config, trust: flags.trust, flags: budget });
     return mode === 'room' ? visitReview(check, flags) : concludeRun(check, flags, true);
   }
-  const { host, session } = await reopenCouncil(state.id, flags, budget);
+  const host = await chamberOf(state, place, flags, budget);
+  const session = await host.open(state.id);
   session.resume();
   if (mode === 'room') await visitRoom({ host, session }, flags);
   else await concludeRun(session, flags, session.run.state.rules.ci);
