@@ -1,5 +1,5 @@
-import type { Host } from '../src/council/host.ts';
 import type { Session } from '../src/engine/session.ts';
+import type { Host } from '../src/workflows/council/host.ts';
 import type { Streams } from './kit/ink-device.ts';
 import { mount } from './kit/mount.tsx';
 import type { Controls, Screen } from './kit/screen.ts';

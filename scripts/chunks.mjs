@@ -7,9 +7,9 @@ const ENTRY = 'src/cli/main.ts';
 const ROOTS = {
   program: ['src/cli/program.ts'],
   start: ['src/cli/start-screen.ts', 'src/engine/decision.ts', 'src/common/severity.ts'],
-  record: ['src/config/place.ts', 'src/record/runs.ts', 'src/engine/store/store.ts'],
+  record: ['src/config/folders.ts', 'src/record/runs.ts', 'src/engine/store/store.ts'],
   review: [
-    'src/engine/venue.ts',
+    'src/engine/context.ts',
     'src/engine/review.ts',
     'src/engine/review-session.ts',
     'src/engine/desk.ts',
@@ -23,10 +23,10 @@ const ROOTS = {
     'src/cli/selection.ts',
     'src/cli/visit-room.ts',
   ],
-  seats: ['src/seats/bench.ts', 'src/engine/sitting.ts'],
+  seats: ['src/seats/registry.ts', 'src/engine/sitting.ts'],
   report: ['src/report/render.ts'],
   council: ['src/cli/convene.ts'],
-  rail: ['src/rail/check.ts'],
+  rail: ['src/workflows/rail/check.ts'],
 };
 
 /** A rolldown code-splitting group. */

@@ -1,5 +1,5 @@
 import { shortCommit } from '../../src/common/hash.ts';
-import type { MessageResult, PairResult } from '../../src/pair/result.ts';
+import type { MessageResult, PairResult } from '../../src/workflows/pair/result.ts';
 import { memo } from '../kit/memo.ts';
 import type { Pane } from '../kit/pane.ts';
 import { paragraphs } from '../text/layout.ts';

@@ -1,11 +1,11 @@
-import { hasEnded } from '../../src/pair/agenda.ts';
-import { collapsePair } from '../../src/pair/collapse.ts';
-import { SEATS, type SeatName } from '../../src/pair/events.ts';
-import { type HarvestRequest, harvestSeat, whyNotHarvest } from '../../src/pair/harvest.ts';
-import { whisper, whyDeaf } from '../../src/pair/messages.ts';
-import type { PairResult } from '../../src/pair/result.ts';
-import type { PairSession } from '../../src/pair/session.ts';
 import { harvestLine } from '../../src/report/pair.ts';
+import { hasEnded } from '../../src/workflows/pair/agenda.ts';
+import { collapsePair } from '../../src/workflows/pair/collapse.ts';
+import { SEATS, type SeatName } from '../../src/workflows/pair/events.ts';
+import { type HarvestRequest, harvestSeat, whyNotHarvest } from '../../src/workflows/pair/harvest.ts';
+import { whisper, whyDeaf } from '../../src/workflows/pair/messages.ts';
+import type { PairResult } from '../../src/workflows/pair/result.ts';
+import type { PairSession } from '../../src/workflows/pair/session.ts';
 import { promptDialog } from '../kit/dialogs/prompt.ts';
 import { confirmDialog } from '../kit/dialogs/reader.ts';
 import type { Binding } from '../kit/keys.ts';
@@ -79,7 +79,7 @@ export const PAIR_KEYS: readonly Binding<PairContext>[] = [
           asks: 'reason',
           verb: 'collapse',
           async submit(reason) {
-            await collapsePair(session.venue, session.state.id, { withSeats: true, reason });
+            await collapsePair(session.context, session.state.id, { withSeats: true, reason });
             session.refresh();
           },
         }),
@@ -102,7 +102,7 @@ function askForOrder(context: PairContext): void {
     asks: 'whisper',
     verb: 'send',
     async submit(text, seat) {
-      const { message } = await whisper(session.venue, session.state.id, seat, text);
+      const { message } = await whisper(session.context, session.state.id, seat, text);
       session.refresh();
       controls.say(`${message.id} goes to ${seat} with its next turn.`);
     },
@@ -134,8 +134,8 @@ function askToMerge(context: PairContext): void {
 
 async function harvest({ controls, session }: PairContext, request: HarvestRequest): Promise<void> {
   try {
-    const work = await harvestSeat(session.venue, session.state.id, 'impl', request);
-    await harvestSeat(session.venue, session.state.id, 'review', request);
+    const work = await harvestSeat(session.context, session.state.id, 'impl', request);
+    await harvestSeat(session.context, session.state.id, 'review', request);
     controls.say(harvestLine(work));
   } finally {
     session.refresh();

@@ -1,7 +1,7 @@
 import { oneLine } from '../../src/common/text.ts';
-import { SEATS } from '../../src/pair/events.ts';
-import { describePair, type PairResult } from '../../src/pair/result.ts';
-import type { PairSession } from '../../src/pair/session.ts';
+import { SEATS } from '../../src/workflows/pair/events.ts';
+import { describePair, type PairResult } from '../../src/workflows/pair/result.ts';
+import type { PairSession } from '../../src/workflows/pair/session.ts';
 import type { Streams } from '../kit/ink-device.ts';
 import { bindKeys } from '../kit/keys.ts';
 import { mount } from '../kit/mount.tsx';
@@ -20,7 +20,7 @@ const LOOK_MS = 2000;
 /** Shows a pair until the user quits. */
 export function runPairRoom(session: PairSession, streams?: Streams): Promise<void> {
   return mount(async (controls) => {
-    controls.show(pairScreen(controls, session, await describePair(session.venue.place, session.state)));
+    controls.show(pairScreen(controls, session, await describePair(session.context.folders, session.state)));
     controls.attempt(() => session.settled());
   }, streams);
 }
@@ -30,7 +30,7 @@ function pairScreen(controls: Controls, session: PairSession, result: PairResult
   let looked = Promise.resolve();
   const look = (): void => {
     looked = looked.then(async () => {
-      const now = await describePair(session.venue.place, session.state);
+      const now = await describePair(session.context.folders, session.state);
       if (JSON.stringify(now) === JSON.stringify(context.result)) return;
       context.result = now;
       controls.refresh();

@@ -3,11 +3,11 @@ import type { Participant } from '../../src/engine/events.ts';
 import { turnsOf } from '../../src/engine/queries.ts';
 import type { Run } from '../../src/engine/run.ts';
 import type { Turn } from '../../src/engine/state.ts';
-import { hasEnded } from '../../src/pair/agenda.ts';
-import type { SeatName } from '../../src/pair/events.ts';
-import type { Review } from '../../src/pair/procedure.ts';
-import type { PairSession } from '../../src/pair/session.ts';
-import type { SeatState } from '../../src/pair/state.ts';
+import { hasEnded } from '../../src/workflows/pair/agenda.ts';
+import type { SeatName } from '../../src/workflows/pair/events.ts';
+import type { Review } from '../../src/workflows/pair/procedure.ts';
+import type { PairSession } from '../../src/workflows/pair/session.ts';
+import type { SeatState } from '../../src/workflows/pair/state.ts';
 import type { Pane } from '../kit/pane.ts';
 import { seatStatus, turnsContent } from '../run/panes/seat.ts';
 import { NEW_VIEW, type Scene } from '../run/view.ts';
@@ -29,7 +29,7 @@ const MARKS = { holds: span('✓ ', 'good'), fails: span('✗ ', 'bad'), unknown
 /** A tab for each of the implementer's rounds, or for each commit that the reviewer read. */
 export function pairSeatPane(session: PairSession, name: SeatName, transcripts: ReadonlyMap<Run, Transcript>): Pane {
   const seat = session.state.seats[name];
-  const now = session.venue.world.now();
+  const now = session.context.world.now();
   const tabs = new Map<string, Tab>();
   for (const run of session.runs[name]) {
     const [{ state }, transcript] = [run, transcripts.get(run)];

@@ -1,5 +1,5 @@
-import { resumeRefusal } from '../../src/phase/resume.ts';
-import type { PhaseSession } from '../../src/phase/session.ts';
+import { resumeRefusal } from '../../src/workflows/phase/resume.ts';
+import type { PhaseSession } from '../../src/workflows/phase/session.ts';
 import { promptDialog } from '../kit/dialogs/prompt.ts';
 import { confirmDialog } from '../kit/dialogs/reader.ts';
 import type { Binding } from '../kit/keys.ts';

@@ -1,4 +1,4 @@
-import type { PhaseSession } from '../../src/phase/session.ts';
+import type { PhaseSession } from '../../src/workflows/phase/session.ts';
 import type { Streams } from '../kit/ink-device.ts';
 import { bindKeys } from '../kit/keys.ts';
 import { mount } from '../kit/mount.tsx';
@@ -28,7 +28,7 @@ function phaseScreen(controls: Controls, session: PhaseSession): WorkflowScreen 
     keys: () => bindKeys(PHASE_KEYS, { controls, session }),
     // Whichever half is at work gets the room.
     grid(transcripts) {
-      const now = session.venue.world.now();
+      const now = session.context.world.now();
       const seats = [rolePane('builder', transcripts, now), rolePane('reviewer', transcripts, now)];
       const rows = [
         { panes: seats, weight: session.activity ? 3 : 2 },

@@ -1,7 +1,7 @@
-import type { Host } from '../../src/council/host.ts';
 import type { Intent, Session } from '../../src/engine/session.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import type { Finding } from '../../src/findings/finding.ts';
+import type { Host } from '../../src/workflows/council/host.ts';
 import type { DeckContext } from '../kit/deck-keys.ts';
 import type { Binding } from '../kit/keys.ts';
 import type { Controls } from '../kit/screen.ts';

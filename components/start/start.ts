@@ -1,5 +1,5 @@
-import type { Outlook } from '../../src/council/host.ts';
 import type { RunSummary } from '../../src/record/summary.ts';
+import type { Outlook } from '../../src/workflows/council/host.ts';
 import { clamp, scrolled } from '../kit/scroll.ts';
 import { type Edit, editText, type TextBox, textBox, textOf } from '../kit/text-box.ts';
 

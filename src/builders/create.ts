@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { CouncilError, EXIT } from '../common/errors.ts';
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 import type { Project } from '../config/project.ts';
 import { runGit, tryGit } from '../git/run.ts';
 import { makeFolder, writeStored } from '../record/files.ts';
@@ -21,7 +21,7 @@ export interface WorktreeRequest {
   /** Unique in the repository and fit for a folder, such as `RUN-impl`. */
   name: string;
   subject: Subject;
-  place: Place;
+  folders: Folders;
   project: Project;
   /** A new branch for the builder's commits. Without one the worktree is detached. */
   branch?: string;
@@ -32,21 +32,21 @@ export interface WorktreeRequest {
 
 /** A worktree that holds the frozen subject after `setup`. Asked for the same name again, it gives the same one. */
 export async function createWorktree(request: WorktreeRequest): Promise<Worktree> {
-  const { name, subject, place, project, branch } = request;
+  const { name, subject, folders, project, branch } = request;
   const { snapshot } = subject;
   if (!snapshot) {
     throw new CouncilError('A builder needs a git repository to work in.', 'Run this inside a git repository.');
   }
   if (project.config.setup) project.requireTrust({ commands: true });
-  const folder = worktreeFolder(place, name);
+  const folder = worktreeFolder(folders, name);
   makeFolder(dirname(folder));
   return withLock(`${folder}.lock`, async () => {
-    const made = findWorktree(place, name);
+    const made = findWorktree(folders, name);
     if (made) return made;
     if (existsSync(folder)) await clearUnfinished(snapshot.root, folder, branch);
     if (branch !== undefined) await requireNewBranch(snapshot.root, branch);
-    const head = await commitSnapshot(snapshot, place);
-    const checkout = await checkOutSnapshot({ ...subject, snapshot: { ...snapshot, head } }, place, folder);
+    const head = await commitSnapshot(snapshot, folders);
+    const checkout = await checkOutSnapshot({ ...subject, snapshot: { ...snapshot, head } }, folders, folder);
     try {
       const worktree = await prepare(request, snapshot.root, head, checkout);
       writeStored(recordOf(folder), worktree);
@@ -59,8 +59,8 @@ export async function createWorktree(request: WorktreeRequest): Promise<Worktree
 }
 
 /** The frozen tree as a commit of the user's repository. Until now only council's own folder held what is uncommitted. */
-async function commitSnapshot({ root, head, tree }: Snapshot, place: Place): Promise<string> {
-  const { env } = openSnapshotObjects(place);
+async function commitSnapshot({ root, head, tree }: Snapshot, folders: Folders): Promise<string> {
+  const { env } = openSnapshotObjects(folders);
   const pack = await runGit(root, ['pack-objects', '--revs', '--local', '--stdout', '-q'], { env, input: `${tree}\n` });
   if (!pack.ok) throw snapshotGone();
   const sealed = await sealGit(root);

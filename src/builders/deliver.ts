@@ -85,7 +85,7 @@ async function deliver<T>(
   work: (checkout: SealedGit, base: string) => Promise<T>,
 ): Promise<T> {
   await guardCommit(worktree, commit, context);
-  return withLock(join(context.place.stateFolder, 'deliver.lock'), async () => {
+  return withLock(join(context.folders.stateFolder, 'deliver.lock'), async () => {
     const [checkout, base] = await Promise.all([sealGit(worktree.root), deliveredOf(worktree)]);
     // Measured from a later commit, an earlier one would undo what was delivered.
     if (await isAncestor(checkout, commit, base)) return work(checkout, commit);

@@ -21,13 +21,13 @@ export interface OverdueSwitch {
 }
 
 /** The reason why the switch is on, with this use audited; null when it is off. */
-export async function useKillSwitch(name: KillSwitch, { place, world, run }: AuditContext): Promise<string | null> {
+export async function useKillSwitch(name: KillSwitch, { folders, world, run }: AuditContext): Promise<string | null> {
   if (!isOn(name)) return null;
   const reason = oneLine(process.env.COUNCIL_DISABLE_REASON ?? '');
   if (reason === '') {
     throw new CouncilError(`${name} is set without a reason.`, `Say why in COUNCIL_DISABLE_REASON, or unset ${name}.`);
   }
-  await appendAudit(place, { action: KILL_SWITCH_ACTION, run, switch: name, reason }, world);
+  await appendAudit(folders, { action: KILL_SWITCH_ACTION, run, switch: name, reason }, world);
   return reason;
 }
 

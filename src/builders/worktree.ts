@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CouncilError } from '../common/errors.ts';
 import type { World } from '../common/world.ts';
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 import { readStored } from '../record/files.ts';
 import { type SealedGit, sealGit } from './sealed-git.ts';
 
@@ -27,7 +27,7 @@ export interface Worktree {
 
 /** What an audit record needs. */
 export interface AuditContext {
-  place: Place;
+  folders: Folders;
   world: World;
   run: string | null;
 }
@@ -68,13 +68,13 @@ export async function deliveredOf(worktree: Worktree): Promise<string> {
   return (await (await openGit(worktree)).attempt(['rev-parse', '--verify', '-q', DELIVERED])) ?? worktree.start;
 }
 
-export function worktreeFolder(place: Place, name: string): string {
-  return join(place.stateFolder, 'worktrees', encodeURIComponent(name));
+export function worktreeFolder(folders: Folders, name: string): string {
+  return join(folders.stateFolder, 'worktrees', encodeURIComponent(name));
 }
 
 /** The worktree of that name, if one is ready. */
-export function findWorktree(place: Place, name: string): Worktree | null {
-  return readStored<Worktree>(recordOf(worktreeFolder(place, name)));
+export function findWorktree(folders: Folders, name: string): Worktree | null {
+  return readStored<Worktree>(recordOf(worktreeFolder(folders, name)));
 }
 
 /** The file beside a worktree's folder that describes it, written once it is ready. */

@@ -50,10 +50,10 @@ export async function guardCommit(worktree: Worktree, commit: string, context: A
   await refuse(worktree, await findBreaches(sealed, worktree, files), context);
 }
 
-async function refuse(worktree: Worktree, found: Breach[], { place, world, run }: AuditContext): Promise<void> {
+async function refuse(worktree: Worktree, found: Breach[], { folders, world, run }: AuditContext): Promise<void> {
   if (found.length === 0) return;
   const breaches = [...new Map(found.map((breach) => [breach.path, breach])).values()];
-  await appendAudit(place, { action: 'writeguard', run, worktree: worktree.name, breaches }, world);
+  await appendAudit(folders, { action: 'writeguard', run, worktree: worktree.name, breaches }, world);
   throw new WriteGuardError(worktree, breaches);
 }
 

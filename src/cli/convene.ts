@@ -2,9 +2,9 @@ import { CouncilError } from '../common/errors.ts';
 import { closest } from '../common/suggest.ts';
 import type { Config } from '../config/config.ts';
 import { parseSeatRef } from '../config/values.ts';
-import { type Chamber, openChamber } from '../council/chamber.ts';
 import { howToAddASeat } from '../seats/catalogue.ts';
 import type { Selection } from '../subject/subject.ts';
+import { type Chamber, openChamber } from '../workflows/council/chamber.ts';
 import { COMMAND_GROUPS } from './command-table.ts';
 import { concludeRun } from './conclude.ts';
 import type { ConfigFlags, SubjectFlags } from './options.ts';
@@ -50,7 +50,7 @@ export async function convene(request: string, flags: CouncilFlags): Promise<voi
   const chamber = await chamberFor(flags, selection);
 
   if (flags.dryRun)
-    return (await import('./dry-run.ts')).printDryRun(await chamber.plan(request, preset), chamber.venue, flags);
+    return (await import('./dry-run.ts')).printDryRun(await chamber.plan(request, preset), chamber.context, flags);
   const isBare = request === '' && selection === null;
   if (isBare && Object.keys(flags).length === 0 && (await hasNoSeat(chamber))) {
     const { playDemo } = await import('./commands/demo.ts');
@@ -66,7 +66,7 @@ export async function chamberFor(flags: CouncilFlags, selection: Selection | nul
   checkOutputs(flags);
   const { config: configFile, trust, fresh, acceptNewWaivers, preset = null } = flags;
   const options = { configFile, trust, fresh, acceptNewWaivers, selection, ci: flags.mode === 'ci' };
-  const chamber = await openChamber({ ...options, place: await findPlaceFor(flags), flags: settingsOf(flags) });
+  const chamber = await openChamber({ ...options, folders: await findPlaceFor(flags), flags: settingsOf(flags) });
   chamber.route('', preset);
   return chamber;
 }
@@ -84,8 +84,8 @@ function refuseMistypedCommand(request: string): void {
   );
 }
 
-async function hasNoSeat({ venue }: Chamber): Promise<boolean> {
-  return venue.project.config.members === null && (await venue.bench.detect()).length === 0;
+async function hasNoSeat({ context }: Chamber): Promise<boolean> {
+  return context.project.config.members === null && (await context.seatRegistry.detect()).length === 0;
 }
 
 function settingsOf(flags: CouncilFlags): Partial<Config> {

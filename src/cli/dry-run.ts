@@ -1,17 +1,17 @@
 import { count, oneLine } from '../common/text.ts';
-import { opinionPrompt } from '../council/member-prompts.ts';
+import type { RunContext } from '../engine/context.ts';
 import { isWebRun } from '../engine/queries.ts';
 import type { ReviewPlan } from '../engine/review.ts';
 import { BYTES_PER_TOKEN } from '../engine/shard-plan.ts';
 import { startState } from '../engine/state.ts';
-import type { Venue } from '../engine/venue.ts';
+import { opinionPrompt } from '../workflows/council/member-prompts.ts';
 import type { OutputFlags } from './output/result.ts';
 
 const FRESH_NOTE = 'An earlier run has read some or all of this. --fresh asks again about everything.';
 
 /** What a council would read and who would read it. No seat is started and nothing is stored. */
-export function printDryRun(plan: ReviewPlan, venue: Venue, { format }: OutputFlags): void {
-  const outline = outlineOf(plan, venue);
+export function printDryRun(plan: ReviewPlan, context: RunContext, { format }: OutputFlags): void {
+  const outline = outlineOf(plan, context);
   if (format === 'json') {
     process.stdout.write(`${JSON.stringify(outline, null, 2)}\n`);
     return;
@@ -51,22 +51,22 @@ interface Outline {
   notes: string[];
 }
 
-function outlineOf({ start, participants, notes }: ReviewPlan, { bench, world, project }: Venue): Outline {
+function outlineOf({ start, participants, notes }: ReviewPlan, { seatRegistry, world, project }: RunContext): Outline {
   const { subject, rules, lineage } = start;
   const state = { ...startState({ ...start, type: 'started', run: '', at: world.now() }), participants };
   const shards = lineage?.kind === 'reused' ? [] : [...start.shards.keys()];
   const workspace = isWebRun(rules.preset, subject) ? null : { read: (): null => null, paths: (): string[] => [] };
   const seats = participants.map((participant) => {
-    const occasion = {
+    const turnContext = {
       state,
       stage: { name: 'opinion', round: 0 },
       participant,
-      seat: bench.seat(participant.seat),
+      seat: seatRegistry.seat(participant.seat),
       workspace,
       world,
     };
     const bytes = (): number =>
-      shards.reduce((sum, shard) => sum + Buffer.byteLength(opinionPrompt({ ...occasion, shard })), 0);
+      shards.reduce((sum, shard) => sum + Buffer.byteLength(opinionPrompt({ ...turnContext, shard })), 0);
     const isMember = participant.role === 'member';
     return {
       name: participant.id,

@@ -1,12 +1,12 @@
 import { EXIT } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
-import { findPlace } from '../config/place.ts';
+import { findFolders } from '../config/folders.ts';
 import { parseSeatRef } from '../config/values.ts';
-import { openVenue } from '../engine/venue.ts';
-import type { Grade } from '../rail/promotion/grade.ts';
-import { type PromotionResult, promoteSeat } from '../rail/promotion/promote.ts';
+import { openContext } from '../engine/context.ts';
 import { bar } from '../report/paint.ts';
 import { describeFailure } from '../seats/failure.ts';
+import type { Grade } from '../workflows/rail/promotion/grade.ts';
+import { type PromotionResult, promoteSeat } from '../workflows/rail/promotion/promote.ts';
 import type { ConfigFlags } from './options.ts';
 import { type FormatFlag, print } from './output/print.ts';
 
@@ -25,8 +25,8 @@ export async function runPromotion(flags: Flags): Promise<void> {
   const seat = parseSeatRef(flags.seat);
   const { config: configFile, trust, adr } = flags;
   const settings = { rail: { primary: null, peer: seat } };
-  const venue = await openVenue({ place: await findPlace(), configFile, trust, flags: settings });
-  const result = await promoteSeat({ seat, adr, onProgress: showProgress }, venue);
+  const context = await openContext({ folders: await findFolders(), configFile, trust, flags: settings });
+  const result = await promoteSeat({ seat, adr, onProgress: showProgress }, context);
   print(flags, result, () => linesOf(result));
   process.exitCode = result.result === 'promoted' ? EXIT.pass : EXIT.fail;
 }

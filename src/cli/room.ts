@@ -1,7 +1,7 @@
 import type { RoomOptions } from '../../components/room.ts';
 import type { Session } from '../engine/session.ts';
-import type { PairSession } from '../pair/session.ts';
-import type { PhaseSession } from '../phase/session.ts';
+import type { PairSession } from '../workflows/pair/session.ts';
+import type { PhaseSession } from '../workflows/phase/session.ts';
 
 /** Opens the room, and resolves on quit with the last session shown. Ink loads only now. */
 export async function openRoom(options: RoomOptions): Promise<Session | null> {

@@ -1,7 +1,8 @@
 // The start screen needs nothing of the engine for its first frame, so it is drawn first and the engine loads behind it.
-import type { Host } from '../council/host.ts';
+
 import { findProgram } from '../process/find-program.ts';
 import { CATALOGUE } from '../seats/catalogue.ts';
+import type { Host } from '../workflows/council/host.ts';
 import type { CouncilFlags } from './convene.ts';
 import { openRoom } from './room.ts';
 import { modeOf } from './terminal.ts';

@@ -1,5 +1,5 @@
-import type { Host } from '../council/host.ts';
 import type { Session } from '../engine/session.ts';
+import type { Host } from '../workflows/council/host.ts';
 import { exitCodeOf, type OutputFlags, writeOutputs } from './output/result.ts';
 import { openReviewRoom, openRoom } from './room.ts';
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Config } from './config.ts';
-import type { Place } from './place.ts';
+import type { Folders } from './folders.ts';
 import { isOffLimits, readProjectFiles } from './project-files.ts';
 
 export interface Guideline {
@@ -14,7 +14,7 @@ const MAX_CHARACTERS = 32_000;
 
 /** The house rules as of a commit, or (null) in the working tree. What is left out or cut is added to `notes`. */
 export async function readGuidelines(
-  place: Place,
+  folders: Folders,
   config: Pick<Config, 'guidelines'>,
   revision: string | null,
   notes: string[] = [],
@@ -22,7 +22,7 @@ export async function readGuidelines(
   const named = config.guidelines?.map((path) => posix.normalize(path.replaceAll('\\', '/')));
   const allowed = (named ?? USUAL_FILES).filter((path) => !isOffLimits(path));
   const files =
-    allowed.length > 0 ? await readProjectFiles(place, revision, allowed, (path) => allowed.includes(path)) : null;
+    allowed.length > 0 ? await readProjectFiles(folders, revision, allowed, (path) => allowed.includes(path)) : null;
 
   const guidelines: Guideline[] = [];
   let room = MAX_CHARACTERS;

@@ -3,7 +3,7 @@ import { isAbsolute, join, posix, relative, sep } from 'node:path';
 import { CouncilError, messageOf } from '../common/errors.ts';
 import { isSecretFile } from '../common/secret-files.ts';
 import { git, runGit } from '../git/run.ts';
-import type { Place } from './place.ts';
+import type { Folders } from './folders.ts';
 import { MAX_FILE_BYTES, tooLarge } from './yaml/file.ts';
 
 /** Text by path from the project's root. A file that may not be read holds the reason, for whoever needs that file. */
@@ -15,8 +15,8 @@ type Wanted = (path: string) => boolean;
 /** Bounds both chains of links and folders that link to themselves. */
 const MAX_DEPTH = 5;
 
-export function projectRoot(place: Place): string {
-  return place.repository?.root ?? place.cwd;
+export function projectRoot(folders: Folders): string {
+  return folders.repository?.root ?? folders.cwd;
 }
 
 /**
@@ -24,12 +24,12 @@ export function projectRoot(place: Place): string {
  * The checkout is not trusted: a link is followed only to another of its files, and never to a secret one.
  */
 export async function readProjectFiles(
-  place: Place,
+  folders: Folders,
   revision: string | null,
   paths: readonly string[],
   wanted: Wanted,
 ): Promise<ProjectFiles> {
-  const root = realpathSync(projectRoot(place));
+  const root = realpathSync(projectRoot(folders));
   if (revision !== null) return new Map(await readCommitted(root, revision, paths, wanted, 0));
   return new Map(paths.flatMap((path) => readOnDisk(root, path, wanted, 0)));
 }

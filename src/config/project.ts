@@ -3,8 +3,8 @@ import type * as z from 'zod';
 import { digest } from '../common/hash.ts';
 import type { Config } from './config.ts';
 import { DEFAULTS } from './config-schema.ts';
+import type { Folders } from './folders.ts';
 import { overlay, valueAt } from './merge.ts';
-import type { Place } from './place.ts';
 import { readPersona, readPolicy } from './presets/library.ts';
 import type { Persona, Preset } from './presets/preset.ts';
 import { readPreset, readPresets } from './presets/read.ts';
@@ -15,7 +15,7 @@ import { type Grant, listGrants, refuseUntrusted, seatsNamedIn, withoutSeats } f
 import { readTrust } from './trust/store.ts';
 
 export interface ProjectOptions {
-  place: Place;
+  folders: Folders;
   /** `--config`: takes the place of the project's file, and is trusted. */
   configFile?: string;
   /** True: everything. A set: the content with these digests, beside what the user trusts for good. */
@@ -51,20 +51,20 @@ export interface Project {
 }
 
 export async function loadProject(options: ProjectOptions): Promise<Project> {
-  const { place, configFile: named, trust = false, revision, flags = {} } = options;
-  const configFile = named === undefined ? null : resolve(place.cwd, named);
-  const [files, user] = await Promise.all([readRuleFiles(place, revision), readSettings(place)]);
+  const { folders, configFile: named, trust = false, revision, flags = {} } = options;
+  const configFile = named === undefined ? null : resolve(folders.cwd, named);
+  const [files, user] = await Promise.all([readRuleFiles(folders, revision), readSettings(folders)]);
   const project = configFile ? readNamedLayer(configFile, named ?? configFile) : readProjectLayer(files);
 
   const beneath = overlay(structuredClone(DEFAULTS), user);
   const chosen = seatsNamedIn(flags).map(({ seat }) => seat);
   const grants = configFile ? [] : listGrants(project, beneath, chosen);
   const isTrusted = (content: unknown): boolean =>
-    trust === true || (trust && trust.has(digest(content))) || readTrust(place).has(digest(content));
+    trust === true || (trust && trust.has(digest(content))) || readTrust(folders).has(digest(content));
   const untrusted = grants.filter((grant) => !isTrusted(grant));
   const trustCommand = revision ? `council trust --from ${revision.slice(0, 10)}` : 'council trust';
 
-  const notes = revision === undefined ? [] : await noteDifferences(place, revision, files, configFile !== null);
+  const notes = revision === undefined ? [] : await noteDifferences(folders, revision, files, configFile !== null);
   const unused = untrusted.filter(({ key }) => key.startsWith('seats.')).map(({ key }) => key);
   if (unused.length > 0) notes.push(`Not used until you run \`${trustCommand}\`: the project's ${unused.join(', ')}.`);
 
@@ -73,7 +73,8 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
     ['project', project],
     ['user', user],
   ] as const;
-  const current = async (): Promise<ProjectFiles> => (revision === undefined ? readRuleFiles(place, revision) : files);
+  const current = async (): Promise<ProjectFiles> =>
+    revision === undefined ? readRuleFiles(folders, revision) : files;
   return {
     config: overlay(overlay(beneath, withoutSeats(project, untrusted)), flags),
     notes,

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { CouncilError, codeOf, messageOf } from '../common/errors.ts';
 import { type Layer, layerSchema } from './config-schema.ts';
-import type { Place } from './place.ts';
+import type { Folders } from './folders.ts';
 import { decode, type ProjectFiles, readProjectFiles, textOf } from './project-files.ts';
 import { MAX_FILE_BYTES, parseYamlFile, tooLarge } from './yaml/file.ts';
 
@@ -11,9 +11,9 @@ export const CONFIG_FILES = [CONFIG_FILE, 'council.config.yml'];
 const RULE_PATH = /^(council\.config\.ya?ml|\.council(\/(presets|personas|policies)(\/[^.].*)?)?)$/;
 
 /** The project's configuration and `.council/` rules: in the working tree (undefined), at a commit, or none (null). */
-export async function readRuleFiles(place: Place, revision: string | null | undefined): Promise<ProjectFiles> {
+export async function readRuleFiles(folders: Folders, revision: string | null | undefined): Promise<ProjectFiles> {
   if (revision === null) return new Map();
-  return readProjectFiles(place, revision ?? null, [...CONFIG_FILES, '.council'], (path) => RULE_PATH.test(path));
+  return readProjectFiles(folders, revision ?? null, [...CONFIG_FILES, '.council'], (path) => RULE_PATH.test(path));
 }
 
 export function readProjectLayer(files: ProjectFiles): Layer {
@@ -36,12 +36,12 @@ export function readNamedLayer(file: string, name: string): Layer {
 
 /** Tells the user of a gate which of their files it does not follow. */
 export async function noteDifferences(
-  place: Place,
+  folders: Folders,
   revision: string | null,
   used: ProjectFiles,
   hasNamedConfig: boolean,
 ): Promise<string[]> {
-  const current = await readRuleFiles(place, undefined);
+  const current = await readRuleFiles(folders, undefined);
   const differing = [...new Set([...used.keys(), ...current.keys()])]
     .filter((path) => String(used.get(path)) !== String(current.get(path)))
     .filter((path) => !(hasNamedConfig && CONFIG_FILES.includes(path)))

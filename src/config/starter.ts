@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { CouncilError, messageOf } from '../common/errors.ts';
 import { isPresent } from '../common/paths.ts';
 import { renderEditorSchema, schemaComment } from './editor-schema.ts';
-import type { Place } from './place.ts';
+import type { Folders } from './folders.ts';
 import { findFile, openLibrary } from './presets/library.ts';
 import { isOffLimits, projectRoot, resolveLinks } from './project-files.ts';
 import { CONFIG_FILE, CONFIG_FILES, readRuleFiles } from './rule-files.ts';
@@ -32,26 +32,26 @@ quality_gate:                    # when \`council --mode ci\` fails
 `;
 
 /** Writes a first configuration. Gives the paths written, from the project's root. */
-export function writeStarter(place: Place): string[] {
-  const existing = CONFIG_FILES.find((path) => isTaken(place, path));
+export function writeStarter(folders: Folders): string[] {
+  const existing = CONFIG_FILES.find((path) => isTaken(folders, path));
   if (existing) {
     throw new CouncilError(
       `${existing} exists already, and is left as it is.`,
       'Edit it, or move it away to start again. `council init --schema` renews only the schema for editors.',
     );
   }
-  const schema = writeSchema(place, 'config');
-  return [create(place, CONFIG_FILE, schemaComment(schema) + STARTER), schema];
+  const schema = writeSchema(folders, 'config');
+  return [create(folders, CONFIG_FILE, schemaComment(schema) + STARTER), schema];
 }
 
 /** Copies a preset into `.council/presets` for editing, under its own name or a new one. */
-export async function copyPreset(place: Place, name: string, newName: string = name): Promise<string[]> {
-  const library = openLibrary(await readRuleFiles(place, undefined), 'presets');
+export async function copyPreset(folders: Folders, name: string, newName: string = name): Promise<string[]> {
+  const library = openLibrary(await readRuleFiles(folders, undefined), 'presets');
   const source = findFile(library, 'presets', name);
   const copy = nameValue.safeParse(newName).data;
   if (!copy) throw new CouncilError(`"${newName}" cannot name a preset.`, 'Use letters, digits, "-" and "_".');
   const path = library.own.get(copy)?.path ?? `.council/presets/${copy}.yaml`;
-  if (isTaken(place, path)) {
+  if (isTaken(folders, path)) {
     throw new CouncilError(`${path} exists already, and is left as it is.`, 'Edit it, or give the copy another name.');
   }
 
@@ -62,21 +62,21 @@ export async function copyPreset(place: Place, name: string, newName: string = n
     text = text.replace(/^(keywords|documents|generic_keywords):.*(\n[ -].*)*/gm, '$1: []');
     if (library.own.has(original) && !/^extends:/m.test(text)) text = `extends: ${original}\n${text}`;
   }
-  return [create(place, path, schemaComment('../preset.schema.json') + text), writeSchema(place, 'preset')];
+  return [create(folders, path, schemaComment('../preset.schema.json') + text), writeSchema(folders, 'preset')];
 }
 
 /** A schema is generated, and so the one kind of file that is replaced. */
-export function writeSchema(place: Place, kind: keyof typeof SCHEMA_FILES): string {
-  return create(place, SCHEMA_FILES[kind], renderEditorSchema(kind), { replace: true });
+export function writeSchema(folders: Folders, kind: keyof typeof SCHEMA_FILES): string {
+  return create(folders, SCHEMA_FILES[kind], renderEditorSchema(kind), { replace: true });
 }
 
-function isTaken(place: Place, path: string): boolean {
-  return isPresent(join(projectRoot(place), path));
+function isTaken(folders: Folders, path: string): boolean {
+  return isPresent(join(projectRoot(folders), path));
 }
 
 /** Never writes through a link that the checkout has planted. */
-function create(place: Place, path: string, text: string, { replace = false } = {}): string {
-  const root = projectRoot(place);
+function create(folders: Folders, path: string, text: string, { replace = false } = {}): string {
+  const root = projectRoot(folders);
   const file = join(root, path);
   const link = ['.council', dirname(path)].find(
     (folder) => path.startsWith(folder) && existsSync(join(root, folder)) && isOffLimits(resolveLinks(root, folder)),

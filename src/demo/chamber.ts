@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
-import { findPlace } from '../config/place.ts';
-import { type Chamber, openChamber } from '../council/chamber.ts';
+import { findFolders } from '../config/folders.ts';
 import { scratchFolder } from '../process/scratch.ts';
+import { type Chamber, openChamber } from '../workflows/council/chamber.ts';
 import { createSample } from './sample.ts';
-import { scriptedBench } from './voices.ts';
+import { scriptedSeatRegistry } from './voices.ts';
 
 export const DEMO_REQUEST = 'Review this change.';
 
@@ -23,8 +23,8 @@ export async function openDemo({ keepIn, pace }: { keepIn?: string; pace: number
   const own =
     keepIn === undefined ? { settingsFolder: join(scratch, 'settings'), stateFolder: join(scratch, 'state') } : {};
   return openChamber({
-    place: { ...(await findPlace(folder)), ...own },
-    bench: scriptedBench(pace),
+    folders: { ...(await findFolders(folder)), ...own },
+    seatRegistry: scriptedSeatRegistry(pace),
     flags: { ...SEATS, quorum: 2, done_when: [] },
     scripted: true,
     fresh: true,

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { assetPath } from '../assets.ts';
 import { parseYamlFile } from '../config/yaml/file.ts';
 import { failure } from '../seats/failure.ts';
-import type { Bench, Seat, TurnRequest, TurnResult } from '../seats/seat.ts';
+import type { Seat, SeatRegistry, TurnRequest, TurnResult } from '../seats/seat.ts';
 
 const scriptedAnswer = z.looseObject({
   summary: z.string(),
@@ -20,7 +20,7 @@ const NO_ANSWER = 'This voice is scripted and has no answer to that. With a real
 const PIECE = /[^]{1,14}/g;
 
 /** The demo's seats. `pace` is the time between pieces of text, in milliseconds. */
-export function scriptedBench(pace: number): Bench {
+export function scriptedSeatRegistry(pace: number): SeatRegistry {
   const path = assetPath('demo/voices.yaml');
   const voices = parseYamlFile(path, readFileSync(path, 'utf8'), z.record(z.string(), voice));
   return {

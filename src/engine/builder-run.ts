@@ -4,12 +4,12 @@ import type { Failure } from '../seats/failure.ts';
 import type { Answer } from './answers/answer.ts';
 import type { AnswerForm } from './answers/form.ts';
 import { requireWrites } from './builder.ts';
+import type { RunContext } from './context.ts';
 import type { Participant } from './events.ts';
 import type { Run } from './run.ts';
 import { findStandIn, replaceParticipant } from './seating.ts';
 import type { StoredRun } from './store/store.ts';
 import { Panel, type Question } from './turns/panel.ts';
-import type { Venue } from './venue.ts';
 
 export interface BuilderTurn<T extends Answer> extends Omit<Question<T>, 'participant' | 'terms' | 'shard'> {
   worktree: Worktree;
@@ -30,23 +30,23 @@ export class BuilderRun {
   /** Who builds: a stand-in, once a seat that nobody named has proved absent. */
   builder: Participant;
   readonly #stored: StoredRun;
-  readonly #venue: Venue;
+  readonly #context: RunContext;
 
-  constructor(stored: StoredRun, builder: Participant, venue: Venue) {
+  constructor(stored: StoredRun, builder: Participant, context: RunContext) {
     this.run = stored.run;
     this.builder = builder;
     this.#stored = stored;
-    this.#venue = venue;
+    this.#context = context;
     this.run.emit({ type: 'seated', participants: [builder] });
-    this.panel = new Panel(this.run, venue.bench, venue.project.config);
+    this.panel = new Panel(this.run, context.seatRegistry, context.project.config);
   }
 
   /** One turn with write access, then the write guard and council's commit. A breach is thrown as a WriteGuardError. */
   async ask<T extends Answer>(turnOf: () => BuilderTurn<T>, signal?: AbortSignal): Promise<Built<T>> {
     const { run, builder } = this;
-    const { place, world, bench } = this.#venue;
-    const context = { place, world, run: run.state.parent };
-    await requireWrites(context);
+    const { folders, world, seatRegistry } = this.#context;
+    const audit = { folders, world, run: run.state.parent };
+    await requireWrites(audit);
     const { worktree, form, commands, message, ...question } = turnOf();
     const terms = { folder: worktree.folder, access: 'write', form, commands } as const;
     const interrupt = (): void => void this.panel.close();
@@ -56,11 +56,11 @@ export class BuilderRun {
       .ask({ ...question, participant: builder, shard: 0, terms })
       .finally(() => signal?.removeEventListener('abort', interrupt));
     if ('answer' in asked) {
-      return { answer: asked.answer, head: await commitWork(worktree, message(asked.answer), context) };
+      return { answer: asked.answer, head: await commitWork(worktree, message(asked.answer), audit) };
     }
-    const standIn = await findStandIn(run.state, builder, bench);
-    if (!standIn || !bench.seat(standIn.seat).builds) return asked;
-    this.builder = replaceParticipant(run, builder, standIn, bench);
+    const standIn = await findStandIn(run.state, builder, seatRegistry);
+    if (!standIn || !seatRegistry.seat(standIn.seat).builds) return asked;
+    this.builder = replaceParticipant(run, builder, standIn, seatRegistry);
     return this.ask(turnOf, signal);
   }
 

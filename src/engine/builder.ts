@@ -2,40 +2,41 @@ import { useKillSwitch } from '../builders/kill-switch.ts';
 import type { AuditContext, Worktree } from '../builders/worktree.ts';
 import { CouncilError, EXIT } from '../common/errors.ts';
 import type { SeatRef } from '../config/config.ts';
-import type { Bench } from '../seats/seat.ts';
+import type { SeatRegistry } from '../seats/seat.ts';
 import { MASK } from '../subject/secrets/scan.ts';
+import type { RunContext } from './context.ts';
 import type { Participant, Rules } from './events.ts';
 import { type Choice, chooseSeats, toParticipant } from './seating.ts';
-import type { Venue } from './venue.ts';
 
 const DEFAULT_BUILDERS = ['claude', 'codex'];
 
 /** The seat that the user named, else `builder` of the configuration, else a present seat that can edit files. */
 export async function chooseBuilder(
   named: SeatRef | null,
-  { bench, project }: Pick<Venue, 'bench' | 'project'>,
+  { seatRegistry, project }: Pick<RunContext, 'seatRegistry' | 'project'>,
   { defaults = DEFAULT_BUILDERS, beside = [] }: { defaults?: readonly string[]; beside?: readonly SeatRef[] } = {},
 ): Promise<Choice> {
-  const builders: Bench = {
-    seat: (name) => bench.seat(name),
-    detect: async () => (await bench.detect()).filter((name) => bench.seat(name).builds),
-    close: () => bench.close(),
+  const builders: SeatRegistry = {
+    seat: (name) => seatRegistry.seat(name),
+    detect: async () => (await seatRegistry.detect()).filter((name) => seatRegistry.seat(name).builds),
+    close: () => seatRegistry.close(),
   };
-  const others = beside.filter(({ seat }) => bench.seat(seat).builds);
+  const others = beside.filter(({ seat }) => seatRegistry.seat(seat).builds);
   const [choice] = await chooseSeats([{ named: named ?? project.config.builder, defaults }], builders, others);
   const remedy = 'Name claude, codex, gemini, an ACP agent or a command seat. `council doctor` shows what is ready.';
   if (!choice) throw new CouncilError('No seat that can edit files is present.', remedy, EXIT.inconclusive);
-  if (!bench.seat(choice.seat).builds) throw new CouncilError(`The seat ${choice.seat} cannot edit files.`, remedy);
+  if (!seatRegistry.seat(choice.seat).builds)
+    throw new CouncilError(`The seat ${choice.seat} cannot edit files.`, remedy);
   return choice;
 }
 
 export function seatBuilder(
   choice: Omit<Choice, 'standsIn'>,
-  bench: Bench,
+  seatRegistry: SeatRegistry,
   seated: readonly Participant[] = [],
 ): Participant {
   const persona = { title: 'builder', brief: '' };
-  return toParticipant(choice, { role: 'builder', persona, weight: 0, searches: false }, bench, seated);
+  return toParticipant(choice, { role: 'builder', persona, weight: 0, searches: false }, seatRegistry, seated);
 }
 
 /** Stops, with the use audited, while builders are switched off. Call it before making a worktree, too. */

@@ -1,17 +1,17 @@
 import { freezeSubject } from '../subject/freeze.ts';
 import type { Subject } from '../subject/subject.ts';
-import type { Venue } from './venue.ts';
+import type { RunContext } from './context.ts';
 
 /** The change between two commits, such as a builder's work, read through the user's repository and never the builder's worktree. */
 export function freezeCommits(
   base: string | null,
   head: string,
   description: string,
-  { place, project }: Venue,
+  { folders, project }: RunContext,
 ): Promise<Subject> {
   const range = { source: 'commit', base, head, branch: null, description } as const;
   return freezeSubject(
     { selection: { kind: 'commit', ref: head }, rulesRevision: base, range },
-    { place, config: project.config },
+    { folders, config: project.config },
   );
 }

@@ -1,29 +1,29 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CouncilError, EXIT } from '../common/errors.ts';
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
+import type { RunContext } from './context.ts';
 import type { Participant } from './events.ts';
-import type { Venue } from './venue.ts';
 
 const THROUGH_MCP = "From an agent's sandbox, go through `council mcp`, which runs outside it.";
 
 /** Inside a sandbox every seat would seem to be out, and a gate might let the change through unread. */
-export function refuseConfined(participants: readonly Participant[], { place, project }: Venue): void {
+export function refuseConfined(participants: readonly Participant[], { folders, project }: RunContext): void {
   if (participants.length === 0) return;
   const needsNetwork = participants.some(({ seat }) => project.config.seats[seat]?.type !== 'command');
   if (needsNetwork && process.env.CODEX_SANDBOX_NETWORK_DISABLED === '1') {
     throw new CouncilError('This sandbox has no network, so no model can be reached.', THROUGH_MCP, EXIT.inconclusive);
   }
-  requireStore(place);
+  requireStore(folders);
 }
 
-export function requireStore(place: Place): void {
+export function requireStore(folders: Folders): void {
   try {
-    mkdirSync(place.stateFolder, { recursive: true, mode: 0o700 });
-    rmSync(mkdtempSync(join(place.stateFolder, 'probe-')), { recursive: true });
+    mkdirSync(folders.stateFolder, { recursive: true, mode: 0o700 });
+    rmSync(mkdtempSync(join(folders.stateFolder, 'probe-')), { recursive: true });
   } catch {
     throw new CouncilError(
-      `${place.stateFolder} cannot be written, and council keeps its record there.`,
+      `${folders.stateFolder} cannot be written, and council keeps its record there.`,
       `${THROUGH_MCP} Elsewhere, set COUNCIL_HOME to a folder that you can write.`,
       EXIT.inconclusive,
     );

@@ -1,21 +1,21 @@
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 import { onShutdown } from '../process/shutdown.ts';
 import type { Subject, Workspace } from '../subject/subject.ts';
 import { openWorkspace } from '../subject/workspace/open.ts';
 
 /** Holds the workspace of the subject in hand, so that runs on the same subject share it. */
 export class Desk {
-  readonly #place: Place;
+  readonly #folders: Folders;
   #held: { key: string; workspace: Promise<Workspace>; forget: () => void } | null = null;
 
-  constructor(place: Place) {
-    this.#place = place;
+  constructor(folders: Folders) {
+    this.#folders = folders;
   }
 
   workspaceOf(subject: Subject): Promise<Workspace> {
     const key = `${subject.id}/${subject.snapshot?.tree}`;
     if (this.#held?.key !== key) {
-      const workspace = this.clear().then(() => openWorkspace(subject, this.#place));
+      const workspace = this.clear().then(() => openWorkspace(subject, this.#folders));
       this.#held = { key, workspace, forget: onShutdown(() => this.clear()) };
     }
     return this.#held.workspace;

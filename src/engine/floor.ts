@@ -4,55 +4,55 @@ import { seatKeyNames } from '../subject/floor/environment.ts';
 import type { FloorCheck } from '../subject/subject.ts';
 import { changedFindings } from './changed-findings.ts';
 import { nameCommands } from './command-names.ts';
+import type { RunContext } from './context.ts';
 import type { Rules, RunStart } from './events.ts';
 import type { Run } from './run.ts';
-import type { Venue } from './venue.ts';
 
 /** The waivers that apply to a run, as they stand now. */
-export function waiversOf({ subject, rules }: RunStart, { place }: Venue): Promise<Waiver[]> {
+export function waiversOf({ subject, rules }: RunStart, { folders }: RunContext): Promise<Waiver[]> {
   const { ci: gate, acceptNewWaivers: acceptNew, source } = rules;
-  return loadWaivers({ place, subject, gate, acceptNew, revision: source?.revision });
+  return loadWaivers({ folders, subject, gate, acceptNew, revision: source?.revision });
 }
 
 /** Records floor checks, and their hits as findings. */
-export async function recordChecks(run: Run, venue: Venue, checks: FloorCheck[]): Promise<void> {
+export async function recordChecks(run: Run, context: RunContext, checks: FloorCheck[]): Promise<void> {
   if (checks.length === 0) return;
   const hits = checks.flatMap((check) => check.hits);
-  const waivers = hits.length > 0 ? await waiversOf(run.state, venue) : [];
+  const waivers = hits.length > 0 ? await waiversOf(run.state, context) : [];
   const findings = changedFindings(run.state, addFloorHits(run.state.findings, hits), waivers);
   run.emit({ type: 'checked', checks, findings });
 }
 
 /** Runs the `done_when` commands that have no result yet. */
-export async function checkDoneWhen(run: Run, venue: Venue, signal: AbortSignal): Promise<void> {
+export async function checkDoneWhen(run: Run, context: RunContext, signal: AbortSignal): Promise<void> {
   const { subject, rules, checks } = run.state;
   const names = rules.doneWhen.filter(
     (name) => !checks.some((check) => check.name === name && check.state !== 'not_run'),
   );
   if (names.length === 0) return;
-  const { config } = venue.project;
+  const { config } = context.project;
   const { runDoneWhen } = await import('../subject/floor/done-when.ts');
   const withheld = seatKeyNames(config);
-  const { setup, commands } = await commandsToRun({ ...rules, doneWhen: names }, venue);
-  const options = { subject, place: venue.place, setup, timeout: config.timeout };
+  const { setup, commands } = await commandsToRun({ ...rules, doneWhen: names }, context);
+  const options = { subject, folders: context.folders, setup, timeout: config.timeout };
   const results = await runDoneWhen({ ...options, commands, signal, withheld });
   const named = results.map((check, index) => ({ ...check, name: names[index] ?? check.name }));
-  if (!signal.aborted) await recordChecks(run, venue, named);
+  if (!signal.aborted) await recordChecks(run, context, named);
 }
 
 /** A run holds its commands with their secrets masked. The configuration has the ones to run. */
 export async function commandsToRun(
   { setup, doneWhen }: Rules,
-  venue: Venue,
+  context: RunContext,
 ): Promise<{ setup: string | null; commands: string[] }> {
-  const { config } = venue.project;
+  const { config } = context.project;
   return {
-    setup: setup && (await unmasked(setup, config.setup ? [config.setup] : [], venue)),
-    commands: await Promise.all(doneWhen.map((stored) => unmasked(stored, config.done_when, venue))),
+    setup: setup && (await unmasked(setup, config.setup ? [config.setup] : [], context)),
+    commands: await Promise.all(doneWhen.map((stored) => unmasked(stored, config.done_when, context))),
   };
 }
 
-async function unmasked(stored: string, configured: string[], { project }: Venue): Promise<string> {
+async function unmasked(stored: string, configured: string[], { project }: RunContext): Promise<string> {
   const command = configured[(await nameCommands(configured)).indexOf(stored)] ?? stored;
   if (command !== stored) project.requireTrust({ commands: true });
   return command;

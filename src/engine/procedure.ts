@@ -9,7 +9,7 @@ import type { Participant, Stage } from './events.ts';
 import type { RunState } from './state.ts';
 
 /** One turn that is about to be asked. */
-export interface Occasion {
+export interface TurnContext {
   state: RunState;
   stage: Stage;
   participant: Participant;
@@ -34,14 +34,14 @@ export interface Procedure<T extends Answer = Answer> {
   /** The participant is sent the subject alone, and may read no file. */
   withholdsFiles?(state: RunState, participant: Participant): boolean;
   formOf(participant: Participant): AnswerForm<T>;
-  prompt(occasion: Occasion): string;
+  prompt(turnContext: TurnContext): string;
   /** Adds what code finds out about an answer, before it is checked and recorded. */
-  examine?(answer: T, occasion: Occasion): T;
+  examine?(answer: T, turnContext: TurnContext): T;
   /**
    * What the stage demands of an answer beyond its form: says what is missing, so that the seat is asked once more.
    * On the last try, that fails the turn.
    */
-  check?(answer: T, occasion: Occasion, isLastTry: boolean): string | null | Promise<string | null>;
+  check?(answer: T, turnContext: TurnContext, isLastTry: boolean): string | null | Promise<string | null>;
   decide(state: RunState): Decision;
 }
 

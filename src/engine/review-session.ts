@@ -2,6 +2,7 @@ import { CouncilError, messageOf } from '../common/errors.ts';
 import { onShutdown } from '../process/shutdown.ts';
 import { checkFloor } from '../subject/floor/checks.ts';
 import { maskSecrets } from '../subject/secrets/scan.ts';
+import type { RunContext } from './context.ts';
 import type { Desk } from './desk.ts';
 import type { Stage } from './events.ts';
 import { checkDoneWhen, recordChecks } from './floor.ts';
@@ -14,10 +15,9 @@ import type { Sitting } from './sitting.ts';
 import type { StoredRun } from './store/store.ts';
 import { applyTriage } from './triage/apply.ts';
 import type { Spares } from './turns/spares.ts';
-import type { Venue } from './venue.ts';
 
 export interface SessionOptions {
-  venue: Venue;
+  context: RunContext;
   desk: Desk;
   procedure: Procedure;
   spares?: Spares;
@@ -79,8 +79,8 @@ export class ReviewSession implements Session {
     else if (intent.type === 'retry') this.#retry(intent.participant);
     else if (intent.type === 'round') await this.#ask(intent.question, intent.finding);
     else if (intent.type !== 'label') {
-      const { venue, procedure } = this.#options;
-      await applyTriage(this.run, intent, { place: venue.place, decide: (state) => procedure.decide(state) });
+      const { context, procedure } = this.#options;
+      await applyTriage(this.run, intent, { folders: context.folders, decide: (state) => procedure.decide(state) });
     }
   }
 
@@ -152,10 +152,10 @@ export class ReviewSession implements Session {
 
   async #deliberate(signal: AbortSignal): Promise<void> {
     const { run } = this;
-    const { venue, procedure } = this.#options;
+    const { context, procedure } = this.#options;
     if (run.state.checks.length === 0)
-      await recordChecks(run, venue, checkFloor(run.state.subject, procedure.forbidden));
-    const commands = checkDoneWhen(run, venue, signal);
+      await recordChecks(run, context, checkFloor(run.state.subject, procedure.forbidden));
+    const commands = checkDoneWhen(run, context, signal);
     commands.catch(() => {});
     if (procedure.floorFirst) await commands;
     if (signal.aborted) return;
@@ -183,13 +183,13 @@ export class ReviewSession implements Session {
 
   /** Triage and a reused result need no seat and no workspace, so these wait for the first stage. */
   async #sit(): Promise<Sitting> {
-    const { venue, desk, procedure, spares } = this.#options;
+    const { context, desk, procedure, spares } = this.#options;
     const { subject, rules } = this.run.state;
     const [{ Sitting }, workspace] = await Promise.all([
       import('./sitting.ts'),
       isWebRun(rules.preset, subject) ? null : desk.workspaceOf(subject),
     ]);
-    this.#sitting = new Sitting(this.run, venue, procedure, workspace, spares);
+    this.#sitting = new Sitting(this.run, context, procedure, workspace, spares);
     return this.#sitting;
   }
 }

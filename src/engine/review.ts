@@ -2,12 +2,12 @@ import { CouncilError } from '../common/errors.ts';
 import { touchedScripts } from '../config/trust/touched-rules.ts';
 import type { Finding } from '../findings/finding.ts';
 import { applyWaivers } from '../findings/waivers/waivers.ts';
+import type { RunContext } from './context.ts';
 import type { Participant, RunStart } from './events.ts';
 import { waiversOf } from './floor.ts';
 import type { Run } from './run.ts';
 import { type StoredRun, startRun } from './store/store.ts';
 import { standingOverride } from './triage/apply.ts';
-import type { Venue } from './venue.ts';
 
 /** All that is settled before any seat is asked. */
 export interface ReviewPlan {
@@ -23,34 +23,34 @@ export interface ReviewPlan {
 /** Starts a review's record, with the waivers and the override that the user left earlier. A ReviewSession carries it on. */
 export async function openReview(
   { start, participants, notes, reused, ...plan }: ReviewPlan,
-  venue: Venue,
+  context: RunContext,
 ): Promise<StoredRun> {
-  if (start.rules.ci) refuseOwnReviewer(start, participants, venue);
+  if (start.rules.ci) refuseOwnReviewer(start, participants, context);
   if (!reused && start.shards.length > 0) {
-    for (const { seat, role } of participants) if (role === 'member') venue.bench.seat(seat).warm();
+    for (const { seat, role } of participants) if (role === 'member') context.seatRegistry.seat(seat).warm();
   }
   // A waivers file that cannot be read stops the run here, before it has cost anything.
   const [waivers, override, inherited = []] = await Promise.all([
-    waiversOf(start, venue),
-    standingOverride(venue.place, start),
+    waiversOf(start, context),
+    standingOverride(context.folders, start),
     plan.inherited,
   ]);
 
-  const stored = await startRun(start, venue);
+  const stored = await startRun(start, context);
   const { run } = stored;
   if (reused) copyDiscussion(reused, run);
   else run.emit({ type: 'seated', participants });
-  for (const text of [...venue.project.notes, ...notes]) run.emit({ type: 'notice', text });
+  for (const text of [...context.project.notes, ...notes]) run.emit({ type: 'notice', text });
   if (inherited.length > 0) run.emit({ type: 'findings', findings: applyWaivers(inherited, waivers, start.subject) });
   if (override) run.emit({ type: 'acted', action: { type: 'override', override, before: null }, findings: [] });
   return stored;
 }
 
 /** Trust covers a seat's command line, so a change that edits the script behind it would be running its own reviewer. */
-function refuseOwnReviewer({ subject }: RunStart, participants: Participant[], { place, project }: Venue): void {
+function refuseOwnReviewer({ subject }: RunStart, participants: Participant[], { folders, project }: RunContext): void {
   const changed = subject.kind === 'change' ? subject.files.map(({ path }) => path) : [];
   for (const { seat } of participants) {
-    const [script] = touchedScripts(seat, place, project, changed);
+    const [script] = touchedScripts(seat, folders, project, changed);
     if (script === undefined) continue;
     throw new CouncilError(
       `The seat ${seat} runs ${script}, which this change touches, so the change would review itself.`,

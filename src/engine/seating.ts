@@ -1,6 +1,6 @@
 import type { SeatRef } from '../config/config.ts';
 import { describeFailure } from '../seats/failure.ts';
-import type { Bench, Seat } from '../seats/seat.ts';
+import type { Seat, SeatRegistry } from '../seats/seat.ts';
 import type { Participant } from './events.ts';
 import { isSameModel, isWebRun, turnsOf } from './queries.ts';
 import type { Run } from './run.ts';
@@ -23,22 +23,22 @@ export type Casting = Pick<Participant, 'role' | 'persona' | 'weight' | 'searche
 /** A seat for each vacancy, as independent of the others and of `beside` as can be; null when there is no seat at all. */
 export async function chooseSeats(
   vacancies: readonly Vacancy[],
-  bench: Bench,
+  seatRegistry: SeatRegistry,
   beside: readonly SeatRef[] = [],
 ): Promise<(Choice | null)[]> {
-  if (vacancies.length > 0) await bench.load?.();
-  await Promise.all(vacancies.map(async ({ named }) => named && bench.seat(named.seat).survey?.(named.model)));
-  const present = vacancies.every(({ named }) => named) ? [] : await bench.detect();
+  if (vacancies.length > 0) await seatRegistry.load?.();
+  await Promise.all(vacancies.map(async ({ named }) => named && seatRegistry.seat(named.seat).survey?.(named.model)));
+  const present = vacancies.every(({ named }) => named) ? [] : await seatRegistry.detect();
   const choices = vacancies.map(({ named, defaults }): Choice | null => {
     const seat = named?.seat ?? defaults.find((name) => present.includes(name));
     if (seat === undefined) return null;
-    return { seat, model: named?.model ?? bench.seat(seat).model, named: named !== null, standsIn: false };
+    return { seat, model: named?.model ?? seatRegistry.seat(seat).model, named: named !== null, standsIn: false };
   });
   for (const [index, choice] of choices.entries()) {
     if (choice) continue;
     const taken = [...beside, ...choices.filter((other) => other !== null)];
-    const standIn = mostIndependent([...present, ...taken.map(({ seat }) => seat)], taken, bench);
-    if (standIn) await bench.seat(standIn.seat).survey?.(standIn.model);
+    const standIn = mostIndependent([...present, ...taken.map(({ seat }) => seat)], taken, seatRegistry);
+    if (standIn) await seatRegistry.seat(standIn.seat).survey?.(standIn.model);
     choices[index] = standIn && { ...standIn, named: false, standsIn: true };
   }
   return choices;
@@ -47,10 +47,10 @@ export async function chooseSeats(
 export function toParticipant(
   choice: Omit<Choice, 'standsIn'>,
   casting: Casting,
-  bench: Bench,
+  seatRegistry: SeatRegistry,
   seated: readonly Participant[],
 ): Participant {
-  const seat = bench.seat(choice.seat);
+  const seat = seatRegistry.seat(choice.seat);
   const isFree = (id: string): boolean => seated.every((other) => other.id !== id);
   const suffixes = ['', ...(choice.model ? [`:${choice.model}`] : []), ...seated.map((_, index) => `#${index + 2}`)];
   const suffix = suffixes.find((ending) => isFree(choice.seat + ending)) ?? '';
@@ -59,7 +59,7 @@ export function toParticipant(
     id: choice.seat + suffix,
     label: seat.label + suffix.replace(/^:/, ' ').replace(/^#/, ' #'),
     seat: choice.seat,
-    vendor: vendorOf(choice, bench),
+    vendor: vendorOf(choice, seatRegistry),
     model: choice.model,
     named: choice.named,
     searches: casting.searches && seat.searches,
@@ -68,33 +68,37 @@ export function toParticipant(
 }
 
 /** A workflow's only reviewer. Its prompt is its brief, so it needs no persona. */
-export function toReviewer(choice: Choice, bench: Bench, title = 'reviewer'): Participant {
+export function toReviewer(choice: Choice, seatRegistry: SeatRegistry, title = 'reviewer'): Participant {
   return toParticipant(
     choice,
     { role: 'member', persona: { title, brief: '' }, weight: 1, searches: false },
-    bench,
+    seatRegistry,
     [],
   );
 }
 
-export function vendorOf({ seat: name, model }: SeatRef, bench: Bench): string {
-  const seat = bench.seat(name);
+export function vendorOf({ seat: name, model }: SeatRef, seatRegistry: SeatRegistry): string {
+  const seat = seatRegistry.seat(name);
   return seat.vendorOf?.(model) ?? seat.vendor;
 }
 
 /** Who takes over from a detected seat that turned out to be unusable. Null when the role stays where it is. */
-export async function findStandIn(state: RunState, leaving: Participant, bench: Bench): Promise<SeatRef | null> {
+export async function findStandIn(
+  state: RunState,
+  leaving: Participant,
+  seatRegistry: SeatRegistry,
+): Promise<SeatRef | null> {
   const failureOf = ({ id }: Participant): string | undefined => turnsOf(state, id).at(-1)?.failure?.kind;
   const isAbsent = (participant: Participant): boolean =>
     ['logged_out', 'not_installed'].includes(failureOf(participant) ?? '');
   const hasSpoken = state.turns.some((turn) => turn.participant === leaving.id && turn.answer);
-  const lacksModel = failureOf(leaving) === 'model_unknown' && leaving.model !== bench.seat(leaving.seat).model;
+  const lacksModel = failureOf(leaving) === 'model_unknown' && leaving.model !== seatRegistry.seat(leaving.seat).model;
   if (leaving.named || hasSpoken || !(isAbsent(leaving) || lacksModel)) return null;
 
   const absent = state.participants.filter(isAbsent).map(({ seat }) => seat);
-  const present = (await bench.detect()).filter((name) => !absent.includes(name));
+  const present = (await seatRegistry.detect()).filter((name) => !absent.includes(name));
   const taken = state.participants.filter((other) => other.role === leaving.role && !isAbsent(other));
-  return mostIndependent(present, [...taken, ...(state.rules.author ? [state.rules.author] : [])], bench);
+  return mostIndependent(present, [...taken, ...(state.rules.author ? [state.rules.author] : [])], seatRegistry);
 }
 
 /** Gives a participant's role to another seat, visibly. The newcomer sits next to the one that it replaces. */
@@ -102,12 +106,12 @@ export function replaceParticipant(
   run: Run,
   leaving: Participant,
   { seat, model }: SeatRef,
-  bench: Bench,
+  seatRegistry: SeatRegistry,
 ): Participant {
   const { participants, rules, subject } = run.state;
   const { role, persona, weight } = leaving;
   const casting = { role, persona, weight, searches: isWebRun(rules.preset, subject) };
-  const newcomer = toParticipant({ seat, model, named: false }, casting, bench, participants);
+  const newcomer = toParticipant({ seat, model, named: false }, casting, seatRegistry, participants);
   const cause = turnsOf(run.state, leaving.id).findLast(({ failure }) => failure)?.failure;
   run.emit({
     type: 'seated',
@@ -121,10 +125,16 @@ export function replaceParticipant(
 }
 
 /** Another vendor, else another model of a vendor that sits, else the same model in a fresh conversation. */
-function mostIndependent(names: readonly string[], taken: readonly SeatRef[], bench: Bench): SeatRef | null {
-  const seats = names.map((name) => bench.seat(name));
+function mostIndependent(
+  names: readonly string[],
+  taken: readonly SeatRef[],
+  seatRegistry: SeatRegistry,
+): SeatRef | null {
+  const seats = names.map((name) => seatRegistry.seat(name));
   const takenOf = ({ name, model }: Seat): SeatRef[] =>
-    taken.filter((other) => other.seat === name || vendorOf(other, bench) === vendorOf({ seat: name, model }, bench));
+    taken.filter(
+      (other) => other.seat === name || vendorOf(other, seatRegistry) === vendorOf({ seat: name, model }, seatRegistry),
+    );
   const otherVendor = seats.find((seat) => takenOf(seat).length === 0);
   if (otherVendor) return { seat: otherVendor.name, model: otherVendor.model };
   for (const seat of seats) {

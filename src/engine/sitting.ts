@@ -4,17 +4,17 @@ import { scratchFolder } from '../process/scratch.ts';
 import type { Seat } from '../seats/seat.ts';
 import type { Workspace } from '../subject/subject.ts';
 import { changedFindings } from './changed-findings.ts';
+import type { RunContext } from './context.ts';
 import type { Participant, Stage } from './events.ts';
 import { waiversOf } from './floor.ts';
-import { citationsOf, takeMinutes } from './minutes.ts';
+import { citationsOf, mergeStageAnswers } from './merge-answers.ts';
 import type { Procedure } from './procedure.ts';
 import { answeredTurns, chairmanOf, membersOf } from './queries.ts';
 import type { Run } from './run.ts';
+import { passRoleOn } from './stand-in.ts';
 import type { RunState } from './state.ts';
-import { passRoleOn } from './succession.ts';
 import { Panel } from './turns/panel.ts';
 import type { Spares, Terms } from './turns/spares.ts';
-import type { Venue } from './venue.ts';
 
 const NO_FILES = { read: (): null => null, paths: (): string[] => [] };
 
@@ -22,17 +22,17 @@ const NO_FILES = { read: (): null => null, paths: (): string[] => [] };
 export class Sitting {
   readonly panel: Panel;
   readonly #run: Run;
-  readonly #venue: Venue;
+  readonly #context: RunContext;
   readonly #procedure: Procedure;
   readonly #workspace: Workspace | null;
   readonly #speaking = new Map<string, Promise<void>>();
   #emptyFolder: string | undefined;
   #inStage = false;
 
-  constructor(run: Run, venue: Venue, procedure: Procedure, workspace: Workspace | null, spares?: Spares) {
-    this.panel = new Panel(run, venue.bench, venue.project.config, spares);
+  constructor(run: Run, context: RunContext, procedure: Procedure, workspace: Workspace | null, spares?: Spares) {
+    this.panel = new Panel(run, context.seatRegistry, context.project.config, spares);
     this.#run = run;
-    this.#venue = venue;
+    this.#context = context;
     this.#procedure = procedure;
     this.#workspace = workspace;
   }
@@ -46,12 +46,12 @@ export class Sitting {
     const chairman = stage.round > 0 || !run.state.rules.ci ? chairmanOf(run.state) : null;
     if (chairman && this.#speaking.size > 0) this.panel.prepare(chairman, 0, this.#termsOf(chairman));
 
-    const [waivers] = await Promise.all([waiversOf(run.state, this.#venue), this.#silence()]);
+    const [waivers] = await Promise.all([waiversOf(run.state, this.#context), this.#silence()]);
     const checker = await createMaskedChecker(run.state.subject, this.#workspace ?? NO_FILES, citationsOf(run.state));
     if (signal.aborted) return;
     run.emit({
       type: 'stage-ended',
-      findings: changedFindings(run.state, takeMinutes(run.state, checker), waivers),
+      findings: changedFindings(run.state, mergeStageAnswers(run.state, checker), waivers),
     });
   }
 
@@ -79,8 +79,8 @@ export class Sitting {
 
   async #speak(participant: Participant, stage: Stage): Promise<void> {
     const run = this.#run;
-    const { bench, project, world } = this.#venue;
-    const seat = bench.seat(participant.seat);
+    const { seatRegistry, project, world } = this.#context;
+    const seat = seatRegistry.seat(participant.seat);
     const procedure = this.#procedure;
     const isAnswered = (shard: number): boolean =>
       answeredTurns(run.state, stage.name).some(
@@ -90,21 +90,21 @@ export class Sitting {
     const results = await pLimit(project.config.concurrency).map(
       shards.filter((shard) => !isAnswered(shard)),
       (shard) => {
-        const occasion = { state: run.state, stage, participant, shard, seat, workspace: this.#workspace, world };
+        const turnContext = { state: run.state, stage, participant, shard, seat, workspace: this.#workspace, world };
         return this.panel.ask({
           participant,
           stage: stage.name,
           round: stage.round,
           shard,
           terms: this.#termsOf(participant),
-          prompt: procedure.prompt(occasion),
-          examine: (answer) => procedure.examine?.(answer, occasion) ?? answer,
-          check: (answer, isLastTry) => procedure.check?.(answer, occasion, isLastTry) ?? null,
+          prompt: procedure.prompt(turnContext),
+          examine: (answer) => procedure.examine?.(answer, turnContext) ?? answer,
+          check: (answer, isLastTry) => procedure.check?.(answer, turnContext, isLastTry) ?? null,
         });
       },
     );
     const failed = results.find((result) => 'failure' in result);
-    const successor = failed && (await passRoleOn(run, participant, failed.failure, bench));
+    const successor = failed && (await passRoleOn(run, participant, failed.failure, seatRegistry));
     if (successor) await this.#speak(successor, stage);
   }
 
@@ -112,7 +112,7 @@ export class Sitting {
     const { seat, searches } = participant;
     const form = this.#procedure.formOf(participant);
     if (this.#workspace && !this.#procedure.withholdsFiles?.(this.#run.state, participant)) {
-      return readingTerms(form, this.#venue.bench.seat(seat), this.#workspace);
+      return readingTerms(form, this.#context.seatRegistry.seat(seat), this.#workspace);
     }
     this.#emptyFolder ??= scratchFolder('empty');
     return { form, folder: this.#emptyFolder, access: searches ? 'web' : 'none' };

@@ -1,24 +1,24 @@
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 import type { Project } from '../config/project.ts';
-import type { Bench } from '../seats/seat.ts';
+import type { SeatRegistry } from '../seats/seat.ts';
 
 /** Every way to a seat goes through here, so none that the checkout defines can start before it is trusted. */
-export function trustedBench(place: Place, project: Project): Bench {
-  let bench: Bench | undefined;
-  const loaded = (): Bench => {
-    if (!bench) throw new Error('The bench is used before it is loaded.');
-    return bench;
+export function trustedSeatRegistry(folders: Folders, project: Project): SeatRegistry {
+  let seatRegistry: SeatRegistry | undefined;
+  const loaded = (): SeatRegistry => {
+    if (!seatRegistry) throw new Error('The bench is used before it is loaded.');
+    return seatRegistry;
   };
   return {
     async load() {
-      const { createBench, scriptFolders } = await import('../seats/bench.ts');
-      bench ??= createBench(project.config, scriptFolders(place, project.configFile));
+      const { createSeatRegistry, scriptFolders } = await import('../seats/registry.ts');
+      seatRegistry ??= createSeatRegistry(project.config, scriptFolders(folders, project.configFile));
     },
     seat(name) {
       project.requireTrust({ seats: [name] });
       return loaded().seat(name);
     },
     detect: () => loaded().detect(),
-    close: async () => bench?.close(),
+    close: async () => seatRegistry?.close(),
   };
 }

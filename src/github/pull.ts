@@ -3,7 +3,7 @@ import type { Octokit } from '@octokit/rest';
 import * as z from 'zod';
 import { CouncilError, messageOf } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 import { findCommit } from '../git/revisions.ts';
 import { tryGit } from '../git/run.ts';
 import type { Subject } from '../subject/subject.ts';
@@ -38,8 +38,8 @@ const eventSchema = z.object({
 });
 
 /** The pull request that the flags, the run or the workflow's event name, else the open one with the reviewed commit. */
-export async function findPull(github: Octokit, subject: Subject, place: Place, flags: PullFlags): Promise<Pull> {
-  const repo = parseRepo(flags.repo ?? (process.env.GITHUB_REPOSITORY || (await repoOfRemote(place))));
+export async function findPull(github: Octokit, subject: Subject, folders: Folders, flags: PullFlags): Promise<Pull> {
+  const repo = parseRepo(flags.repo ?? (process.env.GITHUB_REPOSITORY || (await repoOfRemote(folders))));
   const { snapshot, description } = subject;
   const commit = snapshot?.head ?? null;
   const named = Number(/^pull request #(\d+):/.exec(description)?.[1]) || undefined;
@@ -47,8 +47,8 @@ export async function findPull(github: Octokit, subject: Subject, place: Place, 
   const address = { ...repo, pull_number: number };
   const head = (await github.pulls.get(address)).data.head.sha;
   // By default a workflow checks out a test merge, whose second parent is the pull request's head.
-  const merged = commit && place.repository && (await findCommit(place.repository, `${commit}^2`));
-  const tree = commit && (await tryGit(place.cwd, ['rev-parse', '-q', '--verify', `${commit}^{tree}`]));
+  const merged = commit && folders.repository && (await findCommit(folders.repository, `${commit}^2`));
+  const tree = commit && (await tryGit(folders.cwd, ['rev-parse', '-q', '--verify', `${commit}^{tree}`]));
   const reviewed = commit === null || merged === head ? head : commit;
   return { address, head, reviewed, hasUncommitted: tree !== null && tree !== snapshot?.tree };
 }
@@ -60,7 +60,7 @@ function parseRepo(name: string): Repo {
 }
 
 // In a fork's clone the pull request lives upstream.
-async function repoOfRemote({ cwd }: Place): Promise<string> {
+async function repoOfRemote({ cwd }: Folders): Promise<string> {
   for (const remote of ['upstream', 'origin']) {
     const url = (await tryGit(cwd, ['remote', 'get-url', remote])) ?? '';
     const [, host, name] = /([^/@:]+)(?::\d+\/|[:/])([^/:]+\/[^/]+?)(?:\.git)?\/?$/.exec(url) ?? [];

@@ -2,13 +2,13 @@ import { text } from 'node:stream/consumers';
 import * as z from 'zod';
 import { CouncilError, messageOf } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
-import { findPlace, type Place } from '../config/place.ts';
-import type { VenueOptions } from '../engine/venue.ts';
+import { type Folders, findFolders } from '../config/folders.ts';
+import type { ContextOptions } from '../engine/context.ts';
 import { tryGit } from '../git/run.ts';
 import type { StopAnswer } from './stop.ts';
 import { recall } from './stop-memory.ts';
 
-type Settings = Pick<VenueOptions, 'configFile' | 'trust'>;
+type Settings = Pick<ContextOptions, 'configFile' | 'trust'>;
 
 const EVENT = z.object({
   session_id: z.string().default(''),
@@ -19,8 +19,8 @@ const EVENT = z.object({
 /** Whether to block the commit. */
 export async function answerGit(settings: Settings): Promise<boolean> {
   try {
-    const [place, { gateCommit }] = await Promise.all([findPlace(), import('./commit.ts')]);
-    return await gateCommit({ place, ...settings }, process.stderr);
+    const [folders, { gateCommit }] = await Promise.all([findFolders(), import('./commit.ts')]);
+    return await gateCommit({ folders, ...settings }, process.stderr);
   } catch (error) {
     process.stderr.write(`${describeBreakdown(error)}\n`);
     return false;
@@ -31,10 +31,10 @@ export async function answerGit(settings: Settings): Promise<boolean> {
 export async function answerAgent(settings: Settings): Promise<StopAnswer> {
   try {
     const event = await readEvent();
-    const place = await findPlace(event.cwd);
-    if (await isIdle(place, event.session_id)) return {};
+    const folders = await findFolders(event.cwd);
+    if (await isIdle(folders, event.session_id)) return {};
     const { gateStop } = await import('./stop.ts');
-    return await gateStop({ session: event.session_id, isRepeat: event.stop_hook_active }, { place, ...settings });
+    return await gateStop({ session: event.session_id, isRepeat: event.stop_hook_active }, { folders, ...settings });
   } catch (error) {
     return { systemMessage: describeBreakdown(error) };
   }
@@ -50,9 +50,9 @@ async function readEvent(): Promise<z.output<typeof EVENT>> {
 }
 
 /** Many stops end a turn that changed nothing, and those need not wait for the rail to load. */
-async function isIdle(place: Place, session: string): Promise<boolean> {
-  if (recall(place, session).blocks > 0) return false;
-  return (await tryGit(place.cwd, ['status', '--porcelain', '--untracked-files=normal'])) === '';
+async function isIdle(folders: Folders, session: string): Promise<boolean> {
+  if (recall(folders, session).blocks > 0) return false;
+  return (await tryGit(folders.cwd, ['status', '--porcelain', '--untracked-files=normal'])) === '';
 }
 
 /** A hook that breaks down lets the change through, and says so. */

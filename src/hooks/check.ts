@@ -1,16 +1,16 @@
 import { version } from '../../package.json';
 import { digest } from '../common/hash.ts';
+import type { RunContext } from '../engine/context.ts';
 import { outcomeOf } from '../engine/queries.ts';
 import type { ReviewPlan } from '../engine/review.ts';
 import type { Run } from '../engine/run.ts';
 import type { Session } from '../engine/session.ts';
 import type { RunState } from '../engine/state.ts';
 import { readRun } from '../engine/store/store.ts';
-import type { Venue } from '../engine/venue.ts';
-import { hear } from '../rail/cases.ts';
-import { startRail } from '../rail/check.ts';
-import { disabledBecause, type Terms } from '../rail/terms.ts';
 import { getPointer, setPointer } from '../record/pointers.ts';
+import { hear } from '../workflows/rail/cases.ts';
+import { startRail } from '../workflows/rail/check.ts';
+import { disabledBecause, type Terms } from '../workflows/rail/terms.ts';
 import { TIMEOUT_SECONDS } from './hosts.ts';
 
 /** Short of the agent's own limit, at which a block that one seat has given would be lost. */
@@ -20,11 +20,15 @@ const PATIENCE_MS = (TIMEOUT_SECONDS - 30) * 1000;
  * Carries out a planned check. Where the same seats have answered on the same change, their answers are decided
  * again, so that a waiver, label or override made since then counts and nothing is paid twice.
  */
-export async function checkOnce(venue: Venue, plan: ReviewPlan, follow?: (run: Run) => () => void): Promise<RunState> {
-  const key = keyOf(plan, venue);
+export async function checkOnce(
+  context: RunContext,
+  plan: ReviewPlan,
+  follow?: (run: Run) => () => void,
+): Promise<RunState> {
+  const key = keyOf(plan, context);
   // A pointer that is lost either way costs only a review asked again.
-  const earlier = await runAt(key, venue).catch(() => null);
-  const session = await startRail(venue, earlier ? reusing(earlier, plan) : plan);
+  const earlier = await runAt(key, context).catch(() => null);
+  const session = await startRail(context, earlier ? reusing(earlier, plan) : plan);
   const unfollow = follow?.(session.run);
   const timer = setTimeout(() => void stopSeats(session), PATIENCE_MS);
   try {
@@ -36,7 +40,7 @@ export async function checkOnce(venue: Venue, plan: ReviewPlan, follow?: (run: R
   }
   const { state } = session.run;
   if (state.status === 'finished' && state.participants.length > 0)
-    await setPointer(venue.place, key, state.id).catch(() => {});
+    await setPointer(context.folders, key, state.id).catch(() => {});
   return state;
 }
 
@@ -52,9 +56,9 @@ export function isWhole(state: RunState): boolean {
   return !primary?.out && !peer?.out;
 }
 
-async function runAt(key: string, { place }: Venue): Promise<Run | null> {
-  const id = await getPointer(place, key);
-  const run = id === null ? null : await readRun(place, id);
+async function runAt(key: string, { folders }: RunContext): Promise<Run | null> {
+  const id = await getPointer(folders, key);
+  const run = id === null ? null : await readRun(folders, id);
   // A block stands whatever a seat that was out might add, so that seat is not asked again meanwhile.
   return run && (isWhole(run.state) || outcomeOf(run.state) === 'fail') ? run : null;
 }
@@ -66,7 +70,7 @@ function reusing(earlier: Run, plan: ReviewPlan): ReviewPlan {
 }
 
 /** All that the seats are told, and who they are. */
-function keyOf({ start: { subject, rules }, participants }: ReviewPlan, { project }: Venue): string {
+function keyOf({ start: { subject, rules }, participants }: ReviewPlan, { project }: RunContext): string {
   const { rubrics, sandbox } = rules.workflow as Partial<Terms>;
   const seats = participants.map((participant) => [participant, project.config.seats[participant.seat]]);
   const sent = subject.files.flatMap(({ path, skipped }) => (skipped ? [] : path));

@@ -1,16 +1,16 @@
 import { outcomeOf } from '../engine/queries.ts';
-import { prepareRail, type RailOptions } from '../rail/check.ts';
 import { renderFarewell } from '../report/farewell.ts';
 import { printProgress } from '../report/progress.ts';
+import { prepareRail, type RailOptions } from '../workflows/rail/check.ts';
 import { checkOnce, hasNothingToCheck, isWhole } from './check.ts';
 import { describeBlock, describeGap } from './words.ts';
 
 /** Reviews what is about to be committed, and says on `stream` what came of it. True blocks the commit. */
 export async function gateCommit(options: RailOptions, stream: { write(text: string): unknown }): Promise<boolean> {
-  const [venue, plan] = await prepareRail({ kind: 'staged' }, options);
+  const [context, plan] = await prepareRail({ kind: 'staged' }, options);
   if (hasNothingToCheck(plan)) return false;
   const state = await checkOnce(
-    venue,
+    context,
     plan,
     plan.participants.length > 0 ? (run) => printProgress(run, stream) : undefined,
   );

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { digest } from '../common/hash.ts';
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 import { readStored, writeStored } from '../record/files.ts';
 
 const MOST_SESSIONS = 50;
@@ -19,21 +19,21 @@ export const BLANK: StopMemory = { blocks: 0, base: null, released: null };
 
 type Stored = { sessions: [string, StopMemory][] };
 
-export function recall(place: Place, session: string): StopMemory {
-  return new Map(readStored<Stored>(pathOf(place))?.sessions).get(digest(session)) ?? BLANK;
+export function recall(folders: Folders, session: string): StopMemory {
+  return new Map(readStored<Stored>(pathOf(folders))?.sessions).get(digest(session)) ?? BLANK;
 }
 
 /** False if it could not be stored. */
-export function remember(place: Place, session: string, memory: StopMemory): boolean {
+export function remember(folders: Folders, session: string, memory: StopMemory): boolean {
   try {
-    const others = (readStored<Stored>(pathOf(place))?.sessions ?? []).filter(([key]) => key !== digest(session));
-    writeStored(pathOf(place), { sessions: [...others, [digest(session), memory]].slice(-MOST_SESSIONS) });
+    const others = (readStored<Stored>(pathOf(folders))?.sessions ?? []).filter(([key]) => key !== digest(session));
+    writeStored(pathOf(folders), { sessions: [...others, [digest(session), memory]].slice(-MOST_SESSIONS) });
     return true;
   } catch {
     return false;
   }
 }
 
-function pathOf({ stateFolder, repository }: Place): string {
+function pathOf({ stateFolder, repository }: Folders): string {
   return join(stateFolder, 'hooks', `${digest(repository?.root ?? '')}.json`);
 }

@@ -1,5 +1,5 @@
 import { outcomeOf } from '../engine/queries.ts';
-import { prepareRail, type RailOptions } from '../rail/check.ts';
+import { prepareRail, type RailOptions } from '../workflows/rail/check.ts';
 import { checkOnce, hasNothingToCheck, isWhole } from './check.ts';
 import { BLANK, recall, remember } from './stop-memory.ts';
 import { describeBlock, describeGap } from './words.ts';
@@ -19,11 +19,11 @@ export type StopAnswer = { decision: 'block'; reason: string } | { systemMessage
 
 /** Reviews the uncommitted change of an agent that wants to stop. */
 export async function gateStop({ session, isRepeat }: Stop, options: RailOptions): Promise<StopAnswer> {
-  const { place } = options;
-  const { blocks, base, released } = recall(place, session);
+  const { folders } = options;
+  const { blocks, base, released } = recall(folders, session);
   // Whatever breaks down from here on ends the series of blocks.
-  if (blocks > 0) remember(place, session, BLANK);
-  const [venue, plan] = await prepareRail(
+  if (blocks > 0) remember(folders, session, BLANK);
+  const [context, plan] = await prepareRail(
     base && isRepeat ? { kind: 'base', ref: base } : { kind: 'uncommitted' },
     options,
   );
@@ -31,18 +31,19 @@ export async function gateStop({ session, isRepeat }: Stop, options: RailOptions
   if (hasNothingToCheck(plan)) return {};
   if (released?.subject === subject && released.passed) return {};
 
-  const state = await checkOnce(venue, plan);
+  const state = await checkOnce(context, plan);
   if (outcomeOf(state) !== 'fail') {
     // While one seat is out, every later stop would pay the other again.
     const isHeard = isWhole(state) || state.turns.some(({ answer }) => answer);
-    if (isHeard) remember(place, session, { ...BLANK, released: { subject, passed: true } });
+    if (isHeard) remember(folders, session, { ...BLANK, released: { subject, passed: true } });
     return isWhole(state) ? {} : { systemMessage: describeGap(state) };
   }
   const isSpent = blocks >= MOST_BLOCKS || released?.subject === subject;
   // A block that cannot be counted is given only once.
-  const count = (): boolean => remember(place, session, { ...BLANK, blocks: blocks + 1, base: snapshot?.base ?? null });
+  const count = (): boolean =>
+    remember(folders, session, { ...BLANK, blocks: blocks + 1, base: snapshot?.base ?? null });
   if (!isSpent && (count() || !isRepeat)) return { decision: 'block', reason: `${describeBlock(state)}\n\n${NEXT}` };
   const warning = `council: WARNING: the pair rail still BLOCKS this change, and it is now up to you: \`council show ${state.id}\``;
-  remember(place, session, { ...BLANK, released: { subject, passed: false } });
+  remember(folders, session, { ...BLANK, released: { subject, passed: false } });
   return { systemMessage: warning };
 }

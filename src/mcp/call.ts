@@ -1,12 +1,12 @@
 import { CouncilError } from '../common/errors.ts';
-import type { VenueOptions } from '../engine/venue.ts';
+import type { ContextOptions } from '../engine/context.ts';
 
 /** What the user gave `council mcp`. */
-export type Settings = Pick<VenueOptions, 'configFile' | 'trust'>;
+export type Settings = Pick<ContextOptions, 'configFile' | 'trust'>;
 
 /** What a tool works with. */
 export interface Call {
-  options: Settings & Pick<VenueOptions, 'place'>;
+  options: Settings & Pick<ContextOptions, 'folders'>;
   signal: AbortSignal;
   /** A line of progress. */
   tell: (line: string) => void;

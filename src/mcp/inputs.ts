@@ -1,7 +1,7 @@
 // All that an agent can say. No key waives, overrides, labels, trusts, resumes a HOLD or names a configuration file,
 // and an unknown key is refused.
 import * as z from 'zod';
-import { ACKS, SEATS } from '../pair/events.ts';
+import { ACKS, SEATS } from '../workflows/pair/events.ts';
 
 /** Under the 60 seconds after which the least patient hosts give a tool up. */
 export const USUAL_WAIT_SECONDS = 45;

@@ -1,19 +1,19 @@
 import { CouncilError } from '../common/errors.ts';
 import { realWorld } from '../common/world.ts';
 import { parseSeatRef } from '../config/values.ts';
-import { openVenue, type Venue } from '../engine/venue.ts';
-import { collapsePair } from '../pair/collapse.ts';
-import { continuePair } from '../pair/continue.ts';
-import { harvestSeat } from '../pair/harvest.ts';
-import { ackMessage, readInbox, sendMessage } from '../pair/messages.ts';
-import { listErrors, listPair, observeSeat } from '../pair/queries.ts';
-import { describePair } from '../pair/result.ts';
-import type { WantedSeats } from '../pair/seating.ts';
-import { drivePair } from '../pair/session.ts';
-import { startPair } from '../pair/start.ts';
-import type { PairState } from '../pair/state.ts';
-import { readPair } from '../pair/store.ts';
+import { openContext, type RunContext } from '../engine/context.ts';
 import { progressLines } from '../report/pair.ts';
+import { collapsePair } from '../workflows/pair/collapse.ts';
+import { continuePair } from '../workflows/pair/continue.ts';
+import { harvestSeat } from '../workflows/pair/harvest.ts';
+import { ackMessage, readInbox, sendMessage } from '../workflows/pair/messages.ts';
+import { listErrors, listPair, observeSeat } from '../workflows/pair/queries.ts';
+import { describePair } from '../workflows/pair/result.ts';
+import type { WantedSeats } from '../workflows/pair/seating.ts';
+import { drivePair } from '../workflows/pair/session.ts';
+import { startPair } from '../workflows/pair/start.ts';
+import type { PairState } from '../workflows/pair/state.ts';
+import { readPair } from '../workflows/pair/store.ts';
 import { type Call, need, seeThrough } from './call.ts';
 import type { PairInput } from './inputs.ts';
 
@@ -22,17 +22,17 @@ const SPEAKER = 'agent';
 
 export async function takePairStep(input: PairInput, call: Call): Promise<object> {
   const { run = null, text } = input;
-  const site = { place: call.options.place, world: realWorld };
+  const site = { folders: call.options.folders, world: realWorld };
   switch (input.step) {
     case 'start':
-      return drive(null, call, async (venue) =>
-        startPair(venue, { task: need(input, 'text'), ...(await wantedSeats(input, venue)) }),
+      return drive(null, call, async (context) =>
+        startPair(context, { task: need(input, 'text'), ...(await wantedSeats(input, context)) }),
       );
     case 'resume':
-      return drive(readPair(site.place, run), call, async () => run);
+      return drive(readPair(site.folders, run), call, async () => run);
     case 'continue':
-      return drive(readPair(site.place, run), call, async (venue) =>
-        continuePair(venue, run, { task: text, ...(await wantedSeats(input, venue)) }),
+      return drive(readPair(site.folders, run), call, async (context) =>
+        continuePair(context, run, { task: text, ...(await wantedSeats(input, context)) }),
       );
     case 'list':
       return listPair(site, run);
@@ -62,14 +62,14 @@ export async function takePairStep(input: PairInput, call: Call): Promise<object
 async function drive(
   from: PairState | null,
   call: Call,
-  open: (venue: Venue) => Promise<string | null>,
+  open: (context: RunContext) => Promise<string | null>,
 ): Promise<object> {
-  const { place, configFile = from?.rules.source?.configFile ?? undefined } = call.options;
-  const venue = await openVenue({ ...call.options, configFile });
+  const { folders, configFile = from?.rules.source?.configFile ?? undefined } = call.options;
+  const context = await openContext({ ...call.options, configFile });
   try {
-    const id = await open(venue);
+    const id = await open(context);
     call.signal.throwIfAborted();
-    const session = await drivePair(venue, id);
+    const session = await drivePair(context, id);
     call.began(session.state.id);
     let before: PairState | null = null;
     const unsubscribe = session.subscribe(() => {
@@ -77,16 +77,16 @@ async function drive(
       before = session.state;
     });
     await seeThrough(session, call).finally(unsubscribe);
-    return await describePair(place, readPair(place, session.state.id));
+    return await describePair(folders, readPair(folders, session.state.id));
   } finally {
-    await venue.bench.close();
+    await context.seatRegistry.close();
   }
 }
 
 /** A key in the environment is not the user's word that an agent may spend it. */
-async function wantedSeats(input: PairInput, { project, bench }: Venue): Promise<WantedSeats> {
+async function wantedSeats(input: PairInput, { project, seatRegistry }: RunContext): Promise<WantedSeats> {
   const [impl, review] = [input.impl, input.review].map((name) => (name === undefined ? name : parseSeatRef(name)));
-  const offered = new Set([...Object.keys(project.config.seats), ...(await bench.detect())]);
+  const offered = new Set([...Object.keys(project.config.seats), ...(await seatRegistry.detect())]);
   const other = [impl, review].find((ref) => ref && !offered.has(ref.seat));
   if (!other) return { impl, review };
   throw new CouncilError(

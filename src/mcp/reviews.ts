@@ -1,12 +1,12 @@
 import { CouncilError } from '../common/errors.ts';
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 import { parseSeatRef } from '../config/values.ts';
-import { openChamber } from '../council/chamber.ts';
 import type { Session } from '../engine/session.ts';
 import { readRun } from '../engine/store/store.ts';
 import { printProgress } from '../report/progress.ts';
 import { namedFiles } from '../subject/named-files.ts';
-import { openVerifyVenue, startVerification } from '../verify/verification.ts';
+import { openChamber } from '../workflows/council/chamber.ts';
+import { openVerifyContext, startVerification } from '../workflows/verify/verification.ts';
 import { type Call, seeThrough } from './call.ts';
 import type { ConveneInput, VerifyInput } from './inputs.ts';
 import { viewReview } from './review-view.ts';
@@ -14,10 +14,10 @@ import { confine, selectSubject } from './subject.ts';
 
 export async function convene(input: ConveneInput, call: Call): Promise<object> {
   const { request = '', preset = null, resume } = input;
-  const { place } = call.options;
-  const selection = selectSubject(input, place);
+  const { folders } = call.options;
+  const selection = selectSubject(input, folders);
   // With no other subject, the chamber reads the files that the request names.
-  if (!selection) for (const name of namedFiles(request, place)) confine(name, place);
+  if (!selection) for (const name of namedFiles(request, folders)) confine(name, folders);
   const chamber = await openChamber({ ...call.options, selection });
   try {
     call.signal.throwIfAborted();
@@ -35,17 +35,17 @@ export async function convene(input: ConveneInput, call: Call): Promise<object> 
 export async function verify(input: VerifyInput, call: Call): Promise<object> {
   const { task, stage, floor_only: floorOnly } = input;
   const author = input.author === undefined ? null : parseSeatRef(input.author);
-  const { target, venue } = await openVerifyVenue(selectSubject(input, call.options.place), call.options);
+  const { target, context } = await openVerifyContext(selectSubject(input, call.options.folders), call.options);
   try {
     call.signal.throwIfAborted();
-    return await conclude(await startVerification(target, { author, task, stage, floorOnly }, venue), call);
+    return await conclude(await startVerification(target, { author, task, stage, floorOnly }, context), call);
   } finally {
-    await venue.bench.close();
+    await context.seatRegistry.close();
   }
 }
 
-export async function readStoredReview(place: Place, id: string, skip?: number): Promise<object> {
-  if (!id.startsWith('job-')) return viewReview((await readRun(place, id)).state, skip);
+export async function readStoredReview(folders: Folders, id: string, skip?: number): Promise<object> {
+  if (!id.startsWith('job-')) return viewReview((await readRun(folders, id)).state, skip);
   throw new CouncilError(
     'There is no such job: a job ends with the server that started it.',
     "Collect by the run's id instead, or ask phase for its status, or pair for its list.",

@@ -3,17 +3,17 @@ import { resolve } from 'node:path';
 import { CouncilError } from '../common/errors.ts';
 import { insideOf } from '../common/paths.ts';
 import { oneLine } from '../common/text.ts';
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 import type { Selection } from '../subject/subject.ts';
 import type { SubjectInput } from './inputs.ts';
 
 /** What an agent's arguments point at, or null. */
-export function selectSubject({ change, base, commit, files, text }: SubjectInput, place: Place): Selection | null {
+export function selectSubject({ change, base, commit, files, text }: SubjectInput, folders: Folders): Selection | null {
   const given: Selection[] = [];
   if (change) given.push({ kind: change });
   if (base) given.push({ kind: 'base', ref: base });
   if (commit) given.push({ kind: 'commit', ref: commit });
-  if (files) given.push({ kind: 'files', paths: files.map((name) => confine(name, place)) });
+  if (files) given.push({ kind: 'files', paths: files.map((name) => confine(name, folders)) });
   if (text) given.push({ kind: 'piped', bytes: Buffer.from(text) });
   if (given.length > 1) {
     throw new CouncilError('That is more than one subject.', 'Give one of change, base, commit, files and text.');
@@ -25,7 +25,7 @@ export function selectSubject({ change, base, commit, files, text }: SubjectInpu
  * The real path of a file in the checkout. This server runs outside the agent's sandbox, so it must not read for the
  * agent what the agent may not. Being absolute, the path is never `-`, which is the protocol's own stream.
  */
-export function confine(name: string, { cwd, repository }: Place): string {
+export function confine(name: string, { cwd, repository }: Folders): string {
   const file = resolve(cwd, name);
   const real = existsSync(file) ? realpathSync.native(file) : null;
   const path = real && repository && insideOf(realpathSync.native(repository.root), real);

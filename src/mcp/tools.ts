@@ -1,5 +1,5 @@
 import type { CallToolResult, McpServer, ServerContext } from '@modelcontextprotocol/server';
-import { findPlace } from '../config/place.ts';
+import { findFolders } from '../config/folders.ts';
 import type { Call, Settings } from './call.ts';
 import { COLLECT, CONVENE, type CollectInput, PAIR, PHASE, VERIFY } from './inputs.ts';
 import type { Waiter } from './job.ts';
@@ -23,8 +23,8 @@ export function registerTools(server: McpServer, jobs: Jobs, settings: Settings)
     (input: T, context: ServerContext): Promise<CallToolResult> =>
       reply(input, context, (waiter) =>
         jobs.start(async (watch) => {
-          const [work, place] = await Promise.all([load(), findPlace()]);
-          return work(input, { ...watch, options: { ...settings, place } });
+          const [work, folders] = await Promise.all([load(), findFolders()]);
+          return work(input, { ...watch, options: { ...settings, folders } });
         }, waiter),
       );
   const annotations = { destructiveHint: false };
@@ -58,7 +58,7 @@ export function registerTools(server: McpServer, jobs: Jobs, settings: Settings)
 
 async function collect({ id, cancel, skip }: CollectInput, jobs: Jobs, waiter: Waiter): Promise<object> {
   const job = jobs.find(id);
-  if (!job) return (await import('./reviews.ts')).readStoredReview(await findPlace(), id, skip);
+  if (!job) return (await import('./reviews.ts')).readStoredReview(await findFolders(), id, skip);
   if (cancel) job.cancel();
   return job.wait(waiter);
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { CouncilError, codeOf } from '../common/errors.ts';
 import type { World } from '../common/world.ts';
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 import { makeFolder, PRIVATE_FOLDER, writeError, writeStored } from './files.ts';
 import { holderOf, tryLock } from './lock.ts';
 import { appendToLog, createLog, type LogWriter, readLog } from './log.ts';
@@ -18,25 +18,25 @@ export interface HeldRun<Event> extends LogWriter<Event> {
 
 /** Stores a new run. `first` makes its first event from its id. */
 export function createRun<Event extends object>(
-  place: Place,
+  folders: Folders,
   log: LogName,
   world: World,
   first: (id: string) => Event,
 ): HeldRun<Event> {
   let id: string | undefined;
   try {
-    id = reserveId(place, world);
-    createLog(pathsOf(place, id).log(log), first(id));
-    return holdRun(place, id, log);
+    id = reserveId(folders, world);
+    createLog(pathsOf(folders, id).log(log), first(id));
+    return holdRun(folders, id, log);
   } catch (error) {
-    if (id) rmSync(pathsOf(place, id).folder, { recursive: true, force: true });
-    throw writeError(error, runsFolder(place));
+    if (id) rmSync(pathsOf(folders, id).folder, { recursive: true, force: true });
+    throw writeError(error, runsFolder(folders));
   }
 }
 
 /** Refuses a run that a live process holds. */
-export function holdRun<Event>(place: Place, id: string, log: LogName): HeldRun<Event> {
-  const paths = pathsOf(place, id);
+export function holdRun<Event>(folders: Folders, id: string, log: LogName): HeldRun<Event> {
+  const paths = pathsOf(folders, id);
   const release = tryLock(paths.lock);
   if (!release) {
     throw new CouncilError(
@@ -63,12 +63,12 @@ export function holdRun<Event>(place: Place, id: string, log: LogName): HeldRun<
   }
 }
 
-function reserveId(place: Place, world: World): string {
-  makeFolder(runsFolder(place));
+function reserveId(folders: Folders, world: World): string {
+  makeFolder(runsFolder(folders));
   for (let at = world.now(); ; at++) {
     const id = runId(at, world.token());
     try {
-      mkdirSync(pathsOf(place, id).folder, { mode: PRIVATE_FOLDER });
+      mkdirSync(pathsOf(folders, id).folder, { mode: PRIVATE_FOLDER });
       return id;
     } catch (error) {
       if (codeOf(error) !== 'EEXIST') throw error;

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CouncilError } from '../common/errors.ts';
 import { count, oneLine } from '../common/text.ts';
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 import { namesIn, readStored } from './files.ts';
 import { holderOf } from './lock.ts';
 import type { RunSummary } from './summary.ts';
@@ -24,16 +24,16 @@ interface RunPaths {
 
 const RUN_ID = /^[0-9a-z]{11}$/;
 
-export function hasRuns(place: Place): boolean {
-  return existsSync(runsFolder(place));
+export function hasRuns(folders: Folders): boolean {
+  return existsSync(runsFolder(folders));
 }
 
-export function runsFolder(place: Place): string {
-  return join(place.stateFolder, 'runs');
+export function runsFolder(folders: Folders): string {
+  return join(folders.stateFolder, 'runs');
 }
 
-export function pathsOf(place: Place, id: string): RunPaths {
-  const folder = join(runsFolder(place), id);
+export function pathsOf(folders: Folders, id: string): RunPaths {
+  const folder = join(runsFolder(folders), id);
   return {
     folder,
     summary: join(folder, 'summary.json'),
@@ -52,19 +52,19 @@ export function startOf(id: string): number {
 }
 
 /** Newest first. */
-export function runIds(place: Place): string[] {
-  return namesIn(runsFolder(place))
+export function runIds(folders: Folders): string[] {
+  return namesIn(runsFolder(folders))
     .filter((name) => RUN_ID.test(name))
     .sort()
     .reverse();
 }
 
 /** Newest first. A run whose process was killed is listed as interrupted. */
-export async function listRuns(place: Place, only: { limit?: number; kind?: string } = {}): Promise<RunSummary[]> {
+export async function listRuns(folders: Folders, only: { limit?: number; kind?: string } = {}): Promise<RunSummary[]> {
   const runs: RunSummary[] = [];
-  for (const id of runIds(place)) {
+  for (const id of runIds(folders)) {
     if (runs.length === only.limit) break;
-    const paths = pathsOf(place, id);
+    const paths = pathsOf(folders, id);
     const summary = readStored<RunSummary>(paths.summary);
     if (!summary || (only.kind !== undefined && summary.kind !== only.kind)) continue;
     // A workflow waits between commands with no process, and is still running.
@@ -75,16 +75,16 @@ export async function listRuns(place: Place, only: { limit?: number; kind?: stri
 }
 
 /** The id of the run that a prefix names, or of the latest one with such a log. */
-export function findRun(place: Place, prefix: string | null, log: LogName): string {
-  const hasLog = (id: string): boolean => existsSync(pathsOf(place, id).log(log));
+export function findRun(folders: Folders, prefix: string | null, log: LogName): string {
+  const hasLog = (id: string): boolean => existsSync(pathsOf(folders, id).log(log));
   if (prefix === null) {
-    const latest = runIds(place).find(hasLog);
+    const latest = runIds(folders).find(hasLog);
     if (latest) return latest;
     throw new CouncilError(`No ${log} is stored for this repository yet.`, 'Start one; `council --help` shows how.');
   }
-  const id = matchRun(place, prefix);
+  const id = matchRun(folders, prefix);
   if (hasLog(id)) return id;
-  const kind = workflowKind(place, id);
+  const kind = workflowKind(folders, id);
   throw new CouncilError(
     `Run ${id} holds no ${log}.`,
     kind
@@ -94,22 +94,22 @@ export function findRun(place: Place, prefix: string | null, log: LogName): stri
 }
 
 /** The phase run or pair that a prefix names, or that the latest run belongs to. A builder's turns stand for theirs. */
-export function findWorkflow(place: Place, prefix: string | null): Workflow | null {
-  const named = prefix === null ? runIds(place)[0] : matchRun(place, prefix);
+export function findWorkflow(folders: Folders, prefix: string | null): Workflow | null {
+  const named = prefix === null ? runIds(folders)[0] : matchRun(folders, prefix);
   if (named === undefined) return null;
-  const summary = readStored<RunSummary>(pathsOf(place, named).summary);
+  const summary = readStored<RunSummary>(pathsOf(folders, named).summary);
   const id = ((prefix === null || summary?.outcome === 'built') && summary?.parent) || named;
-  const kind = workflowKind(place, id);
+  const kind = workflowKind(folders, id);
   return kind && { id, kind };
 }
 
-function workflowKind(place: Place, id: string): Workflow['kind'] | null {
-  return (['phase', 'pair'] as const).find((log) => existsSync(pathsOf(place, id).log(log))) ?? null;
+function workflowKind(folders: Folders, id: string): Workflow['kind'] | null {
+  return (['phase', 'pair'] as const).find((log) => existsSync(pathsOf(folders, id).log(log))) ?? null;
 }
 
-function matchRun(place: Place, prefix: string): string {
+function matchRun(folders: Folders, prefix: string): string {
   const wanted = prefix.trim().toLowerCase();
-  const [id, ...others] = wanted === '' ? [] : runIds(place).filter((name) => name.startsWith(wanted));
+  const [id, ...others] = wanted === '' ? [] : runIds(folders).filter((name) => name.startsWith(wanted));
   if (!id) throw new CouncilError(`No stored run begins with "${oneLine(prefix, 40)}".`, '`council runs` lists them.');
   if (others.length > 0) {
     throw new CouncilError(

@@ -1,11 +1,17 @@
 import { shortCommit } from '../common/hash.ts';
 import { oneLine } from '../common/text.ts';
 import { spellSeatRef } from '../config/config.ts';
-import { SEATS, type SeatName } from '../pair/events.ts';
-import type { HarvestResult } from '../pair/harvest.ts';
-import type { Observation } from '../pair/queries.ts';
-import { type MessageResult, messageResult, noticesOf, type PairResult, type SeatResult } from '../pair/result.ts';
-import type { PairState } from '../pair/state.ts';
+import { SEATS, type SeatName } from '../workflows/pair/events.ts';
+import type { HarvestResult } from '../workflows/pair/harvest.ts';
+import type { Observation } from '../workflows/pair/queries.ts';
+import {
+  type MessageResult,
+  messageResult,
+  noticesOf,
+  type PairResult,
+  type SeatResult,
+} from '../workflows/pair/result.ts';
+import type { PairState } from '../workflows/pair/state.ts';
 import { alignColumns } from './columns.ts';
 import { indented } from './indent.ts';
 import { dotted } from './words/run.ts';

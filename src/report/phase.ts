@@ -1,6 +1,6 @@
 import { count, oneLine } from '../common/text.ts';
 import { locationOf } from '../findings/finding.ts';
-import type { Briefing, DecisionResult, DecisionView, PhaseStatus, StatusResult } from '../phase/results.ts';
+import type { Briefing, DecisionResult, DecisionView, PhaseStatus, StatusResult } from '../workflows/phase/results.ts';
 import { indented } from './indent.ts';
 import { dotted } from './words/run.ts';
 

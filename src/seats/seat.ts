@@ -91,7 +91,7 @@ export interface Seat extends SeatTraits {
 }
 
 /** All the seats that a command can call on. Each is made once. */
-export interface Bench {
+export interface SeatRegistry {
   /** Comes before any other use, for a bench whose code loads late. */
   load?(): Promise<void>;
   /** Throws a usage error for an unknown name. */

@@ -51,7 +51,7 @@ async function freezeSource(
   setting: Setting,
 ): Promise<FrozenTree> {
   if (source === 'checkout') return freezeCheckout(copy, setting, !hasFrozenBase);
-  const dirty = await listOwnDirty(copy, setting.place);
+  const dirty = await listOwnDirty(copy, setting.folders);
   if (source === 'commit') {
     const tree = await git(copy.root, ['rev-parse', `${head}^{tree}`]);
     return { tree, isCheckout: dirty.length === 0 && (await writeTree(copy)) === tree, leftOut: [], notes: [] };

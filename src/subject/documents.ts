@@ -5,7 +5,7 @@ import { CouncilError } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
 import { insideOf, isFile } from '../common/paths.ts';
 import { oneLine } from '../common/text.ts';
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 import { decodeText, hasZeroByte, noteNotUtf8, noteOn } from './content.ts';
 import { requireWithin } from './limits.ts';
 import { isSecretFile } from './secrets/scan.ts';
@@ -23,8 +23,8 @@ export interface Document {
 }
 
 /** Reads the files that the user named. `-` is standard input. */
-export async function loadDocuments(names: string[], { place, config }: Setting): Promise<Document[]> {
-  const files = [...new Set(names.map((name) => (name === '-' ? name : resolve(place.cwd, name))))];
+export async function loadDocuments(names: string[], { folders, config }: Setting): Promise<Document[]> {
+  const files = [...new Set(names.map((name) => (name === '-' ? name : resolve(folders.cwd, name))))];
   const found = files.filter((file) => file !== '-' && isFile(file));
   requireWithin(
     config.max_bytes,
@@ -32,8 +32,8 @@ export async function loadDocuments(names: string[], { place, config }: Setting)
   );
   const documents: Document[] = [];
   for (const file of files) {
-    const real = found.includes(file) ? followLink(file, place) : file;
-    let path = file === '-' ? STDIN_NAME : (insideOf(place.repository?.root ?? place.cwd, real) ?? basename(file));
+    const real = found.includes(file) ? followLink(file, folders) : file;
+    let path = file === '-' ? STDIN_NAME : (insideOf(folders.repository?.root ?? folders.cwd, real) ?? basename(file));
     while (documents.some((document) => document.path === path)) path = `other/${path}`;
     const isSecret = [file, real].some((name) => isSecretFile(name.replaceAll(sep, '/')));
     documents.push({ path, bytes: await readInput(file), isSecret });
@@ -70,7 +70,7 @@ function describeDocument({ path, bytes, isSecret }: Document): SubjectFile {
 }
 
 // The checkout is not trusted: its `plan.md` may be a link to any of the user's files.
-function followLink(file: string, { repository }: Place): string {
+function followLink(file: string, { repository }: Folders): string {
   const real = realpathSync(file);
   if (repository && insideOf(repository.root, file) && !insideOf(repository.root, real)) {
     throw new CouncilError(

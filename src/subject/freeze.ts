@@ -14,10 +14,10 @@ import type { Setting } from './working-tree.ts';
 
 /** Takes the subject as it is now. Whatever the user does afterwards, the run sees this. */
 export async function freezeSubject(target: Target, setting: Setting): Promise<Subject> {
-  const { place, config } = setting;
+  const { folders, config } = setting;
   const draft =
-    isChange(target.selection) && target.range && place.repository
-      ? await draftChange(openObjects(place.repository, place.stateFolder), target.range, setting)
+    isChange(target.selection) && target.range && folders.repository
+      ? await draftChange(openObjects(folders.repository, folders.stateFolder), target.range, setting)
       : await draftSupplied(target, setting);
   requireWithin(config.max_bytes, draft.files.filter(({ skipped }) => !skipped).map(sizeOf));
   const screened = await screenFiles(draft.files, config);

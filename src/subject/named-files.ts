@@ -1,20 +1,20 @@
 import { resolve } from 'node:path';
 import { isFile } from '../common/paths.ts';
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 
 const DOCUMENT_NAME = /^[\p{L}\p{N}_./\\~-]+\.(md|txt|rst|adoc|pdf|docx)$/iu;
 
 /** The existing files that a request names, as it spells them. */
-export function namedFiles(request: string, place: Place): string[] {
-  return namesIn(request, place).filter((name) => isFile(resolve(place.cwd, name)));
+export function namedFiles(request: string, folders: Folders): string[] {
+  return namesIn(request, folders).filter((name) => isFile(resolve(folders.cwd, name)));
 }
 
 /** The documents that a request seems to name, and that do not exist. */
-export function missingDocuments(request: string, place: Place): string[] {
-  return namesIn(request, place).filter((name) => DOCUMENT_NAME.test(name) && !isFile(resolve(place.cwd, name)));
+export function missingDocuments(request: string, folders: Folders): string[] {
+  return namesIn(request, folders).filter((name) => DOCUMENT_NAME.test(name) && !isFile(resolve(folders.cwd, name)));
 }
 
-function namesIn(request: string, place: Place): string[] {
+function namesIn(request: string, folders: Folders): string[] {
   const quoted = Array.from(request.matchAll(/"([^"]+)"|`([^`]+)`|(?<!\w)'([^']+)'/g), (match) =>
     match[0].slice(1, -1),
   );
@@ -23,5 +23,5 @@ function namesIn(request: string, place: Place): string[] {
     .split(/[\s，。、：；？！]+/)
     .flatMap((word) => [word, word.replace(/^[@("'`[<]+|(:\d+)?[)"'`\]>.,;:!?]*$/g, '')])
     .filter((word) => /[./\\]/.test(word));
-  return [...new Map([...quoted, ...words].map((name) => [resolve(place.cwd, name), name])).values()];
+  return [...new Map([...quoted, ...words].map((name) => [resolve(folders.cwd, name), name])).values()];
 }

@@ -18,7 +18,7 @@ const UNFIT_NOTE = 'The patch does not fit this checkout, so it is reviewed with
 export async function draftSupplied(target: Target, setting: Setting): Promise<Draft> {
   const { selection } = target;
   if (selection.kind === 'patch') {
-    const file = selection.path === '-' ? '-' : resolve(setting.place.cwd, selection.path);
+    const file = selection.path === '-' ? '-' : resolve(setting.folders.cwd, selection.path);
     return draftPatch(
       { path: file === '-' ? STDIN_NAME : basename(file), bytes: await readInput(file) },
       target,
@@ -65,7 +65,7 @@ async function draftPatch({ path, bytes }: Document, target: Target, setting: Se
 
 /** The checkout as it stands, or as it would stand with `patch`. Null outside a repository, or where that does not fit. */
 async function freezeSurroundings({ range }: Target, setting: Setting, patch?: Uint8Array): Promise<Snapshot | null> {
-  const { repository, stateFolder } = setting.place;
+  const { repository, stateFolder } = setting.folders;
   if (!range || !repository) return null;
   return withIndexCopy(openObjects(repository, stateFolder), async (copy) => {
     const { tree } = await freezeCheckout(copy, setting, false);

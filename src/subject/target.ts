@@ -1,5 +1,5 @@
 import { shortCommit } from '../common/hash.ts';
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 import { findBaseBranch } from '../git/base-branch.ts';
 import { explainNoRepository, type Repository } from '../git/repository.ts';
 import { currentPosition, firstParent, mergeBase, requireCommit } from '../git/revisions.ts';
@@ -26,9 +26,9 @@ export interface Target {
   range: Range | null;
 }
 
-export async function resolveTarget(selection: Selection, place: Place): Promise<Target> {
-  if (!place.repository && isChange(selection)) throw await explainNoRepository(place.cwd);
-  const range = place.repository && (await resolveRange(selection, place.repository));
+export async function resolveTarget(selection: Selection, folders: Folders): Promise<Target> {
+  if (!folders.repository && isChange(selection)) throw await explainNoRepository(folders.cwd);
+  const range = folders.repository && (await resolveRange(selection, folders.repository));
   return { selection, rulesRevision: range?.base ?? null, range };
 }
 
@@ -36,10 +36,10 @@ export async function resolveTarget(selection: Selection, place: Place): Promise
  * The same for a gate. A patch or a document has no base of its own, and the checkout around it may be the very
  * change, so its rules come from where the branch began. Where that is not known, there are none.
  */
-export async function resolveGateTarget(selection: Selection, place: Place): Promise<Target> {
-  const target = await resolveTarget(selection, place);
-  if (isChange(selection) || !place.repository) return target;
-  const branch = await resolveRange({ kind: 'branch' }, place.repository).catch(() => null);
+export async function resolveGateTarget(selection: Selection, folders: Folders): Promise<Target> {
+  const target = await resolveTarget(selection, folders);
+  if (isChange(selection) || !folders.repository) return target;
+  const branch = await resolveRange({ kind: 'branch' }, folders.repository).catch(() => null);
   return { ...target, rulesRevision: branch?.base ?? null };
 }
 

@@ -2,7 +2,7 @@ import { closeSync, lstatSync, openSync, readSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { digest } from '../common/hash.ts';
 import type { Config } from '../config/config.ts';
-import type { Place } from '../config/place.ts';
+import type { Folders } from '../config/folders.ts';
 import { type DirtyPath, listDirty, writeTree } from '../git/index-copy.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { isBinary, noteOn, SAMPLE_BYTES } from './content.ts';
@@ -11,7 +11,7 @@ import { createSkipRule, namedOnly, SKIPPED, type SkipRule } from './skip.ts';
 import type { SubjectFile } from './subject.ts';
 
 export interface Setting {
-  place: Place;
+  folders: Folders;
   config: Config;
 }
 
@@ -34,13 +34,13 @@ interface Candidate extends DirtyPath, Sized {
  */
 export async function freezeCheckout(
   copy: ObjectStore,
-  { place, config }: Setting,
+  { folders, config }: Setting,
   reviewed: boolean,
 ): Promise<FrozenTree> {
   const skipRule = createSkipRule(config.exclude);
   const listed = await listDirty(copy);
-  const dirty = withoutOwn(listed, copy.root, place);
-  const reports = listed.filter((entry) => reviewed && isReport(entry, copy.root, place)).map(({ path }) => path);
+  const dirty = withoutOwn(listed, copy.root, folders);
+  const reports = listed.filter((entry) => reviewed && isReport(entry, copy.root, folders)).map(({ path }) => path);
   const candidates = dirty.map((entry) => examine(copy.root, entry, skipRule));
   const ceiling = Math.max(LARGE_FILE, config.max_bytes);
 
@@ -74,19 +74,19 @@ export async function freezeCheckout(
 }
 
 /** What differs from the index, without council's reports, or its state where COUNCIL_HOME lies in the checkout. */
-export async function listOwnDirty(copy: ObjectStore, place: Place): Promise<DirtyPath[]> {
-  return withoutOwn(await listDirty(copy), copy.root, place);
+export async function listOwnDirty(copy: ObjectStore, folders: Folders): Promise<DirtyPath[]> {
+  return withoutOwn(await listDirty(copy), copy.root, folders);
 }
 
-function withoutOwn(dirty: DirtyPath[], root: string, place: Place): DirtyPath[] {
-  const own = [place.stateFolder, place.settingsFolder]
+function withoutOwn(dirty: DirtyPath[], root: string, folders: Folders): DirtyPath[] {
+  const own = [folders.stateFolder, folders.settingsFolder]
     .map((folder) => join(folder, sep))
     .filter((folder) => folder.length > join(root, sep).length);
   const isOwn = (path: string): boolean => own.some((folder) => join(root, path).startsWith(folder));
-  return dirty.filter((entry) => entry.state !== 'untracked' || !(isOwn(entry.path) || isReport(entry, root, place)));
+  return dirty.filter((entry) => entry.state !== 'untracked' || !(isOwn(entry.path) || isReport(entry, root, folders)));
 }
 
-function isReport({ path, state }: DirtyPath, root: string, { outputs = [] }: Place): boolean {
+function isReport({ path, state }: DirtyPath, root: string, { outputs = [] }: Folders): boolean {
   return state === 'untracked' && outputs.includes(join(root, path));
 }
 

@@ -1,8 +1,8 @@
 // What a council writes to seats that remember their conversation, as the three vendor CLIs do.
 import { execa } from 'execa';
-import { findPlace } from '../../src/config/place.ts';
-import { openChamber } from '../../src/council/chamber.ts';
-import { fakeBench } from '../support/fake-bench.ts';
+import { findFolders } from '../../src/config/folders.ts';
+import { openChamber } from '../../src/workflows/council/chamber.ts';
+import { fakeSeatRegistry } from '../support/fake-seats.ts';
 import { createRepo } from '../support/repo.ts';
 import { opinion } from '../support/seats.ts';
 import { findingIn, realSource } from '../support/timing.ts';
@@ -65,11 +65,15 @@ async function hold(repo, files, options = {}) {
   const member = (own) => ({
     opinion: ({ prompt }) => opinion(own.filter(({ path }) => prompt.includes(`=== ${path} `))),
   });
-  const bench = fakeBench({ gemini: member(findings.slice(0, 3)), codex: member(findings.slice(3)), claude: {} });
-  const chamber = await openChamber({ place: await findPlace(repo.root), bench, ...options });
+  const seatRegistry = fakeSeatRegistry({
+    gemini: member(findings.slice(0, 3)),
+    codex: member(findings.slice(3)),
+    claude: {},
+  });
+  const chamber = await openChamber({ folders: await findFolders(repo.root), seatRegistry, ...options });
   const session = await chamber.convene('', null);
   await session.settled();
   await chamber.close();
-  const sent = bench.calls.reduce((sum, { prompt }) => sum + Buffer.byteLength(prompt), 0);
-  return { sent, stages: new Set(bench.calls.map(({ stage }) => stage)).size };
+  const sent = seatRegistry.calls.reduce((sum, { prompt }) => sum + Buffer.byteLength(prompt), 0);
+  return { sent, stages: new Set(seatRegistry.calls.map(({ stage }) => stage)).size };
 }

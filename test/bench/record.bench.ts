@@ -15,7 +15,7 @@ const RECORDS = 50_000;
 export async function measure() {
   const [small, large] = [await changedRepo(), await changedRepo()];
   await reviewed(small);
-  fill(large.place, (await reviewed(large)).run.state);
+  fill(large.folders, (await reviewed(large)).run.state);
 
   const command = (args, check) => async (change) => {
     const { json } = await councilJson(args, { cwd: change.repo.root });
@@ -37,9 +37,9 @@ export async function measure() {
   ];
 
   const start = await startOf(large);
-  const storeRun = async ({ place }) => {
-    await getPointer(place, 'previous');
-    const { run, close } = await startRun(start, { place, world: realWorld });
+  const storeRun = async ({ folders }) => {
+    await getPointer(folders, 'previous');
+    const { run, close } = await startRun(start, { folders, world: realWorld });
     run.emit({ type: 'ended', how: 'finished' });
     await close();
   };
@@ -58,24 +58,24 @@ export async function measure() {
 }
 
 /** Copies one real run and its audit record until the record is large. */
-function fill(place, state) {
-  const log = readFileSync(pathsOf(place, state.id).log('review'));
+function fill(folders, state) {
+  const log = readFileSync(pathsOf(folders, state.id).log('review'));
   for (let n = 1; n < RUNS; n++) {
     const id = runId(state.startedAt - n * 60_000, '000');
-    const paths = pathsOf(place, id);
+    const paths = pathsOf(folders, id);
     mkdirSync(paths.folder);
     writeFileSync(paths.log('review'), log);
     writeFileSync(paths.summary, JSON.stringify({ format: 1, ...summaryOf(state), id }));
   }
-  const [key, entry] = [readKey(place), reviewEntry(state)];
+  const [key, entry] = [readKey(folders), reviewEntry(state)];
   let head = EMPTY_HEAD;
   const lines = Array.from({ length: RECORDS }, () => {
     const sealed = sealRecord(key, head, entry, Date.now());
     head = sealed.head;
     return sealed.line;
   });
-  writeFileSync(chainPaths(place).chain, lines.join(''), { flush: true });
-  writeHead(place, key, head);
+  writeFileSync(chainPaths(folders).chain, lines.join(''), { flush: true });
+  writeHead(folders, key, head);
 }
 
 /** The median time of `work` on each subject, taken in turns. */

@@ -11,10 +11,10 @@ afterEach(() => vi.unstubAllEnvs());
 it.each(['COUNCIL_BUILDER_WRITE_DISABLE', 'COUNCIL_RAIL_DISABLE'])(
   '%s needs a reason and is flagged after a day',
   async (name) => {
-    const place = { stateFolder: tempFolder(), settingsFolder: tempFolder() };
+    const folders = { stateFolder: tempFolder(), settingsFolder: tempFolder() };
     const useAt = (hours) =>
-      useKillSwitch(name, { place, run: null, world: { ...realWorld, now: () => hours * HOUR } });
-    const overdueAt = async (hours) => findOverdueSwitches(await readAudit(place), hours * HOUR);
+      useKillSwitch(name, { folders, run: null, world: { ...realWorld, now: () => hours * HOUR } });
+    const overdueAt = async (hours) => findOverdueSwitches(await readAudit(folders), hours * HOUR);
 
     vi.stubEnv(name, '0');
     expect(await useAt(0)).toBeNull();
@@ -22,7 +22,7 @@ it.each(['COUNCIL_BUILDER_WRITE_DISABLE', 'COUNCIL_RAIL_DISABLE'])(
     await expect(useAt(0)).rejects.toMatchObject({ exitCode: 2 });
     vi.stubEnv('COUNCIL_DISABLE_REASON', 'outage');
     expect(await useAt(0)).toBe('outage');
-    expect(await readAudit(place)).toMatchObject([{ action: 'kill_switch', switch: name, reason: 'outage' }]);
+    expect(await readAudit(folders)).toMatchObject([{ action: 'kill_switch', switch: name, reason: 'outage' }]);
     expect(await overdueAt(24)).toEqual([]);
     expect(await overdueAt(25)).toMatchObject([{ name, hours: 25 }]);
 

@@ -10,7 +10,7 @@ export async function startBuilder(repo, { setup = null, ...more } = {}) {
   const frozen = await freezeRepo(repo, { setup });
   const request = { ...frozen, name: 'impl', signal: new AbortController().signal, ...more };
   const worktree = JSON.parse(JSON.stringify(await createWorktree(request)));
-  const context = { place: frozen.place, world: realWorld, run: 'run-1' };
+  const context = { folders: frozen.folders, world: realWorld, run: 'run-1' };
   return {
     request,
     worktree,

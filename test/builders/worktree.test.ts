@@ -93,7 +93,7 @@ describe('the write guard', () => {
     };
     const error = await commit({ ...edits, 'src/fine.ts': 'x', '.github/README.md': 'x' }).catch((thrown) => thrown);
     expect(error.breaches.map(({ path }) => path).sort()).toEqual(Object.keys(edits).sort());
-    expect(await readAudit(context.place)).toMatchObject([
+    expect(await readAudit(context.folders)).toMatchObject([
       { action: 'writeguard', run: 'run-1', breaches: error.breaches },
     ]);
   });

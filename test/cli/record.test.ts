@@ -7,7 +7,7 @@ import { parseWaivers } from '../../src/findings/waivers/file.ts';
 import { applyWaivers } from '../../src/findings/waivers/waivers.ts';
 import { chainPaths } from '../../src/record/audit/chain.ts';
 import { council, councilJson } from '../support/cli.ts';
-import { emptyPlace } from '../support/record.ts';
+import { emptyFolders } from '../support/record.ts';
 import { createRepo } from '../support/repo.ts';
 import { changedRepo, reviewed } from '../support/reviewed.ts';
 
@@ -27,20 +27,20 @@ test("a run's result dismisses its finding in a clone that has no record", async
   const waivers = parseWaivers(clone.read('.council/waivers.yaml'));
   expect(applyWaivers(state.findings, waivers, change.subject)[0].status).toBe('waived');
 
-  await expect(waiveFromResult(emptyPlace(), file, ['F1', 'F7'], 'Why')).rejects.toThrow('has no finding F7');
+  await expect(waiveFromResult(emptyFolders(), file, ['F1', 'F7'], 'Why')).rejects.toThrow('has no finding F7');
   for (const [text, message] of [
     ['', "as a council's result"],
     ['{"format":1}', 'findings|run'],
     ['{"format":2}', 'newer'],
   ]) {
     writeFileSync(file, text);
-    await expect(waiveFromResult(emptyPlace(), file, ['F1'], 'Why')).rejects.toThrow(new RegExp(message));
+    await expect(waiveFromResult(emptyFolders(), file, ['F1'], 'Why')).rejects.toThrow(new RegExp(message));
   }
 });
 
 test('one unknown finding refuses them all', async () => {
   const intents = ['F1', 'F9'].map((finding) => ({ type: 'dismiss', finding, reason: 'Why' }));
-  await expect(triageStored(change.place, null, intents)).rejects.toThrow('no finding F9');
+  await expect(triageStored(change.folders, null, intents)).rejects.toThrow('no finding F9');
   expect(existsSync(join(change.repo.root, '.council'))).toBe(false);
 });
 
@@ -53,7 +53,7 @@ test("the user's word reaches the list of runs and the audit chain, which outlas
   expect((await council(['audit', 'search', 'FROZEN'], here)).stdout).toMatch(/^3\..*override.*\n.*pass → fail$/);
   expect((await council(['audit', 'seats'], here)).stdout).toMatch(/codex +1 +2 +2 +0 +0 +1 .*3.5k/);
 
-  const { chain } = chainPaths(change.place);
+  const { chain } = chainPaths(change.folders);
   writeFileSync(chain, readFileSync(chain, 'utf8').replace('Frozen', 'Thawed'));
   const verified = await council(['audit', 'verify'], here);
   expect(verified).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('record 3 was edited') });

@@ -2,14 +2,14 @@ import { existsSync, readFileSync, truncateSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { findPlace } from '../../src/config/place.ts';
-import { prepareRail } from '../../src/rail/check.ts';
-import { openVerifyVenue } from '../../src/verify/verification.ts';
-import { PASS, patchOf, seats as railSeats } from '../rail/support.ts';
+import { findFolders } from '../../src/config/folders.ts';
+import { prepareRail } from '../../src/workflows/rail/check.ts';
+import { openVerifyContext } from '../../src/workflows/verify/verification.ts';
 import { council, councilJson } from '../support/cli.ts';
 import { createRepo, tempFolder } from '../support/repo.ts';
 import { opinion, scriptedSeats } from '../support/seats.ts';
 import { numbered, TOKEN } from '../support/subject.ts';
+import { PASS, patchOf, seats as railSeats } from '../workflows/rail/support.ts';
 
 const GATE = ['--mode', 'ci', '--base', 'main'];
 
@@ -98,9 +98,9 @@ test('verify and the rail judge a patch by the rules from where the branch began
   const repo = createRepo().branch('change');
   repo.commit({ 'council.config.yaml': 'exclude: [src/**]\n' }).write({ 'a.patch': patchOf() });
   const selection = { kind: 'patch', path: 'a.patch' };
-  const options = { place: await findPlace(repo.root), bench: railSeats(PASS, PASS) };
-  const { venue } = await openVerifyVenue(selection, options);
-  expect(venue.project.config.exclude).toEqual([]);
+  const options = { folders: await findFolders(repo.root), seatRegistry: railSeats(PASS, PASS) };
+  const { context } = await openVerifyContext(selection, options);
+  expect(context.project.config.exclude).toEqual([]);
   const [, { start }] = await prepareRail(selection, options);
   expect(start.subject.files).toMatchObject([{ path: 'src/users.js', skipped: null }]);
 });

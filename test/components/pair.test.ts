@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { PAIR_KEYS } from '../../components/pair/pair-keys.ts';
 import { runPairRoom } from '../../components/pair/pair-screen.ts';
-import { final, gate, PASS, SOUND, says, seatPair } from '../pair/support.ts';
 import { docsPage } from '../support/docs.ts';
 import { virtualTerminal } from '../support/terminal.mjs';
+import { final, gate, PASS, SOUND, says, seatPair } from '../workflows/pair/support.ts';
 
 function enter(session, size) {
   const terminal = virtualTerminal(size);

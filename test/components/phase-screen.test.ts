@@ -1,16 +1,16 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { PHASE_KEYS } from '../../components/phase/phase-keys.ts';
 import { runPhaseRoom } from '../../components/phase/phase-screen.ts';
-import { PhaseSession } from '../../src/phase/session.ts';
 import { readAudit } from '../../src/record/audit/audit.ts';
+import { PhaseSession } from '../../src/workflows/phase/session.ts';
 import { docsPage } from '../support/docs.ts';
 import { bounce, DOUBLE, PASS, startPhases, WRONG, writes } from '../support/phase.ts';
 import { virtualTerminal } from '../support/terminal.mjs';
 
 test('a HOLD is settled by key with a reason, and the patch is shown before it is applied', async () => {
   const build = [writes({ 'src/add.js': WRONG }), writes({ 'src/double.js': DOUBLE })];
-  const { repo, venue } = await startPhases({ build, review: [{ ...bounce(), verdict: 'HOLD' }, PASS] });
-  const session = await PhaseSession.open(venue);
+  const { repo, context } = await startPhases({ build, review: [{ ...bounce(), verdict: 'HOLD' }, PASS] });
+  const session = await PhaseSession.open(context);
   const terminal = virtualTerminal({ columns: 100, rows: 30 });
   session.proceed();
   const closed = runPhaseRoom(session, terminal.streams);
@@ -26,7 +26,9 @@ test('a HOLD is settled by key with a reason, and the patch is shown before it i
   terminal.press('tab', ...'Later'.split(''), 'enter');
   await terminal.see('+export const double');
   expect(terminal.text()).toContain('C1 add subtracts');
-  expect(await readAudit(venue.place)).toContainEqual(expect.objectContaining({ choice: 'accept', reason: 'Later' }));
+  expect(await readAudit(context.folders)).toContainEqual(
+    expect.objectContaining({ choice: 'accept', reason: 'Later' }),
+  );
   expect(repo.git('status', '--porcelain')).toBe('');
 
   terminal.press('a', 'enter');

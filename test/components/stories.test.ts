@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { findPlace } from '../../src/config/place.ts';
-import { openChamber } from '../../src/council/chamber.ts';
+import { findFolders } from '../../src/config/folders.ts';
 import { openDemo } from '../../src/demo/chamber.ts';
 import { readRun } from '../../src/engine/store/store.ts';
 import { readAudit } from '../../src/record/audit/audit.ts';
 import { listRuns } from '../../src/record/runs.ts';
 import { resultOf } from '../../src/report/result/result.ts';
+import { openChamber } from '../../src/workflows/council/chamber.ts';
 import { council, councilJson } from '../support/cli.ts';
 import { createRepo, tempFolder } from '../support/repo.ts';
 import { enterRoom } from '../support/room.ts';
@@ -36,16 +36,16 @@ async function demoRoom({ request = REQUEST, pace = 0 } = {}) {
 async function scriptedRoom(scripts, request = REQUEST) {
   const repo = createRepo().branch('work').commit({ 'a.ts': 'export const a = 1;\n' });
   const seats = scriptedSeats(scripts);
-  const place = await findPlace(repo.root);
-  const host = await openChamber({ place, configFile: seats.file });
+  const folders = await findFolders(repo.root);
+  const host = await openChamber({ folders, configFile: seats.file });
   const room = await enterRoom(host, { request });
   /** Quits, and reads what `show` and `audit search` read: the results oldest first, and the audited reviews. */
   async function leave() {
     room.press('q');
     await room.closed;
     await host.close();
-    const runs = await Promise.all((await listRuns(place)).map(({ id }) => readRun(place, id)));
-    const reviews = (await readAudit(place)).filter(({ action }) => action === 'review');
+    const runs = await Promise.all((await listRuns(folders)).map(({ id }) => readRun(folders, id)));
+    const reviews = (await readAudit(folders)).filter(({ action }) => action === 'review');
     return { results: runs.map(({ state }) => resultOf(state)).reverse(), reviews };
   }
   return Object.assign(room, { seats, leave });

@@ -6,7 +6,7 @@ import { readGuidelines } from '../../src/config/guidelines.ts';
 import { extendList, overlay } from '../../src/config/merge.ts';
 import { loadProject } from '../../src/config/project.ts';
 import { createRepo, tempFolder, writeFiles } from '../support/repo.ts';
-import { folderPlace, placeOf, projectOf, refusal } from './support.ts';
+import { placeOf, plainFolders, projectOf, refusal } from './support.ts';
 
 test('flags win over the project, that over the user, and the user over the defaults', async () => {
   const project = await projectOf(
@@ -52,19 +52,19 @@ test("a gate takes the base's rules, and says which files differ", async () => {
     'council.config.yaml': 'quality_gate: { min_score: 85 }\n',
     '.council/personas/cto.md': '# Chief\n\nAsk about cost.\n',
   });
-  const place = await placeOf(repo.root);
+  const folders = await placeOf(repo.root);
   const revision = repo.git('rev-parse', 'HEAD');
   repo.write({ 'council.config.yaml': 'quality_gate: { min_score: 85 }\r\n' });
-  expect((await loadProject({ place, revision })).notes).toEqual([]);
+  expect((await loadProject({ folders, revision })).notes).toEqual([]);
 
   repo.commit({ 'council.config.yaml': 'not: [valid', '.council/presets/code-review.yaml': 'allow: unsigned-token' });
-  const gate = await loadProject({ place, revision });
+  const gate = await loadProject({ folders, revision });
   expect(gate.config.quality_gate.min_score).toBe(85);
   expect((await gate.preset('code-review')).forbidden.map(({ id }) => id)).toContain('unsigned-token');
   expect(await gate.persona('cto')).toEqual({ title: 'Chief', brief: 'Ask about cost.' });
   expect(gate.notes.join()).toMatch(/base revision.*council.config.yaml, .council\/presets\/code-review.yaml\.$/);
 
-  const baseless = await loadProject({ place, revision: null });
+  const baseless = await loadProject({ folders, revision: null });
   expect(baseless.config.quality_gate.min_score).toBe(70);
   expect(baseless.notes.join()).toContain('--config');
 });
@@ -83,25 +83,25 @@ test('links are followed inside the repository, and never out of it or to a secr
     '.council': outside,
   };
   for (const [path, target] of Object.entries(links)) symlinkSync(target, join(repo.root, path));
-  const place = await placeOf(repo.commit().root);
+  const folders = await placeOf(repo.commit().root);
 
   for (const revision of [null, repo.git('rev-parse', 'HEAD')]) {
-    const project = await loadProject({ place, revision: revision ?? undefined });
+    const project = await loadProject({ folders, revision: revision ?? undefined });
     expect(project.config.lang).toBe('de');
     expect(await refusal(() => project.persona('cto'))).toContain('.council is a link');
-    expect(await readGuidelines(place, project.config, revision)).toEqual([{ path: 'AGENTS.md', text: 'Be kind.' }]);
+    expect(await readGuidelines(folders, project.config, revision)).toEqual([{ path: 'AGENTS.md', text: 'Be kind.' }]);
 
     const guidelines = ['out.md', 'env.md', 'git.md', 'loop.md', '.env', '.git/config', '../x.md', '.council/rules.md'];
     const notes = [];
-    expect(await readGuidelines(place, { guidelines }, revision, notes)).toEqual([]);
+    expect(await readGuidelines(folders, { guidelines }, revision, notes)).toEqual([]);
     expect(notes).toHaveLength(guidelines.length);
   }
 });
 
 test('long guidelines are cut at a line, and both the user and the seats are told', async () => {
   const notes = [];
-  const place = folderPlace({ 'CLAUDE.md': 'A rule.\n'.repeat(5000) });
-  const [{ path, text }] = await readGuidelines(place, { guidelines: null }, null, notes);
+  const folders = plainFolders({ 'CLAUDE.md': 'A rule.\n'.repeat(5000) });
+  const [{ path, text }] = await readGuidelines(folders, { guidelines: null }, null, notes);
   expect(path).toBe('CLAUDE.md');
   expect(text).toBe(`${'A rule.\n'.repeat(4000)}\n[The rest of this file is left out.]`);
   expect(notes.join()).toContain('32000 of the 40000');

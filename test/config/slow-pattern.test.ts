@@ -10,10 +10,10 @@ test("a project's pattern that backtracks without end is stopped and named", asy
   const repo = createRepo({
     '.council/presets/code-review.yaml': "forbidden: [{ id: slow, pattern: '^(a+)+$', title: T, dimension: style }]",
   }).write({ 'a.js': `${'a'.repeat(60)}!\n` });
-  const place = await placeOf(repo.root);
-  const project = await loadProject({ place });
-  const subject = await freezeSubject(await resolveTarget({ kind: 'uncommitted' }, place), {
-    place,
+  const folders = await placeOf(repo.root);
+  const project = await loadProject({ folders });
+  const subject = await freezeSubject(await resolveTarget({ kind: 'uncommitted' }, folders), {
+    folders,
     config: project.config,
   });
   const { forbidden } = await project.preset('code-review');

@@ -1,22 +1,22 @@
-import { findPlace } from '../../src/config/place.ts';
+import { findFolders } from '../../src/config/folders.ts';
 import { loadProject } from '../../src/config/project.ts';
 import { tempFolder, writeFiles } from '../support/repo.ts';
 
 /** A place with settings of its own. */
 export async function placeOf(root) {
-  return { ...(await findPlace(root)), settingsFolder: tempFolder() };
+  return { ...(await findFolders(root)), settingsFolder: tempFolder() };
 }
 
 /** A project outside any repository, made of `files`. */
-export function folderPlace(files = {}, settings) {
-  const place = { cwd: tempFolder(), repository: null, settingsFolder: tempFolder(), stateFolder: tempFolder() };
-  writeFiles(place.cwd, files);
-  if (settings) writeFiles(place.settingsFolder, { 'config.json': JSON.stringify(settings) });
-  return place;
+export function plainFolders(files = {}, settings) {
+  const folders = { cwd: tempFolder(), repository: null, settingsFolder: tempFolder(), stateFolder: tempFolder() };
+  writeFiles(folders.cwd, files);
+  if (settings) writeFiles(folders.settingsFolder, { 'config.json': JSON.stringify(settings) });
+  return folders;
 }
 
 export function projectOf(files, options = {}) {
-  return loadProject({ place: folderPlace(files, options.settings), ...options });
+  return loadProject({ folders: plainFolders(files, options.settings), ...options });
 }
 
 /** The message and remedy with which `work` fails. */

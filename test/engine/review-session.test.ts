@@ -10,12 +10,13 @@ const scripts = (gemini = {}, codex = {}) => ({
   codex: { opinion: opinion([badLimit()]), ...codex },
   claude: {},
 });
-const asked = (bench, count) => expect.poll(() => bench.calls.length, { interval: 5, timeout: 20_000 }).toBe(count);
+const asked = (seatRegistry, count) =>
+  expect.poll(() => seatRegistry.calls.length, { interval: 5, timeout: 20_000 }).toBe(count);
 
 test('a stopped seat is left behind, and a retry brings its findings in after the others', async () => {
-  const { chamber, bench } = await testChamber(scripts({ opinion: [HANG, opinion([injection()])] }));
+  const { chamber, seatRegistry } = await testChamber(scripts({ opinion: [HANG, opinion([injection()])] }));
   const session = await chamber.convene('', null);
-  await asked(bench, 2);
+  await asked(seatRegistry, 2);
   expect(session.refusal({ type: 'retry', participant: 'gemini' })).toContain('still working');
   await session.send({ type: 'stop', participant: 'gemini' });
   await session.settled();
@@ -29,7 +30,7 @@ test('a stopped seat is left behind, and a retry brings its findings in after th
     ['F2', 'critical'],
   ]);
   expect(decision.outcome).toBe('fail');
-  expect(bench.callsTo('codex').map(({ stage }) => stage)).toEqual(['opinion', 'rebuttal']);
+  expect(seatRegistry.callsTo('codex').map(({ stage }) => stage)).toEqual(['opinion', 'rebuttal']);
 });
 
 test('a retry joins the stage that is still open', async () => {
@@ -38,13 +39,13 @@ test('a retry joins the stage that is still open', async () => {
     new Promise((resolve) => {
       release = () => resolve(opinion());
     });
-  const { chamber, bench } = await testChamber(
+  const { chamber, seatRegistry } = await testChamber(
     scripts({ opinion: [{ $fail: 'quota' }, opinion()] }, { opinion: slow }),
   );
   const session = await chamber.convene('', null);
   await expect.poll(() => session.refusal({ type: 'retry', participant: 'gemini' }), { timeout: 20_000 }).toBeNull();
   await session.send({ type: 'retry', participant: 'gemini' });
-  await asked(bench, 3);
+  await asked(seatRegistry, 3);
   release();
   await session.settled();
   expect(session.run.state.stages.map(({ name }) => name)).toEqual(['opinion', 'synthesis']);
@@ -52,12 +53,12 @@ test('a retry joins the stage that is still open', async () => {
 });
 
 test("the user's question reaches members and chairman, however many rounds the chairman has left", async () => {
-  const { session, bench } = await holdCouncil(scripts(), { flags: { extra_rounds: 0 } });
+  const { session, seatRegistry } = await holdCouncil(scripts(), { flags: { extra_rounds: 0 } });
   await expect(session.send({ type: 'round', question: ' ', finding: null })).rejects.toThrow('empty');
   await expect(session.send({ type: 'round', question: 'Why?', finding: 'F9' })).rejects.toThrow('no finding F9');
   await session.send({ type: 'round', question: 'Is id ever a string?', finding: 'F1' });
   await session.settled();
-  const round = bench.calls.slice(5);
+  const round = seatRegistry.calls.slice(5);
   expect(round.map(({ seat }) => seat)).toEqual(['gemini', 'codex', 'claude']);
   for (const { prompt } of round) expect(prompt).toMatch(/Is id ever a string\?[^]*F1 \[/);
   for (const { prompt } of round) expect(prompt).not.toContain('F2 [');
@@ -65,7 +66,7 @@ test("the user's question reaches members and chairman, however many rounds the 
 
 test('switching preset stops the work, and switching back carries on for free', async () => {
   const risk = opinion([], {}, ['probability', 'impact', 'mitigation', 'detection', 'urgency']);
-  const { chamber, bench } = await testChamber(
+  const { chamber, seatRegistry } = await testChamber(
     scripts({ opinion: [HANG, risk, opinion()] }, { opinion: [opinion(), risk] }),
   );
   const first = await chamber.convene('', null);
@@ -78,17 +79,17 @@ test('switching preset stops the work, and switching back carries on for free', 
   const back = await chamber.switchPreset(second, 'code-review');
   await back.settled();
   expect(back.run.state).toMatchObject({ id: first.run.state.id, decision: { outcome: 'pass' } });
-  expect(bench.callsTo('codex', 'opinion')).toHaveLength(2);
+  expect(seatRegistry.callsTo('codex', 'opinion')).toHaveLength(2);
 
-  const calls = bench.calls.length;
+  const calls = seatRegistry.calls.length;
   expect((await chamber.switchPreset(back, 'risk-assessment')).run.state.decision).toEqual(second.run.state.decision);
-  expect(bench.calls).toHaveLength(calls);
+  expect(seatRegistry.calls).toHaveLength(calls);
 });
 
 test('a record cut after any event, even within a line, resumes to the same result and repeats no finished turn', async () => {
-  const { chamber, session, state, bench, repo } = await holdCouncil(scripts());
+  const { chamber, session, state, seatRegistry, repo } = await holdCouncil(scripts());
   await chamber.close();
-  const log = pathsOf(chamber.venue.place, state.id).log('review');
+  const log = pathsOf(chamber.context.folders, state.id).log('review');
   const lines = readFileSync(log, 'utf8').trimEnd().split('\n');
   const seated = lines.findIndex((line) => line.includes('"type":"seated"'));
   expect(lines.length).toBeGreaterThanOrEqual(session.run.events.length);
@@ -96,7 +97,7 @@ test('a record cut after any event, even within a line, resumes to the same resu
   const again = await testChamber(scripts(), { repo });
   for (let kept = seated + 1; kept < lines.length; kept += 1) {
     writeFileSync(log, `${lines.slice(0, kept).join('\n')}\n${lines[kept].slice(0, 20)}`);
-    again.bench.calls.length = 0;
+    again.seatRegistry.calls.length = 0;
     const resumed = await again.chamber.open(null);
     const finished = resumed.run.state.turns.filter(({ answer }) => answer).length;
     resumed.resume();
@@ -104,17 +105,17 @@ test('a record cut after any event, even within a line, resumes to the same resu
     await resumed.close();
     expect(resumed.run.state.findings).toEqual(state.findings);
     expect(resumed.run.state.decision).toEqual(state.decision);
-    expect(finished + again.bench.calls.length).toBe(bench.calls.length);
+    expect(finished + again.seatRegistry.calls.length).toBe(seatRegistry.calls.length);
   }
 });
 
 test('a prepared council uses the conversations opened for it, on the subject as it is at Enter', async () => {
-  const { chamber, bench, repo } = await testChamber(scripts());
-  const opened = vi.spyOn(bench.seat('codex'), 'open');
+  const { chamber, seatRegistry, repo } = await testChamber(scripts());
+  const opened = vi.spyOn(seatRegistry.seat('codex'), 'open');
   await chamber.prepare('review this change', null);
   await expect.poll(() => opened.mock.calls.length, { timeout: 20_000 }).toBe(1);
   repo.write({ 'late.js': 'typedMeanwhile();\n' });
   await (await chamber.convene('review this change', null)).settled();
   expect(opened).toHaveBeenCalledTimes(1);
-  expect(bench.callsTo('codex')[0].prompt).toContain('typedMeanwhile');
+  expect(seatRegistry.callsTo('codex')[0].prompt).toContain('typedMeanwhile');
 });

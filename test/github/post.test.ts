@@ -64,7 +64,8 @@ async function serve(repo = shared.repo, options) {
 }
 
 const setEnv = (env) => Object.entries(env).map(([name, value]) => vi.stubEnv(name, value));
-const post = async (claims, change = shared, flags = {}) => postRun(await review(change, claims), change.place, flags);
+const post = async (claims, change = shared, flags = {}) =>
+  postRun(await review(change, claims), change.folders, flags);
 const writes = (mock) => mock.requests.filter((route) => /^(POST|PATCH) \/(issues|pulls)/.test(route));
 
 afterEach(() => {
@@ -89,7 +90,7 @@ describe('a first post', () => {
 
   test("suggests a rail reviewer's exact fix", async () => {
     const mock = await serve();
-    await postRun({ ...(await review(shared, [INJECTION])), kind: 'rail' }, shared.place, {});
+    await postRun({ ...(await review(shared, [INJECTION])), kind: 'rail' }, shared.folders, {});
     expect(mock.inline[0].body).toContain(`suggestion\n${BOUND}\n`);
   });
 
@@ -132,16 +133,16 @@ describe('later posts', () => {
     }
     const first = await frozen(repo);
     const stale = await review(first, [INJECTION]);
-    await postRun(stale, first.place, {});
+    await postRun(stale, first.folders, {});
 
     const second = await frozen(repo.commit({ [PATH]: `// Users\n${AFTER}` }));
     const reworded = { ...INJECTION, dimension: 'correctness', title: 'The lookup allows injection' };
     const state = await review(second, [reworded, EXPIRY]);
-    const again = () => postRun(state, second.place, {});
+    const again = () => postRun(state, second.folders, {});
     expect(await again()).toMatchObject({ summary: 'updated', already_posted: ['F1'], posted: ['F2'] });
     expect(await again()).toMatchObject({ summary: 'unchanged', already_posted: ['F1', 'F2'], posted: [] });
     // The first push's job ends last.
-    expect(await postRun(stale, first.place, { pr: 7 })).toMatchObject({ summary: 'kept', stale: true, posted: [] });
+    expect(await postRun(stale, first.folders, { pr: 7 })).toMatchObject({ summary: 'kept', stale: true, posted: [] });
     expect(mock.comments.slice(130)).toMatchObject([{ body: expect.stringContaining('Tokens never expire') }]);
     expect(mock.inline.slice(130).map(({ line }) => line)).toEqual([2, 4]);
   });
@@ -177,18 +178,18 @@ describe('lines', () => {
 
   test('are placed by their text, within one hunk', () => {
     const patch = '@@ -1,1 +1,3 @@\n a\r\n+key = "s3cret"\r\n+b\r\n@@ -9,1 +11,2 @@\n c\n+b';
-    const place = (...rows) =>
+    const folders = (...rows) =>
       placeInPatch(
         { side: 'new', excerpt: rows.map(([number, text]) => ({ number, text, mark: '+', cited: true })) },
         patch,
       );
-    expect(place([2, 'key = "[MASKED]"'], [3, 'b'])).toMatchObject({
+    expect(folders([2, 'key = "[MASKED]"'], [3, 'b'])).toMatchObject({
       anchor: { start_line: 2, line: 3 },
       isWhole: true,
     });
-    expect(place([3, 'b'], [4, 'beyond'])).toEqual({ anchor: { side: 'RIGHT', line: 3 }, isWhole: false });
-    expect(place([3, 'not pushed'])).toBeNull();
-    expect(place([7, 'b'])).toBeNull();
+    expect(folders([3, 'b'], [4, 'beyond'])).toEqual({ anchor: { side: 'RIGHT', line: 3 }, isWhole: false });
+    expect(folders([3, 'not pushed'])).toBeNull();
+    expect(folders([7, 'b'])).toBeNull();
   });
 });
 

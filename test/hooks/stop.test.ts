@@ -1,28 +1,31 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { triageStored } from '../../src/cli/triage-stored.ts';
-import { findPlace } from '../../src/config/place.ts';
+import { findFolders } from '../../src/config/folders.ts';
 import { gateCommit } from '../../src/hooks/commit.ts';
 import { gateStop } from '../../src/hooks/stop.ts';
-import { fakeBench, injection } from '../support/council.ts';
+import { fakeSeatRegistry, injection } from '../support/council.ts';
 import { createRepo } from '../support/repo.ts';
 import { BLOCK, BOUND, PASS, source } from './support.ts';
 
 async function agentWith(rail, peer = PASS) {
   const repo = createRepo().write(source());
-  const options = { place: await findPlace(repo.root), bench: fakeBench({ claude: { rail }, codex: { rail: peer } }) };
+  const options = {
+    folders: await findFolders(repo.root),
+    seatRegistry: fakeSeatRegistry({ claude: { rail }, codex: { rail: peer } }),
+  };
   return { repo, ...options, options, stop: (isRepeat = true) => gateStop({ session: 's', isRepeat }, options) };
 }
 
 test('an unfixed change is stopped three times for the price of one review, then left to the user', async () => {
-  const { stop, bench } = await agentWith(BLOCK);
+  const { stop, seatRegistry } = await agentWith(BLOCK);
   for (const isRepeat of [false, true, false]) expect((await stop(isRepeat)).reason).toContain('SQL injection');
   for (const isRepeat of [true, false])
     expect(await stop(isRepeat)).toEqual({ systemMessage: expect.stringContaining('still BLOCKS') });
-  expect(bench.calls).toHaveLength(1);
+  expect(seatRegistry.calls).toHaveLength(1);
 });
 
 test('committing a blocked change does not hide it; a fix is let through, and its commit costs nothing', async () => {
-  const { stop, repo, bench, options } = await agentWith([BLOCK, PASS]);
+  const { stop, repo, seatRegistry, options } = await agentWith([BLOCK, PASS]);
   await stop(false);
   repo.commit();
   expect((await stop()).decision).toBe('block');
@@ -30,20 +33,20 @@ test('committing a blocked change does not hide it; a fix is let through, and it
   expect(await stop()).toEqual({});
   repo.git('add', '-A');
   expect(await gateCommit(options, { write() {} })).toBe(false);
-  expect(bench.calls).toHaveLength(2);
+  expect(seatRegistry.calls).toHaveLength(2);
 });
 
 test("the user's waiver counts for answers that are reused", async () => {
-  const { stop, place, bench } = await agentWith(BLOCK);
+  const { stop, folders, seatRegistry } = await agentWith(BLOCK);
   expect((await stop(false)).decision).toBe('block');
-  await triageStored(place, null, [{ type: 'dismiss', finding: 'F1', reason: 'The id is ours.' }]);
+  await triageStored(folders, null, [{ type: 'dismiss', finding: 'F1', reason: 'The id is ours.' }]);
   expect(await stop()).toEqual({});
-  expect(bench.calls).toHaveLength(1);
+  expect(seatRegistry.calls).toHaveLength(1);
 });
 
 test('an outage warns without blocking, and is not taken for a review', async () => {
-  const { stop, bench } = await agentWith([{ $fail: 'quota' }, BLOCK]);
-  bench.detect = async () => ['claude'];
+  const { stop, seatRegistry } = await agentWith([{ $fail: 'quota' }, BLOCK]);
+  seatRegistry.detect = async () => ['claude'];
   expect(await stop(false)).toEqual({ systemMessage: expect.stringContaining('NOT reviewed') });
   expect((await stop(false)).decision).toBe('block');
 });
@@ -64,23 +67,23 @@ test('a veto without a finding still says why', async () => {
 test.each([BLOCK, PASS])(
   'a spent peer is not retried, nor the primary paid again after its $verdict',
   async (answer) => {
-    const { stop, repo, bench } = await agentWith(answer, { $fail: 'quota' });
+    const { stop, repo, seatRegistry } = await agentWith(answer, { $fail: 'quota' });
     repo.write({ 'second.js': 'export {};\n' });
     expect(JSON.stringify(await stop(false))).toContain('Codex (peer) is out');
-    const asked = bench.calls.length;
+    const asked = seatRegistry.calls.length;
     expect((await stop()).decision).toBe(answer === BLOCK ? 'block' : undefined);
-    expect(bench.calls).toHaveLength(asked);
+    expect(seatRegistry.calls).toHaveLength(asked);
   },
 );
 
 test("a peer that hangs is given up before the agent's timeout, and the primary's block stands", async () => {
-  const { stop, repo, options, bench } = await agentWith(BLOCK, { $hang: true });
+  const { stop, repo, options, seatRegistry } = await agentWith(BLOCK, { $hang: true });
   repo.write({ 'second.js': 'export {};\n' });
   options.flags = { timeout: 5000, idle_timeout: 5000 };
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'], shouldAdvanceTime: true });
   onTestFinished(() => void vi.useRealTimers());
   const answer = stop(false);
-  await vi.waitUntil(() => bench.calls.length === 2, { timeout: 20_000 });
+  await vi.waitUntil(() => seatRegistry.calls.length === 2, { timeout: 20_000 });
   await vi.advanceTimersByTimeAsync(890_000);
   expect((await answer).reason).toMatch(/Codex \(peer\) is out[\s\S]*SQL injection/);
 });

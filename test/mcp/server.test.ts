@@ -2,13 +2,13 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { PASS as PAIR_PASS, SOUND } from '../pair/support.ts';
 import { BUILT_COMMAND } from '../support/cli.ts';
 import { changedRepo, injection } from '../support/council.ts';
 import { connectMcp } from '../support/mcp.ts';
 import { packet } from '../support/phase.ts';
 import { createRepo, tempFolder, writeFiles } from '../support/repo.ts';
 import { isAlive, opinion, scriptedSeats } from '../support/seats.ts';
+import { PASS as PAIR_PASS, SOUND } from '../workflows/pair/support.ts';
 
 const OPINION = opinion([injection()], { security: 20 });
 const SETTINGS = { peer_review: { provider: 'one' }, phase: { reviewer: 'one' } };

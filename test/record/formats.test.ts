@@ -16,18 +16,18 @@ import { tempFolder } from '../support/repo.ts';
 test('a run, audit chain, override, waiver and settings of format 1 open whole', async () => {
   const folder = tempFolder();
   cpSync(new URL('fixtures/format-1', import.meta.url), folder, { recursive: true });
-  const place = { cwd: folder, repository: null, settingsFolder: folder, stateFolder: folder };
+  const folders = { cwd: folder, repository: null, settingsFolder: folder, stateFolder: folder };
   vi.stubEnv('COUNCIL_AUDIT_KEY', 'a-key-for-the-format-1-fixture-only');
   onTestFinished(() => void vi.unstubAllEnvs());
 
-  const run = await readRun(place, null);
+  const run = await readRun(folders, null);
   const { findings, subject, turns, decision } = run.state;
   expect([findings.length, turns.length, decision.outcome, decision.card.total]).toEqual([6, 5, 'fail', 68.2]);
   for (const format of FORMATS) expect(renderReport(format, run)).toContain('Tokens never expire');
-  expect(await listRuns(place, {})).toMatchObject([{ id: run.state.id, outcome: 'pass', overridden: true }]);
-  expect((await readAudit(place)).map(({ action }) => action)).toEqual(['dismiss', 'override']);
-  expect(await standingOverride(place, run.state)).toMatchObject({ reason: 'Shipping the hotfix.' });
-  expect(await readSettings(place)).toMatchObject({ lang: 'German' });
+  expect(await listRuns(folders, {})).toMatchObject([{ id: run.state.id, outcome: 'pass', overridden: true }]);
+  expect((await readAudit(folders)).map(({ action }) => action)).toEqual(['dismiss', 'override']);
+  expect(await standingOverride(folders, run.state)).toMatchObject({ reason: 'Shipping the hotfix.' });
+  expect(await readSettings(folders)).toMatchObject({ lang: 'German' });
 
   const waivers = parseWaivers(readFileSync(join(folder, 'waivers.yaml'), 'utf8'));
   const untriaged = findings.map((finding) => ({ ...finding, triage: { ...finding.triage, waiver: null } }));

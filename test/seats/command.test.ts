@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { createBench } from '../../src/seats/bench.ts';
+import { createSeatRegistry } from '../../src/seats/registry.ts';
 import { tempFolder, writeFiles } from '../support/repo.ts';
 import { askSeat, CONTRACT_SCHEMA } from '../support/seat-contract.ts';
 
 const seatOf = (settings, folders) =>
-  createBench({ seats: { mine: { type: 'command', ...settings } } }, folders).seat('mine');
+  createSeatRegistry({ seats: { mine: { type: 'command', ...settings } } }, folders).seat('mine');
 const run = (script, options) => askSeat(seatOf({ command: ['sh', '-c', script] }), options);
 
 test('starts in the workspace with the prompt, the stage, the schema and only the listed variables', async () => {

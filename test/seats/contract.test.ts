@@ -1,13 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { createBench } from '../../src/seats/bench.ts';
+import { createSeatRegistry } from '../../src/seats/registry.ts';
 import { ollamaRoutes, startChatServer } from '../support/chat-server.ts';
 import { tempFolder, writeFiles } from '../support/repo.ts';
 import { seatContract } from '../support/seat-contract.ts';
 
 const FAKE = fileURLToPath(new URL('../support/fake-program.mjs', import.meta.url));
-const seatOf = (settings) => createBench({ seats: { mine: settings } }).seat('mine');
+const seatOf = (settings) => createSeatRegistry({ seats: { mine: settings } }).seat('mine');
 
 for (const type of ['command', 'acp']) {
   seatContract(type, (steps) => {

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { findPlace } from '../../src/config/place.ts';
+import { findFolders } from '../../src/config/folders.ts';
 import { diagnose } from '../../src/seats/doctor/diagnose.ts';
 import { ollamaRoutes, startChatServer } from '../support/chat-server.ts';
 import { council, councilJson } from '../support/cli.ts';
@@ -11,7 +11,7 @@ afterEach(() => vi.unstubAllEnvs());
 
 async function examine(config, { live = false, trust = true } = {}) {
   const { root } = createRepo({ 'council.config.yaml': typeof config === 'string' ? config : JSON.stringify(config) });
-  const { ok, seats, checks } = await diagnose({ place: await findPlace(root), trust }, live);
+  const { ok, seats, checks } = await diagnose({ folders: await findFolders(root), trust }, live);
   return { ok, ...Object.fromEntries([...seats, ...checks].map((health) => [health.name, health])) };
 }
 
@@ -76,8 +76,8 @@ test('a broken configuration, an unwritable state folder and a missing git are a
   const cwd = tempFolder();
   writeFileSync(join(cwd, 'council.config.yaml'), 'quorum: many');
   vi.stubEnv('PATH', cwd);
-  const place = { ...(await findPlace(cwd)), stateFolder: join(cwd, 'council.config.yaml', 'state') };
-  const { checks } = await diagnose({ place }, false);
+  const folders = { ...(await findFolders(cwd)), stateFolder: join(cwd, 'council.config.yaml', 'state') };
+  const { checks } = await diagnose({ folders }, false);
   expect(checks.filter(({ status }) => status === 'problem').map(({ name }) => name)).toEqual([
     'seats',
     'git',

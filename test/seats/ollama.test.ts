@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { createBench } from '../../src/seats/bench.ts';
 import { ollamaUrl } from '../../src/seats/ollama/server.ts';
+import { createSeatRegistry } from '../../src/seats/registry.ts';
 import { line, ollamaRoutes, startChatServer } from '../support/chat-server.ts';
 import { askSeat, CONTRACT_SCHEMA } from '../support/seat-contract.ts';
 
@@ -9,8 +9,8 @@ const ANSWER = '{"summary":"fine"}';
 async function sit(models, step = { answer: ANSWER }, settings = {}) {
   const server = await startChatServer([step], ollamaRoutes(models));
   onTestFinished(() => server.close());
-  const bench = createBench({ seats: { ollama: { base_url: server.url, ...settings } } });
-  return { ...server, bench, seat: bench.seat('ollama') };
+  const seatRegistry = createSeatRegistry({ seats: { ollama: { base_url: server.url, ...settings } } });
+  return { ...server, seatRegistry, seat: seatRegistry.seat('ollama') };
 }
 
 test('uses the native API with truncation off', async () => {
@@ -34,7 +34,7 @@ test.each([
 );
 
 test('the largest local chat model sits, and the other distinct ones can sit beside it', async () => {
-  const { bench, seat } = await sit([
+  const { seatRegistry, seat } = await sit([
     { name: 'small:3b', size: 3, window: 8192 },
     { name: 'nomic-embed-text', size: 90 },
     { name: 'bge-m3', size: 80, details: { family: 'bert' } },
@@ -42,15 +42,15 @@ test('the largest local chat model sits, and the other distinct ones can sit bes
     { name: 'large:30b', size: 30, digest: 'same' },
     { name: 'alias', size: 30, digest: 'same' },
   ]);
-  expect(await bench.detect()).toEqual(['ollama']);
+  expect(await seatRegistry.detect()).toEqual(['ollama']);
   expect(seat).toMatchObject({ model: 'large:30b', models: ['large:30b', 'small:3b'], contextTokens: 32_768 });
   await seat.survey('small:3b');
   expect(seat.contextTokens).toBe(8192);
 });
 
 test('an Ollama with no chat model is not detected, and says what to pull when it is named', async () => {
-  const { bench, seat } = await sit([{ name: 'nomic-embed-text' }]);
-  expect(await bench.detect()).toEqual([]);
+  const { seatRegistry, seat } = await sit([{ name: 'nomic-embed-text' }]);
+  expect(await seatRegistry.detect()).toEqual([]);
   expect((await askSeat(seat)).failure.remedy).toContain('ollama pull');
 });
 

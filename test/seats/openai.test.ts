@@ -1,6 +1,6 @@
 import { connect } from 'node:net';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { createBench } from '../../src/seats/bench.ts';
+import { createSeatRegistry } from '../../src/seats/registry.ts';
 import { delta, event, startChatServer } from '../support/chat-server.ts';
 import { askSeat, CONTRACT_SCHEMA } from '../support/seat-contract.ts';
 
@@ -14,7 +14,10 @@ async function sit(steps, name = 'mine', routes = {}) {
   onTestFinished(() => server.close());
   vi.stubEnv(`${name.toUpperCase()}_API_KEY`, `${KEY}\n`);
   const own = name === 'mine' ? { type: 'openai', model: 'small' } : {};
-  return { ...server, seat: createBench({ seats: { [name]: { ...own, base_url: `${server.url}/v1/` } } }).seat(name) };
+  return {
+    ...server,
+    seat: createSeatRegistry({ seats: { [name]: { ...own, base_url: `${server.url}/v1/` } } }).seat(name),
+  };
 }
 
 test('asks for the schema where servers read it, and for usage', async () => {
@@ -133,7 +136,7 @@ test('a proxy carries the call, unless NO_PROXY names the host or the server is 
     socket.on('error', () => {}).write('HTTP/1.1 200 OK\r\n\r\n');
     socket.pipe(connect(port, '127.0.0.1').on('error', () => {})).pipe(socket);
   });
-  const ask = (base_url) => askSeat(createBench({ seats: { mine: { type: 'openai', base_url } } }).seat('mine'));
+  const ask = (base_url) => askSeat(createSeatRegistry({ seats: { mine: { type: 'openai', base_url } } }).seat('mine'));
   // Another spelling of the same mock, which does not count as this machine.
   const remote = `[::ffff:7f00:1]:${port}`;
   vi.stubEnv('HTTP_PROXY', proxy.url);

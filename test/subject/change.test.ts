@@ -14,7 +14,7 @@ import {
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { findPlace } from '../../src/config/place.ts';
+import { findFolders } from '../../src/config/folders.ts';
 import { SKIPPED } from '../../src/subject/skip.ts';
 import { createRepo, tempFolder, writeFiles } from '../support/repo.ts';
 import { diffOf, freeze, numbered, refusalOf } from '../support/subject.ts';
@@ -56,7 +56,7 @@ test("the user's git folder stays as it was, and the frozen objects are private"
   const before = contents();
   expect((await freeze(repo.root)).files).toHaveLength(2);
   expect(contents()).toEqual(before);
-  expect(statSync(join((await findPlace(repo.root)).stateFolder, 'objects')).mode & 0o077).toBe(0);
+  expect(statSync(join((await findFolders(repo.root)).stateFolder, 'objects')).mode & 0o077).toBe(0);
 });
 
 test('no git setting changes the subject, and no filter, driver or hook runs', async () => {

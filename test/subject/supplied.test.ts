@@ -4,7 +4,7 @@ import { createTwoFilesPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DEFAULTS } from '../../src/config/config-schema.ts';
-import { findPlace } from '../../src/config/place.ts';
+import { findFolders } from '../../src/config/folders.ts';
 import { readPatch } from '../../src/subject/patch.ts';
 import { SKIPPED } from '../../src/subject/skip.ts';
 import { openWorkspace } from '../../src/subject/workspace/open.ts';
@@ -99,7 +99,7 @@ test.each([
 test('seats see the checkout with the patch in it, or no code where it does not fit', async () => {
   const repo = createRepo({ 'src/a.js': 'keep\nold\n' }).write({ 'x.patch': windows(PATCH) });
   const pending = await freeze(repo.root, { kind: 'patch', path: 'x.patch' });
-  const workspace = await openWorkspace(pending, await findPlace(repo.root));
+  const workspace = await openWorkspace(pending, await findFolders(repo.root));
   expect([workspace.read('src/a.js'), pending.snapshot.isCheckout, repo.read('src/a.js')]).toEqual([
     'keep\nnew\n',
     false,
@@ -143,7 +143,7 @@ test('a document in a repository has the masked checkout around it, and no link 
     'b.js': `use('${TOKEN}')\n`,
   });
   const subject = await freeze(join(repo.root, 'docs'), { kind: 'files', paths: ['plan.md'] });
-  const workspace = await openWorkspace(subject, await findPlace(repo.root));
+  const workspace = await openWorkspace(subject, await findFolders(repo.root));
   expect(['docs/plan.md', 'a.js', 'b.js'].map((path) => workspace.read(path))).toEqual([
     'Ship\n',
     'a\n',

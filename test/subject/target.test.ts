@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { findPlace } from '../../src/config/place.ts';
+import { findFolders } from '../../src/config/folders.ts';
 import { namedFiles } from '../../src/subject/named-files.ts';
 import { resolveTarget } from '../../src/subject/target.ts';
 import { createRepo, tempFolder, writeFiles } from '../support/repo.ts';
@@ -22,7 +22,7 @@ function clone(...flags) {
 }
 
 async function baseOf(cwd, selection = { kind: 'branch' }) {
-  return (await resolveTarget(selection, await findPlace(cwd))).rulesRevision;
+  return (await resolveTarget(selection, await findFolders(cwd))).rulesRevision;
 }
 
 test("the base is the merge base with the default branch, or in CI with the pull request's", async () => {
@@ -73,7 +73,7 @@ test('a request names the files that exist', async () => {
   const cwd = tempFolder();
   writeFiles(cwd, { 'docs/plan.md': '', 'my notes.md': '', build: '', 'a.ts': '' });
   const request = `Let's build docs/plan.md, "my notes.md" (a.ts:12) and gone.md in docs/. See @docs/plan.md.`;
-  expect(namedFiles(request, await findPlace(cwd))).toEqual(['my notes.md', 'docs/plan.md', 'a.ts']);
+  expect(namedFiles(request, await findFolders(cwd))).toEqual(['my notes.md', 'docs/plan.md', 'a.ts']);
 });
 
 describe('a pull request', () => {

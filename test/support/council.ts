@@ -1,10 +1,10 @@
 import { onTestFinished } from 'vitest';
-import { findPlace } from '../../src/config/place.ts';
-import { openChamber } from '../../src/council/chamber.ts';
-import { fakeBench } from './fake-bench.ts';
+import { findFolders } from '../../src/config/folders.ts';
+import { openChamber } from '../../src/workflows/council/chamber.ts';
+import { fakeSeatRegistry } from './fake-seats.ts';
 import { createRepo } from './repo.ts';
 
-export { fakeBench };
+export { fakeSeatRegistry };
 
 export const QUERY = 'const rows = db.query("SELECT * FROM users WHERE id = " + id);';
 export const GUARD = 'if (!Number.isInteger(limit)) throw new Error("limit");';
@@ -42,10 +42,10 @@ export const badLimit = (more = {}) => ({
 
 /** The real chamber on a real repository, with `fakeBench` seats. Name them gemini, codex and claude to get the default council. */
 export async function testChamber(scripts, { repo = changedRepo(), detected, ...options } = {}) {
-  const bench = fakeBench(scripts, detected);
-  const chamber = await openChamber({ place: await findPlace(repo.root), bench, ...options });
+  const seatRegistry = fakeSeatRegistry(scripts, detected);
+  const chamber = await openChamber({ folders: await findFolders(repo.root), seatRegistry, ...options });
   onTestFinished(() => chamber.close());
-  return { chamber, bench, repo };
+  return { chamber, seatRegistry, repo };
 }
 
 /** Holds a whole council and gives its final state too. */

@@ -1,11 +1,11 @@
-import { findPlace } from '../../src/config/place.ts';
-import { openVenue } from '../../src/engine/venue.ts';
-import { beginPhase } from '../../src/phase/begin.ts';
-import { initPhases } from '../../src/phase/init.ts';
-import { resumePhases } from '../../src/phase/resume.ts';
-import { phaseStatus } from '../../src/phase/status.ts';
-import { submitPhase } from '../../src/phase/submit.ts';
-import { fakeBench } from './council.ts';
+import { findFolders } from '../../src/config/folders.ts';
+import { openContext } from '../../src/engine/context.ts';
+import { beginPhase } from '../../src/workflows/phase/begin.ts';
+import { initPhases } from '../../src/workflows/phase/init.ts';
+import { resumePhases } from '../../src/workflows/phase/resume.ts';
+import { phaseStatus } from '../../src/workflows/phase/status.ts';
+import { submitPhase } from '../../src/workflows/phase/submit.ts';
+import { fakeSeatRegistry } from './council.ts';
 import { createRepo, writeFiles } from './repo.ts';
 
 export const CHECK = 'git grep -q --untracked export -- src/add.js';
@@ -62,18 +62,18 @@ export const writes =
 /** A run of a two-phase plan on in-process seats: Claude builds and Codex reviews. */
 export async function startPhases({ review = PASS, build, command = '', files = {}, mine = {}, ...options } = {}) {
   const repo = createRepo({ 'PLAN.md': planOf(command), ...files }).write(mine);
-  const bench = fakeBench({ claude: { build }, codex: { review } });
-  const venue = await openVenue({ place: await findPlace(repo.root), bench, trust: true });
-  await initPhases(venue, { plan: 'PLAN.md', ...options });
+  const seatRegistry = fakeSeatRegistry({ claude: { build }, codex: { review } });
+  const context = await openContext({ folders: await findFolders(repo.root), seatRegistry, trust: true });
+  await initPhases(context, { plan: 'PLAN.md', ...options });
   return {
     repo,
-    bench,
-    venue,
-    begin: () => beginPhase(venue),
-    submit: (more, packetFile) => submitPhase(venue, { packet: packet(more), packetFile }),
-    status: () => phaseStatus(venue),
+    seatRegistry,
+    context,
+    begin: () => beginPhase(context),
+    submit: (more, packetFile) => submitPhase(context, { packet: packet(more), packetFile }),
+    status: () => phaseStatus(context),
     resume: (choice, more) =>
-      resumePhases(venue, { choice, reason: 'Agreed.', by: 'a tester', confirmed: 'operator', ...more }),
+      resumePhases(context, { choice, reason: 'Agreed.', by: 'a tester', confirmed: 'operator', ...more }),
   };
 }
 

@@ -4,7 +4,7 @@ import { buildSync } from 'esbuild';
 import { tempFolder } from './repo.ts';
 
 /** A place of its own, outside any repository. */
-export function emptyPlace() {
+export function emptyFolders() {
   const home = tempFolder();
   return { cwd: home, repository: null, settingsFolder: home, stateFolder: join(home, 'state') };
 }

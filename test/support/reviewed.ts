@@ -1,6 +1,5 @@
 // A stored review of a real change, with the seats' answers given as data. Evidence, scores and gate are the real rules'.
 import { realWorld } from '../../src/common/world.ts';
-import { decideCouncil } from '../../src/council/gate.ts';
 import { Run } from '../../src/engine/run.ts';
 import { startRun } from '../../src/engine/store/store.ts';
 import { createChecker } from '../../src/findings/evidence/checker.ts';
@@ -8,6 +7,7 @@ import { addClaims } from '../../src/findings/merge.ts';
 import { addReplies } from '../../src/findings/responses.ts';
 import { checkFloor } from '../../src/subject/floor/checks.ts';
 import { shardSubject } from '../../src/subject/shards/split.ts';
+import { decideCouncil } from '../../src/workflows/council/gate.ts';
 import { freezeRepo } from './frozen.ts';
 import { createRepo } from './repo.ts';
 import { opinion } from './seats.ts';
@@ -89,7 +89,7 @@ export async function begun(change, start) {
 
 /** Starts a run, plays it to its end and closes it, unless `open`. */
 export async function reviewed(change, { start, open, ...script } = {}) {
-  const stored = await startRun(await startOf(change, start), { place: change.place, world: realWorld });
+  const stored = await startRun(await startOf(change, start), { folders: change.folders, world: realWorld });
   play(stored.run, change, script);
   if (!open) await stored.close();
   return stored;

@@ -1,8 +1,9 @@
 // A run whose events the test itself emits, for frames that need an exact moment. Evidence and scores are the real rules'.
-import { decideCouncil } from '../../src/council/gate.ts';
+
 import { Run } from '../../src/engine/run.ts';
 import { createChecker } from '../../src/findings/evidence/checker.ts';
 import { addClaims } from '../../src/findings/merge.ts';
+import { decideCouncil } from '../../src/workflows/council/gate.ts';
 
 const PATH = 'src/users.ts';
 const DIMENSIONS = ['security', 'performance', 'maintainability', 'correctness', 'style'];

@@ -1,5 +1,5 @@
 import { DEFAULTS } from '../../src/config/config-schema.ts';
-import { findPlace } from '../../src/config/place.ts';
+import { findFolders } from '../../src/config/folders.ts';
 import { freezeSubject } from '../../src/subject/freeze.ts';
 import { resolveTarget } from '../../src/subject/target.ts';
 
@@ -8,9 +8,9 @@ export const TOKEN = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_');
 
 /** Freezes a selection (or its kind alone) as a command run in `cwd` would. */
 export async function freeze(cwd, selection = 'branch', config = {}) {
-  const place = await findPlace(cwd);
-  const target = await resolveTarget(typeof selection === 'string' ? { kind: selection } : selection, place);
-  return freezeSubject(target, { place, config: { ...DEFAULTS, ...config } });
+  const folders = await findFolders(cwd);
+  const target = await resolveTarget(typeof selection === 'string' ? { kind: selection } : selection, folders);
+  return freezeSubject(target, { folders, config: { ...DEFAULTS, ...config } });
 }
 
 /** Each file's diff lines, or the reason why it is skipped. */

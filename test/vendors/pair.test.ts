@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { findPlace } from '../../src/config/place.ts';
-import { readPair } from '../../src/pair/store.ts';
-import { acksFor, BLOCK, FLAWED, PASS, SOUND, TASK } from '../pair/support.ts';
+import { findFolders } from '../../src/config/folders.ts';
+import { readPair } from '../../src/workflows/pair/store.ts';
 import { councilJson } from '../support/cli.ts';
 import { createRepo } from '../support/repo.ts';
+import { acksFor, BLOCK, FLAWED, PASS, SOUND, TASK } from '../workflows/pair/support.ts';
 import { mockVendors } from './clis.ts';
 
 /** With every key, as a CLI that enforces the schema demands. */
@@ -26,7 +26,7 @@ test.each([
     const report = { summary: 'I wrote sum.', verdict: 'FINAL', items_done: [1, 2], commit_subject: 'Add sum' };
     if (written.has(code)) return answer(prompt, report);
     written.add(code);
-    const { folder } = readPair(await findPlace(repo.root), null).seats.impl.worktree;
+    const { folder } = readPair(await findFolders(repo.root), null).seats.impl.worktree;
     return { write: join(folder, 'sum.js'), content: code };
   };
   const challenge = ({ prompt }) => answer(prompt, prompt.includes(SOUND.trim()) ? PASS : BLOCK);

@@ -1,7 +1,7 @@
 import { count, plain } from '../../../src/common/text.ts';
-import type { Patch } from '../../../src/council/fix/patch.ts';
 import type { Session } from '../../../src/engine/session.ts';
 import { toFix } from '../../../src/findings/finding.ts';
+import type { Patch } from '../../../src/workflows/fix/patch.ts';
 import { closeKey, confirmDialog, DIALOG, readerDialog } from '../../kit/dialogs/reader.ts';
 import type { Binding } from '../../kit/keys.ts';
 import { memo } from '../../kit/memo.ts';

@@ -1,7 +1,7 @@
-import { scoreRun } from '../../../src/council/scores.ts';
 import type { ScoreCard } from '../../../src/engine/decision.ts';
 import { chairmanOf, membersOf } from '../../../src/engine/queries.ts';
 import type { RunState } from '../../../src/engine/state.ts';
+import { scoreRun } from '../../../src/workflows/council/scores.ts';
 import { memo } from '../../kit/memo.ts';
 import { ASIDE_GAP, type Content, type Pane, type Viewport } from '../../kit/pane.ts';
 import { chained, paragraphs, rule } from '../../text/layout.ts';

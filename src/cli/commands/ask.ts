@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { CouncilError, EXIT } from '../../common/errors.ts';
-import { findPlace } from '../../config/place.ts';
+import { findFolders } from '../../config/folders.ts';
 import { readRun } from '../../engine/store/store.ts';
 import { concludeRun } from '../conclude.ts';
 import {
@@ -39,9 +39,9 @@ export function define(command: Command): void {
 async function ask(words: string[], flags: AskFlags): Promise<void> {
   checkOutputs(flags);
   const mode = modeOf(flags);
-  const place = await findPlace();
-  const { state } = await readRun(place, flags.runId ?? null);
-  const host = await chamberOf(state, place, flags);
+  const folders = await findFolders();
+  const { state } = await readRun(folders, flags.runId ?? null);
+  const host = await chamberOf(state, folders, flags);
   const session = await host.open(state.id);
   const asked = session.run.state.turns.length;
   await session.send({ type: 'round', question: words.join(' '), finding: flags.finding?.toUpperCase() ?? null });

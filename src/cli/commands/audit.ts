@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { plain } from '../../common/text.ts';
-import { findPlace } from '../../config/place.ts';
+import { findFolders } from '../../config/folders.ts';
 import { addConfigOptions, addExamples, textOrJson } from '../options.ts';
 import { overdueSwitches } from '../overdue-switches.ts';
 import { defineCaseSummary } from './audit/case-summary.ts';
@@ -27,7 +27,7 @@ export function define(command: Command): void {
     defineSubcommand(addConfigOptions(command.command(name)).addOption(textOrJson()));
   }
   command.hook('preAction', async () => {
-    for (const { detail, fix } of await overdueSwitches(await findPlace()))
+    for (const { detail, fix } of await overdueSwitches(await findFolders()))
       process.stderr.write(plain(`Warning: ${detail}. ${fix}\n`));
   });
   addExamples(addConfigOptions(command), [

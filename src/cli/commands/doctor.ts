@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { EXIT } from '../../common/errors.ts';
-import { findPlace } from '../../config/place.ts';
+import { findFolders } from '../../config/folders.ts';
 import { renderDiagnosis } from '../../report/diagnosis.ts';
 import { diagnose } from '../../seats/doctor/diagnose.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, textOrJson } from '../options.ts';
@@ -15,9 +15,9 @@ export function define(command: Command): void {
   command.option('--live', 'also make one tiny call to each seat, which may cost a little').addOption(textOrJson());
   addConfigOptions(command).action(async ({ config, trust, live = false, format }: DoctorFlags) => {
     if (process.stderr.isTTY) process.stderr.write(live ? 'Calling each seat…\n' : 'Checking…\n');
-    const place = await findPlace();
-    const diagnosis = await diagnose({ place, configFile: config, trust }, live);
-    diagnosis.checks.push(...(await overdueSwitches(place)));
+    const folders = await findFolders();
+    const diagnosis = await diagnose({ folders, configFile: config, trust }, live);
+    diagnosis.checks.push(...(await overdueSwitches(folders)));
     process.stdout.write(format === 'json' ? `${JSON.stringify(diagnosis, null, 2)}\n` : renderDiagnosis(diagnosis));
     process.exitCode = diagnosis.ok ? EXIT.pass : EXIT.fail;
   });

@@ -2,10 +2,8 @@ import { type Command, Option } from 'commander';
 import { removeWorktree } from '../../builders/remove.ts';
 import { CouncilError, EXIT } from '../../common/errors.ts';
 import { count, plain } from '../../common/text.ts';
-import { findPlace, type Place } from '../../config/place.ts';
+import { type Folders, findFolders } from '../../config/folders.ts';
 import { parseSeatRef } from '../../config/values.ts';
-import type { Chamber } from '../../council/chamber.ts';
-import { fixWorktree, type Patch, patchOf } from '../../council/fix/patch.ts';
 import type { Run } from '../../engine/run.ts';
 import { readRun } from '../../engine/store/store.ts';
 import { renderFixBrief } from '../../report/brief.ts';
@@ -14,6 +12,8 @@ import { lookOf, painter } from '../../report/paint.ts';
 import { printProgress } from '../../report/progress.ts';
 import { renderReport } from '../../report/render.ts';
 import { resultOf } from '../../report/result/result.ts';
+import type { Chamber } from '../../workflows/council/chamber.ts';
+import { fixWorktree, type Patch, patchOf } from '../../workflows/fix/patch.ts';
 import { confirm } from '../confirm.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, collect, textOrJson, WHICH_RUN } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
@@ -38,18 +38,18 @@ export function define(command: Command): void {
   addConfigOptions(command);
   addExamples(command, ['council fix', 'council fix --finding F2 --builder codex', 'council fix --apply']);
   command.action(async (id: string | undefined, flags: FixFlags) => {
-    const place = await findPlace();
-    const source = await sourceOf(place, id ?? null);
-    const chamber = await chamberOf(source.state, place, flags);
+    const folders = await findFolders();
+    const source = await sourceOf(folders, id ?? null);
+    const chamber = await chamberOf(source.state, folders, flags);
     await (flags.apply || flags.discard ? settle : build)(source, chamber, flags);
   });
 }
 
 /** While a fix waits, its own runs stand for the run that it belongs to. */
-async function sourceOf(place: Place, id: string | null): Promise<Run> {
-  const run = await readRun(place, id);
+async function sourceOf(folders: Folders, id: string | null): Promise<Run> {
+  const run = await readRun(folders, id);
   const { kind, parent } = run.state;
-  return parent !== null && (kind === 'fix' || fixWorktree(place, parent)) ? readRun(place, parent) : run;
+  return parent !== null && (kind === 'fix' || fixWorktree(folders, parent)) ? readRun(folders, parent) : run;
 }
 
 async function build(source: Run, chamber: Chamber, flags: FixFlags): Promise<void> {
@@ -84,13 +84,13 @@ async function build(source: Run, chamber: Chamber, flags: FixFlags): Promise<vo
     ]);
 }
 
-async function settle({ state: { id } }: Run, { venue }: Chamber, flags: FixFlags): Promise<void> {
-  const worktree = fixWorktree(venue.place, id);
+async function settle({ state: { id } }: Run, { context }: Chamber, flags: FixFlags): Promise<void> {
+  const worktree = fixWorktree(context.folders, id);
   if (worktree && flags.discard) {
     await removeWorktree(worktree, { discard: true });
     return print(flags, { run: id, discarded: true }, () => ["Discarded the builder's work."]);
   }
-  const patch = worktree && (await patchOf(worktree, id, venue));
+  const patch = worktree && (await patchOf(worktree, id, context));
   if (!patch) throw new CouncilError(`No patch is waiting for run ${id}.`, '`council fix` makes one and shows it.');
   await apply(patch, id, flags);
 }

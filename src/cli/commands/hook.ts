@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { CouncilError, EXIT } from '../../common/errors.ts';
-import { findPlace } from '../../config/place.ts';
+import { findFolders } from '../../config/folders.ts';
 import { HOSTS, type Host } from '../../hooks/hosts.ts';
 import type { Edit } from '../../hooks/install/files.ts';
 import { isInsideSeat } from '../../seats/environment.ts';
@@ -41,13 +41,13 @@ async function install(host: Host, flags: Flags): Promise<void> {
     );
   }
   const { installHook } = await import('../../hooks/install/install.ts');
-  const edit = await installHook(await findPlace(), host, flags.config);
+  const edit = await installHook(await findFolders(), host, flags.config);
   printEdit(flags, host, edit, edit.changed ? 'Installed in' : 'Already installed in');
 }
 
 async function uninstall(host: Host, flags: Flags): Promise<void> {
   const { uninstallHook } = await import('../../hooks/install/install.ts');
-  const edit = await uninstallHook(await findPlace(), host);
+  const edit = await uninstallHook(await findFolders(), host);
   printEdit(flags, host, edit, edit.changed ? 'Removed from' : 'Not installed in');
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { findPlace } from '../../config/place.ts';
+import { findFolders } from '../../config/folders.ts';
 import { createSettings, settingsFile } from '../../config/settings.ts';
 import { writeSchema, writeStarter } from '../../config/starter.ts';
 import { addConfigOptions, addExamples, textOrJson } from '../options.ts';
@@ -23,15 +23,15 @@ export function define(command: Command): void {
 }
 
 async function init({ user, schema, format }: InitFlags): Promise<void> {
-  const place = await findPlace();
+  const folders = await findFolders();
   if (user) {
-    const settings = settingsFile(place);
-    if (!existsSync(settings)) await createSettings(place);
+    const settings = settingsFile(folders);
+    if (!existsSync(settings)) await createSettings(folders);
     const text = `Your settings are in ${settings}\nIt takes the keys of council.config.yaml, as JSON.`;
     print({ format }, { settings }, () => [text]);
   } else if (schema) {
-    printWritten(format, place, [writeSchema(place, 'config')], 'Commit it, so that every editor finds it.');
+    printWritten(format, folders, [writeSchema(folders, 'config')], 'Commit it, so that every editor finds it.');
   } else {
-    printWritten(format, place, writeStarter(place), 'Commit both. `council doctor` shows which seats are ready.');
+    printWritten(format, folders, writeStarter(folders), 'Commit both. `council doctor` shows which seats are ready.');
   }
 }

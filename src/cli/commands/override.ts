@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../common/text.ts';
-import { findPlace } from '../../config/place.ts';
+import { findFolders } from '../../config/folders.ts';
 import { resultOf } from '../../report/result/result.ts';
 import { addConfigOptions, addExamples, adrOption, choice, textOrJson, WHICH_RUN } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
@@ -26,7 +26,7 @@ export function define(command: Command): void {
 async function override(id: string | undefined, flags: Flags): Promise<void> {
   const { outcome, reason, adr } = flags;
   const result = resultOf(
-    await triageStored(await findPlace(), id ?? null, [{ type: 'override', outcome, reason, adr }]),
+    await triageStored(await findFolders(), id ?? null, [{ type: 'override', outcome, reason, adr }]),
   );
   print(flags, result, () => [
     `Run ${result.run} is now ${outcome.toUpperCase()} by your word (computed: ${result.computed_outcome.toUpperCase()}).`,

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { findPlace } from '../../config/place.ts';
+import { findFolders } from '../../config/folders.ts';
 import { readRun } from '../../engine/store/store.ts';
 import type { PostResult } from '../../github/post.ts';
 import type { PullFlags } from '../../github/pull.ts';
@@ -13,9 +13,9 @@ export function define(command: Command): void {
     .option('--repo <owner/name>', 'its repository (default: GITHUB_REPOSITORY, or the remote)')
     .addOption(textOrJson())
     .action(async (id: string | undefined, flags: PullFlags & FormatFlag) => {
-      const place = await findPlace();
-      const { state } = await readRun(place, id ?? null);
-      const posted = await (await import('../../github/post.ts')).postRun(state, place, flags);
+      const folders = await findFolders();
+      const { state } = await readRun(folders, id ?? null);
+      const posted = await (await import('../../github/post.ts')).postRun(state, folders, flags);
       print(flags, posted, () => linesOf(posted));
     });
   addExamples(addConfigOptions(command), [

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { findPlace } from '../../config/place.ts';
+import { findFolders } from '../../config/folders.ts';
 import type { Preset, Role } from '../../config/presets/preset.ts';
 import { loadProject, type Project } from '../../config/project.ts';
 import { copyPreset } from '../../config/starter.ts';
@@ -45,13 +45,13 @@ async function show(name: string | undefined, flags: PresetsFlags): Promise<void
 }
 
 async function copy(name: string, newName: string | undefined, flags: PresetsFlags): Promise<void> {
-  const place = await findPlace();
+  const folders = await findFolders();
   const next = `Edit it, then check it with \`council presets show ${newName ?? name}\`.`;
-  printWritten(flags.format, place, await copyPreset(place, name, newName), next);
+  printWritten(flags.format, folders, await copyPreset(folders, name, newName), next);
 }
 
 async function load({ config, trust }: ConfigFlags): Promise<Project> {
-  return loadProject({ place: await findPlace(), configFile: config, trust });
+  return loadProject({ folders: await findFolders(), configFile: config, trust });
 }
 
 function describePreset(preset: Preset): string {

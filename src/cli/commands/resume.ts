@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { CouncilError } from '../../common/errors.ts';
-import { findPlace } from '../../config/place.ts';
+import { findFolders } from '../../config/folders.ts';
 import { readRun } from '../../engine/store/store.ts';
 import { concludeRun } from '../conclude.ts';
 import {
@@ -36,8 +36,8 @@ async function resume(id: string | undefined, flags: ResumeFlags): Promise<void>
   checkOutputs(flags);
   const mode = modeOf(flags);
   const budget = flags.maxTokens === undefined ? {} : { max_tokens: flags.maxTokens };
-  const place = await findPlace();
-  const { state } = await readRun(place, id ?? null);
+  const folders = await findFolders();
+  const { state } = await readRun(folders, id ?? null);
   if (state.kind === 'pair') {
     throw new CouncilError(
       `Run ${state.id} is part of a pair.`,
@@ -50,12 +50,12 @@ async function resume(id: string | undefined, flags: ResumeFlags): Promise<void>
   if (state.kind === 'rail' || state.kind === 'verify') {
     const resumeGate =
       state.kind === 'rail'
-        ? (await import('../../rail/check.ts')).resumeRail
-        : (await import('../../verify/verification.ts')).resumeVerification;
-    const check = await resumeGate(state, { place, configFile: flags.config, trust: flags.trust, flags: budget });
+        ? (await import('../../workflows/rail/check.ts')).resumeRail
+        : (await import('../../workflows/verify/verification.ts')).resumeVerification;
+    const check = await resumeGate(state, { folders, configFile: flags.config, trust: flags.trust, flags: budget });
     return mode === 'room' ? visitReview(check, flags) : concludeRun(check, flags, true);
   }
-  const host = await chamberOf(state, place, flags, budget);
+  const host = await chamberOf(state, folders, flags, budget);
   const session = await host.open(state.id);
   session.resume();
   if (mode === 'room') await visitRoom({ host, session }, flags);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { count, oneLine } from '../../common/text.ts';
-import { findPlace } from '../../config/place.ts';
+import { findFolders } from '../../config/folders.ts';
 import { listRuns, runIds } from '../../record/runs.ts';
 import type { RunSummary } from '../../record/summary.ts';
 import { alignColumns } from '../../report/columns.ts';
@@ -29,9 +29,9 @@ export function define(command: Command): void {
 }
 
 async function list(flags: Flags): Promise<void> {
-  const place = await findPlace();
-  const runs = await listRuns(place, { limit: flags.all ? undefined : flags.limit, kind: flags.kind });
-  const stored = runIds(place).length;
+  const folders = await findFolders();
+  const runs = await listRuns(folders, { limit: flags.all ? undefined : flags.limit, kind: flags.kind });
+  const stored = runIds(folders).length;
   const json = runs.map(({ id, startedAt, ...run }) => ({ run: id, started_at: new Date(startedAt), ...run }));
   print(flags, { runs: json }, () => {
     if (runs.length === 0)

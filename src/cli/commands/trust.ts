@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { CouncilError } from '../../common/errors.ts';
-import { findPlace, type Place } from '../../config/place.ts';
+import { type Folders, findFolders } from '../../config/folders.ts';
 import { loadProject } from '../../config/project.ts';
 import { describeGrants, type Grant } from '../../config/trust/grants.ts';
 import { rememberTrust, revokeTrust } from '../../config/trust/store.ts';
@@ -29,15 +29,15 @@ export function define(command: Command): void {
 }
 
 async function trust({ show, revoke, from, config, format }: TrustFlags): Promise<void> {
-  const place = await findPlace();
+  const folders = await findFolders();
   if (revoke) {
-    revokeTrust(place);
+    revokeTrust(folders);
     return print({ format }, { trusted: [], untrusted: [] }, () => ['Nothing in this repository is trusted any more.']);
   }
 
-  const revision = from === undefined ? undefined : await resolveCommit(place, from);
-  const { grants, untrusted } = await loadProject({ place, configFile: config, revision });
-  if (!show && untrusted.length > 0) await rememberTrust(place, untrusted);
+  const revision = from === undefined ? undefined : await resolveCommit(folders, from);
+  const { grants, untrusted } = await loadProject({ folders, configFile: config, revision });
+  if (!show && untrusted.length > 0) await rememberTrust(folders, untrusted);
 
   const earlier = grants.filter((grant) => !untrusted.includes(grant));
   const text = [
@@ -56,8 +56,8 @@ function section(heading: string, grants: readonly Grant[]): string[] {
   return grants.length > 0 ? [heading, describeGrants(grants)] : [];
 }
 
-async function resolveCommit(place: Place, ref: string): Promise<string> {
-  const commit = await tryGit(place.cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
+async function resolveCommit(folders: Folders, ref: string): Promise<string> {
+  const commit = await tryGit(folders.cwd, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
   if (!commit)
     throw new CouncilError(`--from ${ref} is not a commit of this repository.`, 'Name a branch or a commit.');
   return commit;

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { parseSeatRef } from '../../config/values.ts';
 import type { Session } from '../../engine/session.ts';
 import { requireReason } from '../../engine/triage/apply.ts';
-import { openVerifyVenue, startVerification } from '../../verify/verification.ts';
+import { openVerifyContext, startVerification } from '../../workflows/verify/verification.ts';
 import { concludeRun } from '../conclude.ts';
 import {
   addConfigOptions,
@@ -71,8 +71,8 @@ async function start(flags: VerifyFlags, ci: boolean): Promise<Session> {
     name === undefined ? null : parseSeatRef(name),
   );
   const { config: configFile, trust, task, stage, floorOnly, acceptNewWaivers } = flags;
-  const [place, selection] = await Promise.all([findPlaceFor(flags), selectionOf(flags, 'ignore')]);
+  const [folders, selection] = await Promise.all([findPlaceFor(flags), selectionOf(flags, 'ignore')]);
   const settings = { ...subjectSettings(flags), ...(peer && { peer_review: { provider: peer } }) };
-  const { target, venue } = await openVerifyVenue(selection, { place, configFile, trust, flags: settings });
-  return startVerification(target, { author, peer, task, stage, floorOnly, ci, acceptNewWaivers }, venue);
+  const { target, context } = await openVerifyContext(selection, { folders, configFile, trust, flags: settings });
+  return startVerification(target, { author, peer, task, stage, floorOnly, ci, acceptNewWaivers }, context);
 }

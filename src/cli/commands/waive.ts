@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { oneLine } from '../../common/text.ts';
-import { findPlace, type Place } from '../../config/place.ts';
+import { type Folders, findFolders } from '../../config/folders.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import { requireReason } from '../../engine/triage/apply.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
@@ -36,11 +36,11 @@ export function define(command: Command): void {
 async function waive(typed: string[], flags: Flags): Promise<void> {
   const reason = await requireReason(flags.reason);
   const ids = [...new Set(typed.map(findingId))];
-  const place = await findPlace();
+  const folders = await findFolders();
   const done =
     flags.from === undefined
-      ? await waiveInRun(place, flags.runId ?? null, ids, { reason, adr: flags.adr })
-      : await waiveFromResult(place, flags.from, ids, { reason, adr: flags.adr });
+      ? await waiveInRun(folders, flags.runId ?? null, ids, { reason, adr: flags.adr })
+      : await waiveFromResult(folders, flags.from, ids, { reason, adr: flags.adr });
   print(flags, { ...done, file: WAIVER_FILE }, () => [
     ...done.waived.map(({ id, title }) => `Dismissed ${id}: ${oneLine(title)}`),
     ...(done.outcome ? [`Run ${done.run} is now ${done.outcome.toUpperCase()}.`] : []),
@@ -48,9 +48,9 @@ async function waive(typed: string[], flags: Flags): Promise<void> {
   ]);
 }
 
-async function waiveInRun(place: Place, run: string | null, ids: string[], grounds: Grounds): Promise<Waived> {
+async function waiveInRun(folders: Folders, run: string | null, ids: string[], grounds: Grounds): Promise<Waived> {
   const state = await triageStored(
-    place,
+    folders,
     run,
     ids.map((finding) => ({ type: 'dismiss', finding, ...grounds })),
   );

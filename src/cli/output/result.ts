@@ -1,5 +1,5 @@
 import { EXIT, type ExitCode } from '../../common/errors.ts';
-import { findPlace, type Place } from '../../config/place.ts';
+import { type Folders, findFolders } from '../../config/folders.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import type { Run } from '../../engine/run.ts';
 import type { RunState } from '../../engine/state.ts';
@@ -24,8 +24,8 @@ export function checkOutputs(flags: OutputFlags): void {
 }
 
 /** Where the command runs, with its reports, so that it does not review those of its last run. */
-export async function findPlaceFor(flags: OutputFlags): Promise<Place> {
-  return { ...(await findPlace()), outputs: outputFiles(flags).map(({ path }) => path) };
+export async function findPlaceFor(flags: OutputFlags): Promise<Folders> {
+  return { ...(await findFolders()), outputs: outputFiles(flags).map(({ path }) => path) };
 }
 
 /** Progress on stderr and, for NDJSON, each event on stdout as it happens. Returns a function that stops. */

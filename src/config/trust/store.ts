@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { CouncilError, messageOf } from '../../common/errors.ts';
 import { digest } from '../../common/hash.ts';
-import type { Place } from '../place.ts';
+import type { Folders } from '../folders.ts';
 
 const storeSchema = z.object({ format: z.literal(1), project: z.string(), trusted: z.array(z.string()) });
 
 /** The digests of all that the user has trusted in this repository. */
-export function readTrust(place: Place): Set<string> {
-  const file = trustFile(place);
+export function readTrust(folders: Folders): Set<string> {
+  const file = trustFile(folders);
   if (!existsSync(file)) return new Set();
   try {
     return new Set(storeSchema.parse(JSON.parse(readFileSync(file, 'utf8'))).trusted);
@@ -22,24 +22,27 @@ export function readTrust(place: Place): Set<string> {
 }
 
 /** Earlier decisions stay, so that switching branches does not ask again. */
-export async function rememberTrust(place: Place, contents: readonly unknown[]): Promise<void> {
-  const trusted = [...new Set([...readTrust(place), ...contents.map(digest)])];
+export async function rememberTrust(folders: Folders, contents: readonly unknown[]): Promise<void> {
+  const trusted = [...new Set([...readTrust(folders), ...contents.map(digest)])];
   const { writeFile } = await import('atomically');
   try {
-    await writeFile(trustFile(place), `${JSON.stringify({ format: 1, project: identify(place), trusted }, null, 2)}\n`);
+    await writeFile(
+      trustFile(folders),
+      `${JSON.stringify({ format: 1, project: identify(folders), trusted }, null, 2)}\n`,
+    );
   } catch (error) {
     throw new CouncilError(`Trust cannot be saved: ${messageOf(error)}`, 'Set COUNCIL_HOME to a writable folder.');
   }
 }
 
-export function revokeTrust(place: Place): void {
-  rmSync(trustFile(place), { force: true });
+export function revokeTrust(folders: Folders): void {
+  rmSync(trustFile(folders), { force: true });
 }
 
-function trustFile(place: Place): string {
-  return join(place.settingsFolder, 'trust', `${digest(identify(place))}.json`);
+function trustFile(folders: Folders): string {
+  return join(folders.settingsFolder, 'trust', `${digest(identify(folders))}.json`);
 }
 
-function identify(place: Place): string {
-  return place.repository?.commonDir ?? place.cwd;
+function identify(folders: Folders): string {
+  return folders.repository?.commonDir ?? folders.cwd;
 }

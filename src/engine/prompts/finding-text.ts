@@ -3,8 +3,8 @@ import { type Evidence, type Finding, locationOf, type Response } from '../../fi
 
 /** "F1 [high, security] src/a.ts:12: Title". */
 export function findingHeadline({ id, severity, dimension, evidence, title }: Finding): string {
-  const place = locationOf(evidence);
-  return oneLine(`${id} [${severity}, ${dimension}] ${place ? `${place}: ` : ''}${title}`);
+  const folders = locationOf(evidence);
+  return oneLine(`${id} [${severity}, ${dimension}] ${folders ? `${folders}: ` : ''}${title}`);
 }
 
 /** A finding for a seat's eyes. It never says who raised it. */

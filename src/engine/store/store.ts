@@ -1,5 +1,5 @@
 import { realWorld, type World } from '../../common/world.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
 import { writeError } from '../../record/files.ts';
 import { createRun, type HeldRun, holdRun } from '../../record/held-run.ts';
@@ -18,32 +18,32 @@ export interface StoredRun {
 }
 
 interface Surroundings {
-  place: Place;
+  folders: Folders;
   world: World;
 }
 
 /** A store that cannot be written never stops a review: the run goes on in memory, with a notice. */
-export async function startRun(start: RunStart, { place, world }: Surroundings): Promise<StoredRun> {
+export async function startRun(start: RunStart, { folders, world }: Surroundings): Promise<StoredRun> {
   const at = world.now();
   const started = (id: string): RunEvent => ({ ...start, type: 'started', run: id, at });
   try {
-    return keep(createRun(place, 'review', world, started), { place, world });
+    return keep(createRun(folders, 'review', world, started), { folders, world });
   } catch (error) {
     const run = new Run([started(runId(at, world.token()))], world);
-    run.emit({ type: 'notice', text: noticeOf('This run is not stored.', error, place) });
+    run.emit({ type: 'notice', text: noticeOf('This run is not stored.', error, folders) });
     return { run, close: async () => {} };
   }
 }
 
 /** Opens a stored run to go on with it; null is the latest. Refuses one that a live process holds. */
-export async function reopenRun(idOrPrefix: string | null, { place, world }: Surroundings): Promise<StoredRun> {
-  return keep(holdRun<RunEvent>(place, findRun(place, idOrPrefix, 'review'), 'review'), { place, world });
+export async function reopenRun(idOrPrefix: string | null, { folders, world }: Surroundings): Promise<StoredRun> {
+  return keep(holdRun<RunEvent>(folders, findRun(folders, idOrPrefix, 'review'), 'review'), { folders, world });
 }
 
 /** A stored run as it stands, even while another process writes it. What is emitted on it is not stored. */
-export async function readRun(place: Place, idOrPrefix: string | null): Promise<Run> {
-  const id = findRun(place, idOrPrefix, 'review');
-  const paths = pathsOf(place, id);
+export async function readRun(folders: Folders, idOrPrefix: string | null): Promise<Run> {
+  const id = findRun(folders, idOrPrefix, 'review');
+  const paths = pathsOf(folders, id);
   const isHeld = holderOf(paths.lock) !== null;
   const run = new Run(readLog<RunEvent>(paths.log('review')), realWorld);
   if (isHeld || run.state.status !== 'running') return run;
@@ -52,7 +52,7 @@ export async function readRun(place: Place, idOrPrefix: string | null): Promise<
   return new Run([...run.events, { type: 'ended', how: 'interrupted', at }], realWorld);
 }
 
-function keep(held: HeldRun<RunEvent>, { place, world }: Surroundings): StoredRun {
+function keep(held: HeldRun<RunEvent>, { folders, world }: Surroundings): StoredRun {
   const run = new Run(held.events, world);
   let summarized = '';
   let warned = false;
@@ -63,7 +63,7 @@ function keep(held: HeldRun<RunEvent>, { place, world }: Surroundings): StoredRu
     if (warned) return;
     warned = true;
     // Later, so that every listener hears the event that failed before it hears the notice.
-    queueMicrotask(() => run.emit({ type: 'notice', text: noticeOf(loss, error, place) }));
+    queueMicrotask(() => run.emit({ type: 'notice', text: noticeOf(loss, error, folders) }));
   };
   const store = (event?: RunEvent): void => {
     try {
@@ -82,7 +82,7 @@ function keep(held: HeldRun<RunEvent>, { place, world }: Surroundings): StoredRu
     store(event);
     if (event.type !== 'ended' || event.how !== 'finished' || state.scripted) return;
     audited = audited
-      .then(() => appendAudit(place, reviewEntry(state), world))
+      .then(() => appendAudit(folders, reviewEntry(state), world))
       .catch((error: unknown) => warn('This run is not in the audit chain.', error));
   });
   const close = async (): Promise<void> => {
@@ -93,7 +93,7 @@ function keep(held: HeldRun<RunEvent>, { place, world }: Surroundings): StoredRu
   return { run, close: () => (closed ??= close()) };
 }
 
-function noticeOf(loss: string, error: unknown, place: Place): string {
-  const { message, remedy } = writeError(error, place.stateFolder);
+function noticeOf(loss: string, error: unknown, folders: Folders): string {
+  const { message, remedy } = writeError(error, folders.stateFolder);
   return `${loss} ${message} ${remedy}`;
 }

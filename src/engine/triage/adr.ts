@@ -4,7 +4,7 @@ import { relative, resolve, sep } from 'node:path';
 import { CouncilError } from '../../common/errors.ts';
 import { isAtLeast } from '../../common/severity.ts';
 import { oneLine } from '../../common/text.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import type { Adr } from '../../findings/finding.ts';
 import type { Decision } from '../decision.ts';
 import type { TriageIntent } from '../session.ts';
@@ -33,7 +33,7 @@ export function missingAdr(what: string): CouncilError {
 }
 
 /** The rebuttal at this path, if one is named. */
-export async function readAdr({ cwd, repository }: Place, path: string | undefined): Promise<Adr | undefined> {
+export async function readAdr({ cwd, repository }: Folders, path: string | undefined): Promise<Adr | undefined> {
   if (path === undefined) return undefined;
   const file = resolve(cwd, path);
   const bytes = await stat(file)

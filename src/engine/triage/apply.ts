@@ -1,6 +1,6 @@
 import { CouncilError } from '../../common/errors.ts';
 import { oneLine } from '../../common/text.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import type { Adr, Finding, Triage } from '../../findings/finding.ts';
 import { settle } from '../../findings/status.ts';
 import { removeWaiver, saveWaiver } from '../../findings/waivers/file.ts';
@@ -23,13 +23,13 @@ export { standingOverride } from './override.ts';
 export { triageRefusal };
 
 export interface TriageOptions {
-  place: Place;
+  folders: Folders;
   decide: (state: RunState) => Decision;
 }
 
 interface Act {
   run: Run;
-  place: Place;
+  folders: Folders;
   by: string;
   adr: Adr | undefined;
   audit: (details: Record<string, unknown>) => Promise<void>;
@@ -52,20 +52,20 @@ export async function requireReason(typed: string): Promise<string> {
   throw new CouncilError('The reason is empty.', 'Say why: the reason goes into the audit chain.');
 }
 
-async function apply(run: Run, asked: TriageIntent, { place, decide }: TriageOptions): Promise<void> {
+async function apply(run: Run, asked: TriageIntent, { folders, decide }: TriageOptions): Promise<void> {
   const refusal = triageRefusal(run.state, asked);
   if (refusal) throw new CouncilError(refusal, `\`council show ${run.state.id}\` prints the run as it stands.`);
   const intent = 'reason' in asked ? { ...asked, reason: await requireReason(asked.reason) } : asked;
-  const adr = await readAdr(place, 'adr' in intent ? intent.adr : undefined);
+  const adr = await readAdr(folders, 'adr' in intent ? intent.adr : undefined);
   requireAdr(run.state, decide(run.state), intent);
-  const by = await whoActs(place);
+  const by = await whoActs(folders);
   const entry = { action: intent.type, run: run.state.id, by, ...('reason' in intent && { reason: intent.reason }) };
   const act: Act = {
     run,
-    place,
+    folders,
     by,
     adr,
-    audit: (details) => appendAudit(place, { ...entry, adr, ...details }, run.world),
+    audit: (details) => appendAudit(folders, { ...entry, adr, ...details }, run.world),
   };
 
   if (intent.type === 'undo') await undo(act);
@@ -78,7 +78,7 @@ async function apply(run: Run, asked: TriageIntent, { place, decide }: TriageOpt
 }
 
 async function triageFinding(act: Act, intent: Extract<TriageIntent, { finding: string }>): Promise<void> {
-  const { run, place, by, adr } = act;
+  const { run, folders, by, adr } = act;
   const finding = findingOf(run, intent.finding);
   let triage: Triage;
   if (intent.type === 'dismiss') {
@@ -89,7 +89,7 @@ async function triageFinding(act: Act, intent: Extract<TriageIntent, { finding: 
       waiver: { id: waiver.id, reason: waiver.reason, by, pending: false, ...(adr && { adr }) },
     };
     await editWaivers(
-      place,
+      folders,
       (root) => saveWaiver(root, waiver),
       () => act.audit(changeOf(finding, triage)),
     );
@@ -108,7 +108,7 @@ async function triageFinding(act: Act, intent: Extract<TriageIntent, { finding: 
 }
 
 async function undo(act: Act): Promise<void> {
-  const { run, place } = act;
+  const { run, folders } = act;
   const action = run.state.actions.at(-1);
   if (!action) return;
   const undoing: Act = { ...act, audit: (details) => act.audit({ undoes: action.type, ...details }) };
@@ -120,12 +120,12 @@ async function undo(act: Act): Promise<void> {
   const audit = (): Promise<void> => undoing.audit(changeOf(finding, action.before));
   const added = finding.triage.waiver?.id;
   if (action.type === 'dismiss' && added && (added !== action.before.waiver?.id || finding.triage.waiver?.adr)) {
-    await editWaivers(place, (root) => removeWaiver(root, added), audit);
+    await editWaivers(folders, (root) => removeWaiver(root, added), audit);
   } else await audit();
   run.emit({ type: 'undone', findings: [settle({ ...findingOf(run, finding.id), triage: action.before })] });
 }
 
-async function changeOverride({ run, place, audit }: Act, override: Override | null): Promise<void> {
+async function changeOverride({ run, folders, audit }: Act, override: Override | null): Promise<void> {
   const { state } = run;
   await audit({
     subject: state.subject.description,
@@ -134,7 +134,7 @@ async function changeOverride({ run, place, audit }: Act, override: Override | n
     before: { outcome: outcomeOf(state) },
     after: { outcome: override?.outcome ?? state.decision?.outcome ?? null },
   });
-  await setStandingOverride(place, state, override);
+  await setStandingOverride(folders, state, override);
 }
 
 function changeOf(finding: Finding, triage: Triage): Record<string, unknown> {

@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../common/hash.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { obtainKey, readKey, sign } from '../../record/audit/key.ts';
 import { readStored, writeError, writeStored } from '../../record/files.ts';
 import type { Override } from '../decision.ts';
@@ -11,17 +11,17 @@ import type { RunStart } from '../events.ts';
 type Scope = Pick<RunStart, 'kind' | 'request' | 'subject' | 'rules'>;
 
 /** The override that an earlier run of this kind and preset left on this exact subject. */
-export async function standingOverride(place: Place, run: Scope): Promise<Override | null> {
-  const stored = readStored<{ override: Override; seal: string }>(pathOf(place, run));
-  const key = stored && readKey(place);
+export async function standingOverride(folders: Folders, run: Scope): Promise<Override | null> {
+  const stored = readStored<{ override: Override; seal: string }>(pathOf(folders, run));
+  const key = stored && readKey(folders);
   return stored && key && stored.seal === sealOf(key, run, stored.override) ? stored.override : null;
 }
 
 /** Null lifts it. */
-export async function setStandingOverride(place: Place, run: Scope, override: Override | null): Promise<void> {
-  const path = pathOf(place, run);
+export async function setStandingOverride(folders: Folders, run: Scope, override: Override | null): Promise<void> {
+  const path = pathOf(folders, run);
   try {
-    if (override) writeStored(path, { override, seal: sealOf(await obtainKey(place), run, override) });
+    if (override) writeStored(path, { override, seal: sealOf(await obtainKey(folders), run, override) });
     else rmSync(path, { force: true });
   } catch (error) {
     throw writeError(error, path);
@@ -32,8 +32,8 @@ function sealOf(key: string, run: Scope, override: Override): string {
   return sign(key, JSON.stringify(['override', nameOf(run), override]));
 }
 
-function pathOf(place: Place, run: Scope): string {
-  return join(place.stateFolder, 'overrides', `${nameOf(run)}.json`);
+function pathOf(folders: Folders, run: Scope): string {
+  return join(folders.stateFolder, 'overrides', `${nameOf(run)}.json`);
 }
 
 /** A question has no content but its request. */

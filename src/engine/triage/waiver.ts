@@ -1,17 +1,17 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFile } from 'atomically';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { readWaiverFile } from '../../findings/waivers/file.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
 
 /** Edits the waivers file, then has that audited. An edit that cannot be audited is taken back. */
 export async function editWaivers(
-  place: Place,
+  folders: Folders,
   edit: (root: string) => Promise<void>,
   audit: () => Promise<void>,
 ): Promise<void> {
-  const root = place.repository?.root ?? place.cwd;
+  const root = folders.repository?.root ?? folders.cwd;
   const before = await readWaiverFile(root);
   await edit(root);
   try {

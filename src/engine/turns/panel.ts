@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { oneLine } from '../../common/text.ts';
 import type { Config } from '../../config/config.ts';
 import { type Failure, type FailureKind, failure } from '../../seats/failure.ts';
-import type { Bench, TurnResult } from '../../seats/seat.ts';
+import type { SeatRegistry, TurnResult } from '../../seats/seat.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import type { Answer } from '../answers/answer.ts';
 import type { Reading } from '../answers/form.ts';
@@ -43,15 +43,15 @@ const LONGEST_ECHO = 4000;
 /** Puts questions to participants, and records each attempt in the run. */
 export class Panel {
   readonly #run: Run;
-  readonly #bench: Bench;
+  readonly #seatRegistry: SeatRegistry;
   readonly #limits: Limits;
   readonly #conversations: Conversations;
   readonly #stops = new Map<string, AbortController>();
   #closed = false;
 
-  constructor(run: Run, bench: Bench, limits: Limits, spares = new Spares(bench)) {
+  constructor(run: Run, seatRegistry: SeatRegistry, limits: Limits, spares = new Spares(seatRegistry)) {
     this.#run = run;
-    this.#bench = bench;
+    this.#seatRegistry = seatRegistry;
     this.#limits = limits;
     this.#conversations = new Conversations(spares);
   }
@@ -152,7 +152,7 @@ export class Panel {
       },
       this.#limits,
     );
-    line.upToDate = this.#bench.seat(participant.seat).remembers;
+    line.upToDate = this.#seatRegistry.seat(participant.seat).remembers;
     if (result.type === 'failure') this.#conversations.drop(participant, shard);
     return result;
   }

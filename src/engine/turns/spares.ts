@@ -1,5 +1,5 @@
 import { digest } from '../../common/hash.ts';
-import type { Access, Bench, Conversation } from '../../seats/seat.ts';
+import type { Access, Conversation, SeatRegistry } from '../../seats/seat.ts';
 import type { Answer } from '../answers/answer.ts';
 import type { AnswerForm } from '../answers/form.ts';
 import type { Participant } from '../events.ts';
@@ -14,11 +14,11 @@ export interface Terms<T extends Answer = Answer> {
 
 /** Opens conversations, and can do so ahead of the run that will use them, while the user is still typing. */
 export class Spares {
-  readonly #bench: Bench;
+  readonly #seatRegistry: SeatRegistry;
   readonly #ready = new Map<string, Conversation>();
 
-  constructor(bench: Bench) {
-    this.#bench = bench;
+  constructor(seatRegistry: SeatRegistry) {
+    this.#seatRegistry = seatRegistry;
   }
 
   /** Costs no quota. One that is never taken ends with its seat. */
@@ -33,7 +33,8 @@ export class Spares {
     this.#ready.delete(key);
     const { form, ...options } = terms;
     return (
-      primed ?? this.#bench.seat(participant.seat).open({ ...options, model: participant.model, schema: form.schema })
+      primed ??
+      this.#seatRegistry.seat(participant.seat).open({ ...options, model: participant.model, schema: form.schema })
     );
   }
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { CouncilError } from '../../common/errors.ts';
 import { digest } from '../../common/hash.ts';
 import { oneLine } from '../../common/text.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { tryGit } from '../../git/run.ts';
 import { MASK } from '../../subject/secrets/scan.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
@@ -20,7 +20,7 @@ export type { Waiver };
 export type Waivable = Pick<Finding, 'title' | 'detail' | 'dimension' | 'evidence' | 'floor'>;
 
 export interface WaiverSource {
-  place: Place;
+  folders: Folders;
   subject: Subject;
   /** A gate counts only the waivers of the base revision. */
   gate: boolean;
@@ -32,8 +32,8 @@ export interface WaiverSource {
 // A string in the code, or a word that mixes letters and digits: either may be a secret that no scanner knows.
 const LITERAL = /(?<=["'`])[^"'`\s]{6,}(?=["'`])|(?<![\w+/!@#$%-])(?=[\w+/!@#$%-]*\d)[\w+/!@#$%-]{7,}/g;
 
-export async function loadWaivers({ place, subject, gate, acceptNew, revision }: WaiverSource): Promise<Waiver[]> {
-  const root = place.repository?.root ?? place.cwd;
+export async function loadWaivers({ folders, subject, gate, acceptNew, revision }: WaiverSource): Promise<Waiver[]> {
+  const root = folders.repository?.root ?? folders.cwd;
   const committed = async (commit: string | null): Promise<Waiver[]> =>
     parseWaivers((commit && (await tryGit(root, ['cat-file', 'blob', `${commit}:${WAIVER_FILE}`]))) ?? '');
   const waivers = parseWaivers(await readWaiverFile(root));

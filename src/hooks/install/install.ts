@@ -1,5 +1,5 @@
 import { CouncilError, codeOf, messageOf } from '../../common/errors.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { loadProject } from '../../config/project.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Host } from '../hosts.ts';
@@ -8,22 +8,25 @@ import type { Edit } from './files.ts';
 import { installGitHook, uninstallGitHook } from './git.ts';
 
 /** With `config`, the hook uses that file from then on. */
-export function installHook(place: Place, host: Host, config?: string): Promise<Edit> {
-  return edit(place, async (repository) => {
+export function installHook(folders: Folders, host: Host, config?: string): Promise<Edit> {
+  return edit(folders, async (repository) => {
     // Loaded now, since a hook with a broken file would only ever warn.
-    const configFile = config === undefined ? null : (await loadProject({ place, configFile: config })).configFile;
+    const configFile = config === undefined ? null : (await loadProject({ folders, configFile: config })).configFile;
     const flags = configFile ? ['--config', configFile] : [];
     return host === 'git' ? installGitHook(repository, flags) : installAgentHook(repository, host, flags);
   });
 }
 
-export function uninstallHook(place: Place, host: Host): Promise<Edit> {
-  return edit(place, (repository) =>
+export function uninstallHook(folders: Folders, host: Host): Promise<Edit> {
+  return edit(folders, (repository) =>
     host === 'git' ? uninstallGitHook(repository) : uninstallAgentHook(repository, host),
   );
 }
 
-async function edit({ repository, cwd }: Place, work: (repository: Repository) => Promise<Edit> | Edit): Promise<Edit> {
+async function edit(
+  { repository, cwd }: Folders,
+  work: (repository: Repository) => Promise<Edit> | Edit,
+): Promise<Edit> {
   if (!repository) throw new CouncilError(`${cwd} is not in a git repository.`, 'Run this in the one to be gated.');
   try {
     return await work(repository);

@@ -1,6 +1,6 @@
 import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from 'node:fs';
 import type { World } from '../../common/world.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { PRIVATE_FILE, readText, writeError } from '../files.ts';
 import { withLock } from '../lock.ts';
 import {
@@ -21,19 +21,19 @@ import { chainError, headFault, verifyChain } from './verify.ts';
 export type { AuditEntry, AuditRecord };
 
 /** Adds a record without reading the chain. `format`, `seq`, `at`, `prev` and `mac` are the chain's own keys. */
-export async function appendAudit(place: Place, entry: AuditEntry, world: World): Promise<void> {
-  const { chain, lock } = chainPaths(place);
+export async function appendAudit(folders: Folders, entry: AuditEntry, world: World): Promise<void> {
+  const { chain, lock } = chainPaths(folders);
   try {
-    const key = await obtainKey(place);
+    const key = await obtainKey(folders);
     await withLock(lock, () => {
-      const head = trustedHead(place, key);
+      const head = trustedHead(folders, key);
       const file = openSync(chain, 'a+', PRIVATE_FILE);
       try {
         const next = sealRecord(key, mendTail(file, key, head), entry, world.now());
         writeFileSync(file, next.line);
         // After a power cut the head must never be ahead of the chain.
         fdatasyncSync(file);
-        writeHead(place, key, next.head);
+        writeHead(folders, key, next.head);
       } finally {
         closeSync(file);
       }
@@ -44,24 +44,24 @@ export async function appendAudit(place: Place, entry: AuditEntry, world: World)
 }
 
 /** Every record, oldest first. A chain that does not verify is an error with exit code 1. */
-export async function readAudit(place: Place): Promise<AuditRecord[]> {
-  const { records, fault } = verifyChain(place);
-  if (fault) throw chainError(fault, place);
+export async function readAudit(folders: Folders): Promise<AuditRecord[]> {
+  const { records, fault } = verifyChain(folders);
+  if (fault) throw chainError(fault, folders);
   return records.map(recordOf);
 }
 
 /** The records of one action. A chain with none is not verified, since nothing is taken from it. */
-export async function readAction(place: Place, action: string): Promise<AuditRecord[]> {
-  if (!readText(chainPaths(place).chain, 'latin1')?.includes(JSON.stringify(action))) return [];
-  return (await readAudit(place)).filter((record) => record.action === action);
+export async function readAction(folders: Folders, action: string): Promise<AuditRecord[]> {
+  if (!readText(chainPaths(folders).chain, 'latin1')?.includes(JSON.stringify(action))) return [];
+  return (await readAudit(folders)).filter((record) => record.action === action);
 }
 
 /** A new head over an existing chain would hide a cut tail, so only an empty chain gets one. */
-function trustedHead(place: Place, key: string): Head {
-  const head = readHead(place, key);
+function trustedHead(folders: Folders, key: string): Head {
+  const head = readHead(folders, key);
   if (typeof head !== 'string') return head;
-  if (head === 'foreign' || readText(chainPaths(place).chain)) throw chainError(headFault(head, place), place);
-  writeHead(place, key, EMPTY_HEAD);
+  if (head === 'foreign' || readText(chainPaths(folders).chain)) throw chainError(headFault(head, folders), folders);
+  writeHead(folders, key, EMPTY_HEAD);
   return EMPTY_HEAD;
 }
 

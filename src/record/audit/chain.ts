@@ -1,7 +1,7 @@
 // Each line is a record that names the MAC of the one before and ends with the MAC of its own bytes.
 // The head file, sealed with the same key, says where the chain ends, which a cut tail cannot fake.
 import { join } from 'node:path';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { FORMAT, readStored, writeStored } from '../files.ts';
 import { sign } from './key.ts';
 
@@ -38,8 +38,8 @@ export const EMPTY_HEAD: Head = { seq: 0, mac: '', size: 0 };
 const MAC_SUFFIX = ',"mac":""}'.length + 64;
 const OPENING = /^\{"format":(\d+),"seq":(\d+),"prev":"(\w*)"/;
 
-export function chainPaths(place: Place): { chain: string; head: string; lock: string } {
-  const base = join(place.stateFolder, 'audit');
+export function chainPaths(folders: Folders): { chain: string; head: string; lock: string } {
+  const base = join(folders.stateFolder, 'audit');
   return { chain: `${base}.jsonl`, head: `${base}.head.json`, lock: `${base}.lock` };
 }
 
@@ -63,13 +63,13 @@ export function recordOf({ line }: Link): AuditRecord {
   return JSON.parse(Buffer.from(line, 'latin1').toString()) as AuditRecord;
 }
 
-export function writeHead(place: Place, key: string, head: Head): void {
-  writeStored(chainPaths(place).head, { ...head, seal: sealOf(key, head) });
+export function writeHead(folders: Folders, key: string, head: Head): void {
+  writeStored(chainPaths(folders).head, { ...head, seal: sealOf(key, head) });
 }
 
 /** `foreign` is a head that this key did not seal. */
-export function readHead(place: Place, key: string | null): Head | 'missing' | 'foreign' {
-  const stored = readStored<Head & { seal: string }>(chainPaths(place).head);
+export function readHead(folders: Folders, key: string | null): Head | 'missing' | 'foreign' {
+  const stored = readStored<Head & { seal: string }>(chainPaths(folders).head);
   if (!stored) return 'missing';
   const { seal, ...head } = stored;
   return key !== null && seal === sealOf(key, head) ? head : 'foreign';

@@ -2,21 +2,21 @@ import { createHmac, randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CouncilError } from '../../common/errors.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { readStored, writeStored } from '../files.ts';
 import { withLock } from '../lock.ts';
 
-export function keyPath(place: Place): string {
-  return join(place.settingsFolder, 'audit-key.json');
+export function keyPath(folders: Folders): string {
+  return join(folders.settingsFolder, 'audit-key.json');
 }
 
-export function readKey(place: Place): string | null {
-  return process.env.COUNCIL_AUDIT_KEY || (readStored<{ key: string }>(keyPath(place))?.key ?? null);
+export function readKey(folders: Folders): string | null {
+  return process.env.COUNCIL_AUDIT_KEY || (readStored<{ key: string }>(keyPath(folders))?.key ?? null);
 }
 
 /** The user's key, made at random on first use. */
-export async function obtainKey(place: Place): Promise<string> {
-  return readKey(place) ?? withLock(`${keyPath(place)}.lock`, () => readKey(place) ?? makeKey(keyPath(place)));
+export async function obtainKey(folders: Folders): Promise<string> {
+  return readKey(folders) ?? withLock(`${keyPath(folders)}.lock`, () => readKey(folders) ?? makeKey(keyPath(folders)));
 }
 
 export function sign(key: string, text: string, encoding: 'utf8' | 'latin1' = 'utf8'): string {

@@ -1,5 +1,5 @@
 import { CouncilError, EXIT } from '../../common/errors.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { readText, requireFormat } from '../files.ts';
 import { chainPaths, EMPTY_HEAD, type Head, type Link, linkOf, readHead } from './chain.ts';
 import { keyPath, readKey } from './key.ts';
@@ -12,17 +12,17 @@ export interface ChainFault {
 }
 
 /** The records up to the first fault, if there is one. It needs no lock and writes nothing. */
-export function verifyChain(place: Place): { records: Link[]; fault: ChainFault | null } {
-  const { chain } = chainPaths(place);
+export function verifyChain(folders: Folders): { records: Link[]; fault: ChainFault | null } {
+  const { chain } = chainPaths(folders);
   // The head is read first and written last, so an append under way looks like any chain that is ahead of its head.
-  const head = readHead(place, readKey(place));
+  const head = readHead(folders, readKey(folders));
   const lines = (readText(chain, 'latin1') ?? '').replaceAll('\r\n', '\n').split('\n');
   const unfinished = lines.pop() ?? '';
-  const key = readKey(place);
+  const key = readKey(folders);
   if (head === 'missing' && lines.length === 0) return { records: [], fault: null };
-  if (head === 'missing' && readHead(place, key) !== 'missing') return verifyChain(place);
+  if (head === 'missing' && readHead(folders, key) !== 'missing') return verifyChain(folders);
   if (key === null || (head === 'foreign' && !lines.some((line) => linkOf(key, line)))) {
-    return { records: [], fault: headFault('foreign', place) };
+    return { records: [], fault: headFault('foreign', folders) };
   }
 
   const opened = lines.map((line) => linkOf(key, line));
@@ -40,14 +40,14 @@ export function verifyChain(place: Place): { records: Link[]; fault: ChainFault 
   return { records, fault: endFault(head, records) };
 }
 
-export function headFault(head: 'missing' | 'foreign', place: Place): ChainFault {
+export function headFault(head: 'missing' | 'foreign', folders: Folders): ChainFault {
   if (head === 'missing') return lostHead(1, 'missing or damaged');
-  const key = process.env.COUNCIL_AUDIT_KEY ? 'COUNCIL_AUDIT_KEY' : keyPath(place);
+  const key = process.env.COUNCIL_AUDIT_KEY ? 'COUNCIL_AUDIT_KEY' : keyPath(folders);
   return { kind: 'key', record: 1, message: `it was not sealed with the key in ${key}` };
 }
 
-export function chainError({ kind, message }: ChainFault, place: Place): CouncilError {
-  const { chain, head } = chainPaths(place);
+export function chainError({ kind, message }: ChainFault, folders: Folders): CouncilError {
+  const { chain, head } = chainPaths(folders);
   return new CouncilError(
     `The audit chain does not verify: ${message}.`,
     `${kind === 'key' ? 'Use the key that wrote it' : 'Restore it from a copy'}, or move ${chain} and ${head} aside to begin a new chain.`,

@@ -1,6 +1,6 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { keptObjectFolder, openObjects } from '../../git/objects.ts';
 import { git } from '../../git/run.ts';
 import { namesIn, readText, unlessAbsent, writeError } from '../files.ts';
@@ -11,12 +11,12 @@ const OBJECT_ID = /\b[0-9a-f]{40}(?:[0-9a-f]{24})?\b/g;
 const GRACE_MS = 3_600_000;
 
 /** The files of frozen work that none of the `kept` runs needs. */
-export async function unneededObjects(place: Place, kept: readonly string[], now: number): Promise<string[]> {
-  const files = looseObjects(keptObjectFolder(place.stateFolder));
-  if (!place.repository || files.size === 0) return [];
+export async function unneededObjects(folders: Folders, kept: readonly string[], now: number): Promise<string[]> {
+  const files = looseObjects(keptObjectFolder(folders.stateFolder));
+  if (!folders.repository || files.size === 0) return [];
   // Any id in a log counts, so that no workflow has to declare which of its events name a tree.
-  const roots = new Set(kept.flatMap((run) => idsIn(pathsOf(place, run).folder).filter((id) => files.has(id))));
-  const { root, env } = openObjects(place.repository, place.stateFolder);
+  const roots = new Set(kept.flatMap((run) => idsIn(pathsOf(folders, run).folder).filter((id) => files.has(id))));
+  const { root, env } = openObjects(folders.repository, folders.stateFolder);
   const args = ['rev-list', '--objects', '--no-object-names', '--no-walk', '--missing=allow-any', '--ignore-missing'];
   const input = [...roots].map((id) => `${id}\n`).join('');
   const needed = new Set(roots.size > 0 ? (await git(root, [...args, '--stdin'], { env, input })).split('\n') : []);
@@ -24,11 +24,11 @@ export async function unneededObjects(place: Place, kept: readonly string[], now
   return [...files].flatMap(([id, file]) => (!needed.has(id) && isOld(file) ? file : []));
 }
 
-export function removeObjects(place: Place, files: readonly string[]): void {
+export function removeObjects(folders: Folders, files: readonly string[]): void {
   try {
     for (const file of files) rmSync(file, { force: true });
   } catch (error) {
-    throw writeError(error, keptObjectFolder(place.stateFolder));
+    throw writeError(error, keptObjectFolder(folders.stateFolder));
   }
 }
 

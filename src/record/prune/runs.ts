@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { namesIn, writeError } from '../files.ts';
 import { holderOf, tryLock } from '../lock.ts';
 import { pointedRun, pointersFolder } from '../pointers.ts';
@@ -8,32 +8,32 @@ import { listRuns, pathsOf, runIds, startOf } from '../runs.ts';
 
 /** The runs beyond the newest `keep` that began before `before`. Work in progress stays, with its reviews. */
 export async function prunableRuns(
-  place: Place,
+  folders: Folders,
   { keep, before }: { keep: number; before: number },
 ): Promise<string[]> {
-  const runs = await listRuns(place);
+  const runs = await listRuns(folders);
   const active = new Set(runs.filter(({ outcome }) => outcome === 'running').map(({ id }) => id));
   for (const { id, parent } of runs) if (parent !== null && active.has(parent)) active.add(id);
-  return runIds(place)
+  return runIds(folders)
     .slice(keep)
-    .filter((id) => startOf(id) < before && !active.has(id) && holderOf(pathsOf(place, id).lock) === null);
+    .filter((id) => startOf(id) < before && !active.has(id) && holderOf(pathsOf(folders, id).lock) === null);
 }
 
 /** Removes the runs that no process has opened meanwhile, and the pointers to them. Gives those that are gone. */
-export function removeRuns(place: Place, ids: readonly string[]): string[] {
+export function removeRuns(folders: Folders, ids: readonly string[]): string[] {
   try {
     for (const id of ids) {
-      const { folder, lock } = pathsOf(place, id);
+      const { folder, lock } = pathsOf(folders, id);
       const release = tryLock(lock);
       if (release) rmSync(folder, { recursive: true, force: true });
       release?.();
     }
-    for (const name of namesIn(pointersFolder(place))) {
-      const file = join(pointersFolder(place), name);
-      if (name.endsWith('.json') && pointedRun(place, file) === null) rmSync(file, { force: true });
+    for (const name of namesIn(pointersFolder(folders))) {
+      const file = join(pointersFolder(folders), name);
+      if (name.endsWith('.json') && pointedRun(folders, file) === null) rmSync(file, { force: true });
     }
   } catch (error) {
-    throw writeError(error, place.stateFolder);
+    throw writeError(error, folders.stateFolder);
   }
-  return ids.filter((id) => !existsSync(pathsOf(place, id).folder));
+  return ids.filter((id) => !existsSync(pathsOf(folders, id).folder));
 }

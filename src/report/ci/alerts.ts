@@ -17,12 +17,12 @@ export interface Alert {
   title: string;
   text: string;
   /** In the reviewed tree, with the path exactly as it is. */
-  place: Place | null;
+  location: Location | null;
   /** Null for an alert about the run itself. */
   finding: FindingResult | null;
 }
 
-export interface Place {
+export interface Location {
   path: string;
   line: number;
   endLine: number;
@@ -45,8 +45,8 @@ export function isIncomplete({ computed_outcome, quorum, seats, facts }: Result)
 }
 
 /** For formats that show nothing without a place: an alert that has none stands at the top of the first file. */
-export function placeOrFirstFile({ place }: Alert, { coverage }: Result): Place {
-  return place ?? { path: coverage.reviewed[0] ?? coverage.skipped[0]?.path ?? '.', line: 1, endLine: 1 };
+export function locationOrFirstFile({ location }: Alert, { coverage }: Result): Location {
+  return location ?? { path: coverage.reviewed[0] ?? coverage.skipped[0]?.path ?? '.', line: 1, endLine: 1 };
 }
 
 function findingAlert(finding: FindingResult, { dimensions }: Result): Alert {
@@ -60,7 +60,7 @@ function findingAlert(finding: FindingResult, { dimensions }: Result): Alert {
     severity,
     title: oneLine(title) || 'Untitled finding',
     text: plain([detail, fix && `Fix:\n${fix}`].filter(Boolean).join('\n\n')),
-    place: placeInTree(finding),
+    location: locationInTree(finding),
     finding,
   };
 }
@@ -74,12 +74,12 @@ function runAlert(name: string, about: string, result: Result): Alert {
     severity: result.outcome === 'pass' ? 'medium' : 'critical',
     title: `${about} (${word})`,
     text: plain(reasons.join('\n')),
-    place: null,
+    location: null,
     finding: null,
   };
 }
 
-function placeInTree({ path, line, end_line, evidence }: FindingResult): Place | null {
+function locationInTree({ path, line, end_line, evidence }: FindingResult): Location | null {
   if (path === null) return null;
   if (evidence.side === 'new') {
     const first = Math.max(1, line ?? 1);

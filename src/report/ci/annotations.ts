@@ -26,9 +26,9 @@ export function annotation(level: Level, message: string, properties: Record<str
   return `::${level} ${list.join(',')}::${encode(message.slice(0, LONGEST_MESSAGE), /[%\r\n]/g)}\n`;
 }
 
-function annotate({ severity, title, text, place, finding }: Alert): string {
+function annotate({ severity, title, text, location, finding }: Alert): string {
   return annotation(LEVELS[severity], text || title, {
-    ...(place && { file: place.path, line: place.line, endLine: place.endLine }),
+    ...(location && { file: location.path, line: location.line, endLine: location.endLine }),
     title: oneLine(finding ? `${finding.id} ${severity}: ${title}` : title, 200),
   });
 }

@@ -3,7 +3,7 @@ import { oneLine } from '../../common/text.ts';
 import { toJson } from '../json.ts';
 import { escapeProse } from '../markdown/escape.ts';
 import type { Result } from '../result/result.ts';
-import { alertsOf, placeOrFirstFile } from './alerts.ts';
+import { alertsOf, locationOrFirstFile } from './alerts.ts';
 
 const SEVERITIES: Record<Severity, string> = { critical: 'blocker', high: 'critical', medium: 'major', low: 'minor' };
 
@@ -11,7 +11,7 @@ const SEVERITIES: Record<Severity, string> = { critical: 'blocker', high: 'criti
 export function renderGitLab(result: Result): string {
   return toJson(
     alertsOf(result).map((alert) => {
-      const { path, line, endLine } = placeOrFirstFile(alert, result);
+      const { path, line, endLine } = locationOrFirstFile(alert, result);
       return {
         description: alert.finding ? alert.title : oneLine(`${alert.title}: ${alert.text}`),
         content: { body: escapeProse(alert.text) },

@@ -48,13 +48,13 @@ function outcomeCase(result: Result): TestCase {
   return { group: 'run', name: 'outcome', problem, message: word, text: reasons.join('\n') };
 }
 
-function findingCase({ rule, title, text, place, finding }: Alert): TestCase[] {
+function findingCase({ rule, title, text, location, finding }: Alert): TestCase[] {
   if (!finding) return [];
   return [
     {
       group: rule.replace('/', '.'),
       name: `${finding.id} ${title}`,
-      file: place?.path,
+      file: location?.path,
       problem: 'failure',
       message: `${finding.severity}: ${title}`,
       text: `${placeOf(finding)} (${finding.severity})\n\n${text}`.trim(),

@@ -4,7 +4,7 @@ import type { Severity } from '../../common/severity.ts';
 import { toJson } from '../json.ts';
 import { escapeLine, escapeProse } from '../markdown/escape.ts';
 import type { Result } from '../result/result.ts';
-import { type Alert, alertsOf, isIncomplete, placeOrFirstFile } from './alerts.ts';
+import { type Alert, alertsOf, isIncomplete, locationOrFirstFile } from './alerts.ts';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 const LEVELS: Record<Severity, Sarif.Result.level> = {
@@ -37,7 +37,7 @@ function ruleOf({ rule, about }: Alert): Sarif.ReportingDescriptor {
 
 function resultOfAlert(alert: Alert, result: Result): Sarif.Result {
   const { rule, severity, title, text, fingerprint, finding } = alert;
-  const { path, line, endLine } = placeOrFirstFile(alert, result);
+  const { path, line, endLine } = locationOrFirstFile(alert, result);
   const last = finding?.evidence.excerpt.find(({ number, mark }) => number === endLine && mark !== '-');
   const region = { startLine: line, startColumn: 1, endLine, endColumn: (last?.text.length || 1) + 1 };
   return {

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { CouncilError, codeOf } from '../../common/errors.ts';
 import { count } from '../../common/text.ts';
 import { DEFAULTS } from '../../config/config-schema.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { loadProject, type Project, type ProjectOptions } from '../../config/project.ts';
 import { tryGit } from '../../git/run.ts';
-import { scriptFolders } from '../bench.ts';
+import { scriptFolders } from '../registry.ts';
 import { examineSeats } from './examine-seats.ts';
 import type { Diagnosis, Health, SeatHealth } from './health.ts';
 
@@ -15,18 +15,18 @@ const OLDEST_GIT = '2.31';
 
 /** Looks at everything that a run needs. A broken configuration is one more finding, and the defaults stand in for it. */
 export async function diagnose(options: ProjectOptions, live: boolean): Promise<Diagnosis> {
-  const { place } = options;
+  const { folders } = options;
   const [project, configuration] = await checkConfiguration(options);
   const [seats, git] = await Promise.all([
     examineSeats({
       config: project?.config ?? DEFAULTS,
-      folders: scriptFolders(place, project?.configFile ?? null),
+      folders: scriptFolders(folders, project?.configFile ?? null),
       untrusted: project?.untrusted.flatMap(({ seat }) => seat ?? []) ?? [],
       live,
     }),
-    checkGit(place),
+    checkGit(folders),
   ]);
-  const checks = [checkBench(seats), git, configuration, checkState(place)];
+  const checks = [checkSeatRegistry(seats), git, configuration, checkState(folders)];
   return { format: 1, ok: [...seats, ...checks].every(({ status }) => status !== 'problem'), seats, checks };
 }
 
@@ -46,7 +46,7 @@ async function checkConfiguration(options: ProjectOptions): Promise<[Project | n
   }
 }
 
-function checkBench(seats: readonly SeatHealth[]): Health {
+function checkSeatRegistry(seats: readonly SeatHealth[]): Health {
   const name = 'seats';
   const ready = seats.filter(({ status, logged_in }) => status === 'ok' || (status === 'warning' && logged_in));
   return ready.length > 0
@@ -54,7 +54,7 @@ function checkBench(seats: readonly SeatHealth[]): Health {
     : { name, status: 'problem', detail: 'no seat is ready', fix: 'Set up any one of the seats above.' };
 }
 
-async function checkGit({ cwd, repository }: Place): Promise<Health> {
+async function checkGit({ cwd, repository }: Folders): Promise<Health> {
   const name = 'git';
   const version = /\d+(\.\d+)+/.exec((await tryGit(cwd, ['--version'])) ?? '')?.[0];
   if (!version || version.localeCompare(OLDEST_GIT, 'en', { numeric: true }) < 0) {
@@ -65,7 +65,7 @@ async function checkGit({ cwd, repository }: Place): Promise<Health> {
   return { name, status: 'ok', detail: `${version}, ${where}`, fix: null };
 }
 
-function checkState({ stateFolder }: Place): Health {
+function checkState({ stateFolder }: Folders): Health {
   const name = 'state';
   try {
     mkdirSync(stateFolder, { recursive: true, mode: 0o700 });

@@ -3,9 +3,9 @@ import type { Config, SeatRef } from '../../config/config.ts';
 import { seatsNamedIn } from '../../config/trust/grants.ts';
 import { scratchFolder } from '../../process/scratch.ts';
 import { onShutdown } from '../../process/shutdown.ts';
-import { createBench, locateSeat } from '../bench.ts';
 import { CATALOGUE } from '../catalogue.ts';
 import { describeFailure, failure } from '../failure.ts';
+import { createSeatRegistry, locateSeat } from '../registry.ts';
 import type { Seat } from '../seat.ts';
 import type { Probe, SeatHealth } from './health.ts';
 import { probeSeat } from './probes.ts';
@@ -77,9 +77,9 @@ async function examine(name: string, role: SeatRef | undefined, options: Examine
   if (probe.status === 'absent') return { ...probe, status: role ? 'problem' : described.setup ? 'absent' : 'warning' };
   if (!live || probe.status === 'problem') return probe;
 
-  const bench = createBench(config, folders);
-  onShutdown(() => bench.close());
-  return { ...probe, ...(await callLive(bench.seat(name), model ?? null)) };
+  const seatRegistry = createSeatRegistry(config, folders);
+  onShutdown(() => seatRegistry.close());
+  return { ...probe, ...(await callLive(seatRegistry.seat(name), model ?? null)) };
 }
 
 async function callLive(seat: Seat, model: string | null): Promise<Partial<Probe>> {

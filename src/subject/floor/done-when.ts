@@ -1,7 +1,7 @@
 import { messageOf } from '../../common/errors.ts';
 import { digest } from '../../common/hash.ts';
 import { oneLine } from '../../common/text.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { withIndexCopy } from '../../git/index-copy.ts';
 import { git } from '../../git/run.ts';
 import { scratchFolder } from '../../process/scratch.ts';
@@ -16,28 +16,28 @@ import { type CheckCommand, type CheckResult, runCheckCommand } from './check-co
 
 export interface DoneWhen extends Omit<CheckCommand, 'command' | 'folder'> {
   subject: Subject;
-  place: Place;
+  folders: Folders;
   setup: string | null;
   commands: string[];
 }
 
 /** Runs each command in turn on the reviewed tree: in the checkout while it still is that tree, else in a worktree. */
 export async function runDoneWhen(options: DoneWhen): Promise<FloorCheck[]> {
-  const { subject, place, commands } = options;
+  const { subject, folders, commands } = options;
   if (commands.length === 0) return [];
   try {
-    const root = await findReviewedCheckout(subject, place);
+    const root = await findReviewedCheckout(subject, folders);
     return root === null ? await runInWorktree(options) : await runCommands(options, root);
   } catch (error) {
     return noneRun(commands, messageOf(error));
   }
 }
 
-async function findReviewedCheckout({ snapshot, files }: Subject, place: Place): Promise<string | null> {
-  if (!snapshot?.isCheckout || snapshot.root !== place.repository?.root) return null;
-  const dirty = await withIndexCopy(openSnapshotObjects(place), async (copy) => {
+async function findReviewedCheckout({ snapshot, files }: Subject, folders: Folders): Promise<string | null> {
+  if (!snapshot?.isCheckout || snapshot.root !== folders.repository?.root) return null;
+  const dirty = await withIndexCopy(openSnapshotObjects(folders), async (copy) => {
     await git(copy.root, ['read-tree', '--reset', snapshot.tree], { env: copy.env });
-    return listOwnDirty(copy, place);
+    return listOwnDirty(copy, folders);
   });
   // Huge files and nested repositories are named in the subject, but never entered its tree.
   const named = new Set(files.filter((file) => file.status === 'added').map((file) => file.path));
@@ -48,8 +48,8 @@ async function findReviewedCheckout({ snapshot, files }: Subject, place: Place):
 }
 
 async function runInWorktree(options: DoneWhen): Promise<FloorCheck[]> {
-  const { subject, place, setup, commands } = options;
-  const checkout = await checkOutSnapshot(subject, place, scratchFolder('done-when'));
+  const { subject, folders, setup, commands } = options;
+  const checkout = await checkOutSnapshot(subject, folders, scratchFolder('done-when'));
   const forget = onShutdown(() => checkout.remove());
   try {
     const { folder } = checkout;

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { CouncilError } from '../../common/errors.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { inertEnvironment } from '../../git/objects.ts';
 import { git, tryGit } from '../../git/run.ts';
 import type { Subject } from '../subject.ts';
@@ -18,7 +18,7 @@ export interface Checkout {
  * A worktree in `folder` (new or empty) with the frozen tree, unmasked. Its HEAD is detached at the subject's newest
  * commit, and uncommitted work is uncommitted there too. Before the first commit it is a repository of its own.
  */
-export async function checkOutSnapshot({ snapshot }: Subject, place: Place, folder: string): Promise<Checkout> {
+export async function checkOutSnapshot({ snapshot }: Subject, folders: Folders, folder: string): Promise<Checkout> {
   if (!snapshot) {
     throw new CouncilError(
       'This subject has no tree to check out.',
@@ -26,7 +26,7 @@ export async function checkOutSnapshot({ snapshot }: Subject, place: Place, fold
     );
   }
   const { head, tree } = snapshot;
-  const { root, env: objects } = openSnapshotObjects(place);
+  const { root, env: objects } = openSnapshotObjects(folders);
   if ((await tryGit(root, ['cat-file', '-e', tree], { env: objects })) === null) throw snapshotGone();
   const whole = { 'core.sparseCheckout': 'false' };
   const outer = { env: await inertEnvironment(root, whole) };

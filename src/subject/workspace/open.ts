@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../common/hash.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { blobSizes, isBlob, readBlobs } from '../../git/blobs.ts';
 import type { ObjectStore } from '../../git/objects.ts';
 import { tryGitSync } from '../../git/run.ts';
@@ -24,17 +24,17 @@ interface Copy {
 /** Writes out what seats may read of a subject, be it fresh or read back from a stored run. */
 export async function openWorkspace(
   subject: Subject,
-  place: Place,
+  folders: Folders,
   { renameAgentFiles = true }: { renameAgentFiles?: boolean } = {},
 ): Promise<Workspace> {
-  const store = subject.snapshot && openSnapshotObjects(place);
+  const store = subject.snapshot && openSnapshotObjects(folders);
   const contents = await listContents(subject, store);
   const all = Array.from(contents, ([path, content]) => ({
     path,
     name: renameAgentFiles ? inertPath(path) : path,
     content,
   }));
-  const lease = store ? leaseFolder(place.stateFolder) : leaseScratch();
+  const lease = store ? leaseFolder(folders.stateFolder) : leaseScratch();
   try {
     return await furnish(lease, all, store);
   } catch (error) {

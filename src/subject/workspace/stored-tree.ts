@@ -1,9 +1,9 @@
 import { CouncilError } from '../../common/errors.ts';
-import type { Place } from '../../config/place.ts';
+import type { Folders } from '../../config/folders.ts';
 import { type ObjectStore, openObjects } from '../../git/objects.ts';
 
 /** The objects of a snapshot, which may have been frozen by an earlier run or in another worktree. */
-export function openSnapshotObjects({ repository, stateFolder }: Place): ObjectStore {
+export function openSnapshotObjects({ repository, stateFolder }: Folders): ObjectStore {
   if (!repository)
     throw new CouncilError('This subject belongs to a repository.', 'Run council inside that repository.');
   return openObjects(repository, stateFolder);

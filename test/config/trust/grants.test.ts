@@ -3,7 +3,7 @@ import { loadProject } from '../../../src/config/project.ts';
 import { rememberTrust, revokeTrust } from '../../../src/config/trust/store.ts';
 import { CATALOGUE } from '../../../src/seats/catalogue.ts';
 import { tempFolder, writeFiles } from '../../support/repo.ts';
-import { folderPlace, projectOf, refusal } from '../support.ts';
+import { plainFolders, projectOf, refusal } from '../support.ts';
 
 const settings = { seats: { work: { type: 'openai', base_url: 'https://api.example.com', api_key_env: 'WORK_KEY' } } };
 const load = (text, options) => projectOf({ 'council.config.yaml': text }, { settings, ...options });
@@ -45,15 +45,15 @@ test('a refusal shows all of a command, hidden characters too', async () => {
 });
 
 test('trust is kept by content and for one project, until revoked', async () => {
-  const place = folderPlace();
-  const untrusted = async (text, where = place) => {
+  const folders = plainFolders();
+  const untrusted = async (text, where = folders) => {
     writeFiles(where.cwd, { 'council.config.yaml': text });
-    return (await loadProject({ place: where })).untrusted;
+    return (await loadProject({ folders: where })).untrusted;
   };
-  await rememberTrust(place, await untrusted('done_when: [npm test]'));
+  await rememberTrust(folders, await untrusted('done_when: [npm test]'));
   expect(await untrusted('# a comment\nlang: de\ndone_when: npm test')).toEqual([]);
   expect(await untrusted('done_when: [npm test, make]')).toHaveLength(1);
-  expect(await untrusted('done_when: [npm test]', { ...place, cwd: tempFolder() })).toHaveLength(1);
-  revokeTrust(place);
+  expect(await untrusted('done_when: [npm test]', { ...folders, cwd: tempFolder() })).toHaveLength(1);
+  revokeTrust(folders);
   expect(await untrusted('done_when: [npm test]')).toHaveLength(1);
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { CHAIRMAN_FORM, MEMBER_FORM } from '../../../src/council/forms.ts';
+import { CHAIRMAN_FORM, MEMBER_FORM } from '../../../src/workflows/council/forms.ts';
 import { injection } from '../../support/council.ts';
 import { opinion } from '../../support/seats.ts';
 

@@ -7,8 +7,8 @@ const council = (gemini, options) => holdCouncil({ gemini, codex: { opinion: opi
 const failuresOf = (state) => state.turns.flatMap(({ failure }) => failure?.kind ?? []);
 
 test('an invalid answer is asked for once more, in the same conversation, without the subject', async () => {
-  const { bench, state } = await council({ opinion: [{ summary: 'No scores.' }, opinion()] });
-  const [first, second] = bench.callsTo('gemini');
+  const { seatRegistry, state } = await council({ opinion: [{ summary: 'No scores.' }, opinion()] });
+  const [first, second] = seatRegistry.callsTo('gemini');
   expect(second.conversation).toBe(first.conversation);
   expect(second.prompt).toContain('`scores` lacks security');
   expect(second.prompt).not.toContain('db.query');
@@ -16,24 +16,24 @@ test('an invalid answer is asked for once more, in the same conversation, withou
 });
 
 test('after a second invalid answer the seat has failed, and both replies are kept', async () => {
-  const { bench, state } = await council({ opinion: ['garbage', 'more garbage'] });
-  expect(bench.callsTo('gemini')).toHaveLength(2);
+  const { seatRegistry, state } = await council({ opinion: ['garbage', 'more garbage'] });
+  expect(seatRegistry.callsTo('gemini')).toHaveLength(2);
   expect(state.turns.filter(({ failure }) => failure).map(({ raw }) => raw)).toEqual(['garbage', 'more garbage']);
   expect(state.decision.outcome).toBe('inconclusive');
 });
 
 test('a quota error is never retried', async () => {
-  const { bench, state } = await council({ opinion: [{ $fail: 'quota' }, opinion()] });
-  expect(bench.callsTo('gemini')).toHaveLength(1);
+  const { seatRegistry, state } = await council({ opinion: [{ $fail: 'quota' }, opinion()] });
+  expect(seatRegistry.callsTo('gemini')).toHaveLength(1);
   expect(state.decision.outcome).toBe('inconclusive');
 });
 
 test('a lost conversation is replayed into a new one', async () => {
-  const { bench } = await council({
+  const { seatRegistry } = await council({
     opinion: opinion([injection()]),
     rebuttal: [{ $fail: 'crashed' }, { summary: 'Back.' }],
   });
-  const [asked, lost, replayed] = bench.callsTo('gemini');
+  const [asked, lost, replayed] = seatRegistry.callsTo('gemini');
   expect(lost.conversation).toBe(asked.conversation);
   expect(lost.prompt).not.toContain(asked.prompt);
   expect(replayed.conversation).not.toBe(asked.conversation);
@@ -41,8 +41,8 @@ test('a lost conversation is replayed into a new one', async () => {
 });
 
 test('a seat without memory gets the transcript with each turn', async () => {
-  const { bench } = await council({ opinion: opinion([injection()]), traits: { remembers: false } });
-  const [asked, rebuttal] = bench.callsTo('gemini');
+  const { seatRegistry } = await council({ opinion: opinion([injection()]), traits: { remembers: false } });
+  const [asked, rebuttal] = seatRegistry.callsTo('gemini');
   expect(rebuttal.prompt).toContain(asked.prompt);
 });
 
@@ -61,8 +61,8 @@ test('a silent seat stalls, and one that chatters for ever times out', async () 
 });
 
 test('a spent token budget stops further turns, and what was found still counts', async () => {
-  const { bench, state } = await council({ opinion: opinion([injection()]) }, { flags: { max_tokens: 200 } });
-  expect(bench.calls.map(({ stage }) => stage)).toEqual(['opinion', 'opinion']);
+  const { seatRegistry, state } = await council({ opinion: opinion([injection()]) }, { flags: { max_tokens: 200 } });
+  expect(seatRegistry.calls.map(({ stage }) => stage)).toEqual(['opinion', 'opinion']);
   expect(state.turns.at(-1).failure.detail).toContain('240 tokens of the 200');
   expect(state.decision.outcome).toBe('fail');
 });

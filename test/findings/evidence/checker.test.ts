@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findPlace } from '../../../src/config/place.ts';
+import { findFolders } from '../../../src/config/folders.ts';
 import { loadProject } from '../../../src/config/project.ts';
 import { createChecker } from '../../../src/findings/evidence/checker.ts';
 import { freezeSubject } from '../../../src/subject/freeze.ts';
@@ -231,9 +231,9 @@ test('lines copied from the prompt for a real change hold where they stand, in a
   const repo = createRepo({ 'src/db.ts': crlf(BEFORE), 'AGENTS.md': 'Use tabs.\n' }).write({
     'src/db.ts': crlf(AFTER),
   });
-  const where = await findPlace(repo.root);
-  const { config } = await loadProject({ place: where });
-  const subject = await freezeSubject(await resolveTarget({ kind: 'uncommitted' }, where), { place: where, config });
+  const where = await findFolders(repo.root);
+  const { config } = await loadProject({ folders: where });
+  const subject = await freezeSubject(await resolveTarget({ kind: 'uncommitted' }, where), { folders: where, config });
   const workspace = await openWorkspace(subject, where);
   const real = createChecker(subject, workspace);
   const path = join(workspace.folder, 'src/db.ts');

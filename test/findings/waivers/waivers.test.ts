@@ -198,7 +198,7 @@ describe('the file', () => {
     const snapshot = { base, head: project.git('rev-parse', 'HEAD'), isCheckout: true };
     const load = (options, fields) =>
       loadWaivers({
-        place: { repository: project },
+        folders: { repository: project },
         subject: { ...subject, snapshot: { ...snapshot, ...fields } },
         gate: true,
         acceptNew: false,

@@ -17,14 +17,14 @@ test('frozen work goes once it is old and no kept run needs it', async () => {
   };
   const gone = await review({ 'lib/shared.js': 'shared();\n', 'lib/draft.js': 'first();\n' });
   const kept = await review({ 'lib/draft.js': 'second();\n' });
-  const { place } = chamber.venue;
+  const { folders } = chamber.context;
   const tomorrow = Date.now() + 86_400_000;
 
-  expect(await unneededObjects(place, [], Date.now())).toEqual([]);
-  removeObjects(place, await unneededObjects(place, [older.id, kept.id], tomorrow));
+  expect(await unneededObjects(folders, [], Date.now())).toEqual([]);
+  removeObjects(folders, await unneededObjects(folders, [older.id, kept.id], tomorrow));
 
-  await expect(openWorkspace(gone.subject, place)).rejects.toThrow('no longer stored');
-  const workspace = await openWorkspace(kept.subject, place);
+  await expect(openWorkspace(gone.subject, folders)).rejects.toThrow('no longer stored');
+  const workspace = await openWorkspace(kept.subject, folders);
   expect(['lib/shared.js', 'lib/draft.js'].map((path) => workspace.read(path))).toEqual(['shared();\n', 'second();\n']);
   await workspace.release();
   expect(repo.git('fsck', '--no-dangling')).toBe('');

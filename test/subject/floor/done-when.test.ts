@@ -44,8 +44,8 @@ describe('done_when', () => {
   async function prepare() {
     const repo = createRepo({ 'a.txt': 'old', '.gitignore': 'installed\n' });
     repo.write({ 'a.txt': 'reviewed', 'new.txt': 'new', installed: 'checkout' });
-    const { subject, place } = await freezeRepo(repo);
-    const options = { subject, place, signal, timeout: 30, setup: 'printf worktree > installed' };
+    const { subject, folders } = await freezeRepo(repo);
+    const options = { subject, folders, signal, timeout: 30, setup: 'printf worktree > installed' };
     return { repo, subject, check: (more) => runDoneWhen({ ...options, commands: ['cat a.txt installed'], ...more }) };
   }
 

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { findPlace } from '../../../src/config/place.ts';
+import { findFolders } from '../../../src/config/folders.ts';
 import { checkOutSnapshot } from '../../../src/subject/workspace/checkout.ts';
 import { openWorkspace } from '../../../src/subject/workspace/open.ts';
 import { createRepo, tempFolder, writeFiles } from '../../support/repo.ts';
@@ -16,7 +16,7 @@ function filesIn(folder) {
 }
 
 async function open(root, subject, options) {
-  return openWorkspace(subject ?? (await freeze(root)), await findPlace(root), options);
+  return openWorkspace(subject ?? (await freeze(root)), await findFolders(root), options);
 }
 
 test('holds the reviewed tree as plain files, without secrets, links or live agent files', async () => {
@@ -134,7 +134,7 @@ test('a stored subject reopens after the checkout has moved on, or says that it 
   const workspace = await open(repo.root, stored);
   expect(filesIn(workspace.folder)).toEqual({ a: 'two\n' });
   await workspace.release();
-  rmSync((await findPlace(repo.root)).stateFolder, { recursive: true });
+  rmSync((await findFolders(repo.root)).stateFolder, { recursive: true });
   expect(await refusalOf(open(repo.root, stored))).toContain('no longer stored');
 });
 
@@ -168,7 +168,7 @@ test.each([
   repo.git('config', 'filter.spy.smudge', 'echo filtered');
   const subject = await freeze(repo.root);
   const folder = join(tempFolder(), 'work');
-  const checkout = await checkOutSnapshot(subject, await findPlace(repo.write({ a: 'three\n' }).root), folder);
+  const checkout = await checkOutSnapshot(subject, await findFolders(repo.write({ a: 'three\n' }).root), folder);
   expect(filesIn(folder)).toMatchObject({ a: 'two\n', 'b.js': `${TOKEN}\n` });
   expect(repo.git('-C', folder, 'status', '--porcelain')).toBe(status);
   expect(checkout.gitDir).toBe(repo.git('-C', folder, 'rev-parse', '--absolute-git-dir'));

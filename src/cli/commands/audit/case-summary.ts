@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { count } from '../../../common/text.ts';
-import { percent } from '../../../rail/fp-rate.ts';
-import { CASES, type Case } from '../../../rail/ledger.ts';
-import { type CaseSummary, summarizeCases } from '../../../rail/summaries.ts';
 import { alignColumns } from '../../../report/columns.ts';
+import { percent } from '../../../workflows/rail/fp-rate.ts';
+import { CASES, type Case } from '../../../workflows/rail/ledger.ts';
+import { type CaseSummary, summarizeCases } from '../../../workflows/rail/summaries.ts';
 import { addExamples } from '../../options.ts';
 import { bar, defineQuery } from './window.ts';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { count, oneLine } from '../../../common/text.ts';
-import { FEWEST_EVENTS, type FpRates, fpRates, percent, type Rate } from '../../../rail/fp-rate.ts';
 import { alignColumns } from '../../../report/columns.ts';
+import { FEWEST_EVENTS, type FpRates, fpRates, percent, type Rate } from '../../../workflows/rail/fp-rate.ts';
 import { addExamples } from '../../options.ts';
 import { bar, defineQuery } from './window.ts';
 

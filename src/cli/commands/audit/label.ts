@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../../common/text.ts';
 import { realWorld } from '../../../common/world.ts';
-import { findPlace } from '../../../config/place.ts';
+import { findFolders } from '../../../config/folders.ts';
 import { LABELS, type Label } from '../../../engine/session.ts';
 import { addExamples, choice, collect, findingId } from '../../options.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
@@ -27,9 +27,9 @@ export function defineLabel(command: Command): void {
 }
 
 async function label(flags: Flags): Promise<void> {
-  const { labelStored } = await import('../../../rail/label.ts');
+  const { labelStored } = await import('../../../workflows/rail/label.ts');
   const asked = { label: flags.label, reason: flags.reason, findings: flags.finding?.map(findingId) };
-  const done = await labelStored(flags.runId, asked, { place: await findPlace(), world: realWorld });
+  const done = await labelStored(flags.runId, asked, { folders: await findFolders(), world: realWorld });
   print(flags, done, () => [
     ...done.findings.flatMap(({ finding, title, why }) => [
       `${flags.label === 'retracted' ? `Took back the label of ${finding}` : `Labelled ${finding} ${flags.label}`}: ${oneLine(title)}`,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../../common/text.ts';
-import { findPlace } from '../../../config/place.ts';
+import { findFolders } from '../../../config/folders.ts';
 import { type AuditRecord, readAudit } from '../../../record/audit/audit.ts';
 import { addExamples, wholeNumber } from '../../options.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
@@ -34,7 +34,7 @@ export function defineSearch(command: Command): void {
 
 async function search(typed: string[], flags: Flags): Promise<void> {
   const words = typed.map((word) => word.toLowerCase());
-  const matches = (await readAudit(await findPlace())).filter((record) => {
+  const matches = (await readAudit(await findFolders())).filter((record) => {
     const values = Object.entries(record).map(([key, value]) => (UNSEARCHED.has(key) ? '' : textOf(value)));
     const text = values.join('\n').toLowerCase();
     return words.every((word) => text.includes(word));

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../../common/text.ts';
-import { findPlace } from '../../../config/place.ts';
+import { findFolders } from '../../../config/folders.ts';
 import { tallySeats } from '../../../engine/store/tally.ts';
 import { readAudit } from '../../../record/audit/audit.ts';
 import { alignColumns } from '../../../report/columns.ts';
@@ -16,7 +16,7 @@ export function defineSeats(command: Command): void {
 }
 
 async function report(flags: FormatFlag): Promise<void> {
-  const seats = tallySeats(await readAudit(await findPlace()));
+  const seats = tallySeats(await readAudit(await findFolders()));
   print(flags, { seats }, () => {
     if (seats.length === 0) return ['No seat has finished a review in this repository yet.'];
     const heading = ['seat', ...COUNTS, 'time', 'tokens'].map((name) => name.toUpperCase());

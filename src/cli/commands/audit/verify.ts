@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { EXIT } from '../../../common/errors.ts';
 import { count } from '../../../common/text.ts';
-import { findPlace } from '../../../config/place.ts';
+import { findFolders } from '../../../config/folders.ts';
 import { chainPaths } from '../../../record/audit/chain.ts';
 import { chainError, verifyChain } from '../../../record/audit/verify.ts';
 import { addExamples } from '../../options.ts';
@@ -13,13 +13,13 @@ export function defineVerify(command: Command): void {
 }
 
 async function verify(flags: FormatFlag): Promise<void> {
-  const place = await findPlace();
-  const { records, fault } = verifyChain(place);
-  const { chain } = chainPaths(place);
+  const folders = await findFolders();
+  const { records, fault } = verifyChain(folders);
+  const { chain } = chainPaths(folders);
   const last = records.at(-1)?.mac ?? null;
   print(flags, { ok: !fault, records: records.length, last_mac: last, fault, file: chain }, () => {
     if (!fault) return [`The audit chain verifies: ${count(records.length, 'record')} in ${chain}.`];
-    const { message, remedy } = chainError(fault, place);
+    const { message, remedy } = chainError(fault, folders);
     return [message, remedy];
   });
   if (fault) process.exitCode = EXIT.fail;

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { realWorld } from '../../../common/world.ts';
-import { findPlace } from '../../../config/place.ts';
+import { findFolders } from '../../../config/folders.ts';
 import { type AuditRecord, readAudit } from '../../../record/audit/audit.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
 
@@ -16,7 +16,7 @@ export function defineQuery<T extends object>(command: Command, query: Query<T>)
   command
     .option('--window-days <days>', 'how far to look back', positiveDays, 30)
     .action(async (flags: FormatFlag & { windowDays: number }) => {
-      const answer = query.ask(await readAudit(await findPlace()), realWorld.now(), flags.windowDays);
+      const answer = query.ask(await readAudit(await findFolders()), realWorld.now(), flags.windowDays);
       print(flags, answer, () => query.lines(answer));
     });
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { count, oneLine } from '../../../common/text.ts';
-import { summarizeWriteGuard, type WriteGuardSummary } from '../../../rail/summaries.ts';
 import { alignColumns } from '../../../report/columns.ts';
+import { summarizeWriteGuard, type WriteGuardSummary } from '../../../workflows/rail/summaries.ts';
 import { addExamples } from '../../options.ts';
 import { bar, defineQuery } from './window.ts';
 

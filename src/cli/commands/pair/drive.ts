@@ -1,17 +1,17 @@
 import type { Command } from 'commander';
 import { EXIT } from '../../../common/errors.ts';
 import { plain } from '../../../common/text.ts';
-import { findPlace } from '../../../config/place.ts';
+import { findFolders } from '../../../config/folders.ts';
 import { parseSeatRef } from '../../../config/values.ts';
-import { openVenue, type Venue } from '../../../engine/venue.ts';
-import { continuePair } from '../../../pair/continue.ts';
-import { describePair } from '../../../pair/result.ts';
-import { drivePair, type PairSession } from '../../../pair/session.ts';
-import { DEFAULT_ROUNDS, type PairRequest, startPair } from '../../../pair/start.ts';
-import type { PairState } from '../../../pair/state.ts';
-import { readPair } from '../../../pair/store.ts';
+import { openContext, type RunContext } from '../../../engine/context.ts';
 import { disarm } from '../../../report/inert.ts';
 import { pairLines, progressLines } from '../../../report/pair.ts';
+import { continuePair } from '../../../workflows/pair/continue.ts';
+import { describePair } from '../../../workflows/pair/result.ts';
+import { drivePair, type PairSession } from '../../../workflows/pair/session.ts';
+import { DEFAULT_ROUNDS, type PairRequest, startPair } from '../../../workflows/pair/start.ts';
+import type { PairState } from '../../../workflows/pair/state.ts';
+import { readPair } from '../../../workflows/pair/store.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, choice, modeOption, wholeNumber } from '../../options.ts';
 import { print } from '../../output/print.ts';
 import { openPairRoom } from '../../room.ts';
@@ -39,7 +39,7 @@ export function defineDriving(pair: Command): void {
   )
     .argument('<task>', 'what to build; the lines of a list become its numbered items')
     .action((task: string, flags: DriveFlags) =>
-      drive(flags, undefined, (venue) => startPair(venue, { ...requestOf(flags), task })),
+      drive(flags, undefined, (context) => startPair(context, { ...requestOf(flags), task })),
     );
 
   add('resume', 'carry on a pair that was interrupted, or whose seat failed', ['council pair resume'])
@@ -52,7 +52,7 @@ export function defineDriving(pair: Command): void {
     .argument('[old]', "the old pair's id or the start of it (default: the latest)")
     .argument('[more]', 'words to add to its task')
     .action((old: string | undefined, task: string | undefined, flags: DriveFlags) =>
-      drive(flags, old ?? null, (venue) => continuePair(venue, old ?? null, { ...requestOf(flags), task })),
+      drive(flags, old ?? null, (context) => continuePair(context, old ?? null, { ...requestOf(flags), task })),
     );
 }
 
@@ -75,17 +75,17 @@ function requestOf({ impl, review, maxRounds }: DriveFlags): Omit<PairRequest, '
 async function drive(
   flags: DriveFlags,
   from: string | null | undefined,
-  open: (venue: Venue) => Promise<string | null>,
+  open: (context: RunContext) => Promise<string | null>,
 ): Promise<void> {
   const mode = modeOf(flags);
-  const place = await findPlace();
-  const stored = from === undefined ? null : readPair(place, from).rules.source?.configFile;
-  const venue = await openVenue({ place, configFile: flags.config ?? stored ?? undefined, trust: flags.trust });
-  const session = await drivePair(venue, await open(venue));
+  const folders = await findFolders();
+  const stored = from === undefined ? null : readPair(folders, from).rules.source?.configFile;
+  const context = await openContext({ folders, configFile: flags.config ?? stored ?? undefined, trust: flags.trust });
+  const session = await drivePair(context, await open(context));
   if (mode === 'room') await openPairRoom(session).finally(() => session.close());
   else follow(session);
   await session.settled();
-  const result = await describePair(place, readPair(place, session.state.id));
+  const result = await describePair(folders, readPair(folders, session.state.id));
   print({ format: flags.format ?? 'text' }, result, () => pairLines(result));
   process.exitCode = session.wasInterrupted ? EXIT.interrupted : EXIT[result.outcome];
 }

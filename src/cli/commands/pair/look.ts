@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../../common/text.ts';
-import { ERROR_KINDS, type ErrorKind, type SeatName } from '../../../pair/events.ts';
-import { listErrors, listPair, observeSeat } from '../../../pair/queries.ts';
 import { alignColumns } from '../../../report/columns.ts';
 import { observationLines, pairLines } from '../../../report/pair.ts';
+import { ERROR_KINDS, type ErrorKind, type SeatName } from '../../../workflows/pair/events.ts';
+import { listErrors, listPair, observeSeat } from '../../../workflows/pair/queries.ts';
 import { choice } from '../../options.ts';
 import { print } from '../../output/print.ts';
 import { addStep, here, type StepFlags, seatArgument } from './step.ts';

@@ -1,8 +1,8 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { realWorld } from '../../../common/world.ts';
-import { findPlace } from '../../../config/place.ts';
-import { SEATS } from '../../../pair/events.ts';
-import type { Site } from '../../../pair/store.ts';
+import { findFolders } from '../../../config/folders.ts';
+import { SEATS } from '../../../workflows/pair/events.ts';
+import type { Site } from '../../../workflows/pair/store.ts';
 import { addConfigOptions, addExamples, textOrJson } from '../../options.ts';
 import type { FormatFlag } from '../../output/print.ts';
 
@@ -36,5 +36,5 @@ export function wordArgument(name: string, description: string, words: readonly 
 }
 
 export async function here(): Promise<Site> {
-  return { place: await findPlace(), world: realWorld };
+  return { folders: await findFolders(), world: realWorld };
 }

@@ -1,16 +1,16 @@
 import { CouncilError, EXIT, messageOf } from '../../../common/errors.ts';
 import { plain } from '../../../common/text.ts';
-import type { Venue } from '../../../engine/venue.ts';
-import { drivePhases } from '../../../phase/drive.ts';
-import type { RunChoice } from '../../../phase/ledger.ts';
-import { type StatusResult, statusResult } from '../../../phase/results.ts';
-import { PhaseSession } from '../../../phase/session.ts';
+import type { RunContext } from '../../../engine/context.ts';
 import { disarm } from '../../../report/inert.ts';
 import { planLines, rulingLines, statusLines } from '../../../report/phase.ts';
+import { drivePhases } from '../../../workflows/phase/drive.ts';
+import type { RunChoice } from '../../../workflows/phase/ledger.ts';
+import { type StatusResult, statusResult } from '../../../workflows/phase/results.ts';
+import { PhaseSession } from '../../../workflows/phase/session.ts';
 import { print } from '../../output/print.ts';
 import { openPhaseRoom } from '../../room.ts';
 import { type Mode, modeOf } from '../../terminal.ts';
-import { type CharterFlags, startRun, venueOfRun, watchAloud } from './steps.ts';
+import { type CharterFlags, contextOfRun, startRun, watchAloud } from './steps.ts';
 
 interface RunFlags extends Partial<CharterFlags>, RunChoice {
   mode?: Mode;
@@ -23,18 +23,18 @@ export async function run({ plan, ...flags }: RunFlags): Promise<void> {
   else if (flags.profile ?? flags.builder ?? flags.reviewer) {
     throw new CouncilError("A run's profile and seats are fixed at its start.", 'Add --plan FILE to start a new run.');
   }
-  const venue = await venueOfRun(flags);
+  const context = await contextOfRun(flags);
   const { runId, format = 'text' } = flags;
   const result =
     mode === 'room'
-      ? await visitPhases(venue, runId)
-      : await drivePhases(venue, { runId, ...watchAloud(), onDecision: (decided) => say(rulingLines(decided)) });
+      ? await visitPhases(context, runId)
+      : await drivePhases(context, { runId, ...watchAloud(), onDecision: (decided) => say(rulingLines(decided)) });
   print({ format }, result, () => statusLines(result));
   if (result.current_phase !== null) process.exitCode = result.status === 'hold' ? EXIT.fail : EXIT.inconclusive;
 }
 
-async function visitPhases(venue: Venue, runId?: string): Promise<StatusResult> {
-  const session = await PhaseSession.open(venue, runId);
+async function visitPhases(context: RunContext, runId?: string): Promise<StatusResult> {
+  const session = await PhaseSession.open(context, runId);
   session.proceed();
   await openPhaseRoom(session).finally(() => session.stop());
   return statusResult(session.state, session.problem ? [messageOf(session.problem)] : session.notes);

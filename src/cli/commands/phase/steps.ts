@@ -1,23 +1,23 @@
 import { CouncilError } from '../../../common/errors.ts';
 import { oneLine } from '../../../common/text.ts';
-import { findPlace } from '../../../config/place.ts';
+import { findFolders } from '../../../config/folders.ts';
 import { parseSeatRef } from '../../../config/values.ts';
-import { openVenue, type Venue } from '../../../engine/venue.ts';
-import { beginPhase } from '../../../phase/begin.ts';
-import { closePhases } from '../../../phase/close.ts';
-import { initPhases } from '../../../phase/init.ts';
-import { type RunChoice, readPhaseState } from '../../../phase/ledger.ts';
-import { exitCodeOfDecision, type StatusResult } from '../../../phase/results.ts';
-import { resumePhases, resumeRefusal } from '../../../phase/resume.ts';
-import type { TurnWatch } from '../../../phase/review.ts';
-import { phaseStatus } from '../../../phase/status.ts';
-import { submitPhase } from '../../../phase/submit.ts';
+import { openContext, type RunContext } from '../../../engine/context.ts';
 import { onShutdown } from '../../../process/shutdown.ts';
 import { whoActs } from '../../../record/identity.ts';
 import { disarm } from '../../../report/inert.ts';
 import { briefingLines, decisionLines, planLines, statusLines } from '../../../report/phase.ts';
 import { printProgress } from '../../../report/progress.ts';
 import { readInput } from '../../../subject/stdin.ts';
+import { beginPhase } from '../../../workflows/phase/begin.ts';
+import { closePhases } from '../../../workflows/phase/close.ts';
+import { initPhases } from '../../../workflows/phase/init.ts';
+import { type RunChoice, readPhaseState } from '../../../workflows/phase/ledger.ts';
+import { exitCodeOfDecision, type StatusResult } from '../../../workflows/phase/results.ts';
+import { resumePhases, resumeRefusal } from '../../../workflows/phase/resume.ts';
+import type { TurnWatch } from '../../../workflows/phase/review.ts';
+import { phaseStatus } from '../../../workflows/phase/status.ts';
+import { submitPhase } from '../../../workflows/phase/submit.ts';
 import { confirm } from '../../confirm.ts';
 import type { ConfigFlags } from '../../options.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
@@ -59,31 +59,31 @@ export async function init(flags: CharterFlags & FormatFlag): Promise<void> {
 }
 
 export async function begin(flags: Flags): Promise<void> {
-  const result = await beginPhase(await venueOfRun(flags), { runId: flags.runId, ...watchAloud() });
+  const result = await beginPhase(await contextOfRun(flags), { runId: flags.runId, ...watchAloud() });
   print(flags, result, () => briefingLines(result));
 }
 
 export async function submit(flags: Flags & { packet: string }): Promise<void> {
-  const venue = await venueOfRun(flags);
+  const context = await contextOfRun(flags);
   const packet = (await readInput(flags.packet)).toString();
   const packetFile = flags.packet === '-' ? undefined : flags.packet;
-  const result = await submitPhase(venue, { runId: flags.runId, packet, packetFile, ...watchAloud() });
+  const result = await submitPhase(context, { runId: flags.runId, packet, packetFile, ...watchAloud() });
   print(flags, result, () => decisionLines(result));
   process.exitCode = exitCodeOfDecision(result);
 }
 
 export async function status(flags: Flags): Promise<void> {
-  const result = await phaseStatus(await venueOfRun(flags), flags);
+  const result = await phaseStatus(await contextOfRun(flags), flags);
   print(flags, result, () => statusLines(result));
 }
 
 export async function resume(flags: ResumeFlags): Promise<void> {
-  const venue = await venueOfRun(flags);
+  const context = await contextOfRun(flags);
   const { runId, reason, plan } = flags;
   const choice = flags.amend || plan ? 'amend' : flags.accept ? 'accept' : 'retry';
   const reviewer = flags.reviewer === undefined ? undefined : parseSeatRef(flags.reviewer);
   const operator = oneLine(flags.operator ?? '');
-  const state = await readPhaseState(venue.place, flags);
+  const state = await readPhaseState(context.folders, flags);
   const question = `${state.hold ? `HOLD: ${state.hold.rationale}\n` : ''}${ASKED[choice]}`;
   if (!operator && !resumeRefusal(state, { choice, reviewer }) && !(await confirm(question))) {
     throw new CouncilError(
@@ -92,16 +92,16 @@ export async function resume(flags: ResumeFlags): Promise<void> {
     );
   }
   const person = {
-    by: operator || (await whoActs(venue.place)),
+    by: operator || (await whoActs(context.folders)),
     confirmed: operator ? 'operator' : 'terminal',
   } as const;
-  const result = await resumePhases(venue, { runId, choice, reason, plan, reviewer, askTrust, ...person });
+  const result = await resumePhases(context, { runId, choice, reason, plan, reviewer, askTrust, ...person });
   print(flags, result, () => (choice === 'amend' ? planLines(result) : statusLines(result)));
 }
 
 export async function close(flags: CloseFlags): Promise<void> {
   const work = (['apply', 'merge', 'discard'] as const).find((name) => flags[name]);
-  const result = await closePhases(await venueOfRun(flags), { runId: flags.runId, reason: flags.reason, work });
+  const result = await closePhases(await contextOfRun(flags), { runId: flags.runId, reason: flags.reason, work });
   print(flags, result, () => statusLines(result));
 }
 
@@ -109,15 +109,15 @@ export async function startRun({ plan, profile, config, trust, ...seats }: Chart
   const [builder, reviewer] = [seats.builder, seats.reviewer].map((name) =>
     name === undefined ? undefined : parseSeatRef(name),
   );
-  const venue = await openVenue({ place: await findPlace(), configFile: config, trust });
-  return initPhases(venue, { plan, profile, builder, reviewer, askTrust });
+  const context = await openContext({ folders: await findFolders(), configFile: config, trust });
+  return initPhases(context, { plan, profile, builder, reviewer, askTrust });
 }
 
 /** A run keeps the `--config` file that it was started with. */
-export async function venueOfRun({ config, trust, runId }: ConfigFlags & RunChoice): Promise<Venue> {
-  const place = await findPlace();
-  const { configFile } = await readPhaseState(place, { runId });
-  return openVenue({ place, configFile: config ?? configFile ?? undefined, trust });
+export async function contextOfRun({ config, trust, runId }: ConfigFlags & RunChoice): Promise<RunContext> {
+  const folders = await findFolders();
+  const { configFile } = await readPhaseState(folders, { runId });
+  return openContext({ folders, configFile: config ?? configFile ?? undefined, trust });
 }
 
 /** Progress on stderr, and a signal that ends the step with the command. */

@@ -4,7 +4,7 @@ import type { Config } from '../../../config/config.ts';
 import { parseSeatRef } from '../../../config/values.ts';
 import { readAdr } from '../../../engine/triage/adr.ts';
 import { requireReason } from '../../../engine/triage/apply.ts';
-import { openRail } from '../../../rail/check.ts';
+import { openRail } from '../../../workflows/rail/check.ts';
 import { concludeRun } from '../../conclude.ts';
 import {
   addExamples,
@@ -54,13 +54,13 @@ export function defineCheck(command: Command): void {
 async function check(flags: Flags): Promise<void> {
   checkOutputs(flags);
   const mode = modeOf(flags);
-  const [place, selection] = await Promise.all([findPlaceFor(flags), selectionOf(flags, 'ignore')]);
-  if (flags.override !== undefined) await Promise.all([requireReason(flags.override), readAdr(place, flags.adr)]);
+  const [folders, selection] = await Promise.all([findPlaceFor(flags), selectionOf(flags, 'ignore')]);
+  if (flags.override !== undefined) await Promise.all([requireReason(flags.override), readAdr(folders, flags.adr)]);
   else if (flags.adr !== undefined) throw new CouncilError('--adr backs an override.', 'Add --override "reason".');
 
   const { config: configFile, trust, p0, both, acceptNewWaivers } = flags;
   const manner = { ci: mode === 'ci', p0, both, acceptNewWaivers };
-  const options = { place, configFile, trust, flags: settingsOf(flags), ...manner };
+  const options = { folders, configFile, trust, flags: settingsOf(flags), ...manner };
   // The report's code loads while git is at work.
   const [session] = await Promise.all([
     openRail(selection ?? { kind: 'branch' }, options),

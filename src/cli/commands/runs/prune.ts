@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { count } from '../../../common/text.ts';
 import { DAY_MS } from '../../../common/time.ts';
 import { realWorld } from '../../../common/world.ts';
-import { findPlace } from '../../../config/place.ts';
+import { findFolders } from '../../../config/folders.ts';
 import { appendAudit } from '../../../record/audit/audit.ts';
 import { whoActs } from '../../../record/identity.ts';
 import { removeObjects, unneededObjects } from '../../../record/prune/objects.ts';
@@ -31,14 +31,14 @@ export function definePrune(command: Command): void {
 }
 
 async function prune(flags: Flags): Promise<void> {
-  const place = await findPlace();
+  const folders = await findFolders();
   const age = flags.olderThan ?? (flags.keep === undefined ? USUAL_DAYS : 0);
-  const old = await prunableRuns(place, { keep: flags.keep ?? 0, before: realWorld.now() - age * DAY_MS });
-  const runs = flags.dryRun ? old : removeRuns(place, old);
+  const old = await prunableRuns(folders, { keep: flags.keep ?? 0, before: realWorld.now() - age * DAY_MS });
+  const runs = flags.dryRun ? old : removeRuns(folders, old);
   const gone = new Set(runs);
-  const kept = runIds(place).filter((id) => !gone.has(id));
-  const objects = await unneededObjects(place, kept, realWorld.now());
-  if (!flags.dryRun) removeObjects(place, objects);
+  const kept = runIds(folders).filter((id) => !gone.has(id));
+  const objects = await unneededObjects(folders, kept, realWorld.now());
+  if (!flags.dryRun) removeObjects(folders, objects);
   const verb = flags.dryRun ? 'Would remove' : 'Removed';
   print(flags, { dry_run: flags.dryRun ?? false, removed: runs, removed_objects: objects.length }, () => [
     `${verb} ${count(runs.length, 'run')}${age > 0 ? ` older than ${count(age, 'day')}` : ''}.`,
@@ -46,7 +46,11 @@ async function prune(flags: Flags): Promise<void> {
   ]);
   // Afterwards, since pruning is the way out of a full disk.
   if (flags.dryRun || runs.length === 0) return;
-  await appendAudit(place, { action: 'prune', run: null, by: await whoActs(place), removed: runs.length }, realWorld);
+  await appendAudit(
+    folders,
+    { action: 'prune', run: null, by: await whoActs(folders), removed: runs.length },
+    realWorld,
+  );
 }
 
 function days(text: string): number {

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { CouncilError, messageOf } from '../../../common/errors.ts';
 import { oneLine } from '../../../common/text.ts';
 import { realWorld } from '../../../common/world.ts';
-import type { Place } from '../../../config/place.ts';
+import type { Folders } from '../../../config/folders.ts';
 import type { Outcome } from '../../../engine/decision.ts';
 import { missingAdr, readAdr } from '../../../engine/triage/adr.ts';
 import { editWaivers } from '../../../engine/triage/waiver.ts';
@@ -64,10 +64,15 @@ const resultSchema = z.object({
 });
 
 /** Dismisses findings of a run whose record is gone, such as a CI runner's, from its JSON result alone. */
-export async function waiveFromResult(place: Place, file: string, ids: string[], grounds: Grounds): Promise<Waived> {
+export async function waiveFromResult(
+  folders: Folders,
+  file: string,
+  ids: string[],
+  grounds: Grounds,
+): Promise<Waived> {
   const { run, subject, findings, needs_adr } = await readResult(file);
   const { reason } = grounds;
-  const adr = await readAdr(place, grounds.adr);
+  const adr = await readAdr(folders, grounds.adr);
   const guarded = ids.find((id) => needs_adr.includes(id));
   if (guarded && !adr) throw missingAdr(guarded);
   const chosen = ids.map((id) => {
@@ -76,7 +81,7 @@ export async function waiveFromResult(place: Place, file: string, ids: string[],
     const known = findings.map((candidate) => candidate.id).join(', ') || 'none';
     throw new CouncilError(`${file} has no finding ${oneLine(id, 40)}.`, `Its findings: ${oneLine(known, 200)}.`);
   });
-  const by = await whoActs(place);
+  const by = await whoActs(folders);
   for (const finding of chosen) {
     const { id, fingerprint, title, status, severity, evidence } = finding;
     const waiver = waiverFor(finding, subject, { reason, by, at: realWorld.now(), adr });
@@ -94,9 +99,9 @@ export async function waiveFromResult(place: Place, file: string, ids: string[],
       ...change,
     };
     await editWaivers(
-      place,
+      folders,
       (root) => saveWaiver(root, waiver),
-      () => appendAudit(place, entry, realWorld),
+      () => appendAudit(folders, entry, realWorld),
     );
   }
   return { run, outcome: null, waived: chosen.map(({ id, title }) => ({ id, title })) };

@@ -1,0 +1,86 @@
+import type { Participant, Stage } from '../../engine/events.ts';
+import { answeredTurns, chairmanOf } from '../../engine/queries.ts';
+import type { RunState } from '../../engine/state.ts';
+import type { Finding } from '../../findings/finding.ts';
+import { openGaps } from './scores.ts';
+
+export function nextStage(state: RunState): Stage | null {
+  const last = state.stages.at(-1);
+  if (!last) return { name: 'opinion', round: 0 };
+  if (last.name === 'synthesis') return chairmansRound(state, last.round);
+  if (last.name === 'rebuttal') return synthesisOf(state, last.question);
+  if (answeredTurns(state, 'opinion').length === 0) return null;
+  if (needsCrossReview(state)) return { name: 'rebuttal', round: latestRound(state) + 1 };
+  return state.rules.ci && isUncontested(state) ? null : synthesisOf(state);
+}
+
+export function extraRound(state: RunState, question: Stage['question']): Stage {
+  return { name: 'rebuttal', round: latestRound(state) + 1, question };
+}
+
+/** Of the shards that a member read, a rebuttal takes those with something to debate; else the first, for the scores or a question. */
+export function shardsOf(state: RunState, stage: Stage, { id }: Participant): number[] {
+  if (stage.name === 'synthesis') return [0];
+  if (stage.name === 'opinion') return [...state.shards.keys()];
+  const read = answeredTurns(state, 'opinion').flatMap(({ participant, shard }) => (participant === id ? shard : []));
+  const withFindings = new Set(findingsAtIssue(state, stage).map((finding) => shardOf(state, finding)));
+  const debated = read.filter((shard) => withFindings.has(shard));
+  return debated.length > 0 ? debated : read.toSorted((a, b) => a - b).slice(0, 1);
+}
+
+/** The seats' findings that a round is about. A floor check's finding is beyond debate. */
+export function findingsAtIssue(state: RunState, { question }: Stage): Finding[] {
+  const open = state.findings.filter(({ floor, status }) => !floor && status !== 'fixed' && status !== 'waived');
+  if (question?.finding) return state.findings.filter(({ id }) => id === question.finding);
+  if (question?.by !== 'chairman') return open;
+  const named: string[] = question.text.match(/\bF\d+\b/g) ?? [];
+  return open.filter(({ id, status }) => status === 'disputed' || named.includes(id));
+}
+
+/** The shard whose conversations know a finding's code best. */
+export function shardOf({ shards }: RunState, { evidence, sources, history }: Finding): number {
+  const raisedIn = history === 'open' ? undefined : sources[0]?.shard;
+  return (
+    raisedIn ??
+    Math.max(
+      0,
+      shards.findIndex(({ parts }) => parts.some(({ path }) => path === evidence.path)),
+    )
+  );
+}
+
+export function mayAskAgain({ stages, rules }: RunState): boolean {
+  const rounds = new Set(stages.filter(({ question }) => question?.by === 'chairman').map(({ round }) => round));
+  return rounds.size < rules.extraRounds;
+}
+
+function needsCrossReview(state: RunState): boolean {
+  const spoke = new Set(answeredTurns(state, 'opinion').map(({ participant }) => participant));
+  // A lone member has nobody to answer, but may have citations to correct.
+  if (spoke.size < 2) return state.findings.some(({ status }) => status === 'unverified' || status === 'pre_existing');
+  return !isUncontested(state);
+}
+
+function isUncontested(state: RunState): boolean {
+  const isCode = state.subject.kind !== 'question' && (state.rules.preset?.code ?? false);
+  // A finding carried over from the last review was debated there.
+  const isNews = ({ history, status }: Finding): boolean => history !== 'open' || status === 'disputed';
+  return isCode && !findingsAtIssue(state, { name: 'rebuttal', round: 1 }).some(isNews) && openGaps(state).length === 0;
+}
+
+function synthesisOf(state: RunState, question?: Stage['question']): Stage | null {
+  if (!chairmanOf(state)) return null;
+  const round = Math.max(1, latestRound(state));
+  const isTaken = answeredTurns(state, 'synthesis').some((turn) => turn.round === round);
+  return { name: 'synthesis', round: isTaken ? round + 1 : round, question };
+}
+
+function chairmansRound(state: RunState, round: number): Stage | null {
+  const text = answeredTurns(state, 'synthesis').findLast((turn) => turn.round === round)?.answer?.question;
+  const isOpen = state.findings.some(({ status }) => status === 'disputed') || openGaps(state).length > 0;
+  return text && isOpen && mayAskAgain(state) ? extraRound(state, { text, by: 'chairman', finding: null }) : null;
+}
+
+function latestRound({ stages }: RunState): number {
+  return Math.max(0, ...stages.map(({ round }) => round));
+}

@@ -1,0 +1,86 @@
+import { digest } from '../../common/hash.ts';
+import { count, oneLine } from '../../common/text.ts';
+import { shuffle } from '../../common/world.ts';
+import type { TurnContext } from '../../engine/procedure.ts';
+import { findingText, responseText } from '../../engine/prompts/finding-text.ts';
+import { renderPrompt } from '../../engine/prompts/render.ts';
+import { kindView, seesFiles } from '../../engine/prompts/subject-view.ts';
+import { answeredTurns, membersOf } from '../../engine/queries.ts';
+import type { RunState } from '../../engine/state.ts';
+import { type Finding, supporters } from '../../findings/finding.ts';
+import { mayAskAgain } from './agenda.ts';
+import { openGaps } from './scores.ts';
+
+/** The findings with their code, the responses and the gaps: never the whole subject again. Later rounds send only what is new. */
+export function synthesisPrompt({ state, stage, participant, seat, workspace, world }: TurnContext): string {
+  const before = answeredTurns(state, 'synthesis').findLast((turn) => turn.participant === participant.id);
+  const heard = state.turns.filter(
+    (turn) => turn.answer && turn.stage !== 'synthesis' && turn.stageIndex > (before?.stageIndex ?? -1),
+  );
+  const members = shuffle(membersOf(state), world);
+  const nameOf = (id: string): string => {
+    const index = state.participants.findIndex((one) => one.id === id && one.role === 'member');
+    return index < 0 ? 'A member' : `Member ${letterOf(state, id)}`;
+  };
+  const isNews = (finding: Finding): boolean =>
+    finding.id === stage.question?.finding ||
+    [...finding.sources, ...finding.responses].some(({ seat: id, round }) =>
+      heard.some((turn) => turn.participant === id && turn.round === round),
+    );
+  const findings = state.findings.filter((finding) => finding.status !== 'fixed' && (!before || isNews(finding)));
+  const silent = members.filter(({ id }) => !state.turns.some((turn) => turn.participant === id && turn.answer));
+
+  const view = {
+    ...kindView(state),
+    again: before !== undefined,
+    rebutted: answeredTurns(state, 'rebuttal').length > 0,
+    persona: participant.persona,
+    skeptic: state.rules.preset?.skeptic,
+    mayAsk: mayAskAgain(state),
+    readsFiles: seesFiles(state.subject, seat, workspace),
+    question: stage.question && { text: stage.question.text, byUser: stage.question.by === 'user' },
+    description: oneLine(state.subject.description),
+    missing: silent.length > 0 && `${count(silent.length, 'member')} of ${members.length} gave no opinion. Say so.`,
+    checks: state.checks.filter((check) => check.state !== 'passed' || state.rules.doneWhen.includes(check.name)),
+    statements: members.flatMap(({ id }) =>
+      heard
+        .filter((turn) => turn.participant === id && turn.answer?.summary)
+        .map((turn) => ({ name: `${nameOf(id)}, ${turn.stage}`, summary: turn.answer?.summary })),
+    ),
+    findings: findings.map((finding) => describeFinding(finding, nameOf)).join('\n\n'),
+    gaps: gapsView(state, nameOf),
+    dimensionIds: state.rules.preset?.dimensions.map(({ id }) => id).join(', '),
+  };
+  return renderPrompt('synthesis', view, world);
+}
+
+/** Letters follow the run's random id, so that they hold from round to round and reveal no seat. */
+function letterOf(state: RunState, id: string): string {
+  const ids = state.participants.filter(({ role }) => role === 'member').map((member) => member.id);
+  const order = ids.toSorted((a, b) => (digest([state.id, a]) < digest([state.id, b]) ? -1 : 1));
+  return String.fromCharCode(65 + order.indexOf(id));
+}
+
+function describeFinding(finding: Finding, nameOf: (id: string) => string): string {
+  const raisedBy = supporters(finding).map(nameOf).sort().join(' and ') || 'a member, in cross-review';
+  const standing = `Status: ${finding.status}. Raised by ${finding.floor ? 'a floor check' : raisedBy}.`;
+  const responses = finding.responses.map((response) =>
+    responseText(response, response.byChairman ? 'The chairman' : nameOf(response.seat)),
+  );
+  return [findingText(finding, 'excerpt'), standing, ...responses].join('\n');
+}
+
+function gapsView(state: RunState, nameOf: (id: string) => string): object[] {
+  const reasonOf = (id: string, dimension: string, score: number): string =>
+    answeredTurns(state, 'opinion')
+      .flatMap((turn) => (turn.participant === id ? (turn.answer?.scores ?? []) : []))
+      .find((one) => one.dimension === dimension && one.score === score)?.reason ?? '';
+  return openGaps(state).map(({ dimension, bySeat }) => ({
+    dimension,
+    guide: state.rules.preset?.dimensions.find(({ id }) => id === dimension)?.guide,
+    scores: Object.entries(bySeat)
+      .map(([id, score]) => `- ${nameOf(id)}: ${score}. ${oneLine(reasonOf(id, dimension, score))}`)
+      .sort()
+      .join('\n'),
+  }));
+}

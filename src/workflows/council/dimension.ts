@@ -1,0 +1,77 @@
+import { isAtLeast } from '../../common/severity.ts';
+import { listOf } from '../../common/text.ts';
+import type { DimensionScore } from '../../engine/decision.ts';
+import { counts, type Finding } from '../../findings/finding.ts';
+
+/** One member's part in a dimension. */
+export interface Vote {
+  seat: string;
+  weight: number;
+  /** Its lowest score that is not set aside or, when all are, its lowest. */
+  score: number;
+  setAside: boolean;
+  /** What it raised in the dimension. */
+  findings: Finding[];
+}
+
+export type Ruling = Pick<DimensionScore, 'score' | 'rule' | 'basis'>;
+
+const GAP = 15;
+
+export function hasGap(votes: readonly Vote[]): boolean {
+  const scores = votes.filter(({ setAside }) => !setAside).map(({ score }) => score);
+  return Math.max(...scores) - Math.min(...scores) >= GAP;
+}
+
+export function ruleDimension(votes: readonly Vote[], chairman: number | null): Ruling {
+  if (votes.length === 0) return { score: null, rule: 'left_out', basis: 'no member scored it' };
+  const standing = votes.filter(({ setAside }) => !setAside);
+  if (standing.length === 0) return ruleWithoutVotes(votes, chairman);
+  const ruling = hasGap(standing) ? ruleGap(standing, chairman) : ruleMean(standing);
+  const aside = votes.filter(({ setAside }) => setAside);
+  if (aside.length === 0) return ruling;
+  return { ...ruling, basis: `${ruling.basis}; ${listed(aside)} set aside, as no finding behind it counts` };
+}
+
+function ruleWithoutVotes(votes: readonly Vote[], chairman: number | null): Ruling {
+  if (votes.some(({ findings }) => findings.some(({ status }) => status === 'waived'))) {
+    return { score: null, rule: 'left_out', basis: 'left out: the findings behind its scores were waived' };
+  }
+  const why = "no finding behind the members' scores counts";
+  if (chairman !== null) return { score: chairman, rule: 'chairman', basis: `the chairman's score: ${why}` };
+  const lowest = Math.min(...votes.map(({ score }) => score));
+  return { score: lowest, rule: 'lowest', basis: `the lowest score: ${why}, and the chairman gave none` };
+}
+
+function ruleMean(votes: readonly Vote[]): Ruling {
+  const weightOf = ({ weight, findings }: Vote): number => (findings.some(counts) ? weight : 1);
+  const weights = votes.reduce((sum, vote) => sum + weightOf(vote), 0);
+  const score = votes.reduce((sum, vote) => sum + vote.score * weightOf(vote), 0) / weights;
+  if (votes.length === 1) return { score, rule: 'mean', basis: `the only score, ${listed(votes)}` };
+  const heavier = votes.filter((vote) => weightOf(vote) !== 1).map((vote) => `${vote.seat} ×${vote.weight}`);
+  if (heavier.length === 0) return { score, rule: 'mean', basis: `the mean of ${listed(votes)}` };
+  return {
+    score,
+    rule: 'weighted',
+    basis: `the mean of ${listed(votes)}, with ${heavier.join(' and ')} for its evidence`,
+  };
+}
+
+function ruleGap(votes: readonly Vote[], chairman: number | null): Ruling {
+  const scores = votes.map(({ score }) => score);
+  const [lowest, highest] = [Math.min(...scores), Math.max(...scores)];
+  const gap = `a gap between ${listed(votes)}`;
+  const proof = votes
+    .flatMap(({ score, findings }) => (score === lowest ? findings : []))
+    .find((finding) => counts(finding) && isAtLeast(finding.severity, 'medium'));
+  if (proof) return { score: lowest, rule: 'evidence', basis: `${gap}: the lowest stands on ${proof.id}` };
+  if (chairman === null)
+    return { score: lowest, rule: 'unresolved', basis: `${gap}: unresolved, so the lowest stands` };
+  const score = Math.min(Math.max(chairman, lowest), highest);
+  const held = score === chairman ? '' : ", held within the members' range";
+  return { score, rule: 'chairman', basis: `${gap}: the chairman gave ${chairman}${held}` };
+}
+
+function listed(votes: readonly Vote[]): string {
+  return listOf(votes.map(({ seat, score }) => `${seat} ${score}`));
+}

@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import type { Preset } from '../../config/presets/preset.ts';
+import type { Answer } from '../../engine/answers/answer.ts';
+import { type AnswerForm, answerForm } from '../../engine/answers/form.ts';
+
+export const MEMBER_FORM: AnswerForm = answerForm({});
+
+export const CHAIRMAN_FORM: AnswerForm = answerForm({
+  recommendations: z.array(
+    z.object({ action: z.string(), tradeoff: z.string().nullable(), question: z.string().nullable() }),
+  ),
+});
+
+/** What a stage demands of an answer beyond its form, or null when nothing is missing. */
+export function missingFrom(answer: Answer, stage: string, preset: Preset): string | null {
+  if (stage === 'opinion') return missingScores(answer, preset);
+  if (stage !== 'synthesis') return null;
+  if (answer.summary.trim() === '') return 'the synthesis has no `summary`';
+  return preset.skeptic ? missingDoubts(answer) : null;
+}
+
+function missingScores({ scores }: Answer, { dimensions }: Preset): string | null {
+  const given = (id: string): number =>
+    new Set(scores.filter((one) => one.dimension === id).map(({ score }) => score)).size;
+  const absent = dimensions.filter(({ id }) => given(id) === 0).map(({ id }) => id);
+  if (absent.length > 0) return `\`scores\` lacks ${absent.join(', ')}`;
+  const doubled = dimensions.find(({ id }) => given(id) > 1);
+  return doubled ? `\`scores\` gives ${doubled.id} several different scores` : null;
+}
+
+function missingDoubts({ recommendations = [] }: Answer): string | null {
+  if (recommendations.length === 0) return 'there are no `recommendations`';
+  const index = recommendations.findIndex(({ tradeoff, question }) => !tradeoff || !question);
+  return index < 0 ? null : `recommendation ${index + 1} lacks its \`tradeoff\` or its \`question\``;
+}

@@ -1,0 +1,64 @@
+import { shuffle } from '../../common/world.ts';
+import type { TurnContext } from '../../engine/procedure.ts';
+import { findingText, responseText } from '../../engine/prompts/finding-text.ts';
+import { renderPrompt } from '../../engine/prompts/render.ts';
+import { kindView, subjectView } from '../../engine/prompts/subject-view.ts';
+import { answeredTurns } from '../../engine/queries.ts';
+import { counts, type Finding } from '../../findings/finding.ts';
+import { findingsAtIssue, shardOf } from './agenda.ts';
+
+export function opinionPrompt({ state, participant, shard, seat, workspace, world }: TurnContext): string {
+  const carried = state.findings.filter(
+    (finding) => finding.history !== null && !finding.floor && shardOf(state, finding) === shard,
+  );
+  const open = carried.filter((finding) => counts(finding) || finding.status === 'unverified');
+  const view = {
+    ...subjectView(state, state.shards[shard] ?? { parts: [] }, seat, workspace),
+    persona: participant.persona,
+    dimensions: state.rules.preset?.dimensions,
+    web: workspace === null,
+    searches: participant.searches,
+    today: new Date(state.startedAt).toISOString().slice(0, 10),
+    earlier: open.map((finding) => findingText(finding, 'quote')).join('\n\n'),
+  };
+  return renderPrompt('opinion', view, world);
+}
+
+/** The others' words come without names and in random order, since models favour a position and their own kind. */
+export function rebuttalPrompt({ state, stage, participant, shard, world }: TurnContext): string {
+  const findings = findingsAtIssue(state, stage).filter((finding) => shardOf(state, finding) === shard);
+  const isOwn = ({ sources }: Finding): boolean => sources.some(({ seat }) => seat === participant.id);
+  const hasSeenPeers = answeredTurns(state, 'rebuttal').some((turn) => turn.participant === participant.id);
+  const opinions = answeredTurns(state, 'opinion').filter(
+    (turn) => turn.participant !== participant.id && turn.shard === shard && !(stage.question && hasSeenPeers),
+  );
+  const describe = (finding: Finding): string => {
+    const responses = finding.responses.map((response) => {
+      const other = response.byChairman ? 'The chairman' : 'Another member';
+      return responseText(response, response.seat === participant.id ? 'You' : other);
+    });
+    // A member knows its own finding: it needs the number, and what the check made of its citation.
+    const own = finding.sources.find(({ seat }) => seat === participant.id);
+    const shown = own
+      ? { ...finding, title: own.title, detail: '', evidence: { ...own.evidence, excerpt: [] } }
+      : finding;
+    return [findingText(shown, 'quote'), ...responses].join('\n');
+  };
+  const view = {
+    ...kindView(state),
+    question: stage.question && { text: stage.question.text, byUser: stage.question.by === 'user' },
+    peers: shuffle(opinions, world).map(({ answer }, index) => ({
+      name: `Member ${String.fromCharCode(65 + index)}`,
+      summary: answer?.summary,
+      scores: answer?.scores.map(({ dimension, score }) => `${dimension} ${score}`).join(', '),
+    })),
+    theirs: shuffle(
+      findings.filter((finding) => !isOwn(finding)),
+      world,
+    )
+      .map(describe)
+      .join('\n\n'),
+    yours: findings.filter(isOwn).map(describe).join('\n'),
+  };
+  return renderPrompt('rebuttal', view, world);
+}

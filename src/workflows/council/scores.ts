@@ -1,0 +1,96 @@
+import { isAtLeast } from '../../common/severity.ts';
+import type { Dimension } from '../../config/presets/preset.ts';
+import type { DimensionScore, ScoreCard } from '../../engine/decision.ts';
+import { shardsWithoutQuorum } from '../../engine/queries.ts';
+import type { RunState } from '../../engine/state.ts';
+import { counts } from '../../findings/finding.ts';
+import { hasGap, type Ruling, ruleDimension, type Vote } from './dimension.ts';
+import { chairmanScore, votesOn } from './votes.ts';
+
+interface Judged {
+  dimension: Dimension;
+  votes: Vote[];
+  ruling: Ruling;
+}
+
+const GRADES = [
+  { label: 'A', min: 90 },
+  { label: 'B', min: 80 },
+  { label: 'C', min: 70 },
+  { label: 'D', min: 60 },
+  { label: 'F', min: 0 },
+];
+
+export function scoreRun(state: RunState): ScoreCard {
+  const judged = judge(state);
+  const exact = judged.map(
+    ({ dimension: { id, weight }, votes, ruling }): DimensionScore => ({
+      id,
+      weight,
+      ...(earlierRuling(state, id, ruling.score) ?? ruling),
+      bySeat: bySeatOf(votes),
+      setAside: votes.filter(({ setAside }) => setAside).map(({ seat }) => seat),
+    }),
+  );
+  const total = rounded(weightedMean(exact));
+  const grade = labelOf(total, GRADES);
+  return {
+    dimensions: exact.map((dimension) => ({ ...dimension, score: rounded(dimension.score) })),
+    total,
+    grade,
+    verdict: labelOf(total, state.rules.preset?.verdicts ?? []) ?? grade,
+    consensus: consensusOf(state, judged),
+  };
+}
+
+/** The dimensions that wait for the chairman's score: a gap that no finding settles, or every score set aside. */
+export function openGaps(state: RunState): { dimension: string; bySeat: Record<string, number> }[] {
+  return judge(state)
+    .filter(({ ruling }) => ruling.rule === 'unresolved' || ruling.rule === 'lowest')
+    .map(({ dimension, votes }) => ({ dimension: dimension.id, bySeat: bySeatOf(votes) }));
+}
+
+function judge(state: RunState): Judged[] {
+  return (state.rules.preset?.dimensions ?? []).map((dimension) => {
+    const votes = votesOn(state, dimension.id);
+    return { dimension, votes, ruling: ruleDimension(votes, chairmanScore(state, dimension.id)) };
+  });
+}
+
+/** A re-review reads only part of the change, so its scores cannot lift what the rest of it earned. */
+function earlierRuling({ lineage, findings }: RunState, dimension: string, now: number | null): Ruling | null {
+  const earlier = lineage?.scores?.find((score) => score.dimension === dimension);
+  if (!earlier || (now !== null && now <= earlier.score)) return null;
+  const behind = findings.find((finding) => counts(finding) && earlier.findings.includes(finding.fingerprint));
+  if (earlier.findings.length > 0 ? !behind : !lineage?.carriedFiles?.length) return null;
+  const why = behind ? `${behind.id} still counts` : 'files that it scored are unchanged';
+  return { score: earlier.score, rule: 'earlier', basis: `the previous review's score: ${why}` };
+}
+
+function consensusOf(state: RunState, judged: Judged[]): ScoreCard['consensus'] {
+  if (judged.every(({ votes }) => votes.length === 0) || shardsWithoutQuorum(state).length > 0) return null;
+  const disputed = state.findings.filter(({ status }) => status === 'disputed');
+  const unresolved = judged.some(({ ruling }) => ruling.rule === 'unresolved');
+  if (unresolved || disputed.some(({ severity }) => isAtLeast(severity, 'high'))) return 'Divergent';
+  return disputed.length > 0 || judged.some(({ votes }) => hasGap(votes)) ? 'Moderate' : 'Strong';
+}
+
+function weightedMean(dimensions: DimensionScore[]): number | null {
+  const weights = dimensions.reduce((sum, { score, weight }) => sum + (score === null ? 0 : weight), 0);
+  return weights > 0 ? dimensions.reduce((sum, { score, weight }) => sum + (score ?? 0) * weight, 0) / weights : null;
+}
+
+/** To one decimal, but never up to a whole number: 69.96 has not reached 70. */
+function rounded(score: number | null): number | null {
+  if (score === null) return null;
+  const exact = score + 1e-9;
+  return Math.min(Math.round(exact * 10), Math.floor(exact) * 10 + 9) / 10;
+}
+
+function labelOf(total: number | null, bands: { label: string; min: number }[]): string | null {
+  return total === null ? null : ((bands.find(({ min }) => total >= min) ?? bands.at(-1))?.label ?? null);
+}
+
+function bySeatOf(votes: Vote[]): Record<string, number> {
+  return Object.fromEntries(votes.map(({ seat, score }) => [seat, score]));
+}

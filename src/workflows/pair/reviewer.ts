@@ -1,0 +1,77 @@
+import { shortCommit } from '../../common/hash.ts';
+import { freezeCommits } from '../../engine/commit-subject.ts';
+import type { Desk } from '../../engine/desk.ts';
+import { findingHeadline } from '../../engine/prompts/finding-text.ts';
+import { membersOf } from '../../engine/queries.ts';
+import { openReview } from '../../engine/review.ts';
+import { ReviewSession } from '../../engine/review-session.ts';
+import type { Run } from '../../engine/run.ts';
+import { planShards } from '../../engine/shard-plan.ts';
+import { counts } from '../../findings/finding.ts';
+import { isFinal } from './agenda.ts';
+import type { Verdict } from './events.ts';
+import { reviewProcedure, reviewsOf } from './procedure.ts';
+import { commitReviewFile, reviewText } from './review-file.ts';
+import type { Round } from './state.ts';
+import { seatFailed, type Turn, type TurnEnd, takeAnswers } from './turn.ts';
+
+/** Reviews all the work up to a round's commit, in a child run, and commits the review file. */
+export async function reviewRound(turn: Turn, round: Round, desk: Desk): Promise<TurnEnd> {
+  const { context, state, signal } = turn;
+  const { participant } = state.seats.review;
+  const description = `the pair's work up to ${shortCommit(round.commit)}`;
+  const subject = await freezeCommits(state.seats.impl.worktree.start, round.commit, description, context);
+  const shards = planShards(subject, [context.seatRegistry.seat(participant.seat)], state.rules.guidelines);
+  if (shards.length === 0 && !isFinal(round)) return { events: [{ type: 'passed-over', round: round.round }] };
+
+  const rules = { ...state.rules, doneWhen: [], author: state.seats.impl.participant };
+  const start = { request: state.task, subject, shards, rules, lineage: null, parent: state.id, scripted: false };
+  const stored = await openReview(
+    { start: { ...start, kind: 'pair' }, participants: [participant], notes: [] },
+    context,
+  );
+  const session = new ReviewSession(stored, { context, desk, procedure: reviewProcedure(turn, round, stored.run) });
+  try {
+    signal.addEventListener('abort', () => void session.close());
+    await turn.begin(session.run);
+    if (!signal.aborted) session.proceed();
+    await session.settled();
+  } finally {
+    await session.close();
+  }
+  return session.run.state.status === 'finished' ? conclude(turn, round, session.run) : { events: [] };
+}
+
+async function conclude(turn: Turn, round: Round, run: Run): Promise<TurnEnd> {
+  const { state: review } = run;
+  const speaker = membersOf(review)[0] ?? turn.state.seats.review.participant;
+  const { outcome = 'inconclusive', reasons = [] } = review.decision ?? {};
+  if (outcome === 'inconclusive') {
+    const failure = review.turns.findLast((one) => one.failure)?.failure;
+    if (failure) return seatFailed(turn, speaker, failure);
+    const remedy = 'Look at it yourself: collapse the pair, then `council pair done impl --override "why"`.';
+    return { events: [], error: { kind: 'seat_failed', reason: reasons.join(' '), remedy } };
+  }
+
+  const word = outcome === 'pass' ? 'PASS' : 'BLOCK';
+  const { commit } = round;
+  const verdict: Verdict = {
+    verdict: word,
+    round: round.round,
+    commit,
+    final: isFinal(round),
+    run: review.id,
+    findings: review.findings.filter(counts).map(findingHeadline),
+    text: `${word} on ${shortCommit(commit)}.\n${reviewText(review)}`,
+  };
+  await commitReviewFile(turn, speaker, verdict);
+  const events = takeAnswers(turn, run, speaker, reviewsOf(review));
+  events.push({ type: 'reviewed', verdict });
+  if (word === 'BLOCK' || !verdict.final) {
+    events.push({
+      type: 'sent',
+      message: { kind: 'challenge', from: 'review', to: 'impl', text: verdict.text, commit },
+    });
+  }
+  return { events };
+}

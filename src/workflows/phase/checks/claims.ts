@@ -1,0 +1,99 @@
+import type { SealedGit } from '../../../builders/sealed-git.ts';
+import { oneLine } from '../../../common/text.ts';
+import { locationOf } from '../../../findings/finding.ts';
+import { splitFields } from '../../../git/run.ts';
+import type { Packet } from '../packet.ts';
+import type { CommandResult, Target } from '../ruling.ts';
+
+/** How far from a target's lines a fix may stand and still be at that place. */
+const REACH = 10;
+
+/** Compares the packet with what the commands really did. */
+export function checkCommands(
+  packet: Packet,
+  results: readonly CommandResult[],
+  baseline: readonly CommandResult[],
+): Target[] {
+  return results.flatMap(({ command, state, output }): Target[] => {
+    if (state === 'passed') return [];
+    const claim = packet.verification.find((entry) => squeeze(entry.command) === squeeze(command))?.result;
+    const wasBroken = baseline.some((before) => before.command === command && before.state !== 'passed');
+    const ownsUp = claim === 'failed' || claim === state || packet.known_gaps.some((gap) => gap.includes(command));
+    if (wasBroken && ownsUp && claim !== 'passed') return [];
+    // A command that cannot run here may well have run for the builder.
+    const isLie = claim === 'passed' && state === 'failed';
+    const problem = state === 'failed' ? 'fails' : 'could not be run';
+    const hint = wasBroken
+      ? '\nIt did not pass when the phase began either. If that is not yours to fix, report it as failed.'
+      : '';
+    return [
+      {
+        file: null,
+        line: null,
+        defect_class: isLie ? 'falsified_packet' : 'verification_failure',
+        title: `\`${oneLine(command, 200)}\` ${isLie ? 'is reported as passed, but fails' : problem}`,
+        evidence: output + hint,
+        place: null,
+      },
+    ];
+  });
+}
+
+export interface Comparison {
+  git: SealedGit;
+  /** The work as it is now. */
+  tree: string;
+  /** Changes here fix nothing, such as the packet's own. */
+  ignored: readonly string[];
+  /** The changed paths that a builder's name for a file stands for. */
+  resolve(entry: string, paths: string[]): string[];
+}
+
+/** A target for each `applied` with no real change behind it. It keeps its place, so it stays to be fixed. */
+export async function checkDispositions(
+  packet: Packet,
+  targets: readonly Target[],
+  now: Comparison,
+): Promise<Target[]> {
+  const falsified: Target[] = [];
+  for (const [index, target] of targets.entries()) {
+    const { place } = target;
+    const entry = packet.patch_dispositions[index];
+    if (!place || entry?.disposition !== 'applied') continue;
+    const names = await now.git.text(['diff-tree', '-r', '-z', '--name-only', place.tree, now.tree, '--']);
+    const changed = splitFields(names).filter((path) => !now.ignored.includes(path));
+    const [elsewhere] = entry.file ? now.resolve(entry.file, changed) : [];
+    const isReal =
+      (place.file === null ? changed.length > 0 : await changedAt(place.file, place.lines, place.tree, now)) ||
+      (elsewhere !== undefined &&
+        (await changedAt(elsewhere, entry.line ? [entry.line, entry.line] : null, place.tree, now)));
+    if (isReal) continue;
+    const where = place.file === null ? 'since' : `at ${locationOf({ path: place.file, line: target.line })}`;
+    const charge = `Reported as applied, but nothing changed ${where}. If the fix is elsewhere, give its \`file\` and \`line\` in the disposition.`;
+    const evidence = target.defect_class === 'falsified_packet' ? target.evidence : `${charge}\n${target.evidence}`;
+    falsified.push({ ...target, defect_class: 'falsified_packet', evidence });
+  }
+  return falsified;
+}
+
+/** Blank lines and spaces at a line's end are no change. Indentation is. */
+async function changedAt(
+  file: string,
+  lines: [number, number] | null,
+  since: string,
+  now: Comparison,
+): Promise<boolean> {
+  const flags = ['-r', '-U0', '--ignore-blank-lines', '--ignore-space-at-eol'];
+  const patch = await now.git.text(['diff-tree', ...flags, since, now.tree, '--', `:(literal)${file}`]);
+  if (/^(Binary files|new mode|deleted file)/m.test(patch)) return true;
+  return [...patch.matchAll(/^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?/gm)].some(([, ...numbers]) => {
+    const [from = 0, removed = 1, to = 0, added = 1] = numbers.map((number) => Number(number ?? 1));
+    const isNear = (start: number, size: number): boolean =>
+      lines === null || (start <= lines[1] + REACH && start + size >= lines[0] - REACH);
+    return isNear(from, removed) || isNear(to, added);
+  });
+}
+
+function squeeze(command: string): string {
+  return command.replace(/^\$ |[`\s]/g, '');
+}

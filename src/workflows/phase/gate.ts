@@ -1,0 +1,116 @@
+import type { SealedGit } from '../../builders/sealed-git.ts';
+import { insideOf } from '../../common/paths.ts';
+import { oneLine } from '../../common/text.ts';
+import type { RunContext } from '../../engine/context.ts';
+import { splitFields } from '../../git/run.ts';
+import { SKIPPED } from '../../subject/skip.ts';
+import type { Subject, SubjectFile } from '../../subject/subject.ts';
+import { checkCommands, checkDispositions } from './checks/claims.ts';
+import { checkFiles, findOutside, isByproduct, meantBy, namesOf } from './checks/files.ts';
+import { runChecks } from './checks/run.ts';
+import { findHidden } from './hidden.ts';
+import type { Packet } from './packet.ts';
+import type { Phase } from './plan/parse.ts';
+import type { CommandResult, Target } from './ruling.ts';
+import { type Outset, type PhaseState, progressOf } from './state.ts';
+import { PERMISSIONS } from './watch.ts';
+import { folderOf, freezeWork, openFrozen, openWork, type Watch } from './work.ts';
+
+export interface Handover {
+  state: PhaseState;
+  phase: Phase;
+  outset: Outset;
+  packet: Packet;
+  /** Absolute. */
+  packetFile?: string;
+}
+
+export interface Inspection {
+  subject: Subject;
+  tree: string;
+  commands: CommandResult[];
+  /** Any of these is a bounce, and no model is asked. */
+  targets: Target[];
+  known: string[];
+  /** For the reviewer and the user. */
+  warnings: string[];
+}
+
+/** Everything that code can check: the packet against the real diff, the real commands and the last targets. */
+export async function inspect(handover: Handover, context: RunContext, watch: Watch): Promise<Inspection> {
+  const { state, phase, outset, packet } = handover;
+  const [whole, git] = await Promise.all([
+    freezeWork(state, outset.base, `${phase.id}: ${phase.title}`, context),
+    openFrozen(context),
+  ]);
+  const tree = whole.snapshot?.tree ?? '';
+  const paperwork = await findPaperwork(handover, git);
+  const isWork = ({ path }: { path: string | null }): boolean => !paperwork.includes(path ?? '');
+  const files = whole.files.filter((file) => isWork(file) && !outset.unread.includes(file.digest));
+  const subject = { ...whole, files, hits: whole.hits.filter(isWork) };
+
+  const folder = folderOf(state);
+  const where = { folder, cwd: state.worktree ? folder : context.folders.cwd };
+  const { commands, written } = await runChecks({ state, verification: phase.verification, subject }, context, watch);
+  const noted = state.rulings.slice(0, outset.rulings).flatMap(({ known }) => known);
+  const hidden = (await findHidden(state)).map(({ path }) => path).filter((path) => !noted.includes(path));
+  const isIgnored = ({ skipped }: SubjectFile): boolean => skipped === SKIPPED.ignored;
+  const excused = [
+    PERMISSIONS,
+    ...paperwork,
+    ...written,
+    ...subject.files.filter(isIgnored).map(({ path }) => path),
+    ...outset.drift,
+    ...state.rulings.slice(outset.rulings).flatMap(({ known }) => known),
+  ];
+  const ignoredAmong = async (paths: string[]): Promise<string[]> => {
+    const input = paths.map((path) => `${path}\0`).join('');
+    if (input === '') return [];
+    const { stdout } = await (await openWork(state)).run(['-C', folder, 'check-ignore', '-z', '--stdin'], { input });
+    return splitFields(stdout.toString());
+  };
+  const misreported = await checkFiles(packet.files_touched, { ...where, files: subject.files, excused, ignoredAmong });
+  const resolve = (entry: string, paths: string[]): string[] => meantBy(entry, paths, where);
+  const unfixed = await checkDispositions(packet, progressOf(state).targets, {
+    git,
+    tree,
+    ignored: paperwork,
+    resolve,
+  });
+
+  const admitted = subject.files.filter(({ path }) => !misreported.some(({ file }) => file === path)).flatMap(namesOf);
+  const outside = findOutside(
+    subject.files.filter((file) => !isIgnored(file)),
+    phase.allowed_paths,
+    folder,
+  );
+  const warnings = [
+    ...noteFiles('Changed outside the paths that the plan allows this phase', outside),
+    ...noteDrift(outset),
+    ...noteFiles('Kept out of the diff by an ignore rule that was added during this run', hidden),
+    ...noteFiles('Written by the verification commands', written),
+  ];
+  const targets = [...unfixed, ...misreported, ...checkCommands(packet, commands, outset.baseline)];
+  return { subject, tree, commands, targets, known: [...admitted, ...written, ...hidden, ...paperwork], warnings };
+}
+
+export function noteDrift({ drift, isDriftLeftOut }: Outset): string[] {
+  const fate = isDriftLeftOut ? 'too large to review with it' : 'reviewed with it';
+  return noteFiles(
+    `Changed before this phase began, and ${fate}`,
+    drift.filter((path) => !isByproduct(path)),
+  );
+}
+
+export function noteFiles(what: string, paths: readonly string[]): string[] {
+  return paths.length > 0 ? [`${what}: ${oneLine(paths.join(', '), 1000)}`] : [];
+}
+
+/** The plan, which is watched on its own, and the packet, unless it took the place of a file of the project's. */
+async function findPaperwork({ state, outset, packetFile }: Handover, git: SealedGit): Promise<string[]> {
+  const plan = insideOf(state.root, state.plan.file);
+  const packet = packetFile && insideOf(folderOf(state), packetFile);
+  const before = packet ? await git.attempt(['cat-file', 'blob', `${outset.base}:${packet}`]) : null;
+  const isPaper = packet && (before === null || /files_?touched/i.test(before) || before.trim() === '');
+  return [plan, isPaper && packet].filter((path) => typeof path === 'string');
+}

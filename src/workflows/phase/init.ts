@@ -1,0 +1,102 @@
+import { join } from 'node:path';
+import { readProtectedPaths } from '../../builders/protected-paths.ts';
+import { CouncilError } from '../../common/errors.ts';
+import type { SeatRef } from '../../config/config.ts';
+import type { RunContext } from '../../engine/context.ts';
+import { explainNoRepository } from '../../git/repository.ts';
+import { appendAudit } from '../../record/audit/audit.ts';
+import { createRun } from '../../record/held-run.ts';
+import { withLock } from '../../record/lock.ts';
+import { getPointer, setPointer } from '../../record/pointers.ts';
+import { readIgnoreRules } from './hidden.ts';
+import { activeKey, readPhaseState, summaryOf } from './ledger.ts';
+import { type AskTrust, loadPlan } from './plan/load.ts';
+import { loadProfile } from './profile.ts';
+import { awaitsDelivery, type StatusResult, statusResult } from './results.ts';
+import { type Charter, foldPhases, type PhaseEvent } from './state.ts';
+import { digestWatched, THE_PLAN } from './watch.ts';
+import { freezeTree } from './work.ts';
+
+export interface InitOptions {
+  /** The plan's file, from the working folder. */
+  plan: string;
+  profile?: string;
+  builder?: SeatRef;
+  reviewer?: SeatRef;
+  /** Without it, commands that are not trusted yet are refused. */
+  askTrust?: AskTrust;
+}
+
+/** Starts a run, and fixes its plan, profile, seats and commands. Nothing is run. */
+export async function initPhases(context: RunContext, options: InitOptions): Promise<StatusResult> {
+  const { folders, world } = context;
+  const charter = await drawCharter(context, options);
+  return withLock(join(folders.stateFolder, 'phase-init.lock'), async () => {
+    const earlier = await requireNoActiveRun(context);
+    const held = createRun<PhaseEvent>(folders, 'phase', world, (run) => ({
+      ...charter,
+      type: 'started',
+      run,
+      at: world.now(),
+    }));
+    try {
+      const { plan, profile } = charter;
+      const commands = plan.phases.flatMap(({ verification }) => verification);
+      const facts = { plan: plan.file, plan_digest: plan.digest, profile: profile.name, commands };
+      await appendAudit(folders, { action: 'phase_init', run: held.id, ...facts }, world);
+      await setPointer(folders, activeKey(folders), held.id);
+      const state = foldPhases(held.events);
+      held.summarize(summaryOf(state));
+      return statusResult(state, [...context.project.notes, ...plan.notes, ...noteSameSeat(charter), ...earlier]);
+    } finally {
+      held.close();
+    }
+  });
+}
+
+async function drawCharter(context: RunContext, options: InitOptions): Promise<Charter> {
+  const { folders, project, seatRegistry } = context;
+  if (!folders.repository) throw await explainNoRepository(folders.cwd);
+  const { root, commonDir } = folders.repository;
+  const { config, configFile } = project;
+  const builder = options.builder ?? config.phase.builder ?? config.builder;
+  const reviewer = options.reviewer ?? config.phase.reviewer;
+  // An unknown or untrusted seat is refused now, not after a phase's work.
+  for (const ref of [builder, reviewer]) if (ref) seatRegistry.seat(ref.seat);
+
+  const profile = await loadProfile(options.profile ?? 'default', project);
+  const plan = await loadPlan(options.plan, profile, context, options.askTrust);
+  const fixed = {
+    plan,
+    profile,
+    builder,
+    reviewer,
+    root,
+    configFile,
+    protectedPaths: await readProtectedPaths(project, root),
+    ignoreRules: await readIgnoreRules(root, commonDir),
+    startTree: (await freezeTree(context)).tree,
+  };
+  return { ...fixed, watched: { ...(await digestWatched(fixed, context)), [THE_PLAN]: plan.digest } };
+}
+
+/** Gives a note if starting afresh leaves a HOLD behind. */
+async function requireNoActiveRun({ folders }: RunContext): Promise<string[]> {
+  if ((await getPointer(folders, activeKey(folders))) === null) return [];
+  const state = await readPhaseState(folders);
+  if (state.closed && state.hold && state.rulings.at(-1)?.head === null) {
+    return [
+      `Run ${state.id} was closed with ${state.hold.phase} on HOLD. This run does not review the work that it left.`,
+    ];
+  }
+  if (state.closed || (state.current === null && !awaitsDelivery(state))) return [];
+  throw new CouncilError(
+    `Run ${state.id} of "${state.plan.title}" is still open in this checkout.`,
+    'See where it stands with `council phase status`, or end it with `council phase close`.',
+  );
+}
+
+function noteSameSeat({ builder, reviewer }: Charter): string[] {
+  const isSame = builder !== null && builder.seat === reviewer?.seat && builder.model === reviewer.model;
+  return isSame ? [`${builder.seat} both builds and reviews, so the review is not independent.`] : [];
+}

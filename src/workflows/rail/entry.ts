@@ -1,0 +1,33 @@
+import type { RunState } from '../../engine/state.ts';
+import { waiverFor } from '../../findings/waivers/waivers.ts';
+import { hear } from './cases.ts';
+import { shownCase } from './decide.ts';
+import type { CheckEntry } from './ledger.ts';
+import { advisoryOf, termsOf } from './terms.ts';
+
+/** What the audit chain keeps of a decided check. */
+export function checkEntry(state: RunState): CheckEntry {
+  const { tier, archetype, asOf } = termsOf(state);
+  const hearing = hear(state);
+  const { peer } = hearing;
+  // Beside a veto the peer's proof decides nothing, so it starts no grace window and enters no rate.
+  const proven = hearing.case === 'D' ? [] : hearing.proven;
+  return {
+    action: 'rail',
+    run: state.id,
+    tier,
+    archetype,
+    case: shownCase(hearing),
+    outcome: state.decision?.outcome ?? 'inconclusive',
+    peer: peer?.participant.seat ?? null,
+    peer_out: peer !== null && peer.out && peer.failure?.kind !== 'stopped',
+    advisory: advisoryOf(state),
+    sightings: proven.map(({ finding, source, rubric, blocks, docket }) => ({
+      finding: finding.id,
+      severity: source.severity,
+      rubric,
+      blocks,
+      mark: docket?.mark ?? waiverFor(finding, state.subject, { reason: rubric, by: source.seat, at: asOf }),
+    })),
+  };
+}

@@ -1,0 +1,47 @@
+import { CouncilError } from '../../common/errors.ts';
+import type { Severity } from '../../common/severity.ts';
+import { oneLine } from '../../common/text.ts';
+import { DAY_MS, HOUR_MS } from '../../common/time.ts';
+import { type Docket, labelOf } from './ledger.ts';
+
+const DEFAULT_HOURS = 24;
+const MOST_HOURS = 24 * 365;
+
+/** Whether a case B finding blocks, and why in words. */
+export interface Hold {
+  blocks: boolean;
+  /** When an unlabelled P1 closes as advisory, in ISO 8601. */
+  until: string | null;
+  why: string;
+}
+
+export function readGraceHours(): number {
+  const text = process.env.COUNCIL_TRIAGE_HOURS?.trim() ?? '';
+  const hours = text === '' ? DEFAULT_HOURS : Number(text);
+  if (hours >= 0 && hours <= MOST_HOURS) return hours;
+  throw new CouncilError(
+    `COUNCIL_TRIAGE_HOURS is "${oneLine(text, 40)}", which is not a number of hours from 0 to ${MOST_HOURS}.`,
+    `Set it to a number such as 48, or unset it for ${DEFAULT_HOURS}.`,
+  );
+}
+
+export function holdOf(severity: Severity, docket: Docket | undefined, now: number, graceHours: number): Hold {
+  const label = labelOf(docket);
+  if (severity === 'critical') return { blocks: true, until: null, why: 'P0, which no label unblocks' };
+  if (label === 'fp') return { blocks: false, until: null, why: 'P1, labelled a false positive' };
+  if (label === 'tp') return { blocks: true, until: null, why: 'P1, labelled a true positive' };
+
+  const { since = null, labels = [] } = docket ?? {};
+  const grace = graceHours * HOUR_MS;
+  const extension = labels.some((one) => one.label === 'triage_pending') ? DAY_MS : 0;
+  // Time under a label that was taken back is not time unlabelled.
+  const reopened = labels.filter(
+    (one, index) => one.label === 'retracted' && labels[index - 1]?.label !== 'triage_pending',
+  );
+  const end = Math.max((since ?? now) + grace + extension, ...reopened.map(({ at }) => at + grace));
+  const until = new Date(end).toISOString();
+  const when = `${until.slice(0, 16).replace('T', ' ')} UTC`;
+  return since === null || now < end
+    ? { blocks: true, until, why: `P1, which blocks until it is labelled or until ${when}` }
+    : { blocks: false, until, why: `P1, closed as advisory at ${when} for want of a label` };
+}

@@ -1,0 +1,115 @@
+import { join } from 'node:path';
+import { CouncilError } from '../../common/errors.ts';
+import type { Severity } from '../../common/severity.ts';
+import { oneLine } from '../../common/text.ts';
+import type { World } from '../../common/world.ts';
+import type { Folders } from '../../config/folders.ts';
+import type { Outcome } from '../../engine/decision.ts';
+import { outcomeOf } from '../../engine/queries.ts';
+import type { Run } from '../../engine/run.ts';
+import type { Label } from '../../engine/session.ts';
+import { reopenRun } from '../../engine/store/store.ts';
+import { requireReason } from '../../engine/triage/apply.ts';
+import { appendAudit, readAudit } from '../../record/audit/audit.ts';
+import { whoActs } from '../../record/identity.ts';
+import { withLock } from '../../record/lock.ts';
+import { dropUnbackedOverride, refreshTerms } from './amend.ts';
+import { decideRail } from './decide.ts';
+import { checkEntry } from './entry.ts';
+import { type Hold, holdOf } from './grace.ts';
+import { checksOf, type Docket, docketsOf, type LabelEntry, labelOf, type Sighting } from './ledger.ts';
+import { disabledBecause, termsOf } from './terms.ts';
+
+export interface Labelling {
+  label: Label;
+  /** Without it, every case B finding of the run. */
+  findings?: string[];
+  reason?: string;
+}
+
+export interface Labelled extends Hold {
+  finding: string;
+  title: string;
+  severity: Severity;
+}
+
+/** Why a run has no case B finding to label, or not this one; null when it has. */
+export function labelRefusal({ state }: Run, finding?: string): string | null {
+  const isDecided = state.kind === 'rail' && state.status === 'finished' && disabledBecause(state) === null;
+  const ids = isDecided ? checkEntry(state).sightings.map((sighting) => sighting.finding) : [];
+  if (ids.length === 0) return `Run ${state.id} has no case B finding, and only those take a label.`;
+  if (finding === undefined || ids.includes(finding)) return null;
+  return `${oneLine(finding, 40)} is not a case B finding. In this run, ${ids.join(', ')} can be labelled.`;
+}
+
+/** Labels a stored check, and gives it as it then stands. */
+export async function labelStored(
+  id: string,
+  asked: Labelling,
+  surroundings: { folders: Folders; world: World },
+): Promise<{ run: string; label: Label; outcome: Outcome; findings: Labelled[] }> {
+  const stored = await reopenRun(id, surroundings);
+  try {
+    const findings = await labelRun(stored.run, asked, surroundings.folders);
+    return { run: stored.run.state.id, label: asked.label, outcome: outcomeOf(stored.run.state), findings };
+  } finally {
+    await stored.close();
+  }
+}
+
+/** Audits the label, for all of the findings or for none, and decides the run again. */
+export async function labelRun(run: Run, asked: Labelling, folders: Folders): Promise<Labelled[]> {
+  const { world } = run;
+  const refusal = (asked.findings ?? [undefined]).map((finding) => labelRefusal(run, finding)).find(Boolean);
+  if (refusal) throw new CouncilError(refusal, `\`council show ${run.state.id}\` prints the run as it stands.`);
+  const chosen = checkEntry(run.state).sightings.filter(({ finding }) => asked.findings?.includes(finding) ?? true);
+  // Under a lock, so that two terminals cannot both take the one extension.
+  await withLock(join(folders.stateFolder, 'labels.lock'), () => audit(run, chosen, asked, { folders, world }));
+
+  await refreshTerms(run, folders);
+  run.emit({ type: 'decided', decision: decideRail(run.state) });
+  dropUnbackedOverride(run);
+  const { dockets, asOf, graceHours } = termsOf(run.state);
+  return chosen.map(({ finding, severity, mark }) => ({
+    finding,
+    title: mark.title,
+    severity,
+    ...holdOf(
+      severity,
+      dockets.find((docket) => docket.mark.id === mark.id),
+      asOf,
+      graceHours,
+    ),
+  }));
+}
+
+async function audit(
+  { state }: Run,
+  chosen: Sighting[],
+  { label, reason: typed }: Labelling,
+  { folders, world }: { folders: Folders; world: World },
+): Promise<void> {
+  const reason = typed === undefined ? undefined : await requireReason(typed);
+  const records = await readAudit(folders);
+  const dockets = docketsOf(records);
+  for (const { finding, mark } of chosen) refuseRepeat(finding, label, dockets.get(mark.id));
+  // A check becomes case B late when the user waives the primary's veto.
+  const known = checksOf(records).find(({ run }) => run === state.id)?.sightings ?? [];
+  if (chosen.some(({ mark }) => known.every((sighting) => sighting.mark.id !== mark.id))) {
+    await appendAudit(folders, checkEntry(state), world);
+  }
+  const by = await whoActs(folders);
+  for (const { finding, mark } of chosen) {
+    const entry: LabelEntry = { action: 'label', run: state.id, finding, mark: mark.id, label, by, reason };
+    await appendAudit(folders, entry, world);
+  }
+}
+
+function refuseRepeat(finding: string, label: Label, docket: Docket | undefined): void {
+  if (label === 'triage_pending' && docket?.labels.some((earlier) => earlier.label === label)) {
+    throw new CouncilError(`${finding} has had its one extension already.`, 'Label it fp or tp.');
+  }
+  if (label === 'retracted' && labelOf(docket) === null) {
+    throw new CouncilError(`${finding} has no label to retract.`, 'Label it fp, tp or triage_pending.');
+  }
+}

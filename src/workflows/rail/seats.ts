@@ -1,0 +1,30 @@
+import type { SeatRef } from '../../config/config.ts';
+import type { RunContext } from '../../engine/context.ts';
+import type { Participant } from '../../engine/events.ts';
+import { chooseSeats, toParticipant } from '../../engine/seating.ts';
+import { howToAddASeat } from '../../seats/catalogue.ts';
+import type { RailRole } from './terms.ts';
+
+const DEFAULT_SEATS: Record<RailRole, string> = { primary: 'claude', peer: 'codex' };
+
+/** Fills the roles with the seats that `named` gives, else the defaults, else their stand-ins. */
+export async function seatRail(
+  roles: readonly RailRole[],
+  named: Record<RailRole, SeatRef | null>,
+  { project, seatRegistry }: RunContext,
+): Promise<{ participants: Participant[]; notes: string[] }> {
+  const vacancies = roles.map((role) => ({ named: named[role], defaults: [DEFAULT_SEATS[role]] }));
+  const choices = await chooseSeats(vacancies, seatRegistry);
+  const participants: Participant[] = [];
+  const notes = choices.includes(null) ? [howToAddASeat()] : [];
+  for (const [index, role] of roles.entries()) {
+    const choice = choices[index];
+    if (!choice) continue;
+    const persona = { ...(await project.persona(`rail-${role}`)), title: role };
+    participants.push(
+      toParticipant(choice, { role: 'member', persona, weight: 1, searches: false }, seatRegistry, participants),
+    );
+    if (choice.standsIn) notes.push(`${DEFAULT_SEATS[role]} is not installed, so ${choice.seat} is the ${role}.`);
+  }
+  return { participants, notes };
+}

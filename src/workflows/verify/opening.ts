@@ -1,0 +1,20 @@
+import type { RunState } from '../../engine/state.ts';
+import type { Identity, NamedBy } from './peer.ts';
+
+/** What a verification settles before it begins, and stores with its run. */
+export type Opening = {
+  task: string | null;
+  stage: string | null;
+  /** Null for the floor alone, which is no iteration. */
+  iteration: number | null;
+  author: Identity;
+  namedBy: NamedBy | null;
+  /** Fingerprints of the last iteration's floor findings, which are not new when they come up again. */
+  knownFloor: string[];
+};
+
+export const MOST_ITERATIONS = 3;
+
+export function openingOf({ rules }: RunState): Opening {
+  return rules.workflow as Opening;
+}

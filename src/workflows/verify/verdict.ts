@@ -1,0 +1,112 @@
+import { isAtLeast, type Severity } from '../../common/severity.ts';
+import { count, oneLine } from '../../common/text.ts';
+import type { Decision, Outcome } from '../../engine/decision.ts';
+import { blindOpinions, independenceOf, membersOf, modelOf } from '../../engine/queries.ts';
+import type { RunState } from '../../engine/state.ts';
+import { unchecked, unreviewed } from '../../engine/unreviewed.ts';
+import { counts, type Finding, isOutdated } from '../../findings/finding.ts';
+import type { PeerAnswer } from './diligence.ts';
+import { openingOf } from './opening.ts';
+import { fallbackStep } from './peer.ts';
+import { describeSearch } from './searches.ts';
+
+type Verdict = 'BLOCKED' | 'INCONCLUSIVE' | 'CONDITIONAL' | 'PASS';
+
+const OUTCOMES: Record<Verdict, Outcome> = {
+  BLOCKED: 'fail',
+  INCONCLUSIVE: 'inconclusive',
+  CONDITIONAL: 'pass',
+  PASS: 'pass',
+};
+
+/** A proven blocker stands even when the review is incomplete. Nothing else passes without a complete one. */
+export function decideVerification(state: RunState): Decision {
+  const { task, stage, iteration, author, knownFloor } = openingOf(state);
+  const counting = state.findings.filter((finding) => counts(finding) && !isOutdated(finding));
+  const [verdict, ...reasons] = judge(state, counting);
+  const cleared = examinationsOf(state).flatMap((examination) => examination.cleared);
+  const { facts: peer, warnings } = describePeer(state);
+  const unproven = state.findings.filter(({ status }) => status === 'unverified').length;
+  const isNew = ({ history, fingerprint }: Finding): boolean => history !== 'open' && !knownFloor.includes(fingerprint);
+  return {
+    outcome: OUTCOMES[verdict],
+    reasons: [
+      ...reasons,
+      ...(unproven > 0 ? [`Not counted, as the quote is not in the subject: ${count(unproven, 'finding')}`] : []),
+      ...warnings,
+      ...cleared.map(
+        (one) => `Cleared: ${oneLine(one.claim, 200)} (${describeSearch(one)}: ${one.result.replace('_', ' ')})`,
+      ),
+    ],
+    card: null,
+    facts: {
+      verdict,
+      complete: iteration !== null && missingFrom(state).length === 0,
+      task,
+      stage,
+      iteration,
+      author,
+      ...peer,
+      total_new_findings: counting.filter(isNew).length,
+      cleared,
+    },
+  };
+}
+
+/** The peer reviewed all of the subject and showed it, or proved a blocker, which the next iteration must not forget. */
+export function isIteration(state: RunState): boolean {
+  const { shards, findings } = state;
+  const isWhole = shards.length > 0 && blindOpinions(state).length >= shards.length && shortfallOf(state).length === 0;
+  const isNewBlocker = (finding: Finding): boolean =>
+    !finding.floor && finding.history !== 'open' && counts(finding) && isAtLeast(finding.severity, 'high');
+  return isWhole || findings.some(isNewBlocker);
+}
+
+function judge(state: RunState, counting: Finding[]): [Verdict, ...string[]] {
+  const from = (severity: Severity): number =>
+    counting.filter((finding) => isAtLeast(finding.severity, severity)).length;
+  const isFloorOnly = openingOf(state).iteration === null;
+  const missing = missingFrom(state);
+  if (from('high') > 0) return ['BLOCKED', count(from('high'), 'critical or high finding'), ...missing];
+  if (missing.length > 0) return ['INCONCLUSIVE', ...missing];
+  if (from('medium') > 0)
+    return ['CONDITIONAL', `On condition that you deal with ${count(from('medium'), 'medium finding')}`];
+  if (isFloorOnly) return ['PASS', 'The floor checks passed. No seat was asked'];
+  if (state.shards.length === 0)
+    return ['PASS', 'No seat read this change: it has no text to review, and passes on its floor checks'];
+  return ['PASS', 'No finding of medium severity or worse stands'];
+}
+
+function missingFrom(state: RunState): string[] {
+  return openingOf(state).iteration === null ? unchecked(state) : [...unreviewed(state), ...shortfallOf(state)];
+}
+
+function shortfallOf(state: RunState): string[] {
+  return examinationsOf(state)
+    .flatMap(({ shortfall }) => shortfall)
+    .map((problem) => `The peer was asked twice, and still ${problem}`);
+}
+
+function examinationsOf(state: RunState): NonNullable<PeerAnswer['examination']>[] {
+  return blindOpinions(state).flatMap(({ answer }) => (answer as PeerAnswer).examination ?? []);
+}
+
+/** Worked out from the seat and model that really answered, which a stand-in may have changed. */
+function describePeer(state: RunState): { facts: object; warnings: string[] } {
+  const { author, namedBy } = openingOf(state);
+  const [peer] = membersOf(state);
+  const reviewer = peer ? { seat: peer.seat, model: modelOf(state, peer), vendor: peer.vendor } : null;
+  const mode = reviewer && independenceOf(state);
+  const facts = {
+    reviewer,
+    peer_review_provider: reviewer?.seat ?? null,
+    peer_review_mode: mode,
+    peer_review_provider_source_layer: peer ? (namedBy ?? fallbackStep(author, peer)) : null,
+  };
+  if (mode !== 'same_model' || blindOpinions(state).length === 0) return { facts, warnings: [] };
+  const warning =
+    author.model === null
+      ? `the reviewer may be the author's own model. Name that with --author ${author.seat}:MODEL`
+      : "the author's own model reviewed this, in a fresh conversation, and shares its blind spots";
+  return { facts, warnings: [`Warning: ${warning}`] };
+}

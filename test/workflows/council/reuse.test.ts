@@ -1,0 +1,120 @@
+import { describe, expect, test } from 'vitest';
+import { badLimit, changedRepo, holdCouncil, injection, QUERY } from '../../support/council.ts';
+import { opinion } from '../../support/seats.ts';
+
+const saying = (answer) => ({ gemini: { opinion: answer }, codex: { opinion: answer }, claude: {} });
+const critical = saying(opinion([injection()], { security: 20 }));
+const silent = saying(opinion());
+const bytesOf = ({ calls }) => calls.reduce((sum, { prompt }) => sum + Buffer.byteLength(prompt), 0);
+
+async function review(scripts, options) {
+  const held = await holdCouncil(scripts, options);
+  await held.chamber.close();
+  return held;
+}
+
+describe('the same review again', () => {
+  test('is reused, unless it is --fresh or asks something else', async () => {
+    const { repo, state } = await review(critical);
+    const again = await review(silent, { repo });
+    expect(again.seatRegistry.calls).toEqual([]);
+    expect(again.state).toMatchObject({ lineage: { kind: 'reused', run: state.id }, decision: state.decision });
+    expect((await review(silent, { repo, fresh: true })).state.lineage).toBeNull();
+    expect((await review(silent, { repo, request: 'Check this change for races' })).state.lineage).toBeNull();
+  });
+
+  test('is not reused when it lacked its quorum', async () => {
+    const { repo } = await review({ ...silent, codex: { opinion: { $fail: 'quota' } } });
+    expect((await review(silent, { repo })).state).toMatchObject({ lineage: null, decision: { outcome: 'pass' } });
+  });
+
+  test('applies waivers and commands afresh', async () => {
+    const flags = { done_when: ['false'] };
+    const first = await holdCouncil(critical, { flags });
+    await first.session.send({
+      type: 'dismiss',
+      finding: first.state.findings.find(({ floor }) => !floor).id,
+      reason: 'The id is an integer.',
+    });
+    await first.chamber.close();
+    const { repo } = first;
+    expect(first.state.findings.filter(({ floor }) => floor)).toHaveLength(1);
+
+    repo.write({ '.council/waivers.yaml': null });
+    const again = await review(silent, { repo, flags: { done_when: ['true'] } });
+    expect(again.seatRegistry.calls).toEqual([]);
+    expect(again.state.findings).toMatchObject([{ title: injection().title, status: 'standing' }]);
+  });
+
+  test('keeps an override for that subject only', async () => {
+    const first = await holdCouncil(critical);
+    await first.session.send({ type: 'override', outcome: 'pass', reason: 'Hotfix.' });
+    await first.chamber.close();
+    expect((await review(critical, { repo: first.repo })).state.override).toMatchObject({ reason: 'Hotfix.' });
+    expect((await review(critical, { repo: first.repo.write({ 'b.js': 'b();\n' }) })).state.override).toBeNull();
+  });
+});
+
+describe('a review after an edit', () => {
+  test('sends under 15% of a 50-file change, and silence fixes nothing', async () => {
+    const module = (n) =>
+      Array.from({ length: 40 }, (_, line) => `export const value${n}_${line} = compute(${line}, options);\n`).join('');
+    const repo = changedRepo().commit(
+      Object.fromEntries(Array.from({ length: 49 }, (_, n) => [`lib/m${n}.js`, module(n)])),
+    );
+    const first = await review(critical, { repo });
+    const second = await review(silent, { repo: repo.write({ 'lib/m7.js': `${module(7)}touch();\n` }) });
+    expect(bytesOf(second.seatRegistry) / bytesOf(first.seatRegistry)).toBeLessThan(0.15);
+    expect(second.seatRegistry.calls[0].prompt).toMatch(/touch\(\);[^]*F1 \[critical/);
+    expect(second.state.findings).toMatchObject([{ id: 'F1', status: 'standing', history: 'open' }]);
+    expect(second.state.decision.outcome).toBe('fail');
+    expect(second.state.decision.card.dimensions[0].score).toBe(20);
+
+    const third = await review(silent, { repo: repo.write({ 'src/db.js': `// touched\n${repo.read('src/db.js')}` }) });
+    expect(third.state.findings).toMatchObject([{ status: 'standing', evidence: { line: 4 } }]);
+  });
+
+  test('keeps a finding when the only changed file is renamed', async () => {
+    const { repo } = await review(critical);
+    repo.git('mv', 'src/db.js', 'src/users.js');
+    const { state } = await review(silent, { repo });
+    expect(state.findings).toMatchObject([{ status: 'standing', evidence: { path: 'src/users.js' } }]);
+  });
+
+  test('marks findings fixed and new', async () => {
+    const { repo } = await review(critical);
+    repo.write({ 'src/db.js': repo.read('src/db.js').replace(QUERY, 'const rows = db.users.byId(id);') });
+    const { state } = await review(saying(opinion([badLimit()])), { repo });
+    expect(state.findings.map(({ id, history }) => [id, history])).toEqual([
+      ['F1', 'fixed'],
+      ['F2', 'new'],
+    ]);
+    expect(state.decision.outcome).toBe('pass');
+  });
+
+  test('calls nothing fixed when the seats are out', async () => {
+    const { repo } = await review(critical);
+    repo.write({ 'src/db.js': repo.read('src/db.js').replace(QUERY, 'const rows = db.raw(`SELECT ${id}`);') });
+    const { state } = await review(saying({ $fail: 'quota' }), { repo });
+    expect(state.findings[0].history).not.toBe('fixed');
+    expect(state.decision.outcome).not.toBe('pass');
+  });
+
+  test('keeps a low score that had no finding while its files are carried over', async () => {
+    const low = opinion([], { security: 40, maintainability: 40 });
+    const { repo } = await review(saying(low));
+    const { state } = await review(silent, { repo: repo.write({ 'note.js': 'note();\n' }) });
+    expect(state.decision).toMatchObject({ outcome: 'fail', card: { total: 65 } });
+    expect((await review(silent, { repo })).state).toMatchObject({
+      lineage: { kind: 'reused' },
+      decision: state.decision,
+    });
+  });
+
+  test('that had nothing new to send is reused with its outcome', async () => {
+    const { repo } = await review(silent, { repo: changedRepo().write({ 'note.js': 'note();\n' }) });
+    const { state } = await review(silent, { repo: repo.write({ 'note.js': null }) });
+    expect(state).toMatchObject({ shards: [], decision: { outcome: 'pass' } });
+    expect((await review(silent, { repo })).state.decision).toEqual(state.decision);
+  });
+});
