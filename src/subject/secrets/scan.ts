@@ -37,6 +37,20 @@ export async function maskSecrets(text: string): Promise<string> {
   return (await scanSecrets(text, '')).masked;
 }
 
+/** A file's text as a seat may see it. It keeps its lines. */
+export async function maskFile(text: string, path: string): Promise<string> {
+  return (await scanSecrets(text, path)).masked;
+}
+
+/** Masks only what its format gives away: tokens and private keys. The result depends on the text alone. */
+export async function maskSureSecrets(text: string): Promise<string> {
+  const sightings = [...findPrivateKeys(text), ...(await findTokens(text))];
+  return cover(
+    text,
+    sightings.flatMap(({ spans }) => spans),
+  );
+}
+
 /** Masks only the values that this process has already met. */
 export function maskKnown(text: string): string {
   return cover(text, findKnown(text));

@@ -2,7 +2,14 @@ import { createHash, generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { maskAgain, screenFile } from '../../../src/subject/floor/screen.ts';
-import { isSecretFile, MASK, maskSecrets, scanSecrets } from '../../../src/subject/secrets/scan.ts';
+import {
+  isSecretFile,
+  MASK,
+  maskFile,
+  maskSecrets,
+  maskSureSecrets,
+  scanSecrets,
+} from '../../../src/subject/secrets/scan.ts';
 import { fileOf } from '../../support/hunks.ts';
 
 let drawn = 0;
@@ -99,6 +106,12 @@ it('masks the keys of our own environment, but no ordinary word', async () => {
   vi.stubEnv('SOME_API_KEY', value);
   vi.stubEnv('PGPASSWORD', 'postgres');
   expect(await maskSecrets(`postgres said ${value}`)).toBe(`postgres said ${MASK}`);
+});
+
+it('masks tokens alone where only the sure kinds are asked for', async () => {
+  const text = `use(${githubToken()});\npassword = "hunter22"\n`;
+  expect(await maskSureSecrets(text)).toBe(`use(${MASK});\npassword = "hunter22"\n`);
+  expect(await maskFile(text, 'app.py')).toBe(`use(${MASK});\npassword = "${MASK}"\n`);
 });
 
 it('keeps every line of any text', async () => {
