@@ -20,7 +20,12 @@ export function writeFiles(root, files) {
 
 /** A real repository on `main`, with `files` as its first commit. Null gives one with no commit. */
 export function createRepo(files = { 'README.md': '# Sample\n' }) {
-  const root = tempFolder();
+  const repo = repoAt(tempFolder());
+  repo.git('init', '-q', '-b', 'main', '--template=');
+  return files ? repo.commit(files, 'Start') : repo;
+}
+
+export function repoAt(root) {
   const repo = {
     root,
     git: (...args) => execFileSync('git', args, { cwd: root, encoding: 'utf8', stdio: 'pipe' }).trim(),
@@ -39,6 +44,5 @@ export function createRepo(files = { 'README.md': '# Sample\n' }) {
       return repo;
     },
   };
-  repo.git('init', '-q', '-b', 'main', '--template=');
-  return files ? repo.commit(files, 'Start') : repo;
+  return repo;
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { tempFolder } from './repo.ts';
 
-const PLAYER = fileURLToPath(new URL('scripted-seat.mjs', import.meta.url));
+export const PLAYER = fileURLToPath(new URL('scripted-seat.mjs', import.meta.url));
 const CODE_DIMENSIONS = ['security', 'performance', 'maintainability', 'correctness', 'style'];
 
 /**
