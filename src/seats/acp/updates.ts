@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { failure } from '../failure.ts';
 import { explain, type Program } from '../stdio/program.ts';
-import type { Turn } from '../stdio/turn.ts';
+import type { Turn } from '../turn.ts';
 
 const MAX_RETRIES = 2;
 const RETRY_NOTICE = /^\[Retry (\d+)\/\d+\] (.*?)(?:\. Retrying in .*)?$/s;

@@ -1,7 +1,7 @@
 import { isAbsolute, relative } from 'node:path';
 import * as z from 'zod';
 import type { Program } from '../stdio/program.ts';
-import type { Turn } from '../stdio/turn.ts';
+import type { Turn } from '../turn.ts';
 import { endTurn, resultSchema, type Trouble } from './result.ts';
 
 const ANSWER_TOOL = 'StructuredOutput';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { oneLine } from '../../common/text.ts';
 import { DETAIL_LENGTH, type Failure, type FailureKind, failure } from '../failure.ts';
 import { explain, loggedOut, type Program, SERVICE_REMEDY } from '../stdio/program.ts';
-import type { Turn } from '../stdio/turn.ts';
+import type { Turn } from '../turn.ts';
 
 const tokens = z.number().catch(0);
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { failure } from '../failure.ts';
 import type { Program } from '../stdio/program.ts';
-import type { Turn } from '../stdio/turn.ts';
+import type { Turn } from '../turn.ts';
 import { errorSchema, explainCodexError, statusOf } from './errors.ts';
 
 const itemSchema = z.object({

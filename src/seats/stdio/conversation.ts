@@ -1,7 +1,7 @@
 import { type Failure, failure } from '../failure.ts';
 import type { Conversation } from '../seat.ts';
+import { beginTurn, type Turn } from '../turn.ts';
 import { failureOf } from './program.ts';
-import { beginTurn, type Turn } from './turn.ts';
 
 /** What a protocol provides for one conversation. */
 export interface Channel {
@@ -13,7 +13,7 @@ export interface Channel {
   close(): Promise<void>;
 }
 
-/** Keeps the promises of `Conversation` for every protocol: it never rejects, and an abort settles at once. */
+/** A `Conversation` over any protocol's channel. */
 export function converse(channel: Channel): Conversation {
   let current: Turn | null = null;
   let lost: Failure | null = null;
@@ -25,17 +25,13 @@ export function converse(channel: Channel): Conversation {
   void channel.ended.then(lose);
 
   return {
-    async ask({ prompt, signal, onProgress }) {
-      const turn = beginTurn(onProgress);
-      const stop = (): void => turn.fail(failure('stopped', 'the turn was stopped'));
+    async ask(request) {
+      const turn = beginTurn(request);
       current = turn;
-      signal.addEventListener('abort', stop);
-      if (signal.aborted) stop();
-      else if (lost) turn.fail(lost);
-      else channel.send(prompt, turn).catch((error: unknown) => turn.fail(failureOf(error)));
+      if (lost) turn.fail(lost);
+      if (!turn.isOver()) channel.send(request.prompt, turn).catch((error: unknown) => turn.fail(failureOf(error)));
 
       const result = await turn.result;
-      signal.removeEventListener('abort', stop);
       if (result.type === 'failure') channel.interrupt();
       return result;
     },
