@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { execa, parseCommandString } from 'execa';
 import { CouncilError } from '../../src/common/errors.ts';
 import type { Evidence } from '../../src/findings/finding.ts';
 import type { Subject } from '../../src/subject/subject.ts';
@@ -15,7 +16,6 @@ export function editorRefusal({ state, path }: Evidence): string | null {
 export async function openInEditor(controls: Controls, subject: Subject, { path, line }: Evidence): Promise<void> {
   const file = resolve(subject.snapshot?.root ?? '', path ?? '');
   if (!existsSync(file)) return controls.say(`${path} is not in this checkout.`, 'warn');
-  const { execa, parseCommandString } = await import('execa');
   const editor =
     process.env.VISUAL?.trim() || process.env.EDITOR?.trim() || (process.platform === 'win32' ? 'notepad' : 'vi');
   const [program = '', ...args] = parseCommandString(editor);

@@ -1,9 +1,5 @@
-import {
-  type ChildProcessWithoutNullStreams,
-  type SpawnOptionsWithoutStdio,
-  spawn,
-  spawnSync,
-} from 'node:child_process';
+import type { Readable } from 'node:stream';
+import { execa, execaSync } from 'execa';
 import { CouncilError } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
 import type { Environment } from '../process/launch.ts';
@@ -24,6 +20,8 @@ const INHERITED =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|DIFF_OPTS|EXTERNAL_DIFF)$/;
 
 const FLAGS = ['--no-pager', '--no-optional-locks', '-c', 'core.quotePath=false', '-c', 'core.fsmonitor=false'];
+
+const RAW = { extendEnv: false, reject: false, stripFinalNewline: false, maxBuffer: Infinity } as const;
 
 /** A fetch that brings objects and changes nothing else. */
 export const QUIET_FETCH = [
@@ -57,28 +55,31 @@ export async function tryGit(cwd: string, args: readonly string[], options?: Git
 }
 
 export async function runGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  const { child, ended } = start(cwd, args, options);
+  const { stdout, ended } = start(cwd, args, options);
   const chunks: Buffer[] = [];
-  child.stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
+  stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
   return { ...(await ended), stdout: Buffer.concat(chunks) };
 }
 
 /** Git's output as it comes. Leaving the loop early ends git. */
 export async function* streamGit(cwd: string, args: readonly string[], options: GitOptions): AsyncGenerator<Buffer> {
-  const { child, ended } = start(cwd, args, options);
+  const { stdout, ended, kill } = start(cwd, args, options);
   try {
-    yield* child.stdout;
+    yield* stdout;
     const { ok, stderr } = await ended;
     if (!ok) throw failure(args, stderr);
   } finally {
-    child.kill();
+    kill();
   }
 }
 
 /** For the rare caller that cannot wait. Null where git says no. */
 export function tryGitSync(cwd: string, args: readonly string[], options: GitOptions): Buffer | null {
-  const result = spawnSync('git', [...FLAGS, ...args], { ...spawnOptions(cwd, options), maxBuffer: Infinity });
-  return result.status === 0 ? result.stdout : null;
+  const { failed, stdout } = execaSync('git', [...FLAGS, ...args], {
+    ...execaOptions(cwd, options),
+    encoding: 'buffer',
+  });
+  return failed ? null : Buffer.from(stdout ?? []);
 }
 
 /** The fields of `-z` output. */
@@ -91,29 +92,28 @@ export function neutralEnvironment(): Environment {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
 }
 
-interface Started {
-  child: ChildProcessWithoutNullStreams;
+interface StartedGit {
+  stdout: Readable;
   ended: Promise<Omit<GitResult, 'stdout'>>;
+  kill: () => void;
 }
 
-function start(cwd: string, args: readonly string[], options: GitOptions): Started {
-  const child = spawn('git', [...FLAGS, ...args], spawnOptions(cwd, options));
-  let stderr = '';
-  child.stderr.setEncoding('utf8').on('data', (text: string) => {
-    stderr += text;
+function start(cwd: string, args: readonly string[], options: GitOptions): StartedGit {
+  // Without `cleanup`, a git that is writing when council ends finishes its work.
+  const child = execa('git', [...FLAGS, ...args], {
+    ...execaOptions(cwd, options),
+    buffer: { stdout: false },
+    cleanup: false,
   });
-  // Git may exit without reading its input; its exit says more than the broken pipe does.
-  child.stdin.on('error', () => {}).end(options.input);
-  const ended: Started['ended'] = new Promise((resolve) => {
-    child.on('error', (error) => resolve({ ok: false, stderr: `git could not start (${error.message})` }));
-    child.on('close', (code) => resolve({ ok: code === 0, stderr }));
-  });
-  return { child, ended };
+  const ended = child.then(({ exitCode, stderr, originalMessage }) => ({
+    ok: exitCode === 0,
+    stderr: child.pid === undefined ? `git could not start (${originalMessage})` : stderr,
+  }));
+  return { stdout: child.stdout, ended, kill: () => child.kill() };
 }
 
-function spawnOptions(cwd: string, options: GitOptions): SpawnOptionsWithoutStdio {
-  const env = { ...neutralEnvironment(), GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C', ...options.env };
-  return { cwd, env, windowsHide: true };
+function execaOptions(cwd: string, { env, input = '' }: GitOptions): typeof RAW & GitOptions & { cwd: string } {
+  return { ...RAW, cwd, input, env: { ...neutralEnvironment(), GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C', ...env } };
 }
 
 function failure(args: readonly string[], stderr: string): CouncilError {

@@ -1,9 +1,7 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
-import spawn from 'cross-spawn';
-import { codeOf } from '../common/errors.ts';
+import { execa } from 'execa';
 import { findProgram } from './find-program.ts';
 import { findGroups, IS_WINDOWS, signalGroups } from './tree.ts';
 import { watchOver } from './watchdog.ts';
@@ -52,17 +50,14 @@ export function launch({ command, cwd, env, shell = false }: LaunchOptions): Chi
   // Found here, since on Windows a missing program would be just another exit code 1 from cmd.exe.
   const file = shell ? name : findProgram(name, env);
   if (file === null) return notStarted(existsSync(name) && basename(name) !== name ? 'EACCES' : 'ENOENT');
-  // The part of execa that starts Windows' .cmd shims without a shell. The rest would add a tenth to every start-up.
-  const options = { cwd, env, shell, detached: !IS_WINDOWS, windowsHide: true };
-  let child: ChildProcessWithoutNullStreams;
-  try {
-    child = spawn(file, args, options) as ChildProcessWithoutNullStreams;
-  } catch (error) {
-    return notStarted(codeOf(error) ?? 'UNKNOWN');
-  }
+  // Execa throws at this, and the caller expects an exit.
+  if (command.some((part) => part.includes('\0'))) return notStarted('EINVAL');
+  const options = { cwd, env, shell, detached: !IS_WINDOWS };
+  const child = execa(file, args, { ...options, extendEnv: false, buffer: false, reject: false });
   const { pid } = child;
-  if (pid !== undefined) watchOver(running.add(pid));
-  let groups = pid === undefined ? [] : [pid];
+  if (pid === undefined) return notStarted(child.then(({ code }) => code ?? 'UNKNOWN'));
+  watchOver(running.add(pid));
+  let groups = [pid];
 
   let tail = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -71,7 +66,6 @@ export function launch({ command, cwd, env, shell = false }: LaunchOptions): Chi
   // A child may exit without reading its input; its exit says more than the broken pipe does.
   child.stdin.on('error', () => {});
   child.once('exit', () => {
-    if (pid === undefined) return;
     // What the child left behind would hold its pipes open for ever. Windows may have reused the id by now.
     if (!IS_WINDOWS) signalGroups(groups, 'SIGKILL');
     running.delete(pid);
@@ -79,13 +73,12 @@ export function launch({ command, cwd, env, shell = false }: LaunchOptions): Chi
     setTimeout(() => [child.stdout, child.stderr].map((stream) => stream.destroy()), GRACE_MS).unref();
   });
 
-  const exited = new Promise<Exit>((resolve) => {
-    child.on('error', (error) => resolve({ code: null, signal: null, startError: codeOf(error) ?? 'UNKNOWN' }));
-    child.on('close', (code, signal) => resolve({ code, signal, startError: null }));
-  });
+  const exited = child.then(
+    ({ exitCode = null, signal = null }): Exit => ({ code: exitCode, signal, startError: null }),
+  );
 
-  async function stop(): Promise<void> {
-    if (pid === undefined || !running.has(pid)) return;
+  const stop = async (): Promise<void> => {
+    if (!running.has(pid)) return;
     // Looked up before the signal: once the child has gone, nothing ties its descendants to it.
     const signal = (kind: NodeJS.Signals): void => {
       groups = findGroups(groups);
@@ -95,18 +88,18 @@ export function launch({ command, cwd, env, shell = false }: LaunchOptions): Chi
     const force = setTimeout(() => signal('SIGKILL'), GRACE_MS);
     await exited;
     clearTimeout(force);
-  }
+  };
 
   return { stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, stderrTail: () => tail, exited, stop };
 }
 
-function notStarted(startError: string): Child {
+function notStarted(cause: string | Promise<string>): Child {
   return {
     stdin: new PassThrough().resume(),
     stdout: new PassThrough().end(),
     stderr: new PassThrough().end(),
     stderrTail: () => '',
-    exited: Promise.resolve({ code: null, signal: null, startError }),
+    exited: Promise.resolve(cause).then((startError) => ({ code: null, signal: null, startError })),
     stop: async () => {},
   };
 }

@@ -1,16 +1,13 @@
-import { spawn } from 'node:child_process';
 import type { Writable } from 'node:stream';
+import { execa } from 'execa';
 import { scratchRoot } from './scratch.ts';
-import { IS_WINDOWS } from './tree.ts';
+import { FIND_GROUPS, IS_WINDOWS, SYSTEM_SHELL } from './tree.ts';
 
 // Each line is the list of running groups, and the pipe closes when this process ends, however it ends.
-// The awk program adds the groups of their descendants, as `findGroups` does while there is a Node to run it.
-const SCRIPT = `
+const SCRIPT = `${FIND_GROUPS}
 while read -r line; do groups=$line; done
 if [ -n "$groups" ]; then
-  groups="$groups $(ps -A -o pid= -o ppid= -o pgid= | awk -v roots=" $groups " '
-    { parent[$1] = $2; group[$1] = $3 }
-    END { for (pid in parent) for (up = pid; up + 0 > 1; up = parent[up]) if (index(roots, " " group[up] " ")) { print group[pid]; break } }')"
+  groups="$groups $(find_groups $groups)"
   for group in $groups; do kill -s TERM -- "-$group"; done
   sleep 1
   for group in $groups; do kill -s KILL -- "-$group"; done
@@ -19,25 +16,24 @@ rm -rf -- "$1"`;
 
 let pipe: Writable | undefined;
 
-/**
- * Has these process groups ended, and the scratch folder removed, should council itself be killed with no time to do it.
- * Windows needs no help with the first: Node puts its children in a job that ends with it.
- */
+/** Has these process groups ended, should council itself be killed with no time to do it. */
 export function watchOver(groups: Iterable<number>): void {
-  if (IS_WINDOWS) return;
-  pipe ??= startWatchdog();
-  pipe.write(`${[...groups].join(' ')}\n`);
+  startWatchdog();
+  pipe?.write(`${[...groups].join(' ')}\n`);
 }
 
-function startWatchdog(): Writable {
-  const watchdog = spawn('/bin/sh', ['-c', SCRIPT, 'council-watchdog', scratchRoot()], {
-    cwd: '/',
-    env: { PATH: '/usr/bin:/bin' },
-    stdio: ['pipe', 'ignore', 'ignore'],
+/**
+ * From here on, the scratch folder goes even after such a kill. It is a second line of defence, so a run goes on without
+ * it. Windows has none: Node puts its children in a job that ends with it.
+ */
+export function startWatchdog(): void {
+  if (IS_WINDOWS || pipe) return;
+  const watchdog = execa('/bin/sh', ['-c', SCRIPT, 'council-watchdog', scratchRoot()], {
+    ...SYSTEM_SHELL,
+    stdout: 'ignore',
+    stderr: 'ignore',
     detached: true,
   });
-  // It is a second line of defence, so a run goes on without it.
-  for (const emitter of [watchdog, watchdog.stdin]) emitter.on('error', () => {});
   watchdog.unref();
-  return watchdog.stdin;
+  pipe = watchdog.stdin?.on('error', () => {});
 }
