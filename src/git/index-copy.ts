@@ -1,18 +1,18 @@
-import { copyFileSync, existsSync, realpathSync, rmSync, statSync, utimesSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { scratchFolder } from '../process/scratch.ts';
+import { type DirtyPath, fileIn } from './dirty.ts';
 import { inertEnvironment, type ObjectStore } from './objects.ts';
-import { git, gitBytes, splitFields } from './run.ts';
-
-/** A path of the checkout that differs from the index. */
-export interface DirtyPath {
-  path: string;
-  /** The name's own bytes, which need not be UTF-8. */
-  bytes: Buffer;
-  state: 'untracked' | 'deleted' | 'modified' | 'conflicted';
-}
-
-const CONFLICTED = /U|AA|DD/;
+import { git } from './run.ts';
 
 /** Runs `work` on a private copy of the index, with hooks and filters off. */
 export async function withIndexCopy<T>(store: ObjectStore, work: (copy: ObjectStore) => Promise<T>): Promise<T> {
@@ -34,26 +34,28 @@ export async function withIndexCopy<T>(store: ObjectStore, work: (copy: ObjectSt
   }
 }
 
-export async function listDirty({ root, env }: ObjectStore): Promise<DirtyPath[]> {
-  const args = ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=dirty'];
-  const entries = splitFields((await gitBytes(root, args, { env })).toString('latin1'));
-  return entries
-    .filter((entry) => entry[1] !== ' ')
-    .map((entry) => {
-      const bytes = Buffer.from(entry.slice(3), 'latin1');
-      return { path: bytes.toString(), bytes, state: stateOf(entry.slice(0, 2)) };
-    });
-}
-
 /** Brings `paths` up to date in the copy, and gives the tree that it then holds. */
-export async function writeTree({ root, env }: ObjectStore, paths: DirtyPath[] = []): Promise<string> {
-  const steps = [
-    { flags: ['--force-remove'], taken: paths.filter(({ state }) => state === 'deleted') },
-    { flags: ['--add', '--remove', '--replace'], taken: paths.filter(({ state }) => state !== 'deleted') },
-  ];
-  for (const { flags, taken } of steps) {
+export async function writeTree({ root, gitDir, env }: ObjectStore, paths: DirtyPath[] = []): Promise<string> {
+  const update = async (flags: string[], taken: DirtyPath[], folder = root): Promise<void> => {
+    if (taken.length === 0) return;
     const input = Buffer.concat(taken.flatMap(({ bytes }) => [bytes, Buffer.of(0)]));
-    if (taken.length > 0) await git(root, ['update-index', ...flags, '-z', '--stdin'], { env, input });
+    const located = { ...env, GIT_DIR: gitDir, GIT_WORK_TREE: folder };
+    await git(folder, ['update-index', ...flags, '-z', '--stdin'], { env: located, input });
+  };
+  const deleted = paths.filter(({ state }) => state === 'deleted');
+  const plain = paths.filter(({ state, cleaned }) => state !== 'deleted' && !cleaned);
+  const filtered = paths.filter(({ cleaned }) => cleaned);
+  await update(['--force-remove'], deleted);
+  await update(['--add', '--remove', '--replace'], plain);
+  if (filtered.length > 0) {
+    // Git takes them from a folder of their own, and still decides on line ends and modes.
+    const folder = scratchFolder('cleaned');
+    for (const { bytes, cleaned } of filtered) {
+      mkdirSync(fileIn(folder, bytes.subarray(0, bytes.lastIndexOf('/') + 1)), { recursive: true });
+      writeFileSync(fileIn(folder, bytes), cleaned ?? '', { mode: statSync(fileIn(root, bytes)).mode });
+    }
+    await update(['--add', '--replace'], filtered, folder);
+    rmSync(folder, { recursive: true, force: true });
   }
   return git(root, ['write-tree'], { env });
 }
@@ -62,10 +64,4 @@ export async function writeTree({ root, env }: ObjectStore, paths: DirtyPath[] =
 function indexFile({ root, gitDir }: ObjectStore): string {
   const named = resolve(root, process.env.GIT_INDEX_FILE || join(gitDir, 'index'));
   return existsSync(named) && realpathSync(dirname(named)) === realpathSync(gitDir) ? named : join(gitDir, 'index');
-}
-
-function stateOf(code: string): DirtyPath['state'] {
-  if (code === '??') return 'untracked';
-  if (CONFLICTED.test(code)) return 'conflicted';
-  return code[1] === 'D' ? 'deleted' : 'modified';
 }

@@ -28,7 +28,7 @@ export async function inertEnvironment(root: string, more: Record<string, string
   const filters = splitFields(
     (await tryGit(root, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.'])) ?? '',
   );
-  const settings = Object.entries({
+  return configEnvironment({
     ...Object.fromEntries(filters.map((key) => [key, key.endsWith('.required') ? 'false' : ''])),
     'core.hooksPath': devNull,
     'core.safecrlf': 'false',
@@ -37,6 +37,11 @@ export async function inertEnvironment(root: string, more: Record<string, string
     'submodule.recurse': 'false',
     ...more,
   });
+}
+
+/** Variables that add to git's configuration. */
+export function configEnvironment(config: Record<string, string>): Environment {
+  const settings = Object.entries(config);
   const first = Number(process.env.GIT_CONFIG_COUNT) || 0;
   const env: Environment = { GIT_CONFIG_COUNT: String(first + settings.length) };
   for (const [index, [key, value]] of settings.entries()) {

@@ -5,6 +5,7 @@ import { oneLine } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
 import { generatedAt } from '../git/attributes.ts';
 import { blobSizes, peekBlob, readBlobs } from '../git/blobs.ts';
+import { isLfsPointer } from '../git/lfs.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { fetchMissing } from '../git/partial-clone.ts';
 import { compareTrees, diffBlobs, SUBMODULE, SYMLINK, type TreeChange, type TreeEntry } from '../git/trees.ts';
@@ -28,7 +29,7 @@ interface Plan extends TreeChange {
   newText: Blob | null;
 }
 
-// Such a file is plain text in the checkout, and git's filter is what keeps it secret.
+// Such a file is plain text in the checkout, also where git-crypt's filter is not set up.
 const ENCRYPTED = '\0GITCRYPT';
 
 /** The files that differ between a snapshot's base and its tree, with unmasked hunks. */
@@ -116,6 +117,7 @@ function planFile(change: TreeChange, blobs: Map<string, Blob>, byName: string |
   let skipped = byName;
   if (oldBlob?.start.toString('latin1', 0, ENCRYPTED.length) === ENCRYPTED) skipped = SKIPPED.secret;
   if (!latest) skipped ??= SKIPPED.submodule;
+  else if (isLfsPointer(latest.start)) skipped ??= SKIPPED.lfs;
   if (binary) skipped ??= SKIPPED.binary;
   if (isGenerated) skipped ??= SKIPPED.generated;
   return { ...change, skipped, binary, oldText: binary ? null : textOf(oldBlob), newText: textOf(newBlob) };

@@ -13,6 +13,8 @@ export const SKIPPED = {
   generated: 'generated',
   binary: 'binary',
   large: 'too large to read',
+  lfs: 'stored in Git LFS',
+  filtered: 'its clean filter cannot run here',
   submodule: 'submodule: its content is out of view',
   nested: 'nested repository: its content is out of view',
   ignored: 'untracked, and ignored by a rule that this change adds',

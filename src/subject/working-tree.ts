@@ -1,12 +1,14 @@
-import { closeSync, lstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, lstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { digest } from '../common/hash.ts';
 import type { Config } from '../config/config.ts';
 import type { Folders } from '../config/folders.ts';
-import { type DirtyPath, listDirty, writeTree } from '../git/index-copy.ts';
+import { applyFilters, type DirtyPath, fileIn, listDirty } from '../git/dirty.ts';
+import { writeTree } from '../git/index-copy.ts';
 import type { ObjectStore } from '../git/objects.ts';
-import { isBinary, noteOn, SAMPLE_BYTES } from './content.ts';
+import { decodeText, isBinary, noteOn, SAMPLE_BYTES } from './content.ts';
 import { LARGE_FILE, requireWithin, type Sized } from './limits.ts';
+import { isSecretFile, scanSecrets } from './secrets/scan.ts';
 import { createSkipRule, namedOnly, SKIPPED, type SkipRule } from './skip.ts';
 import type { SubjectFile } from './subject.ts';
 
@@ -18,7 +20,7 @@ export interface Setting {
 export interface FrozenTree {
   tree: string;
   isCheckout: boolean;
-  /** Changed, but too large or too foreign to enter the tree. */
+  /** Changed, but too private, too large or too foreign to enter the tree. */
   leftOut: SubjectFile[];
   notes: string[];
 }
@@ -28,9 +30,12 @@ interface Candidate extends DirtyPath, Sized {
   skipped: string | null;
 }
 
+const LARGEST_SECRET_FILE = 2 ** 20;
+
 /**
- * Freezes the checkout, untracked files included, through a copy of its index. When it is `reviewed`, too much text
- * is refused before any is read; as mere surroundings, it does without what is too large.
+ * Freezes the checkout as git would commit it, untracked files included, through a copy of its index. An untracked
+ * credential file enters no git object, so nothing that starts from the tree can pass it on. When the tree is `reviewed`,
+ * too much text is refused before any is read; as mere surroundings, it does without what is too large.
  */
 export async function freezeCheckout(
   copy: ObjectStore,
@@ -39,7 +44,7 @@ export async function freezeCheckout(
 ): Promise<FrozenTree> {
   const skipRule = createSkipRule(config.exclude);
   const listed = await listDirty(copy);
-  const dirty = withoutOwn(listed, copy.root, folders);
+  const dirty = await applyFilters(copy, withoutOwn(listed, copy.root, folders));
   const reports = listed.filter((entry) => reviewed && isReport(entry, copy.root, folders)).map(({ path }) => path);
   const candidates = dirty.map((entry) => examine(copy.root, entry, skipRule));
   const ceiling = Math.max(LARGE_FILE, config.max_bytes);
@@ -55,9 +60,12 @@ export async function freezeCheckout(
   let room = ceiling;
   for (const file of candidates.toSorted((a, b) => a.size - b.size)) {
     const isOptional = file.state === 'untracked' && (!reviewed || file.skipped !== null);
-    if (isOptional) room -= file.size;
-    if (file.skipped === SKIPPED.nested || file.size > ceiling || (isOptional && room < 0)) left.add(file);
+    const isBarred = isPrivate(file) || file.cleaned === null || file.skipped === SKIPPED.nested;
+    if (isOptional && !isBarred) room -= file.size;
+    if (isBarred || file.size > ceiling || (isOptional && room < 0)) left.add(file);
+    if (isPrivate(file)) await learnSecrets(copy.root, file);
   }
+  const unfiltered = dirty.filter(({ cleaned }) => cleaned === null).map(({ path }) => path);
   const conflicted = dirty.filter(({ state }) => state === 'conflicted').map(({ path }) => path);
   return {
     tree: await writeTree(
@@ -68,6 +76,7 @@ export async function freezeCheckout(
     leftOut: [...left].map(nameLeftOut),
     notes: [
       ...noteOn(conflicted, 'Git lists unresolved conflicts, taken as they stand in the checkout'),
+      ...noteOn(unfiltered, "Git's clean filter cannot run here, so `git add` these to have their edits reviewed"),
       ...noteOn(reports, 'Not reviewed, as it is untracked and --output names it'),
     ],
   };
@@ -75,7 +84,7 @@ export async function freezeCheckout(
 
 /** What differs from the index, without council's reports, or its state where COUNCIL_HOME lies in the checkout. */
 export async function listOwnDirty(copy: ObjectStore, folders: Folders): Promise<DirtyPath[]> {
-  return withoutOwn(await listDirty(copy), copy.root, folders);
+  return applyFilters(copy, withoutOwn(await listDirty(copy), copy.root, folders));
 }
 
 function withoutOwn(dirty: DirtyPath[], root: string, folders: Folders): DirtyPath[] {
@@ -90,16 +99,29 @@ function isReport({ path, state }: DirtyPath, root: string, { outputs = [] }: Fo
   return state === 'untracked' && outputs.includes(join(root, path));
 }
 
+function isPrivate({ path, state }: DirtyPath): boolean {
+  return state === 'untracked' && isSecretFile(path);
+}
+
+/** The scanner remembers the values, and masks them wherever else they turn up, such as in a check's output. */
+async function learnSecrets(root: string, { path, bytes, size, cleaned }: Candidate): Promise<void> {
+  if (size === 0 || size > LARGEST_SECRET_FILE || cleaned) return;
+  await scanSecrets(decodeText(readFileSync(fileIn(root, bytes))), path);
+}
+
 function examine(root: string, entry: DirtyPath, skipRule: SkipRule): Candidate {
-  const bare = { ...entry, size: 0, modified: 0, skipped: null };
-  if (entry.path.endsWith('/')) return { ...bare, path: entry.path.slice(0, -1), skipped: SKIPPED.nested };
+  const { path, cleaned } = entry;
+  const barred = isPrivate(entry) ? SKIPPED.secret : cleaned === null ? SKIPPED.filtered : null;
+  const bare = { ...entry, size: 0, modified: 0, skipped: barred };
+  if (path.endsWith('/')) return { ...bare, path: path.slice(0, -1), skipped: SKIPPED.nested };
   if (entry.state === 'deleted') return bare;
-  const file = Buffer.concat([Buffer.from(root + sep), entry.bytes]);
+  const file = fileIn(root, entry.bytes);
   try {
     const stats = lstatSync(file);
     if (!stats.isFile()) return bare;
-    const skipped = skipRule(entry.path) ?? (isBinary(entry.path, readStart(file)) ? SKIPPED.binary : null);
-    return { ...entry, size: stats.size, modified: stats.mtimeMs, skipped };
+    const start = readStart(file);
+    const skipped = barred ?? skipRule(path) ?? (isBinary(path, cleaned ?? start) ? SKIPPED.binary : null);
+    return { ...entry, size: cleaned?.length ?? stats.size, modified: stats.mtimeMs, skipped };
   } catch {
     // Git deals with a file that has just gone, and reports one that cannot be read.
     return bare;

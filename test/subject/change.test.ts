@@ -59,7 +59,7 @@ test("the user's git folder stays as it was, and the frozen objects are private"
   expect(statSync(join((await findFolders(repo.root)).stateFolder, 'objects')).mode & 0o077).toBe(0);
 });
 
-test('no git setting changes the subject, and no filter, driver or hook runs', async () => {
+test('no git setting changes the subject, and no smudge filter, driver or hook runs', async () => {
   const repo = createRepo({ 'a.js': `${numbered(9)}\nold\n`, '.gitattributes': '* filter=spy diff=spy\n' });
   repo.write({ 'a.js': `${numbered(9)}\nnew\n`, 'é.js': 'x\n' });
   const clean = await freeze(repo.root);
@@ -68,7 +68,7 @@ test('no git setting changes the subject, and no filter, driver or hook runs', a
   writeFileSync(spy, `#!/bin/sh\necho > ${trace}\n`, { mode: 0o755 });
   const settings = `[diff]\nnoprefix\nmnemonicPrefix\nsuppressBlankEmpty\nrelative\ncontext=0\nrenames=false\nexternal=${spy}
     [color]\nui=always\n[status]\nshowUntrackedFiles=no\nbranch\n[core]\nquotePath\nabbrev=4\nbigFileThreshold=1\nhooksPath=${tools}\nfsmonitor=${spy}
-    [diff "spy"]\nbinary\ntextconv=${spy}\n[filter "spy"]\nclean=${spy}\nprocess=${spy}\nrequired\n`;
+    [diff "spy"]\nbinary\ntextconv=${spy}\n[filter "spy"]\nclean=cat\nsmudge=${spy}\nprocess=${spy}\nrequired\n`;
   repo.write({ '.git/config': repo.read('.git/config') + settings });
   vi.stubEnv('GIT_DIFF_OPTS', '-u0');
   vi.stubEnv('GIT_EXTERNAL_DIFF', spy);

@@ -25,7 +25,7 @@ test.each([
 
 test('skipped files are named and scanned, but no secret and no body is kept', async () => {
   const repo = createRepo().branch('work').commit({}, `Use ${TOKEN}`);
-  repo.write({ '.env': `TOKEN=${TOKEN}\n`, 'yarn.lock': numbered(500), 'a.snap': 'x\n', 'a.js': `use('${TOKEN}');\n` });
+  repo.write({ '.env': `TOKEN=${TOKEN}\n`, 'yarn.lock': numbered(500), 'a.snap': TOKEN, 'a.js': `use('${TOKEN}');\n` });
   const subject = await freeze(repo.root, 'branch', { exclude: ['*.snap'], max_bytes: 1000 });
   expect(diffOf(subject)).toEqual({
     '.env': SKIPPED.secret,
@@ -33,7 +33,7 @@ test('skipped files are named and scanned, but no secret and no body is kept', a
     'a.snap': SKIPPED.excluded,
     'a.js': ["+use('[MASKED]');"],
   });
-  expect(subject.hits.map(({ path }) => path)).toEqual(['.env', 'a.js']);
+  expect(subject.hits.map(({ path }) => path)).toEqual(['a.js', 'a.snap']);
   expect(subject.files.find(({ path }) => path === 'yarn.lock')).toMatchObject({ added: 500, hunks: [] });
   expect(JSON.stringify(subject)).not.toContain(TOKEN);
 });
