@@ -1,4 +1,5 @@
 // Bundles the command into dist/, with a lazy chunk for each command and for the room.
+import { createHash } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sharedChunks } from './chunks.mjs';
@@ -22,6 +23,7 @@ const { output } = await build({
     define: {
       'process.env.NODE_ENV': '"production"',
       'import.meta.SHIPPED_YAML': `new Map(${JSON.stringify(await parseShippedYaml())})`,
+      'import.meta.SCANNER_RULES': JSON.stringify(digestScanner()),
     },
   },
   plugins: [speedups],
@@ -56,4 +58,12 @@ async function parseShippedYaml() {
       .map((name) => readFileSync(join(root, folder, name), 'utf8')),
   );
   return texts.map((text) => [text, JSON.stringify(parse(text, { merge: true }))]);
+}
+
+/** See SCANNER_RULES in src/subject/workspace/secret-blobs.ts. */
+function digestScanner() {
+  const rules = readdirSync(join(root, 'src/subject/secrets')).map((name) => `src/subject/secrets/${name}`);
+  const hash = createHash('sha256');
+  for (const path of [...rules, 'src/subject/content.ts', 'package.json']) hash.update(readFileSync(join(root, path)));
+  return hash.digest('hex');
 }

@@ -18,8 +18,15 @@ export interface Secret {
 
 export { isSecretFile } from '../../common/secret-files.ts';
 
+/** What stands in for a value. */
+type MaskOf = (span: Span) => string;
+
 /** Masks the secret values in plain text, which keeps its lines, and lists the sure ones. */
-export async function scanSecrets(text: string, path: string): Promise<{ masked: string; secrets: Secret[] }> {
+export async function scanSecrets(
+  text: string,
+  path: string,
+  maskOf?: MaskOf,
+): Promise<{ masked: string; secrets: Secret[] }> {
   const sightings = [
     ...findPrivateKeys(text),
     ...(await findTokens(text)),
@@ -29,7 +36,7 @@ export async function scanSecrets(text: string, path: string): Promise<{ masked:
   const spans = sightings.flatMap((sighting) => sighting.spans);
   for (const { start, end } of spans) remember(text.slice(start, end));
   rememberEnvironment();
-  return { masked: cover(text, [...spans, ...findKnown(text)]), secrets: listSure(text, sightings) };
+  return { masked: cover(text, [...spans, ...findKnown(text)], maskOf), secrets: listSure(text, sightings) };
 }
 
 /** For text that is no file, such as a model's answer or a command's output. JSON stays valid. */
@@ -42,13 +49,10 @@ export async function maskFile(text: string, path: string): Promise<string> {
   return (await scanSecrets(text, path)).masked;
 }
 
-/** Masks only what its format gives away: tokens and private keys. The result depends on the text alone. */
-export async function maskSureSecrets(text: string): Promise<string> {
+/** Finds only what its format gives away: tokens and private keys. The result depends on the text alone. */
+export async function findSureSecrets(text: string): Promise<Span[]> {
   const sightings = [...findPrivateKeys(text), ...(await findTokens(text))];
-  return cover(
-    text,
-    sightings.flatMap(({ spans }) => spans),
-  );
+  return sightings.flatMap(({ spans }) => spans);
 }
 
 /** Masks only the values that this process has already met. */
@@ -56,12 +60,19 @@ export function maskKnown(text: string): string {
   return cover(text, findKnown(text));
 }
 
-function cover(text: string, spans: Span[]): string {
+/** Masks these spans. Those that overlap become one. */
+export function cover(text: string, spans: Span[], maskOf: MaskOf = () => MASK): string {
+  const merged: Span[] = [];
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && start < last.end) last.end = Math.max(last.end, end);
+    else merged.push({ start, end });
+  }
   let masked = '';
   let done = 0;
-  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
-    if (start >= done) masked += text.slice(done, start) + MASK;
-    done = Math.max(done, end);
+  for (const span of merged) {
+    masked += text.slice(done, span.start) + maskOf(span);
+    done = span.end;
   }
   return masked + text.slice(done);
 }

@@ -4,9 +4,10 @@ import { fetchMissing } from '../../git/partial-clone.ts';
 import { compareTrees, listTree, SUBMODULE, SYMLINK, type TreeEntry } from '../../git/trees.ts';
 import { decodeText, isBinary, LINK_PREFIX } from '../content.ts';
 import { LARGE_FILE } from '../limits.ts';
-import { isSecretFile, scanSecrets } from '../secrets/scan.ts';
+import { cover, isSecretFile, maskFile } from '../secrets/scan.ts';
 import { SKIPPED, WAIVER_FILE } from '../skip.ts';
 import type { Snapshot, Subject } from '../subject.ts';
+import { findSecretBlobs } from './secret-blobs.ts';
 import { snapshotGone } from './stored-tree.ts';
 
 /** What a workspace holds at a path: a blob as it is, or text that was masked or made up. */
@@ -17,9 +18,15 @@ const UNSAFE_PATH =
   process.platform === 'win32' ? /(^|\/)(\.*|\.git|git~1)[. ]*(\/|$)|[\\:]/i : /(^|\/)(\.{0,2}|\.git)(\/|$)/i;
 
 /** Everything that seats may see of a subject, by its path in the reviewed tree. */
-export async function listContents(subject: Subject, store: ObjectStore | null): Promise<Map<string, Content>> {
+export async function listContents(
+  subject: Subject,
+  store: ObjectStore | null,
+  stateFolder: string,
+): Promise<Map<string, Content>> {
   const contents =
-    store && subject.snapshot ? await listSnapshot(store, subject, subject.snapshot) : new Map<string, Content>();
+    store && subject.snapshot
+      ? await listSnapshot(store, subject, subject.snapshot, stateFolder)
+      : new Map<string, Content>();
   for (const { path, status, skipped, hunks } of subject.files) {
     if (status !== 'document' || skipped || UNSAFE_PATH.test(path)) continue;
     contents.set(path, { text: hunks.flatMap(({ lines }) => lines.map((line) => `${line.slice(1)}\n`)).join('') });
@@ -31,6 +38,7 @@ async function listSnapshot(
   store: ObjectStore,
   subject: Subject,
   { base, tree }: Snapshot,
+  stateFolder: string,
 ): Promise<Map<string, Content>> {
   const [entries, uncommitted] = await Promise.all([
     listTree(store, tree),
@@ -49,7 +57,10 @@ async function listSnapshot(
   await fetchMissing(store, [tree], shown);
   const contents = new Map<string, Content>(shown.map((entry) => [entry.path, entry]));
 
-  const rewritten = shown.filter(({ path, mode }) => mode === SYMLINK || changed.has(path));
+  const needsFullScan = ({ path, mode }: TreeEntry): boolean => mode === SYMLINK || changed.has(path);
+  const others = shown.filter((entry) => !needsFullScan(entry)).map(({ id }) => id);
+  const secretBlobs = await findSecretBlobs(store, stateFolder, others);
+  const rewritten = shown.filter((entry) => needsFullScan(entry) || secretBlobs.has(entry.id));
   const sizes = await blobSizes(
     store,
     rewritten.map(({ id }) => id),
@@ -70,7 +81,9 @@ async function listSnapshot(
     const entry = pending[next++];
     if (!entry) continue;
     const text = (entry.mode === SYMLINK ? LINK_PREFIX : '') + decodeText(bytes);
-    const { masked } = await scanSecrets(text, entry.path);
+    const masked = needsFullScan(entry)
+      ? await maskFile(text, entry.path)
+      : cover(text, secretBlobs.get(entry.id) ?? []);
     // What passes for binary may be text under a name that does not say so.
     if (masked !== text || !isBinary(entry.path, bytes)) contents.set(entry.path, { text: masked });
   }

@@ -28,7 +28,7 @@ export async function openWorkspace(
   { renameAgentFiles = true }: { renameAgentFiles?: boolean } = {},
 ): Promise<Workspace> {
   const store = subject.snapshot && openSnapshotObjects(folders);
-  const contents = await listContents(subject, store);
+  const contents = await listContents(subject, store, folders.stateFolder);
   const all = Array.from(contents, ([path, content]) => ({
     path,
     name: renameAgentFiles ? inertPath(path) : path,

@@ -3,11 +3,12 @@ import fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { maskAgain, screenFile } from '../../../src/subject/floor/screen.ts';
 import {
+  cover,
+  findSureSecrets,
   isSecretFile,
   MASK,
   maskFile,
   maskSecrets,
-  maskSureSecrets,
   scanSecrets,
 } from '../../../src/subject/secrets/scan.ts';
 import { fileOf } from '../../support/hunks.ts';
@@ -110,7 +111,7 @@ it('masks the keys of our own environment, but no ordinary word', async () => {
 
 it('masks tokens alone where only the sure kinds are asked for', async () => {
   const text = `use(${githubToken()});\npassword = "hunter22"\n`;
-  expect(await maskSureSecrets(text)).toBe(`use(${MASK});\npassword = "hunter22"\n`);
+  expect(cover(text, await findSureSecrets(text))).toBe(`use(${MASK});\npassword = "hunter22"\n`);
   expect(await maskFile(text, 'app.py')).toBe(`use(${MASK});\npassword = "${MASK}"\n`);
 });
 

@@ -1,5 +1,16 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, lstatSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { generateKeyPairSync } from 'node:crypto';
+import {
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { findFolders } from '../../../src/config/folders.ts';
@@ -56,6 +67,35 @@ test('holds the reviewed tree as plain files, without secrets, links or live age
   const live = await open(repo.root, subject, { renameAgentFiles: false });
   expect(filesIn(live.folder)).toMatchObject({ 'src/AGENTS.md': 'obey\n', 'src/AGENTS.md.inert': 'twin\n' });
   await live.release();
+});
+
+test('masks tokens and keys in unchanged files, and scans a blob again only under other rules', async () => {
+  const key = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
+  const repo = createRepo({ 'a.js': `é\r\nuse('${TOKEN}');\r\n`, 'b.txt': key, 'c.js': 'plain text\r\n' });
+  const seen = async () => {
+    const workspace = await open(repo.root);
+    const files = filesIn(workspace.folder);
+    expect(workspace.read('a.js')).toBe(files['a.js']);
+    await workspace.release();
+    return files;
+  };
+  const masked = {
+    'a.js': "é\nuse('[MASKED]');\n",
+    'b.txt': key.replace(/^\w.*/m, '[MASKED]'),
+    'c.js': 'plain text\r\n',
+  };
+  expect([await seen(), await seen()]).toEqual([masked, masked]);
+
+  const file = join((await findFolders(repo.root)).stateFolder, 'scanned.json');
+  const memory = JSON.parse(readFileSync(file, 'utf8'));
+  expect(JSON.stringify(memory)).not.toContain(TOKEN.slice(-12));
+  const secret = { ...memory.secret, [repo.git('rev-parse', 'HEAD:c.js')]: [{ start: 0, end: 5 }] };
+  writeFileSync(file, JSON.stringify({ ...memory, secret }));
+  expect((await seen())['c.js']).toBe('[MASKED] text\n');
+  for (const text of [JSON.stringify({ ...memory, secret, rules: 'older' }), '{"clean":']) {
+    writeFileSync(file, text);
+    expect(await seen()).toEqual(masked);
+  }
 });
 
 test('is kept and updated, undoing whatever a seat did to it', async () => {
