@@ -2,7 +2,7 @@ import type { FloorHit } from '../subject/subject.ts';
 import type { Evidence, Finding } from './finding.ts';
 import { appendDrafts, draftFinding } from './identity.ts';
 
-/** Adds a critical finding for each hit that has none yet. */
+/** Adds a finding for each hit that has none yet. */
 export function addFloorHits(findings: readonly Finding[], hits: readonly FloorHit[]): Finding[] {
   const known = new Set(findings.flatMap(({ floor }) => (floor ? keyOf(floor) : [])));
   const fresh = new Map(hits.filter((hit) => !known.has(keyOf(hit))).map((hit) => [keyOf(hit), hit]));

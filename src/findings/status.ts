@@ -47,7 +47,7 @@ function wordingOf({ title, detail, dimension, fix, rubricId, evidence }: Source
 }
 
 function severityOf(finding: Finding): Severity {
-  if (finding.floor) return 'critical';
+  if (finding.floor) return finding.floor.severity ?? 'critical';
   const sources = currentSources(finding);
   const proven = sources.filter(({ evidence }) => evidence.state !== 'failed');
   const rank = Math.min(...(proven.length > 0 ? proven : sources).map(({ severity }) => severityRank(severity)));

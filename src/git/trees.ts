@@ -18,6 +18,11 @@ export interface TreeChange {
   after: TreeEntry | null;
 }
 
+export interface CommitChange extends TreeChange {
+  commit: string;
+}
+
+const RAW_FLAGS = ['-r', '-z', '--raw', '--no-abbrev', '-M', '-l1000', '--ignore-submodules=none'];
 // Plumbing ignores most of the user's diff settings; these pin the rest.
 const PATCH_FLAGS = [
   '-p',
@@ -40,17 +45,36 @@ export async function listTree({ root, env }: ObjectStore, tree: string): Promis
 
 /** What differs between a commit (null: nothing) and a tree, renames found. */
 export async function compareTrees(store: ObjectStore, base: string | null, tree: string): Promise<TreeChange[]> {
-  const flags = ['-r', '-z', '--raw', '--no-abbrev', '-M', '-l1000', '--ignore-submodules=none'];
-  const output = await git(store.root, ['diff-tree', ...flags, base ?? emptyTree(tree), tree, '--'], {
-    env: store.env,
-  });
+  const args = ['diff-tree', ...RAW_FLAGS, base ?? emptyTree(tree), tree, '--'];
+  return parseChanges(await git(store.root, args, { env: store.env }));
+}
+
+/** What each of the newest `limit` commits of a range changes, oldest first. Merges are left out. */
+export async function listCommitChanges(
+  { root, env }: ObjectStore,
+  range: string,
+  limit: number,
+): Promise<{ commits: string[]; changes: CommitChange[] }> {
+  const order = ['--no-merges', '--topo-order', '--reverse', `-${limit}`];
+  const listed = await git(root, ['rev-list', ...order, range, '--'], { env });
+  const output = await git(root, ['diff-tree', '--stdin', '--root', ...RAW_FLAGS], { env, input: `${listed}\n` });
+  return { commits: listed.split('\n').filter(Boolean), changes: listed ? parseChanges(output) : [] };
+}
+
+function parseChanges(output: string): CommitChange[] {
   const fields = splitFields(output).reverse();
-  const changes: TreeChange[] = [];
+  const changes: CommitChange[] = [];
+  let commit = '';
   for (let header = fields.pop(); header; header = fields.pop()) {
+    if (!header.startsWith(':')) {
+      commit = header;
+      continue;
+    }
     const [oldMode = '', mode = '', oldId = '', id = '', status = ''] = header.slice(1).split(' ');
     const oldPath = fields.pop() ?? '';
     const path = status.startsWith('R') ? (fields.pop() ?? '') : oldPath;
     changes.push({
+      commit,
       path,
       before: status === 'A' ? null : { path: oldPath, mode: oldMode, id: oldId },
       after: status === 'D' ? null : { path, mode, id },

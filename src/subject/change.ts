@@ -7,6 +7,7 @@ import { commitMessages } from '../git/revisions.ts';
 import { git } from '../git/run.ts';
 import { readChangedFiles } from './changed-files.ts';
 import { noteOn } from './content.ts';
+import { readHistory } from './history.ts';
 import { findNewlyIgnored } from './newly-ignored.ts';
 import { SKIPPED } from './skip.ts';
 import type { Draft } from './subject.ts';
@@ -17,14 +18,22 @@ const MOST_MESSAGES = 50;
 const SUBMODULE_NOTE =
   'Submodules are out of view: their code exists although their folders are absent, and edits inside them are not reviewed.';
 
-export async function draftChange(store: ObjectStore, range: Range, setting: Setting): Promise<Draft> {
+export async function draftChange(
+  store: ObjectStore,
+  range: Range,
+  setting: Setting,
+  isBranch: boolean,
+): Promise<Draft> {
   const { root } = store;
   const { base, head, branch } = range;
   const [{ tree, isCheckout, leftOut, notes }, messages] = await Promise.all([
     withIndexCopy(store, (copy) => freezeSource(copy, range, setting)),
     commitMessages(store, range, MOST_MESSAGES + 1),
   ]);
-  const changed = await readChangedFiles(store, { base, tree }, setting.config);
+  const [changed, earlier] = await Promise.all([
+    readChangedFiles(store, { base, tree }, setting.config),
+    isBranch && base && head && base !== head ? readHistory(store, { base, head, tree }) : null,
+  ]);
   const ignored = range.source === 'checkout' ? await findNewlyIgnored(root, changed.files) : [];
   const listed = new Set(changed.files.map(({ path }) => path));
   const files = [...changed.files, ...[...leftOut, ...ignored].filter(({ path }) => !listed.has(path))];
@@ -35,10 +44,12 @@ export async function draftChange(store: ObjectStore, range: Range, setting: Set
     description: range.description,
     snapshot: { root, base, head, branch, tree, isCheckout },
     files,
+    history: earlier?.history,
     background: [...(range.background ?? []), ...messages.slice(-MOST_MESSAGES)],
     notes: [
       ...notes,
       ...changed.notes,
+      ...(earlier?.notes ?? []),
       ...(hasSubmodules ? [SUBMODULE_NOTE] : []),
       ...(messages.length > MOST_MESSAGES ? [`Only the newest ${MOST_MESSAGES} commit messages are given.`] : []),
     ],

@@ -4,11 +4,12 @@ import { basename, resolve, sep } from 'node:path';
 import { CouncilError } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
 import { insideOf, isFile } from '../common/paths.ts';
+import { isWithheld } from '../common/secret-files.ts';
 import { oneLine } from '../common/text.ts';
 import type { Folders } from '../config/folders.ts';
 import { decodeText, hasZeroByte, noteNotUtf8, noteOn } from './content.ts';
+import { addedWhole } from './hunks.ts';
 import { requireWithin } from './limits.ts';
-import { isSecretFile } from './secrets/scan.ts';
 import { SKIPPED } from './skip.ts';
 import { readInput } from './stdin.ts';
 import type { SubjectFile } from './subject.ts';
@@ -35,7 +36,7 @@ export async function loadDocuments(names: string[], { folders, config }: Settin
     const real = found.includes(file) ? followLink(file, folders) : file;
     let path = file === '-' ? STDIN_NAME : (insideOf(folders.repository?.root ?? folders.cwd, real) ?? basename(file));
     while (documents.some((document) => document.path === path)) path = `other/${path}`;
-    const isSecret = [file, real].some((name) => isSecretFile(name.replaceAll(sep, '/')));
+    const isSecret = [file, real].some((name) => isWithheld(name.replaceAll(sep, '/'), false));
     documents.push({ path, bytes: await readInput(file), isSecret });
   }
   return documents;
@@ -53,17 +54,15 @@ function describeDocument({ path, bytes, isSecret }: Document): SubjectFile {
   if (hasZeroByte(bytes)) {
     throw new CouncilError(`${oneLine(path)} is not UTF-8 text.`, 'Save or export it as plain text in UTF-8.');
   }
-  const text = decodeText(bytes);
-  const lines = text.trim() === '' ? [] : text.replace(/\n$/, '').split('\n');
+  const content = addedWhole(decodeText(bytes));
+  const lines = content.hunks.flatMap((hunk) => hunk.lines.map((line) => line.slice(1)));
   return {
     path,
     oldPath: null,
     status: 'document',
     modeChanged: false,
     binary: false,
-    added: lines.length,
-    removed: 0,
-    hunks: [{ oldStart: 0, newStart: 1, heading: '', lines: lines.map((line) => `+${line}`) }],
+    ...content,
     digest: digest([path, lines]),
     skipped: isSecret ? SKIPPED.secret : null,
   };

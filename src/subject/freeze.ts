@@ -3,7 +3,7 @@ import { oneLine } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
 import { openObjects } from '../git/objects.ts';
 import { draftChange } from './change.ts';
-import { maskAgain, screenFile } from './floor/screen.ts';
+import { maskAgain, screenFile, screenHistory } from './floor/screen.ts';
 import { requireWithin, sizeOf } from './limits.ts';
 import { maskSecrets } from './secrets/scan.ts';
 import { WAIVER_FILE } from './skip.ts';
@@ -15,17 +15,22 @@ import type { Setting } from './working-tree.ts';
 /** Takes the subject as it is now. Whatever the user does afterwards, the run sees this. */
 export async function freezeSubject(target: Target, setting: Setting): Promise<Subject> {
   const { folders, config } = setting;
-  const draft =
+  // Builders cannot rewrite the commits that council makes of their work, so only the user's own count as a branch.
+  const isBranch = ['branch', 'base', 'pr'].includes(target.selection.kind);
+  const { history = [], ...draft } =
     isChange(target.selection) && target.range && folders.repository
-      ? await draftChange(openObjects(folders.repository, folders.stateFolder), target.range, setting)
+      ? await draftChange(openObjects(folders.repository, folders.stateFolder), target.range, setting, isBranch)
       : await draftSupplied(target, setting);
   requireWithin(config.max_bytes, draft.files.filter(({ skipped }) => !skipped).map(sizeOf));
   const screened = await screenFiles(draft.files, config);
+  const earlier = await screenHistory(history, screened, config);
+  const files = [...screened.files, ...earlier.files].map(maskAgain);
+  const hits = [...screened.hits, ...earlier.hits];
   const background = await Promise.all(
     draft.background.map(async ({ title, text }) => ({ title, text: await maskSecrets(text) })),
   );
   const description = oneLine(draft.description);
-  return { ...draft, description, id: identify(draft), background, ...screened };
+  return { ...draft, description, id: identify(draft), background, files, hits };
 }
 
 function identify({ kind, snapshot, files }: Draft): string {
@@ -41,5 +46,5 @@ async function screenFiles(unmasked: SubjectFile[], config: Config): Promise<Pic
     files.push(file.skipped ? { ...screened.file, hunks: [] } : screened.file);
     hits.push(screened.hits);
   }
-  return { files: files.map(maskAgain), hits: hits.flat() };
+  return { files, hits: hits.flat() };
 }

@@ -30,6 +30,13 @@ export function countLines(hunks: Hunk[]): Pick<SubjectFile, 'added' | 'removed'
   return counts;
 }
 
+/** A text as one hunk whose lines are all added. */
+export function addedWhole(text: string): Pick<SubjectFile, 'added' | 'removed' | 'hunks'> {
+  const lines = text.trim() === '' ? [] : text.replace(/\n$/, '').split('\n');
+  const hunk = { oldStart: 0, newStart: 1, heading: '', lines: lines.map((line) => `+${line}`) };
+  return { added: lines.length, removed: 0, hunks: [hunk] };
+}
+
 export function statusOf(oldPath: string | null, path: string | null): Pick<SubjectFile, 'status' | 'oldPath'> {
   if (oldPath === null) return { status: 'added', oldPath: null };
   if (path === null) return { status: 'deleted', oldPath: null };

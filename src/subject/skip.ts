@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { isSecretFile } from './secrets/scan.ts';
+import { isWithheld } from '../common/secret-files.ts';
 import type { SubjectFile } from './subject.ts';
 
 export const WAIVER_FILE = '.council/waivers.yaml';
 
 export const SKIPPED = {
   secret: 'withheld: it may hold secrets',
+  history: 'changed only in earlier commits of the branch',
   waivers: 'the waivers file',
   excluded: 'excluded by the configuration',
   lock: 'lock file',
@@ -42,7 +43,7 @@ export function createSkipRule(exclude: string[]): SkipRule {
     return GENERATED_NAME.test(path) ? SKIPPED.generated : null;
   };
   return (path, oldPath = null) => {
-    if (isSecretFile(path) || (oldPath && isSecretFile(oldPath))) return SKIPPED.secret;
+    if (isWithheld(path, true, oldPath)) return SKIPPED.secret;
     return oldPath && !reasonFor(oldPath) ? null : reasonFor(path);
   };
 }

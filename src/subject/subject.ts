@@ -38,6 +38,8 @@ export interface SubjectFile {
 /** A problem that code found without a model. */
 export interface FloorHit {
   check: 'secret' | 'conflict-marker' | 'forbidden-pattern' | 'command';
+  /** Absent means critical. A low hit, such as a test's key, is shown and never blocks. */
+  severity?: 'critical' | 'low';
   title: string;
   detail: string;
   dimension: string;
@@ -90,7 +92,10 @@ export interface Subject {
 }
 
 /** A subject before it is screened: nothing in it is masked yet. */
-export type Draft = Omit<Subject, 'id' | 'hits'>;
+export interface Draft extends Omit<Subject, 'id' | 'hits'> {
+  /** What a branch's commits wrote and later ones changed again, oldest first. */
+  history?: { commit: string; file: SubjectFile }[];
+}
 
 /** A stretch of one file's diff: `from` and `to` (exclusive) count through the lines of all its hunks. */
 export interface ShardPart {

@@ -1,14 +1,16 @@
 import { closeSync, lstatSync, openSync, readFileSync, readSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { digest } from '../common/hash.ts';
+import { isWithheld } from '../common/secret-files.ts';
 import type { Config } from '../config/config.ts';
 import type { Folders } from '../config/folders.ts';
 import { applyFilters, type DirtyPath, fileIn, listDirty } from '../git/dirty.ts';
 import { writeTree } from '../git/index-copy.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { decodeText, isBinary, noteOn, SAMPLE_BYTES } from './content.ts';
+import { addedWhole } from './hunks.ts';
 import { LARGE_FILE, requireWithin, type Sized } from './limits.ts';
-import { isSecretFile, scanSecrets } from './secrets/scan.ts';
+import { isSecretFile, maskFile } from './secrets/scan.ts';
 import { createSkipRule, namedOnly, SKIPPED, type SkipRule } from './skip.ts';
 import type { SubjectFile } from './subject.ts';
 
@@ -57,13 +59,16 @@ export async function freezeCheckout(
   }
 
   const left = new Set<Candidate>();
+  const scripts = new Map<Candidate, string>();
   let room = ceiling;
   for (const file of candidates.toSorted((a, b) => a.size - b.size)) {
     const isOptional = file.state === 'untracked' && (!reviewed || file.skipped !== null);
     const isBarred = isPrivate(file) || file.cleaned === null || file.skipped === SKIPPED.nested;
     if (isOptional && !isBarred) room -= file.size;
     if (isBarred || file.size > ceiling || (isOptional && room < 0)) left.add(file);
-    if (isPrivate(file)) await learnSecrets(copy.root, file);
+    const masked = isPrivate(file) ? await readMasked(copy.root, file) : null;
+    // A script, such as .envrc, is code to review all the same.
+    if (masked && reviewed && !isWithheld(file.path, false) && !skipRule(file.path)) scripts.set(file, masked);
   }
   const unfiltered = dirty.filter(({ cleaned }) => cleaned === null).map(({ path }) => path);
   const conflicted = dirty.filter(({ state }) => state === 'conflicted').map(({ path }) => path);
@@ -73,7 +78,7 @@ export async function freezeCheckout(
       candidates.filter((file) => !left.has(file)),
     ),
     isCheckout: true,
-    leftOut: [...left].map(nameLeftOut),
+    leftOut: [...left].map((file) => describeLeftOut(file, scripts.get(file))),
     notes: [
       ...noteOn(conflicted, 'Git lists unresolved conflicts, taken as they stand in the checkout'),
       ...noteOn(unfiltered, "Git's clean filter cannot run here, so `git add` these to have their edits reviewed"),
@@ -104,9 +109,9 @@ function isPrivate({ path, state }: DirtyPath): boolean {
 }
 
 /** The scanner remembers the values, and masks them wherever else they turn up, such as in a check's output. */
-async function learnSecrets(root: string, { path, bytes, size, cleaned }: Candidate): Promise<void> {
-  if (size === 0 || size > LARGEST_SECRET_FILE || cleaned) return;
-  await scanSecrets(decodeText(readFileSync(fileIn(root, bytes))), path);
+async function readMasked(root: string, { path, bytes, size, cleaned }: Candidate): Promise<string | null> {
+  if (size === 0 || size > LARGEST_SECRET_FILE || cleaned) return null;
+  return maskFile(decodeText(readFileSync(fileIn(root, bytes))), path);
 }
 
 function examine(root: string, entry: DirtyPath, skipRule: SkipRule): Candidate {
@@ -137,7 +142,8 @@ function readStart(file: Buffer): Buffer {
   }
 }
 
-function nameLeftOut({ path, size, modified, skipped, state }: Candidate): SubjectFile {
+function describeLeftOut({ path, size, modified, skipped, state }: Candidate, text?: string): SubjectFile {
   const file = namedOnly(path, skipped ?? SKIPPED.large, digest([path, size, modified]));
+  if (text) return { ...file, ...addedWhole(text), skipped: null };
   return state === 'untracked' ? file : { ...file, status: 'modified' };
 }

@@ -3,8 +3,9 @@ import { CouncilError } from '../../common/errors.ts';
 import { digest } from '../../common/hash.ts';
 import { count } from '../../common/text.ts';
 import type { ForbiddenPattern } from '../../config/presets/preset.ts';
+import { isProse, isTestPath } from '../path-kinds.ts';
 import type { FloorCheck, FloorHit, Subject, SubjectFile } from '../subject.ts';
-import { addedLines, isProse, quoteAround } from './lines.ts';
+import { addedLines, quoteAround } from './lines.ts';
 
 // A pattern meets a long line in overlapping windows, so that a slow one cannot stall on minified code.
 const WINDOW = 1000;
@@ -26,9 +27,9 @@ export function checkFloor(subject: Subject, forbidden: ForbiddenPattern[]): Flo
 }
 
 function summarise(name: string, hits: FloorHit[]): FloorCheck {
-  return hits.length > 0
-    ? { name, state: 'failed', detail: count(hits.length, 'hit'), hits }
-    : { name, state: 'passed', detail: 'none found', hits };
+  const blocking = hits.filter(({ severity }) => severity !== 'low');
+  if (blocking.length > 0) return { name, state: 'failed', detail: count(blocking.length, 'hit'), hits };
+  return { name, state: 'passed', detail: hits.length > 0 ? count(hits.length, 'low hit') : 'none found', hits };
 }
 
 /** A project's pattern may backtrack without end, and only a script's timeout can interrupt that. */
@@ -53,9 +54,9 @@ function findForbidden(files: SubjectFile[], { id, pattern, title, dimension }: 
       if (column === -1) return [];
       const quote = quoteAround(text, column);
       const detail = `The preset forbids this pattern (${id}).`;
-      return [
-        { check: 'forbidden-pattern', title, detail, dimension, path, line, quote, digest: digest([id, path, quote]) },
-      ];
+      const severity = isTestPath(path) && !isProse(path) ? 'low' : 'critical';
+      const place = { path, line, quote, digest: digest([id, path, quote]) };
+      return [{ check: 'forbidden-pattern', severity, title, detail, dimension, ...place }];
     }),
   );
 }

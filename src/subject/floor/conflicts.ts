@@ -1,6 +1,7 @@
 import { digest } from '../../common/hash.ts';
+import { isProse } from '../path-kinds.ts';
 import type { FloorHit, Hunk, SubjectFile } from '../subject.ts';
-import { isProse, newLines, quoteAround } from './lines.ts';
+import { newLines, quoteAround } from './lines.ts';
 
 // Git labels both ends. `=======` alone is also an underline, and SEARCH and REPLACE mark an edit format for models.
 const OPENING = /^<{7} (?!SEARCH$)[^\s<]/;

@@ -18,7 +18,3 @@ export function quoteAround(text: string, column: number): string {
   const start = text.length > QUOTE_LENGTH ? Math.max(0, column - QUOTE_LENGTH / 2) : 0;
   return text.slice(start, start + QUOTE_LENGTH).trim();
 }
-
-export function isProse(path: string): boolean {
-  return /\.(mdx?|markdown|rst|adoc)$/i.test(path);
-}

@@ -1,9 +1,16 @@
 import picomatch from 'picomatch';
+import { shortCommit } from '../../common/hash.ts';
 import type { Config } from '../../config/config.ts';
 import { MASK, maskKnown, type Secret, scanSecrets } from '../secrets/scan.ts';
-import type { FloorHit, Hunk, SubjectFile } from '../subject.ts';
+import type { Draft, FloorHit, Hunk, Subject, SubjectFile } from '../subject.ts';
 import { findConflictMarkers } from './conflicts.ts';
 import { addedLines, quoteAround } from './lines.ts';
+
+const REMEDY =
+  'Revoke it, and read it from the environment or a secret store. If it is made up, list the path under `secrets.allow`.';
+const HISTORY_REMEDY =
+  'It is gone from the files, but stays in the history. Revoke it, and take it out of the commits with `git rebase -i`, or waive this once it is revoked.';
+const SAMPLE_REMEDY = 'Make sure that it opens nothing real. Listing the path under `secrets.allow` ends this finding.';
 
 /** Masks a file's raw hunks, and finds the secrets and conflict markers that it adds. */
 export async function screenFile(
@@ -29,6 +36,30 @@ export async function screenFile(
   const isAllowed =
     secrets.length > 0 && picomatch.isMatch(raw.path, config.secrets.allow.flatMap(withContents), { dot: true });
   return { file, hits: [...(isAllowed ? [] : secrets), ...findConflictMarkers(file)] };
+}
+
+/** The live secrets that a branch's commits hold and its change no longer shows, and the files that it does not list. */
+export async function screenHistory(
+  history: NonNullable<Draft['history']>,
+  change: Pick<Subject, 'files' | 'hits'>,
+  config: Pick<Config, 'secrets'>,
+): Promise<Pick<Subject, 'files' | 'hits'>> {
+  const isLive = ({ check, severity }: FloorHit): boolean => check === 'secret' && severity !== 'low';
+  const seen = new Set(change.hits.filter(isLive).map((hit) => hit.digest));
+  const listed = new Set(change.files.map(({ path }) => path));
+  const found: Pick<Subject, 'files' | 'hits'> = { files: [], hits: [] };
+  for (const { commit, file } of history) {
+    for (const hit of (await screenFile(file, config)).hits.filter(isLive)) {
+      if (seen.has(hit.digest)) continue;
+      seen.add(hit.digest);
+      const title = hit.title.replace('the change', `commit ${shortCommit(commit)}`);
+      found.hits.push({ ...hit, title, detail: HISTORY_REMEDY, line: null, quote: null });
+      // Where the commits cancel out, there is still a change to fail.
+      if (!listed.has(file.path)) found.files.push({ ...file, hunks: [] });
+      listed.add(file.path);
+    }
+  }
+  return found;
 }
 
 /** Once every file is screened: masks the values that only a later file showed to be secret. */
@@ -72,7 +103,7 @@ async function maskHunk(hunk: Hunk, path: string): Promise<{ masked: Hunk; secre
 function secretHits(hunk: Hunk, secrets: Secret[], path: string): FloorHit[] {
   if (secrets.length === 0) return [];
   const added = new Map(addedLines(hunk).map(({ line, text }) => [line, text]));
-  return secrets.flatMap(({ line: first, endLine, kind, digest }): FloorHit[] => {
+  return secrets.flatMap(({ line: first, endLine, kind, isSample, digest }): FloorHit[] => {
     let line = first;
     while (line < endLine && !added.has(line)) line += 1;
     const text = added.get(line);
@@ -80,9 +111,9 @@ function secretHits(hunk: Hunk, secrets: Secret[], path: string): FloorHit[] {
     return [
       {
         check: 'secret',
-        title: `Secret in the change: ${kind}`,
-        detail:
-          'Revoke it, and read it from the environment or a secret store. If it is made up, list the path under `secrets.allow`.',
+        severity: isSample ? 'low' : 'critical',
+        title: `Secret in ${isSample ? 'test or development data' : 'the change'}: ${kind}`,
+        detail: isSample ? SAMPLE_REMEDY : REMEDY,
         dimension: 'security',
         path,
         line,

@@ -1,4 +1,5 @@
-import type { Sighting, Span } from './sighting.ts';
+import { gradeByPlace } from './purpose.ts';
+import type { Grade, Sighting, Span } from './sighting.ts';
 
 const ARMOUR = /-----(BEGIN|END) ?[A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
 // The `n` of an escaped line feed is no part of the key.
@@ -9,7 +10,7 @@ const FULL_ROW = 40;
 const WIDEST_GAP = 160;
 
 /** The bodies of private keys, also where a hunk shows only the start or the end of one. */
-export function findPrivateKeys(text: string): Sighting[] {
+export function findPrivateKeys(text: string, path: string): Sighting[] {
   const marks = [...text.matchAll(ARMOUR)];
   return marks.flatMap((mark, index): Sighting[] => {
     const opens = mark[1] === 'BEGIN';
@@ -18,7 +19,8 @@ export function findPrivateKeys(text: string): Sighting[] {
     const to = opens ? (marks[index + 1]?.index ?? text.length) : mark.index;
     const spans = findRows(text.slice(from, Math.min(to, from + LONGEST_KEY)), from);
     const length = spans.reduce((sum, { start, end }) => sum + end - start, 0);
-    return length > 0 ? [{ kind: 'private key', spans, sure: opens && length >= 60 }] : [];
+    const grade: Grade = !opens || length < 60 ? 'doubtful' : gradeByPlace(text, mark.index, path);
+    return length > 0 ? [{ kind: 'private key', spans, grade }] : [];
   });
 }
 

@@ -2,8 +2,10 @@ import { digest } from '../../common/hash.ts';
 import { findPrivateKeys } from './keys.ts';
 import { findKnown, remember, rememberEnvironment } from './known.ts';
 import { findAssigned, findInAddresses } from './passwords.ts';
-import type { Sighting, Span } from './sighting.ts';
+import { findFileValues } from './secret-file-values.ts';
+import { leadOf, type Sighting, type Span, textOf } from './sighting.ts';
 import { findTokens } from './tokens.ts';
+import { looksRandom } from './values.ts';
 
 export const MASK = '[MASKED]';
 
@@ -13,6 +15,8 @@ export interface Secret {
   /** Later than `line` for a private key. */
   endLine: number;
   kind: string;
+  /** Made for tests, examples or development. */
+  isSample: boolean;
   digest: string;
 }
 
@@ -28,13 +32,15 @@ export async function scanSecrets(
   maskOf?: MaskOf,
 ): Promise<{ masked: string; secrets: Secret[] }> {
   const sightings = [
-    ...findPrivateKeys(text),
-    ...(await findTokens(text)),
+    ...findPrivateKeys(text, path),
+    ...(await findTokens(text, path)),
     ...findInAddresses(text, path),
+    ...findFileValues(text, path),
     ...findAssigned(text, path),
   ];
   const spans = sightings.flatMap((sighting) => sighting.spans);
-  for (const { start, end } of spans) remember(text.slice(start, end));
+  const repeatable = sightings.filter(({ grade }) => grade !== 'setting').flatMap((sighting) => sighting.spans);
+  for (const { start, end } of repeatable) remember(text.slice(start, end));
   rememberEnvironment();
   return { masked: cover(text, [...spans, ...findKnown(text)], maskOf), secrets: listSure(text, sightings) };
 }
@@ -51,7 +57,7 @@ export async function maskFile(text: string, path: string): Promise<string> {
 
 /** Finds only what its format gives away: tokens and private keys. The result depends on the text alone. */
 export async function findSureSecrets(text: string): Promise<Span[]> {
-  const sightings = [...findPrivateKeys(text), ...(await findTokens(text))];
+  const sightings = [...findPrivateKeys(text, ''), ...(await findTokens(text, ''))];
   return sightings.flatMap(({ spans }) => spans);
 }
 
@@ -77,22 +83,32 @@ export function cover(text: string, spans: Span[], maskOf: MaskOf = () => MASK):
   return masked + text.slice(done);
 }
 
+/** Where two rules see one value, the more particular one decides: the one that comes first in `sightings`. */
 function listSure(text: string, sightings: Sighting[]): Secret[] {
-  const sure = sightings
-    .filter((sighting) => sighting.sure)
-    .map(({ kind, spans }) => ({ kind, spans, start: spans[0]?.start ?? 0, end: spans.at(-1)?.end ?? 0 }))
-    .sort((a, b) => a.start - b.start);
+  const deciding = sightings.filter(({ grade }) => grade !== 'doubtful' && grade !== 'setting');
+  const taken = new Uint8Array(deciding.length > 0 ? text.length : 0);
+  const sure = deciding.flatMap((sighting) => {
+    const [start, end] = [sighting.spans[0]?.start ?? 0, sighting.spans.at(-1)?.end ?? 0];
+    if (taken.subarray(start, end).includes(1)) return [];
+    taken.fill(1, start, end);
+    return sighting.grade === 'public' ? [] : [{ ...sighting, start, end }];
+  });
   const lineAt = lineCounter(text);
-  const secrets: Secret[] = [];
-  let done = 0;
-  for (const { kind, spans, start, end } of sure) {
-    // Two rules may see one value; the more particular one comes first.
-    if (start < done) continue;
-    done = end;
-    const value = spans.map((span) => text.slice(span.start, span.end)).join('');
-    secrets.push({ line: lineAt(start), endLine: lineAt(end), kind, digest: digest(['secret', value]) });
-  }
-  return secrets;
+  return sure
+    .sort((a, b) => a.start - b.start)
+    .map(({ kind, grade, spans, start, end }) => ({
+      line: lineAt(start),
+      endLine: lineAt(end),
+      kind,
+      isSample: grade === 'sample',
+      digest: identify(textOf(text, spans), leadOf(text, start)),
+    }));
+}
+
+/** A chosen password could be guessed from its digest, so that goes by its name and too little of the value to confirm a guess. */
+function identify(value: string, lead: string): string {
+  const whole = digest(['secret', value]);
+  return looksRandom(value) || value.length >= 32 ? whole : digest([/\w+(?=\W*$)/.exec(lead)?.[0], whole.slice(0, 2)]);
 }
 
 /** Gives the line of each offset, for offsets in rising order. */

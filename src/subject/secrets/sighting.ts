@@ -4,11 +4,21 @@ export interface Span {
   end: number;
 }
 
-/** A value to mask. Only a sure one becomes a finding, since nobody can refute that. */
+/**
+ * Every value is masked. Only the first two grades become findings, since nobody can refute those.
+ * - `live`: surely a credential that opens something.
+ * - `sample`: surely a credential, but made for tests, examples or development.
+ * - `doubtful`: perhaps a credential.
+ * - `public`: a key that is meant to be published, whatever another rule takes it for.
+ * - `setting`: a value that is masked only for the file that it is in.
+ */
+export type Grade = 'live' | 'sample' | 'doubtful' | 'public' | 'setting';
+
+/** A value to mask. */
 export interface Sighting {
   kind: string;
   spans: Span[];
-  sure: boolean;
+  grade: Grade;
 }
 
 /** The span of a match's group `value`. The pattern needs the `d` flag. */
@@ -17,7 +27,12 @@ export function spanOfValue(match: RegExpMatchArray): Span {
   return { start, end };
 }
 
-/** Whether a value only shows where a credential would go. */
-export function isPlaceholder(value: string): boolean {
-  return /x{6}|0{8}|\*{3}|\.{3}|example|placeholder|redacted|change[-_]?me|your[-_]|[-_]here$/i.test(value);
+/** What stands before an offset on its line, as far as it can name the value there. */
+export function leadOf(text: string, offset: number): string {
+  const before = text.slice(Math.max(0, offset - 120), offset);
+  return before.slice(before.lastIndexOf('\n') + 1);
+}
+
+export function textOf(text: string, spans: Span[]): string {
+  return spans.map(({ start, end }) => text.slice(start, end)).join('');
 }

@@ -1,4 +1,7 @@
-import { isPlaceholder, type Sighting, spanOfValue } from './sighting.ts';
+import { isSamplePath } from '../path-kinds.ts';
+import { isPublicKey } from './public-keys.ts';
+import { type Grade, type Sighting, spanOfValue, textOf } from './sighting.ts';
+import { isPlaceholder, looksTyped } from './values.ts';
 
 type Rule = typeof import('@secretlint/secretlint-rule-preset-recommend')['rules'][number];
 type Context = Parameters<Rule['create']>[0];
@@ -7,39 +10,57 @@ type Source = Parameters<NonNullable<ReturnType<Rule['create']>['file']>>[0];
 // These rules obey comments in the scanned text, read the disk, or cover more than the value. Ours stand in for them.
 const UNUSED_RULE = /-(filter-comments|gcp|aws|privatekey|basicauth|database-connection-string)$/;
 const LONG_WORD = /[\w-]{20}/;
-// Firebase's keys look like Google's secret ones, and are meant to be published.
-const FIREBASE = /firebase|authDomain|mobilesdk_app_id|GOOGLE_APP_ID/i;
 
-const FORMATS = [
-  { kind: 'AWS access key', sure: true, pattern: /\b(?<value>(?:AKIA|ASIA)[A-Z0-9]{16})\b/dg },
-  { kind: 'Google API key', sure: true, pattern: /\b(?<value>AIza[\w-]{35})(?![\w-])/dg },
-  { kind: 'Stripe key', sure: true, pattern: /\b(?<value>[sr]k_live_[A-Za-z0-9]{20,200})/dg },
-  { kind: 'model API key', sure: true, pattern: /\b(?<value>sk-(?:ant|proj|svcacct|or-v1)-[\w-]{40,300})/dg },
-  { kind: 'API key', sure: false, pattern: /\b(?<value>(?:sk-|sk_test_|whsec_|xai-)[A-Za-z0-9]{24,200})/dg },
+const FORMATS: { kind: string; grade: Grade; pattern: RegExp }[] = [
+  { kind: 'AWS access key', grade: 'live', pattern: /\b(?<value>(?:AKIA|ASIA)[A-Z0-9]{16})\b/dg },
+  { kind: 'Google API key', grade: 'live', pattern: /\b(?<value>AIza[\w-]{35})(?![\w-])/dg },
+  { kind: 'Stripe key', grade: 'live', pattern: /\b(?<value>[sr]k_live_[A-Za-z0-9]{20,200})/dg },
+  { kind: 'Supabase secret key', grade: 'live', pattern: /\b(?<value>sb_secret_[\w-]{30,100})/dg },
+  { kind: 'model API key', grade: 'live', pattern: /\b(?<value>sk-(?:ant|proj|svcacct|or-v1)-[\w-]{40,300})/dg },
+  { kind: 'API key', grade: 'doubtful', pattern: /\b(?<value>(?:sk-|sk_test_|whsec_|xai-)[A-Za-z0-9]{24,200})/dg },
   {
     kind: 'web token',
-    sure: false,
-    pattern: /(?<![\w-])eyJ[\w-]{8,500}\.eyJ[\w-]{8,8000}\.(?<value>[\w-]{20,2000})/dg,
+    grade: 'doubtful',
+    pattern: /(?<![\w-])eyJ[\w-]{8,500}\.(?<claims>eyJ[\w-]{8,8000})\.(?<value>[\w-]{20,2000})/dg,
   },
   {
     kind: 'bearer token',
-    sure: false,
+    grade: 'doubtful',
     pattern: /\b(?:Bearer|Basic) (?=[\w.+/-]{0,40}\d)(?<value>[\w.+/=-]{20,4000})/dg,
   },
 ];
 
 /** Credentials that their issuer's format gives away. */
-export async function findTokens(text: string): Promise<Sighting[]> {
+export async function findTokens(text: string, path: string): Promise<Sighting[]> {
   // Most small changes end here, and never load the scanner.
   if (!LONG_WORD.test(text)) return [];
   const sightings = await runSecretlint(text);
-  for (const { kind, sure, pattern } of FORMATS) {
-    const isPublic = kind === 'Google API key' && FIREBASE.test(text);
+  for (const { kind, grade, pattern } of FORMATS) {
     for (const match of text.matchAll(pattern)) {
-      sightings.push({ kind, spans: [spanOfValue(match)], sure: sure && !isPublic });
+      const span = spanOfValue(match);
+      // Firebase's and Maps' keys look like Google's secret ones.
+      const isPublic = kind === 'Google API key' && isPublicKey(text, span, path);
+      sightings.push({
+        kind,
+        spans: [span],
+        grade: isPublic ? 'public' : (gradeClaims(match.groups?.claims) ?? grade),
+      });
     }
   }
-  return sightings.filter(({ spans }) => spans.every(({ start, end }) => isToken(text.slice(start, end))));
+  return sightings.flatMap((sighting): Sighting[] => {
+    const value = textOf(text, sighting.spans);
+    if (!isToken(value)) return [];
+    // An issued token is as live in a test as anywhere.
+    const isSample = sighting.grade === 'live' && looksTyped(value) && isSamplePath(path);
+    return [isSample ? { ...sighting, grade: 'sample' } : sighting];
+  });
+}
+
+/** Supabase's keys are web tokens that name their role. Those of its local stack are the same for everyone. */
+function gradeClaims(encoded = ''): Grade | null {
+  const claims = Buffer.from(encoded, 'base64url').toString();
+  if (/"role": ?"anon"|"iss": ?"supabase-demo"/.test(claims)) return 'public';
+  return /"role": ?"service_role"/.test(claims) && /"iss": ?"supabase"/.test(claims) ? 'live' : null;
 }
 
 // The rules are called directly: secretlint's own runner keeps timings of every call, and compares all messages in pairs.
@@ -54,7 +75,7 @@ async function runSecretlint(text: string): Promise<Sighting[]> {
       ignore: () => {},
       report: ({ range: [start, end] }) => {
         const rest = /^[\w-]*/.exec(text.slice(end, end + 100))?.[0] ?? '';
-        sightings.push({ kind, spans: [{ start, end: end + rest.length }], sure: true });
+        sightings.push({ kind, spans: [{ start, end: end + rest.length }], grade: 'live' });
       },
     };
     await rule.create(context, {}).file?.({ content: text, filePath: '', ext: '', contentType: 'text' } as Source);

@@ -1,10 +1,11 @@
+import { isWithheld, secretFileKind } from '../../common/secret-files.ts';
 import { blobSizes, readBlobs } from '../../git/blobs.ts';
 import type { ObjectStore } from '../../git/objects.ts';
 import { fetchMissing } from '../../git/partial-clone.ts';
 import { compareTrees, listTree, SUBMODULE, SYMLINK, type TreeEntry } from '../../git/trees.ts';
 import { decodeText, isBinary, LINK_PREFIX } from '../content.ts';
 import { LARGE_FILE } from '../limits.ts';
-import { cover, isSecretFile, maskFile } from '../secrets/scan.ts';
+import { cover, maskFile } from '../secrets/scan.ts';
 import { SKIPPED, WAIVER_FILE } from '../skip.ts';
 import type { Snapshot, Subject } from '../subject.ts';
 import { findSecretBlobs } from './secret-blobs.ts';
@@ -48,16 +49,17 @@ async function listSnapshot(
   const withheld = new Set([
     WAIVER_FILE,
     ...subject.files.filter(({ skipped }) => skipped === SKIPPED.secret).map(({ path }) => path),
-    ...uncommitted.filter(({ before }) => before && isSecretFile(before.path)).map(({ path }) => path),
+    ...uncommitted.filter(({ path, before }) => isWithheld(path, true, before?.path)).map(({ path }) => path),
   ]);
   const changed = new Set([...subject.files, ...uncommitted].map(({ path }) => path));
   const shown = entries.filter(
-    ({ path, mode }) => mode !== SUBMODULE && !UNSAFE_PATH.test(path) && !withheld.has(path) && !isSecretFile(path),
+    ({ path, mode }) => mode !== SUBMODULE && !UNSAFE_PATH.test(path) && !withheld.has(path) && !isWithheld(path, true),
   );
   await fetchMissing(store, [tree], shown);
   const contents = new Map<string, Content>(shown.map((entry) => [entry.path, entry]));
 
-  const needsFullScan = ({ path, mode }: TreeEntry): boolean => mode === SYMLINK || changed.has(path);
+  const needsFullScan = ({ path, mode }: TreeEntry): boolean =>
+    mode === SYMLINK || changed.has(path) || secretFileKind(path) !== null;
   const others = shown.filter((entry) => !needsFullScan(entry)).map(({ id }) => id);
   const secretBlobs = await findSecretBlobs(store, stateFolder, others);
   const rewritten = shown.filter((entry) => needsFullScan(entry) || secretBlobs.has(entry.id));

@@ -54,7 +54,7 @@ export function judge(review: RunState, phase: Phase, state: PhaseState): Judgem
   const live = review.findings.filter(({ status }) => status !== 'waived');
   const proven = live.filter((finding) => counts(finding) || citesPlan(finding, phase));
   const grounds = proven.filter(
-    ({ dimension, severity, floor }) => floor || (!NO_GROUNDS.test(dimension) && severity !== 'low'),
+    ({ dimension, severity, floor }) => severity !== 'low' && (floor || !NO_GROUNDS.test(dimension)),
   );
   const targets = passes(said) ? grounds.filter(({ severity }) => severity === 'critical') : grounds;
   const isUnproven = said === 'PATCH_REQUIRED' && targets.length === 0;

@@ -22,7 +22,10 @@ export function peerBrief({ state, shard, seat, workspace, world }: TurnContext)
     concerns: CONCERNS_WANTED,
     mostSearches: MOST_SEARCHES,
     earlier: list(({ history, status }) => history === 'open' && status !== 'waived'),
-    settled: list((finding) => finding.status === 'waived' || (finding.floor !== null && counts(finding))),
+    settled: list(
+      (finding) =>
+        finding.status === 'waived' || (finding.floor !== null && finding.severity !== 'low' && counts(finding)),
+    ),
   };
   return renderPrompt('verify', view, world);
 }

@@ -39,3 +39,8 @@ it.each([795, 996, 50_000])('finds a pattern at column %i of a minified line, an
   expect(hit.quote).toContain('alg: none');
   expect(hit.quote.length).toBeLessThan(300);
 });
+
+it('passes with a forbidden pattern in a test, which is low', () => {
+  const checks = checkFloor(subjectOf([fileOf('src/jwt.test.ts', ['+reject({ alg: none })'])]), [unsigned]);
+  expect(checks.at(-1)).toMatchObject({ state: 'passed', hits: [{ severity: 'low' }] });
+});

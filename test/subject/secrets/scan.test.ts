@@ -1,4 +1,3 @@
-import { createHash, generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { maskAgain, screenFile } from '../../../src/subject/floor/screen.ts';
@@ -12,16 +11,8 @@ import {
   scanSecrets,
 } from '../../../src/subject/secrets/scan.ts';
 import { fileOf } from '../../support/hunks.ts';
+import { githubToken, noise, privateKey } from '../../support/secrets.ts';
 
-let drawn = 0;
-/** A new made-up value each time, since a value once found is masked for the rest of the process. */
-function noise(length) {
-  const hash = createHash('sha512').update(String(drawn++));
-  return hash.digest('base64').replace(/\W/g, '').slice(0, length);
-}
-const githubToken = () => `ghp${'_'}${noise(36)}`;
-const privateKey = () =>
-  generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'pkcs8', format: 'pem' }).trim();
 const config = { secrets: { allow: [] } };
 
 afterEach(() => vi.unstubAllEnvs());
@@ -76,6 +67,11 @@ it.each([
 
 it.each([
   'password = getPassword()',
+  "password: 'required|string|min:1',",
+  "'password' => 'required|regex:/^[a-z0-9]+$/|confirmed',",
+  "password: 'min:8', pwd: 'required,min=8,max=64'",
+  "password: 'input[type=password]', passwd: 'varchar(255)'",
+  "RESET_PASSWORD='reset-password' BYPASS=checks42",
   'lastToken = "?InterpolationInTemplate"',
   'def sign(private_key: "_RSAPrivateKey")',
   '"rule-1password": "12.0.0",',

@@ -1,0 +1,53 @@
+import { digest } from '../common/hash.ts';
+import { blobSizes } from '../git/blobs.ts';
+import type { ObjectStore } from '../git/objects.ts';
+import { fetchMissing } from '../git/partial-clone.ts';
+import { type CommitChange, compareTrees, diffBlobs, listCommitChanges, SUBMODULE } from '../git/trees.ts';
+import { decodeText, isBinary } from './content.ts';
+import { parseHunks } from './hunks.ts';
+import { namedOnly, SKIPPED } from './skip.ts';
+import type { Draft } from './subject.ts';
+
+const MOST_COMMITS = 500;
+const LARGEST_FILE = 2 ** 21;
+/** How many versions are compared at once, which bounds the memory. */
+const BATCH = 200;
+
+/** The versions of files that a branch's commits hold and its `tree` does not. They are pushed all the same. */
+export async function readHistory(
+  store: ObjectStore,
+  { base, head, tree }: { base: string; head: string; tree: string },
+): Promise<Required<Pick<Draft, 'history' | 'notes'>>> {
+  const [{ commits, changes }, final] = await Promise.all([
+    listCommitChanges(store, `${base}..${head}`, MOST_COMMITS),
+    compareTrees(store, base, tree),
+  ]);
+  // The change itself shows what its own versions add, and a return to the base adds nothing.
+  const firsts = new Map(changes.toReversed().map(({ path, before }) => [path, before?.id]));
+  const shown = new Set([...firsts.values(), ...final.map(({ after }) => after?.id)]);
+  const passed = changes.filter(({ after }) => after && after.mode !== SUBMODULE && !shown.has(after.id));
+  const entries = passed.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+  await fetchMissing(store, [`${base}^{tree}`, ...commits.map((commit) => `${commit}^{tree}`)], entries);
+  const sizes = await blobSizes(store, [...new Set(entries.map(({ id }) => id))]);
+  const idOf = (side: CommitChange['after']): string | null =>
+    side && (sizes.get(side.id) ?? Infinity) <= LARGEST_FILE ? side.id : null;
+  const readable = passed.filter(({ after }) => idOf(after));
+
+  const history: Draft['history'] = [];
+  for (let start = 0; start < readable.length; start += BATCH) {
+    const batch = readable.slice(start, start + BATCH);
+    const patches = await diffBlobs(
+      store,
+      batch.map(({ before, after }) => ({ before: idOf(before), after: idOf(after) })),
+    );
+    for (const [index, { commit, path }] of batch.entries()) {
+      const patch = patches.get(index);
+      if (!patch || isBinary(path, patch)) continue;
+      const file = namedOnly(path, SKIPPED.history, digest([commit, path]));
+      history.push({ commit, file: { ...file, status: 'modified', hunks: parseHunks(decodeText(patch)) } });
+    }
+  }
+  const notes =
+    commits.length === MOST_COMMITS ? [`Only the newest ${MOST_COMMITS} commits are scanned for secrets.`] : [];
+  return { history, notes };
+}
