@@ -1,3 +1,4 @@
+import { fieldOf } from '../../src/engine/answers/words.ts';
 import { type Evidence, locationOf } from '../../src/findings/finding.ts';
 import { inline, markdownRows } from '../text/markdown.ts';
 import { evidenceMark, scoreTone, severityBadge, stanceOf } from '../text/marks.ts';
@@ -12,7 +13,7 @@ export interface Checked {
 
 /** An element of one of an answer's lists. While it streams nothing has validated it, so any shape must do. */
 export function itemRows(list: string, item: unknown, width: number, checked?: Checked): Row[] {
-  const field = (name: string): string => fieldOf(item, name);
+  const field = (name: string): string => textOf(item, name);
   const place = placeRows(field('path'), field('line'), checked?.evidence ?? null, width);
   if (list === 'findings') {
     const id = checked?.id ? [span(`${checked.id} `, 'bold')] : [];
@@ -37,8 +38,8 @@ export function itemRows(list: string, item: unknown, width: number, checked?: C
 /** "security 40 · style 85". */
 export function scoresRows(scores: readonly unknown[], width: number): Row[] {
   const parts = scores.map((score) => [
-    span(`${fieldOf(score, 'dimension')}\u00a0`, 'muted'),
-    span(fieldOf(score, 'score'), scoreTone(Number(fieldOf(score, 'score'))), 'bold'),
+    span(`${textOf(score, 'dimension')}\u00a0`, 'muted'),
+    span(textOf(score, 'score'), scoreTone(Number(textOf(score, 'score'))), 'bold'),
   ]);
   return parts.length > 0 ? wrap(joined(parts, span('  ')), width) : [];
 }
@@ -52,7 +53,7 @@ function placeRows(path: string, line: string, evidence: Evidence | null, width:
   ]);
 }
 
-function fieldOf(item: unknown, name: string): string {
-  const value: unknown = typeof item === 'object' && item !== null ? Reflect.get(item, name) : null;
+function textOf(item: unknown, name: string): string {
+  const value: unknown = typeof item === 'object' && item !== null ? fieldOf(item, name) : null;
   return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
 }

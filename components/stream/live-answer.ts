@@ -1,4 +1,5 @@
 import remend from 'remend';
+import { findingsIn } from '../../src/engine/answers/find-findings.ts';
 import { chained } from '../text/layout.ts';
 import { isFence, markdownLine } from '../text/markdown.ts';
 import type { Tone } from '../text/paint.ts';
@@ -57,13 +58,25 @@ export class LiveAnswer {
       if (piece.key === 'summary') this.#blocks.push(() => [[]]);
       this.#line = '';
       this.#fenced = false;
+    } else if (piece.type === 'restart') {
+      this.key = null;
+      this.#blocks.length = this.#scores.length = 0;
+      this.#line = '';
+      this.#fenced = false;
+      this.#laid = { width: 0, blocks: 0, rows: [] };
     } else if (piece.type !== 'item') {
       this.#tones = piece.type === 'prose' ? ['muted'] : [];
       this.#write(piece.text);
-    } else if (piece.key === 'scores') {
-      this.#scores.push(piece.value);
     } else {
-      this.#blocks.push((width) => [[], ...itemRows(piece.key, piece.value, width)]);
+      this.#takeItem(piece.key, piece.value);
+    }
+  }
+
+  #takeItem(key: string, item: unknown): void {
+    if (key === 'scores') this.#scores.push(item);
+    else if (key !== 'findings') this.#blocks.push((width) => [[], ...itemRows(key, item, width)]);
+    for (const finding of findingsIn({ [key]: [item] })) {
+      this.#blocks.push((width) => [[], ...itemRows('findings', finding, width)]);
     }
   }
 

@@ -1,4 +1,5 @@
-import { SEVERITIES, type Severity } from '../../src/common/severity.ts';
+import { type Severity } from '../../src/common/severity.ts';
+import { severityOf } from '../../src/engine/answers/words.ts';
 import type { Evidence, Stance } from '../../src/findings/finding.ts';
 import type { Tone } from './paint.ts';
 import { type Span, span } from './row.ts';
@@ -21,7 +22,7 @@ const OUTCOME_TONES: Record<string, Tone> = { pass: 'good', fail: 'bad' };
 
 /** Takes a severity as a seat wrote it. */
 export function severityBadge(severity: string): Span {
-  const known = SEVERITIES.find((name, rank) => [name, `p${rank}`].includes(severity.toLowerCase()));
+  const known = severityOf(severity);
   return known ? span(SEVERITY_LOOKS[known].short, SEVERITY_LOOKS[known].tone, 'bold') : span(severity, 'muted');
 }
 

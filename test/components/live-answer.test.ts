@@ -43,6 +43,20 @@ test('an answer after prose and inside a fence reads as text', () => {
   ]);
 });
 
+test('the room reads what the engine reads', () => {
+  const json = JSON.stringify(ANSWER);
+  const draft = JSON.stringify({ findings: [{ title: 'A draft', severity: 'low' }] });
+  for (const text of [
+    json.replace('"findings"', '"Issues"').replace('"P0"', '"blocker",').replace('"path"', '"file"'),
+    json.replace('"findings":[', `/* " */ 'findings':[ // it's {\n`).replace('\\n', '\n'),
+    `Maybe ${draft}? Or {"findings": [</think>${json}`,
+  ]) {
+    expect(shown(text)).toEqual(shown([json]));
+  }
+  const thought = shown(`<think>${draft}</think>\n${json}`);
+  expect(thought.filter((row) => row.startsWith('◆'))).toEqual(['◆ CRIT SQL injection']);
+});
+
 test('no prefix of an answer shows its JSON, or an open mark', () => {
   const json = JSON.stringify(ANSWER);
   for (let end = 0; end < json.length; end++)

@@ -1,16 +1,21 @@
 import * as z from 'zod';
 import { SEVERITIES } from '../../common/severity.ts';
+import type { Claim } from '../../findings/finding.ts';
 import type { JsonSchema } from '../../seats/seat.ts';
 import type { Answer } from './answer.ts';
+import type { Written } from './find-findings.ts';
 import { findAnswerObject } from './find-json.ts';
 import { loosen, type SchemaNode } from './loosen.ts';
+import { listScores, onOurScale } from './scores.ts';
+import { fieldOf, keyOf } from './words.ts';
 
-export type Reading<T> = { answer: T } | { problem: string };
+/** `claims` are the findings that can be made out in a reply that is no answer. */
+export type Reading<T> = { answer: T } | { problem: string; claims?: Claim[] };
 
 /** The shape of a conversation's answers: strict for the seat, tolerant when reading. */
 export interface AnswerForm<T extends Answer = Answer> {
   schema: JsonSchema;
-  read(text: string): Reading<T>;
+  read(text: string, isLastTry?: boolean): Reading<T>;
 }
 
 const text = z.string().nullable();
@@ -18,22 +23,23 @@ const line = z.int().nullable();
 const severity = z.enum(SEVERITIES);
 
 // Evidence stands before conclusions, so that a model commits to it first.
+const FINDING = z.object({
+  path: text,
+  line,
+  end_line: line,
+  quote: text,
+  title: z.string().refine((title) => title.trim() !== '', 'a finding needs a title'),
+  detail: z.string(),
+  dimension: z.string().overwrite(dimensionId),
+  severity,
+  fix: text,
+  rubric_id: text,
+});
+const FINDING_SCHEMA = z.toJSONSchema(FINDING) as SchemaNode;
+
 const ANSWER = {
   summary: z.string(),
-  findings: z.array(
-    z.object({
-      path: text,
-      line,
-      end_line: line,
-      quote: text,
-      title: z.string().refine((title) => title.trim() !== '', 'a finding needs a title'),
-      detail: z.string(),
-      dimension: z.string().overwrite(dimensionId),
-      severity,
-      fix: text,
-      rubric_id: text,
-    }),
-  ),
+  findings: z.array(FINDING),
   responses: z.array(
     z.object({
       finding: z.string().overwrite((id) => id.trim().toUpperCase()),
@@ -64,15 +70,25 @@ export function answerForm<Extra extends z.ZodRawShape>(
   const { $schema: _draft, ...schema } = z.toJSONSchema(parser, { override: dropBounds });
   return {
     schema,
-    read(reply) {
+    read(reply, isLastTry = false) {
       const found = findAnswerObject(reply);
-      if ('problem' in found) return found;
-      const parsed = parser.safeParse(loosen(found.object, schema as SchemaNode));
-      if (!parsed.success) return { problem: describeIssues(parsed.error) };
-      const answer = parsed.data as Answer & z.output<z.ZodObject<Extra>>;
-      return isEmpty(answer) ? { problem: 'the answer says nothing' } : { answer };
+      const refuse = (problem: string): Reading<never> => ({ problem, claims: claimsOf(found.findings) });
+      if ('problem' in found) return refuse(found.problem);
+      const { scores, namesScale } = listScores(fieldOf(found.object, 'scores'));
+      const others = Object.entries(found.object).filter(([key]) => !/^(findings|scores)$/.test(keyOf(key)));
+      const given = { ...Object.fromEntries(others), findings: found.findings, scores };
+      const parsed = parser.safeParse(loosen(given, schema as SchemaNode));
+      if (!parsed.success) return refuse(describeIssues(parsed.error));
+      const written = parsed.data as Answer & z.output<z.ZodObject<Extra>>;
+      if (isEmpty(written)) return refuse('the answer says nothing');
+      const answer = namesScale ? written : onOurScale(written, isLastTry);
+      return answer ? { answer } : refuse('no score is above 10, but scores run from 0 to 100, where 100 is best');
     },
   };
+}
+
+function claimsOf(findings: Written[]): Claim[] {
+  return findings.flatMap((finding) => FINDING.safeParse(loosen(finding, FINDING_SCHEMA)).data ?? []);
 }
 
 function dimensionId(name: string): string {
