@@ -8,7 +8,9 @@ import type { Project } from '../config/project.ts';
 import { splitFields, tryGit } from '../git/run.ts';
 import { type SealedGit } from './sealed-git.ts';
 
-const POLICY = z.strictObject({ paths: z.array(z.string().min(1)) });
+const POLICY = z.strictObject({
+  paths: z.array(z.string().regex(/^[^!]/, 'a protected path is a glob, and `!` cannot lift one')),
+});
 
 /** The policy's patterns, with the hook folder, the `--config` file and the guidelines of this checkout. */
 export async function readProtectedPaths(

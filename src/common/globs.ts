@@ -1,12 +1,36 @@
+import { expand } from 'brace-expansion';
+import ignore from 'ignore';
 import picomatch from 'picomatch';
 
-/** A pattern that names a folder covers all that is in it. Letter case is ignored, as some file systems do. */
-export function matchPaths(patterns: string[]): (path: string) => boolean {
-  const globs = patterns.map((pattern) => pattern.replace(/^\.?\/|\/$/g, ''));
-  const matches = picomatch(globs, { dot: true, nocase: true });
+type PathTest = (path: string) => boolean;
+
+/**
+ * Globs from the top of the repository. One that names a folder covers all that is in it, and one that begins with `!`
+ * takes back what earlier ones matched. Letter case is ignored unless asked for, as some file systems do.
+ */
+export function matchPaths(patterns: string[], { matchCase = false } = {}): PathTest {
+  const rules = patterns.flatMap((pattern) => {
+    const isException = /^!(?!\()/.test(pattern);
+    const glob = pattern.slice(isException ? 1 : 0).replace(/^\.?\/|\/$/g, '');
+    return glob ? { isException, matches: picomatch(glob, { dot: true, nocase: !matchCase, nonegate: true }) } : [];
+  });
   return (path) => {
-    // A glob's star does not cross a line break, which a name may hold.
-    const parts = path.replace(/[\n\r\u2028\u2029]/g, '_').split('/');
-    return parts.some((_, index) => matches(parts.slice(0, index + 1).join('/')));
+    const parts = withoutBreaks(path).split('/');
+    const paths = parts.map((_, index) => parts.slice(0, index + 1).join('/'));
+    return rules.findLast(({ matches }) => paths.some((one) => matches(one)))?.isException === false;
   };
+}
+
+/** Patterns as lines of a .gitignore at the top. `./docs` and `*.{png,svg}`, which git would take literally, work too. */
+export function matchAsGitignore(patterns: string[]): PathTest {
+  const lines = patterns
+    .flatMap((pattern) => (/\{.*,.*\}/.test(pattern) ? expand(pattern) : pattern))
+    .map((pattern) => pattern.replace(/^(!?)\.\//, '$1/'));
+  const rules = ignore({ ignoreCase: false, allowRelativePaths: true }).add(lines);
+  return (path) => path !== '' && rules.ignores(withoutBreaks(path));
+}
+
+/** A pattern's star does not cross a line break, which a name may hold. */
+function withoutBreaks(path: string): string {
+  return path.replace(/[\n\r\u2028\u2029]/g, '_');
 }

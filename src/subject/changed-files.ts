@@ -10,6 +10,8 @@ import type { ObjectStore } from '../git/objects.ts';
 import { fetchMissing } from '../git/partial-clone.ts';
 import { compareTrees, diffBlobs, SUBMODULE, SYMLINK, type TreeChange, type TreeEntry } from '../git/trees.ts';
 import { decodeText, isBinary, LINK_PREFIX, noteNotUtf8, SAMPLE_BYTES, saysGenerated } from './content.ts';
+import type { FileFormat } from './formats.ts';
+import { formatInChange, noteDocuments } from './formats.ts';
 import { countLines, parseHunks, statusOf } from './hunks.ts';
 import { LARGE_FILE, requireWithin } from './limits.ts';
 import { createSkipRule, SKIPPED } from './skip.ts';
@@ -24,6 +26,7 @@ interface Blob {
 interface Plan extends TreeChange {
   skipped: string | null;
   binary: boolean;
+  format: FileFormat | null;
   /** The sides to compare: null where there is no text. */
   oldText: Blob | null;
   newText: Blob | null;
@@ -81,7 +84,7 @@ export async function readChangedFiles(
     if (patch && !plan.skipped && !isUtf8(patch)) garbled.push(plan.path);
     return describeFile(plan, patch ? parseHunks(decodeText(patch)) : []);
   });
-  return { files, notes: noteNotUtf8(garbled) };
+  return { files, notes: [...noteNotUtf8(garbled), ...noteDocuments(plans)] };
 }
 
 async function sampleBlobs(store: ObjectStore, entries: TreeEntry[], ceiling: number): Promise<Map<string, Blob>> {
@@ -118,21 +121,23 @@ function planFile(change: TreeChange, blobs: Map<string, Blob>, byName: string |
   if (oldBlob?.start.toString('latin1', 0, ENCRYPTED.length) === ENCRYPTED) skipped = SKIPPED.secret;
   if (!latest) skipped ??= SKIPPED.submodule;
   else if (isLfsPointer(latest.start)) skipped ??= SKIPPED.lfs;
-  if (binary) skipped ??= SKIPPED.binary;
+  // Such a file keeps its text sides, which are still scanned for secrets.
+  const format = latest && !skipped ? formatInChange(path, latest.start) : null;
+  if (binary || format) skipped ??= SKIPPED.binary;
   if (isGenerated) skipped ??= SKIPPED.generated;
-  return { ...change, skipped, binary, oldText: binary ? null : textOf(oldBlob), newText: textOf(newBlob) };
+  return { ...change, skipped, binary, format, oldText: binary ? null : textOf(oldBlob), newText: textOf(newBlob) };
 }
 
 function sizesOf({ oldText, newText }: Plan): [number, number] {
   return [oldText?.size ?? 0, newText?.size ?? 0];
 }
 
-function describeFile({ path, before, after, binary, skipped }: Plan, hunks: Hunk[]): SubjectFile {
+function describeFile({ path, before, after, binary, format, skipped }: Plan, hunks: Hunk[]): SubjectFile {
   return {
     path,
     ...statusOf(before?.path ?? null, after?.path ?? null),
     modeChanged: Boolean(before && after && before.mode !== after.mode),
-    binary,
+    binary: binary || format !== null,
     ...countLines(hunks),
     hunks: nameLinks(nameLinks(hunks, '-', before), '+', after),
     digest: digest([before, after]),

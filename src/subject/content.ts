@@ -1,3 +1,4 @@
+import { closeSync, openSync, readSync } from 'node:fs';
 import { oneLine } from '../common/text.ts';
 
 /** How much of a file's start decides what it is. */
@@ -23,11 +24,24 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 export function isBinary(path: string, bytes: Buffer): boolean {
-  return hasZeroByte(bytes) && !SOURCE.test(path) && !PLAIN_TEXT.test(path) && bytes.toString('latin1', 0, 2) !== '#!';
+  return hasZeroByte(bytes) && !isAlwaysText(path, bytes);
+}
+
+export function isAlwaysText(path: string, bytes: Buffer): boolean {
+  return SOURCE.test(path) || PLAIN_TEXT.test(path) || bytes.toString('latin1', 0, 2) === '#!';
 }
 
 export function hasZeroByte(bytes: Uint8Array): boolean {
   return bytes.subarray(0, SAMPLE_BYTES).includes(0);
+}
+
+export function readStart(file: string | Buffer): Buffer {
+  const [descriptor, sample] = [openSync(file, 'r'), Buffer.allocUnsafe(SAMPLE_BYTES)];
+  try {
+    return sample.subarray(0, readSync(descriptor, sample));
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** Whether a comment in the first lines says that a tool wrote the file. */

@@ -7,7 +7,8 @@ import { insideOf, isFile } from '../common/paths.ts';
 import { isWithheld } from '../common/secret-files.ts';
 import { oneLine } from '../common/text.ts';
 import type { Folders } from '../config/folders.ts';
-import { decodeText, hasZeroByte, noteNotUtf8, noteOn } from './content.ts';
+import { decodeText, noteNotUtf8, noteOn, readStart } from './content.ts';
+import { requireText } from './formats.ts';
 import { addedWhole } from './hunks.ts';
 import { requireWithin } from './limits.ts';
 import { SKIPPED } from './skip.ts';
@@ -27,10 +28,10 @@ export interface Document {
 export async function loadDocuments(names: string[], { folders, config }: Setting): Promise<Document[]> {
   const files = [...new Set(names.map((name) => (name === '-' ? name : resolve(folders.cwd, name))))];
   const found = files.filter((file) => file !== '-' && isFile(file));
-  requireWithin(
-    config.max_bytes,
-    found.map((file) => ({ path: basename(file), size: statSync(file).size })),
-  );
+  const sizes = found.map((file) => ({ path: basename(file), size: statSync(file).size }));
+  // Raising the limit would not help with a large PDF.
+  for (const file of found) if (statSync(file).size > config.max_bytes) requireText(basename(file), readStart(file));
+  requireWithin(config.max_bytes, sizes);
   const documents: Document[] = [];
   for (const file of files) {
     const real = found.includes(file) ? followLink(file, folders) : file;
@@ -51,9 +52,7 @@ export function describeDocuments(documents: Document[]): { files: SubjectFile[]
 }
 
 function describeDocument({ path, bytes, isSecret }: Document): SubjectFile {
-  if (hasZeroByte(bytes)) {
-    throw new CouncilError(`${oneLine(path)} is not UTF-8 text.`, 'Save or export it as plain text in UTF-8.');
-  }
+  requireText(path, bytes);
   const content = addedWhole(decodeText(bytes));
   const lines = content.hunks.flatMap((hunk) => hunk.lines.map((line) => line.slice(1)));
   return {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { isFile } from '../common/paths.ts';
 import type { Folders } from '../config/folders.ts';
 
-const DOCUMENT_NAME = /^[\p{L}\p{N}_./\\~-]+\.(md|txt|rst|adoc|pdf|docx)$/iu;
+const DOCUMENT_NAME = /^[\p{L}\p{N}_./\\~-]+\.(md|txt|rst|adoc|pdf|docx?|rtf|odt|pptx|xlsx)$/iu;
 
 /** The existing files that a request names, as it spells them. */
 export function namedFiles(request: string, folders: Folders): string[] {

@@ -6,6 +6,7 @@ import { digest } from '../common/hash.ts';
 import { oneLine } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
 import { decodeText, noteNotUtf8, noteOn } from './content.ts';
+import { formatInPatch, noteDocuments, requireNoKnownFormat } from './formats.ts';
 import { cleanLine, countLines, statusOf } from './hunks.ts';
 import { LARGE_FILE, requireWithin } from './limits.ts';
 import { createSkipRule, SKIPPED, type SkipRule } from './skip.ts';
@@ -15,6 +16,7 @@ const REMEDY = 'Give a whole unified diff in UTF-8, as `git diff` prints it. For
 
 /** The files of a supplied patch, with unmasked hunks. An empty patch has none. */
 export function readPatch(name: string, bytes: Uint8Array, config: Config): { files: SubjectFile[]; notes: string[] } {
+  requireNoKnownFormat(name, bytes);
   // Far past the limit, it is not worth parsing to learn how much of it would be skipped.
   if (bytes.length > config.max_bytes + LARGE_FILE)
     requireWithin(config.max_bytes, [{ path: name, size: bytes.length }]);
@@ -29,6 +31,11 @@ export function readPatch(name: string, bytes: Uint8Array, config: Config): { fi
   }
   const notes = [
     ...noteNotUtf8(isUtf8(bytes) ? [] : [name]),
+    ...noteDocuments(
+      [...files.values()].flatMap(({ path, hunks, skipped }) =>
+        skipped === SKIPPED.binary ? { path, format: formatInPatch(path, hunks) } : [],
+      ),
+    ),
     ...noteOn([...repeated], 'Changed more than once in this patch, so later hunks build on earlier ones'),
   ];
   return { files: [...files.values()], notes };
@@ -79,7 +86,7 @@ function describeSection(section: StructuredPatch, skipRule: SkipRule): SubjectF
     heading: '',
     lines: lines.filter((line) => !line.startsWith('\\')).map(cleanLine),
   }));
-  const binary = Boolean(section.isBinary) && hunks.length === 0;
+  const binary = hunks.length === 0 ? Boolean(section.isBinary) : formatInPatch(path, hunks) !== null;
   const { oldMode, newMode } = section;
   return {
     path,

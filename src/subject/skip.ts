@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
+import { matchAsGitignore } from '../common/globs.ts';
 import { isWithheld } from '../common/secret-files.ts';
 import type { SubjectFile } from './subject.ts';
 
@@ -35,7 +35,7 @@ export type SkipRule = (path: string, oldPath?: string | null) => string | null;
 
 /** A renamed file is skipped only when both of its names are, so that moving code never hides it. */
 export function createSkipRule(exclude: string[]): SkipRule {
-  const isExcluded = picomatch(exclude.flatMap(globsOf), { dot: true });
+  const isExcluded = matchAsGitignore(exclude);
   const reasonFor = (path: string): string | null => {
     if (path === WAIVER_FILE) return SKIPPED.waivers;
     if (isExcluded(path)) return SKIPPED.excluded;
@@ -63,11 +63,4 @@ export function namedOnly(path: string, skipped: string, digest: string): Subjec
     digest,
     skipped,
   };
-}
-
-// As in .gitignore: a name without a slash matches at any depth, and a folder covers what it holds.
-function globsOf(pattern: string): string[] {
-  const bare = pattern.replace(/\/$/, '');
-  const glob = bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`;
-  return bare && glob ? [glob, `${glob}/**`] : [];
 }

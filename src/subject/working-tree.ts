@@ -1,4 +1,4 @@
-import { closeSync, lstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { digest } from '../common/hash.ts';
 import { isWithheld } from '../common/secret-files.ts';
@@ -7,7 +7,7 @@ import type { Folders } from '../config/folders.ts';
 import { applyFilters, type DirtyPath, fileIn, listDirty } from '../git/dirty.ts';
 import { writeTree } from '../git/index-copy.ts';
 import type { ObjectStore } from '../git/objects.ts';
-import { decodeText, isBinary, noteOn, SAMPLE_BYTES } from './content.ts';
+import { decodeText, isBinary, noteOn, readStart } from './content.ts';
 import { addedWhole } from './hunks.ts';
 import { LARGE_FILE, requireWithin, type Sized } from './limits.ts';
 import { isSecretFile, maskFile } from './secrets/scan.ts';
@@ -130,15 +130,6 @@ function examine(root: string, entry: DirtyPath, skipRule: SkipRule): Candidate 
   } catch {
     // Git deals with a file that has just gone, and reports one that cannot be read.
     return bare;
-  }
-}
-
-function readStart(file: Buffer): Buffer {
-  const [descriptor, sample] = [openSync(file, 'r'), Buffer.allocUnsafe(SAMPLE_BYTES)];
-  try {
-    return sample.subarray(0, readSync(descriptor, sample));
-  } finally {
-    closeSync(descriptor);
   }
 }
 

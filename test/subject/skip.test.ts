@@ -1,5 +1,6 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createSkipRule, SKIPPED } from '../../src/subject/skip.ts';
 import { createRepo } from '../support/repo.ts';
@@ -21,6 +22,56 @@ test.each([
   ['notes.txt', '.env', SKIPPED.secret],
 ])('%s, renamed from %s: %s', (path, oldPath, reason) => {
   expect(createSkipRule(['*.snap', './docs', 'vendor/', ''])(path, oldPath)).toBe(reason);
+});
+
+test('`exclude` leaves out the same files as a .gitignore with its lines', () => {
+  const names = ['docs', 'build.py', 'a.pb.go', 'A.md', '.x', '#a', '!a', '[id]', 'a b'];
+  const paths = names.flatMap((name) => [`top/${name}`, `docs/${name}`, `src/docs/${name}/c`, `${name}.js`]);
+  const repo = createRepo();
+  const parts = [
+    'docs',
+    'docs/',
+    '/docs',
+    'docs/**',
+    'docs/*',
+    'docs/build.py',
+    '**/*.pb.go',
+    '*.py',
+    '*',
+    '*/',
+    'a.md',
+  ];
+  const pattern = fc.constantFrom(
+    ...parts,
+    '#a',
+    '\\#a',
+    '\\!a',
+    '\\[id]',
+    '[a-c]*',
+    'src/**/c',
+    'a b ',
+    '.?',
+    '(docs)',
+  );
+  const lines = fc.array(
+    fc.tuple(fc.constantFrom('', '', '!'), pattern).map((both) => both.join('')),
+    { maxLength: 4 },
+  );
+  repo.write(Object.fromEntries(paths.map((path) => [path, ''])));
+  fc.assert(
+    fc.property(lines, (exclude) => {
+      repo.write({ '.gitignore': exclude.join('\n') });
+      const kept = repo.git('-c', 'core.ignoreCase=false', 'ls-files', '--others', '--exclude-standard').split('\n');
+      const rule = createSkipRule(exclude);
+      expect(paths.filter((path) => !rule(path))).toEqual(paths.filter((path) => kept.includes(path)));
+    }),
+    { examples: [[['docs/**', '!docs/build.py']], [['!dist/**']], [['!**/*.pb.go']]] },
+  );
+});
+
+test('braces in `exclude` give alternatives', () => {
+  const rule = createSkipRule(['*.{snap,svg}', '!./logo.svg']);
+  expect(['a/b.svg', 'b.snap', 'logo.svg', 'b.js'].filter((path) => rule(path))).toEqual(['a/b.svg', 'b.snap']);
 });
 
 test('skipped files are named and scanned, but no secret and no body is kept', async () => {

@@ -1,4 +1,4 @@
-import picomatch from 'picomatch';
+import { matchPaths } from '../../common/globs.ts';
 import { shortCommit } from '../../common/hash.ts';
 import type { Config } from '../../config/config.ts';
 import { MASK, maskKnown, type Secret, scanSecrets } from '../secrets/scan.ts';
@@ -33,8 +33,7 @@ export async function screenFile(
         .map((hit) => [hit.digest, hit]),
     ).values(),
   ].reverse();
-  const isAllowed =
-    secrets.length > 0 && picomatch.isMatch(raw.path, config.secrets.allow.flatMap(withContents), { dot: true });
+  const isAllowed = secrets.length > 0 && matchPaths(config.secrets.allow, { matchCase: true })(raw.path);
   return { file, hits: [...(isAllowed ? [] : secrets), ...findConflictMarkers(file)] };
 }
 
@@ -122,9 +121,4 @@ function secretHits(hunk: Hunk, secrets: Secret[], path: string): FloorHit[] {
       },
     ];
   });
-}
-
-/** A pattern that names a folder covers what is in it. */
-function withContents(pattern: string): string[] {
-  return [pattern, `${pattern.replace(/\/$/, '')}/**`];
 }

@@ -7,6 +7,7 @@ import { oneLine } from '../../../common/text.ts';
 import { describeGrants, type Grant } from '../../../config/trust/grants.ts';
 import { rememberTrust } from '../../../config/trust/store.ts';
 import type { RunContext } from '../../../engine/context.ts';
+import { requireText } from '../../../subject/formats.ts';
 import { maskSecrets } from '../../../subject/secrets/scan.ts';
 import { readInput } from '../../../subject/stdin.ts';
 import { type Profile, shippedCommands } from '../profile.ts';
@@ -29,8 +30,8 @@ export async function loadPlan(path: string, profile: Profile, context: RunConte
   const name = oneLine(relative(context.folders.cwd, file));
   if (!isFile(file)) throw new CouncilError(`There is no plan at ${name}.`, 'Name a Markdown file with --plan.');
   const bytes = await readInput(file);
+  requireText(name, bytes);
   if (bytes.length > LARGEST_PLAN) throw new CouncilError(`${name} is over 256 KB.`, 'Split it into several plans.');
-  if (bytes.includes(0)) throw new CouncilError(`${name} is not UTF-8 text.`, 'Save it with the UTF-8 encoding.');
 
   const text = bytes.toString();
   const plan = parsePlan(await maskSecrets(text), name);
