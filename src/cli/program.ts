@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { CouncilError, codeOf, EXIT } from '../common/errors.ts';
 import { SHUTDOWN_LIMIT_MS, shutDown } from '../process/shutdown.ts';
+import { withOwnSecrets } from '../subject/secrets/scope.ts';
 import { COMMAND_GROUPS } from './command-table.ts';
 import { defineCouncil } from './council-command.ts';
 import { printError } from './output/error.ts';
@@ -16,7 +17,7 @@ export async function main(args: string[]): Promise<void> {
   process.stderr.on('error', () => {});
 
   try {
-    await (await buildProgram(args)).parseAsync(args, { from: 'user' });
+    await withOwnSecrets(async () => (await buildProgram(args)).parseAsync(args, { from: 'user' }));
     await shutDown();
   } catch (error) {
     await shutDown();

@@ -2,6 +2,7 @@ import { CouncilError, messageOf } from '../common/errors.ts';
 import { onShutdown } from '../process/shutdown.ts';
 import { checkFloor } from '../subject/floor/checks.ts';
 import { maskSecrets } from '../subject/secrets/scan.ts';
+import { withSecretsOf } from '../subject/secrets/scope.ts';
 import type { RunContext } from './context.ts';
 import type { Desk } from './desk.ts';
 import type { Stage } from './events.ts';
@@ -51,7 +52,7 @@ export class ReviewSession implements Session {
   proceed(): void {
     if (this.#busy || this.#interrupt.signal.aborted) return;
     this.#busy = true;
-    this.#work = this.#conduct();
+    this.#work = withSecretsOf(this.run.state.subject, () => this.#conduct());
     // Whoever waits in `settled` gets the error; the room learns of it through the notice.
     this.#work.catch(() => {});
   }
@@ -72,7 +73,11 @@ export class ReviewSession implements Session {
     return refusalOf(this.run.state, intent, this.#busy);
   }
 
-  async send(intent: Intent): Promise<void> {
+  send(intent: Intent): Promise<void> {
+    return withSecretsOf(this.run.state.subject, () => this.#take(intent));
+  }
+
+  async #take(intent: Intent): Promise<void> {
     const refusal = this.refusal(intent);
     if (refusal) throw new CouncilError(refusal, `See the run with \`council show ${this.run.state.id}\`.`);
     if (intent.type === 'stop') this.#sitting?.panel.stop(intent.participant);

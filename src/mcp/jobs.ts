@@ -1,4 +1,5 @@
 import { CouncilError } from '../common/errors.ts';
+import { withOwnSecrets } from '../subject/secrets/scope.ts';
 import { Job, type Waiter, type Work } from './job.ts';
 
 const MOST_KEPT = 50;
@@ -19,7 +20,7 @@ export class Jobs {
       );
     }
     waiter.signal.throwIfAborted();
-    const job = new Job(work);
+    const job = withOwnSecrets(() => new Job(work));
     this.#jobs = [...this.#jobs.filter(({ isOver }) => isOver).slice(-MOST_KEPT), ...running, job];
     const cancel = (): void => job.cancel();
     waiter.signal.addEventListener('abort', cancel);

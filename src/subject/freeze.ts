@@ -6,6 +6,7 @@ import { draftChange } from './change.ts';
 import { maskAgain, screenFile, screenHistory } from './floor/screen.ts';
 import { requireWithin, sizeOf } from './limits.ts';
 import { maskSecrets } from './secrets/scan.ts';
+import { collectSecrets } from './secrets/scope.ts';
 import { WAIVER_FILE } from './skip.ts';
 import type { Draft, FloorHit, Subject, SubjectFile } from './subject.ts';
 import { draftSupplied } from './supplied.ts';
@@ -13,7 +14,11 @@ import { isChange, type Target } from './target.ts';
 import type { Setting } from './working-tree.ts';
 
 /** Takes the subject as it is now. Whatever the user does afterwards, the run sees this. */
-export async function freezeSubject(target: Target, setting: Setting): Promise<Subject> {
+export function freezeSubject(target: Target, setting: Setting): Promise<Subject> {
+  return collectSecrets(() => takeSubject(target, setting));
+}
+
+async function takeSubject(target: Target, setting: Setting): Promise<Subject> {
   const { folders, config } = setting;
   // Builders cannot rewrite the commits that council makes of their work, so only the user's own count as a branch.
   const isBranch = ['branch', 'base', 'pr'].includes(target.selection.kind);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 
 const TEST_WORD =
-  /^(tests?|testing|test(data|utils?|lib|suite|certs?|keys?|helpers?)|(conf|unit)test|specs?|fixtures?|mocks?|stubs?|snapshots|e2e|cypress|playwright|fuzz|bench(es|marks?)?)$/;
+  /^(tests?|testing|testers?|conformance|certification|test(data|utils?|lib|suite|certs?|keys?|helpers?)|(conf|unit)test|specs?|fixtures?|mocks?|stubs?|snapshots|e2e|cypress|playwright|fuzz|bench(es|marks?)?)$/;
 const SAMPLE_WORD = /^(examples?|samples?|docs?|demos?|dummy|fake|stories|playground|snakeoil|localhost)$/;
 const DEVELOPMENT_WORD = /^(dev|devenv|development|devcontainer|compose|ci|circleci|travis)$/;
 const PRODUCTION_WORD = /^(prod|production|staging|live)$/;

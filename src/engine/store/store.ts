@@ -6,6 +6,7 @@ import { createRun, type HeldRun, holdRun } from '../../record/held-run.ts';
 import { holderOf } from '../../record/lock.ts';
 import { readLog } from '../../record/log.ts';
 import { findRun, pathsOf, runId } from '../../record/runs.ts';
+import { shareSecrets } from '../../subject/secrets/scope.ts';
 import type { RunEvent, RunStart } from '../events.ts';
 import { Run } from '../run.ts';
 import { reviewEntry, summaryOf } from './summary.ts';
@@ -27,7 +28,9 @@ export async function startRun(start: RunStart, { folders, world }: Surroundings
   const at = world.now();
   const started = (id: string): RunEvent => ({ ...start, type: 'started', run: id, at });
   try {
-    return keep(createRun(folders, 'review', world, started), { folders, world });
+    const stored = keep(createRun(folders, 'review', world, started), { folders, world });
+    shareSecrets(start.subject, stored.run.state.subject);
+    return stored;
   } catch (error) {
     const run = new Run([started(runId(at, world.token()))], world);
     run.emit({ type: 'notice', text: noticeOf('This run is not stored.', error, folders) });

@@ -1,7 +1,7 @@
 import { digest } from '../../common/hash.ts';
 import { findPrivateKeys } from './keys.ts';
-import { findKnown, remember, rememberEnvironment } from './known.ts';
 import { findAssigned, findInAddresses } from './passwords.ts';
+import { knownSecrets } from './scope.ts';
 import { findFileValues } from './secret-file-values.ts';
 import { leadOf, type Sighting, type Span, textOf } from './sighting.ts';
 import { findTokens } from './tokens.ts';
@@ -40,9 +40,10 @@ export async function scanSecrets(
   ];
   const spans = sightings.flatMap((sighting) => sighting.spans);
   const repeatable = sightings.filter(({ grade }) => grade !== 'setting').flatMap((sighting) => sighting.spans);
-  for (const { start, end } of repeatable) remember(text.slice(start, end));
-  rememberEnvironment();
-  return { masked: cover(text, [...spans, ...findKnown(text)], maskOf), secrets: listSure(text, sightings) };
+  const known = knownSecrets();
+  for (const { start, end } of repeatable) known.add(text.slice(start, end));
+  known.addEnvironment();
+  return { masked: cover(text, [...spans, ...known.find(text)], maskOf), secrets: listSure(text, sightings) };
 }
 
 /** For text that is no file, such as a model's answer or a command's output. JSON stays valid. */
@@ -61,9 +62,9 @@ export async function findSureSecrets(text: string): Promise<Span[]> {
   return sightings.flatMap(({ spans }) => spans);
 }
 
-/** Masks only the values that this process has already met. */
+/** Masks only the values that the work in hand has already met. */
 export function maskKnown(text: string): string {
-  return cover(text, findKnown(text));
+  return cover(text, knownSecrets().find(text));
 }
 
 /** Masks these spans. Those that overlap become one. */

@@ -7,6 +7,7 @@ import type { ObjectStore } from '../../git/objects.ts';
 import { tryGitSync } from '../../git/run.ts';
 import { decodeText } from '../content.ts';
 import { LARGE_FILE } from '../limits.ts';
+import { withSecretsOf } from '../secrets/scope.ts';
 import type { Subject, Workspace } from '../subject.ts';
 import { inertPath } from './agent-files.ts';
 import { type Content, listContents } from './files.ts';
@@ -28,7 +29,7 @@ export async function openWorkspace(
   { renameAgentFiles = true }: { renameAgentFiles?: boolean } = {},
 ): Promise<Workspace> {
   const store = subject.snapshot && openSnapshotObjects(folders);
-  const contents = await listContents(subject, store, folders.stateFolder);
+  const contents = await withSecretsOf(subject, () => listContents(subject, store, folders.stateFolder));
   const all = Array.from(contents, ([path, content]) => ({
     path,
     name: renameAgentFiles ? inertPath(path) : path,

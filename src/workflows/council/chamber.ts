@@ -10,6 +10,7 @@ import type { Session } from '../../engine/session.ts';
 import { reopenRun, type StoredRun } from '../../engine/store/store.ts';
 import { hasRuns, listRuns } from '../../record/runs.ts';
 import type { RunSummary } from '../../record/summary.ts';
+import { withSecretsOf } from '../../subject/secrets/scope.ts';
 import type { Selection, Subject } from '../../subject/subject.ts';
 import { resolveGateTarget } from '../../subject/target.ts';
 import type { Fix, FixOrder } from '../fix/fix.ts';
@@ -101,8 +102,10 @@ export class Chamber implements Host {
     const { request, rules } = order.source.state;
     const route = { preset: rules.preset?.name ?? 'code-review', because: 'the run that was fixed' };
     const preset = rules.preset ?? this.#docket.presetOf(route);
-    this.#fix = await startFix(order, this.context, (subject) =>
-      this.#hear({ request, route, preset, subject }, { after: order.source }),
+    this.#fix = await withSecretsOf(order.source.state.subject, () =>
+      startFix(order, this.context, (subject) =>
+        this.#hear({ request, route, preset, subject }, { after: order.source }),
+      ),
     );
     return this.#fix;
   }
@@ -125,7 +128,7 @@ export class Chamber implements Host {
   }
 
   async #hear(matter: Matter, manner = this.#manner): Promise<ReviewSession> {
-    const plan = await planCouncil(matter, manner, this.context);
+    const plan = await withSecretsOf(matter.subject, () => planCouncil(matter, manner, this.context));
     // The sitting council may be reading the workspace that the new one is about to change.
     await this.#adjourn();
     const inherited = inheritedFindings(plan.start, plan.earlier, this.#desk);

@@ -10,6 +10,7 @@ import {
   maskSecrets,
   scanSecrets,
 } from '../../../src/subject/secrets/scan.ts';
+import { withOwnSecrets } from '../../../src/subject/secrets/scope.ts';
 import { fileOf } from '../../support/hunks.ts';
 import { githubToken, noise, privateKey } from '../../support/secrets.ts';
 
@@ -36,11 +37,17 @@ describe('a sure secret', () => {
     expect(JSON.stringify(secrets)).not.toContain(value);
   });
 
-  it('is masked wherever it appears afterwards', async () => {
+  it('is masked wherever the same work repeats it, and in no other', async () => {
     const value = noise(20);
-    expect(await maskSecrets(`saw ${value}`)).toBe(`saw ${value}`);
-    await scanSecrets(`DB_PASSWORD=${value}`, '.env');
-    expect(await maskSecrets(`saw x${value}x`)).toBe(`saw x${MASK}x`);
+    await withOwnSecrets(async () => {
+      expect(await maskSecrets(`saw ${value}`)).toBe(`saw ${value}`);
+      await scanSecrets(`DB_PASSWORD=${value}\nHOME_PAGE=https://www.shop.io/start`, '.env');
+      expect(await maskSecrets(`saw x${value}x at https://www.shop.io/start`)).toBe(
+        `saw x${MASK}x at https://www.shop.io/start`,
+      );
+      expect(await withOwnSecrets(() => maskSecrets(value))).toBe(value);
+    });
+    expect(await maskSecrets(value)).toBe(value);
   });
 
   it('leaves JSON valid', async () => {
@@ -182,8 +189,10 @@ describe('screening a file', () => {
 
   it('masks again what a later file gave away', async () => {
     const value = noise(20);
-    const { file } = await screenFile(fileOf('a.ts', [`+login("${value}")`]), config);
-    await screenFile(fileOf('.env', [`+PASSWORD=${value}`]), config);
-    expect(maskAgain(file).hunks[0].lines).toEqual([`+login("${MASK}")`]);
+    await withOwnSecrets(async () => {
+      const { file } = await screenFile(fileOf('a.ts', [`+login("${value}")`]), config);
+      await screenFile(fileOf('.env', [`+PASSWORD=${value}`]), config);
+      expect(maskAgain(file).hunks[0].lines).toEqual([`+login("${MASK}")`]);
+    });
   });
 });
