@@ -1,7 +1,9 @@
 import { splitFields } from '../git/run.ts';
 import { BYPRODUCTS } from './byproducts.ts';
+import { readMasks } from './masks/record.ts';
+import { readValues, restoreTree } from './masks/restore.ts';
 import { type SealedGit, scratchIndex } from './sealed-git.ts';
-import { openGit, requirePresent, tipOf, type Worktree } from './worktree.ts';
+import { checkOutFiles, openGit, requirePresent, tipOf, type Worktree } from './worktree.ts';
 
 export interface ChangedFile {
   path: string;
@@ -22,11 +24,21 @@ export interface Changes {
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted' };
 const KINDS: Record<string, ChangedFile['kind']> = { '120000': 'symlink', '160000': 'repository' };
 
-/** What really changed since a commit: committed, staged, unstaged and untracked. */
+/** What really changed since a commit: committed, staged, unstaged and untracked. Labels of a turn get their values back. */
 export async function readChanges(worktree: Worktree, since = worktree.start): Promise<Changes> {
   requirePresent(worktree, worktree.folder);
   const sealed = await openGit(worktree);
-  const tree = await captureTree(sealed, tipOf(worktree));
+  const objects = { root: worktree.root, env: {} };
+  const values = await readValues(objects, readMasks(worktree).committed);
+  const { tree, paths } = await restoreTree(
+    objects,
+    worktree.start,
+    await captureTree(sealed, tipOf(worktree)),
+    values,
+  );
+  await checkOutFiles(sealed, tree, paths);
+  // This drops the marks that hid the masked files from the builder's git.
+  if (values.length > 0) await sealed.run(['read-tree', tipOf(worktree)]);
   return { tree, files: await listChanged(sealed, since, tree) };
 }
 

@@ -9,13 +9,16 @@ import { withLock } from '../record/lock.ts';
 import { runCheckCommand } from '../subject/floor/check-command.ts';
 import { seatKeyNames } from '../subject/floor/environment.ts';
 import { maskSecrets } from '../subject/secrets/scan.ts';
+import { SKIPPED } from '../subject/skip.ts';
 import type { Snapshot, Subject } from '../subject/subject.ts';
 import { checkOutSnapshot } from '../subject/workspace/checkout.ts';
 import { openSnapshotObjects, snapshotGone } from '../subject/workspace/stored-tree.ts';
 import { captureTree } from './changes.ts';
+import { type Concealed, concealUncommitted } from './masks/conceal.ts';
+import { writeMasks } from './masks/record.ts';
 import { digestUnseen, readProtectedPaths } from './protected-paths.ts';
 import { commitIfNew, sealGit } from './sealed-git.ts';
-import { findWorktree, openGit, recordOf, type Worktree, worktreeFolder } from './worktree.ts';
+import { checkOutFiles, findWorktree, openGit, recordOf, type Worktree, worktreeFolder } from './worktree.ts';
 
 export interface WorktreeRequest {
   /** Unique in the repository and fit for a folder, such as `RUN-impl`. */
@@ -28,6 +31,10 @@ export interface WorktreeRequest {
   /** More patterns for the write guard, such as the plan's file. */
   protect?: string[];
   signal: AbortSignal;
+}
+
+interface Committed extends Concealed {
+  commit: string;
 }
 
 /** A worktree that holds the frozen subject after `setup`. Asked for the same name again, it gives the same one. */
@@ -45,10 +52,12 @@ export async function createWorktree(request: WorktreeRequest): Promise<Worktree
     if (made) return made;
     if (existsSync(folder)) await clearUnfinished(snapshot.root, folder, branch);
     if (branch !== undefined) await requireNewBranch(snapshot.root, branch);
-    const head = await commitSnapshot(snapshot, folders);
-    const checkout = await checkOutSnapshot({ ...subject, snapshot: { ...snapshot, head } }, folders, folder);
+    const withheld = subject.files.filter(({ skipped }) => skipped === SKIPPED.secret).map(({ path }) => path);
+    const frozen = await commitConcealed(folders, snapshot, 'Start from the uncommitted work', withheld);
+    const { commit: head, tree } = frozen;
+    const checkout = await checkOutSnapshot({ ...subject, snapshot: { ...snapshot, head, tree } }, folders, folder);
     try {
-      const worktree = await prepare(request, snapshot.root, head, checkout);
+      const worktree = await prepare(request, snapshot.root, frozen, checkout);
       writeStored(recordOf(folder), worktree);
       return worktree;
     } catch (error) {
@@ -58,20 +67,28 @@ export async function createWorktree(request: WorktreeRequest): Promise<Worktree
   });
 }
 
-/** The frozen tree as a commit of the user's repository. Until now only council's own folder held what is uncommitted. */
-async function commitSnapshot({ root, head, tree }: Snapshot, folders: Folders): Promise<string> {
+/** A tree of council's own folder as a commit of the user's repository, which gets no secret that `head` lacks. */
+async function commitConcealed(
+  folders: Folders,
+  { root, head, tree }: Pick<Snapshot, 'root' | 'head' | 'tree'>,
+  message: string,
+  withheld: string[] = [],
+): Promise<Committed> {
   const { env } = openSnapshotObjects(folders);
-  const pack = await runGit(root, ['pack-objects', '--revs', '--local', '--stdout', '-q'], { env, input: `${tree}\n` });
+  if ((await tryGit(root, ['cat-file', '-e', tree], { env })) === null) throw snapshotGone();
+  const concealed = await concealUncommitted({ root, env }, head, tree, withheld);
+  const input = `${concealed.tree}\n`;
+  const pack = await runGit(root, ['pack-objects', '--revs', '--local', '--stdout', '-q'], { env, input });
   if (!pack.ok) throw snapshotGone();
   const sealed = await sealGit(root);
   await sealed.text(['unpack-objects', '-q'], { input: pack.stdout });
-  return commitIfNew(sealed, tree, head, 'Start from the uncommitted work');
+  return { ...concealed, commit: await commitIfNew(sealed, concealed.tree, head, message) };
 }
 
 async function prepare(
-  { name, project, branch, protect = [], signal }: WorktreeRequest,
+  { name, subject, folders, project, branch, protect = [], signal }: WorktreeRequest,
   root: string,
-  frozen: string,
+  frozen: Committed,
   { folder, gitDir }: Pick<Worktree, 'folder' | 'gitDir'>,
 ): Promise<Worktree> {
   const { setup, timeout } = project.config;
@@ -89,7 +106,16 @@ async function prepare(
 
   // What `setup` changed goes into the start too, so that it never counts as the builder's work.
   const sealed = await openGit({ folder, gitDir });
-  const start = setup ? await commitIfNew(sealed, await captureTree(sealed, frozen), frozen, 'Run setup') : frozen;
+  const uncommitted = [...frozen.masks];
+  let start = frozen.commit;
+  if (setup) {
+    const tree = await captureTree(await openGit({ folder, gitDir }, openSnapshotObjects(folders).env), start);
+    const prepared = await commitConcealed(folders, { root, head: start, tree }, 'Run setup');
+    await checkOutFiles(sealed, prepared.tree, prepared.paths);
+    uncommitted.push(...prepared.masks);
+    start = prepared.commit;
+  }
+  writeMasks({ gitDir }, { uncommitted, committed: [], reviewed: subject.files.map(({ path }) => path) });
   await sealed.text(['update-ref', '--no-deref', 'HEAD', start]);
   await sealed.text(['read-tree', '--reset', start]);
 

@@ -1,8 +1,15 @@
 import { join } from 'node:path';
 import { CouncilError, EXIT } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
+import { findFilters } from '../git/filters.ts';
+import { type ObjectStore, type Objects, openObjects } from '../git/objects.ts';
+import { scratchFolder } from '../process/scratch.ts';
 import { withLock } from '../record/lock.ts';
+import { openSnapshotObjects } from '../subject/workspace/stored-tree.ts';
 import { diffTrees, listChanged } from './changes.ts';
+import { findDamaged, heldBy, restoreEnds } from './masks/delivery.ts';
+import { readMasks } from './masks/record.ts';
+import { type MaskedValue, readValues } from './masks/restore.ts';
 import { mergeTrees } from './merge-trees.ts';
 import { commitTree, type SealedGit, scratchIndex, sealGit, treeOf } from './sealed-git.ts';
 import { type AuditContext, DELIVERED, deliveredOf, openGit, type Worktree } from './worktree.ts';
@@ -21,14 +28,18 @@ export class ConflictError extends CouncilError {
  * since. Their index and branch stay as they are. Gives the paths that changed: none when it is there already.
  */
 export async function applyWork(worktree: Worktree, commit: string, context: AuditContext): Promise<string[]> {
-  return deliver(worktree, commit, context, async (checkout, base) => {
+  return deliver(worktree, commit, context, async (_, base) => {
+    // The user's files are compared in objects that do not last, as they may hold what is kept out of git.
+    const objects = openObjects(openSnapshotObjects(context.folders), scratchFolder('delivery'));
+    const checkout = await sealGit(worktree.root, objects.env);
     const touched = await listChanged(checkout, base, commit);
     const index = scratchIndex();
     const input = touched.map(({ path }) => `${path}\0`).join('');
     await checkout.text(['read-tree', base], index);
     await checkout.text(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { ...index, input });
     const ours = await checkout.text(['write-tree'], index);
-    const tree = await mergeOrStop(worktree, checkout, [base, ours, commit]);
+    const values = await readMaskedValues(worktree, context);
+    const tree = await mergeOrStop(worktree, { ...objects, root: worktree.root }, [base, ours, commit], values);
     if (tree === ours) return [];
 
     // Git checks the whole patch before it writes, so an edit made this very moment stops it too.
@@ -60,11 +71,27 @@ export async function mergeWork(
     if (await isAncestor(checkout, commit, head)) return head;
 
     const keepsHistory = await isAncestor(checkout, base, head);
+    const objects = { root: worktree.root, env: {} };
+    const values = await heldBy(objects, head, await readMaskedValues(worktree, context));
+    const isAhead = keepsHistory && (await isAncestor(checkout, head, commit));
+    const tree = await mergeOrStop(worktree, objects, [isAhead ? head : base, head, commit], values);
     let merged = commit;
-    if (!keepsHistory || !(await isAncestor(checkout, head, commit))) {
-      const tree = await mergeOrStop(worktree, checkout, [base, head, commit]);
+    if (!isAhead || tree !== (await treeOf(checkout, commit))) {
       if (tree === (await treeOf(checkout, head))) return head;
       merged = await commitTree(checkout, tree, keepsHistory ? [head, commit] : [head], message);
+    }
+    const filtered = await findFiltered(
+      checkout,
+      { ...openSnapshotObjects(context.folders), ...objects },
+      head,
+      merged,
+    );
+    if (filtered.length > 0) {
+      throw new ConflictError(
+        worktree,
+        `Council runs no filter when it merges, and would lose what one keeps out of git in ${filtered.join(', ')}.`,
+        `Run \`git merge --ff-only ${merged.slice(0, 12)}\` yourself, then this command again.`,
+      );
     }
     const safely = ['--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
     const { ok, stderr } = await checkout.run(['merge', '--quiet', ...safely, merged]);
@@ -95,15 +122,50 @@ async function deliver<T>(
   });
 }
 
-async function mergeOrStop(worktree: Worktree, checkout: SealedGit, sides: [string, string, string]): Promise<string> {
-  const merged = await mergeTrees(checkout, sides);
-  if ('tree' in merged) return merged.tree;
-  const [base, , commit] = sides.map((id) => id.slice(0, 12));
+async function readMaskedValues(worktree: Worktree, { folders }: AuditContext): Promise<MaskedValue[]> {
+  // A commit that was made by hand, after a turn was killed, has that turn's labels too.
+  const { uncommitted, committed } = readMasks(worktree);
+  return readValues(openSnapshotObjects(folders), [...uncommitted, ...committed]);
+}
+
+/** The builder's changes, with the values that it saw as labels, joined with the user's. */
+async function mergeOrStop(
+  worktree: Worktree,
+  objects: Objects,
+  [base, ours, commit]: [string, string, string],
+  values: MaskedValue[],
+): Promise<string> {
+  const [from, to] = await restoreEnds(objects, base, commit, values);
+  const merged = await mergeTrees(await sealGit(objects.root, objects.env), [from, ours, to]);
+  const patch = `git diff --binary ${base.slice(0, 12)} ${commit.slice(0, 12)}`;
+  if (!('tree' in merged)) {
+    throw new ConflictError(
+      worktree,
+      `The builder's changes conflict with yours in ${merged.conflicts.join(', ')}.`,
+      `If it built on uncommitted work, commit that and run again. To resolve the conflict by hand: ${patch} | git apply --3way`,
+    );
+  }
+  const damaged = await findDamaged(objects, [ours, merged.tree], readMasks(worktree), values);
+  if (damaged.length === 0) return merged.tree;
   throw new ConflictError(
     worktree,
-    `The builder's changes conflict with yours in ${merged.conflicts.join(', ')}.`,
-    `If it built on uncommitted work, commit that and run again. To resolve the conflict by hand: git diff --binary ${base} ${commit} | git apply --3way`,
+    `The builder's changes would write a mask in place of a secret, or lose one, in ${damaged.join(', ')}.`,
+    `Make them by hand. To read them: ${patch}`,
   );
+}
+
+/** The files that a merge would replace, and that differ from their commit by a filter's work. */
+async function findFiltered(checkout: SealedGit, store: ObjectStore, head: string, merged: string): Promise<string[]> {
+  const replaced = (await listChanged(checkout, merged, head)).filter(({ status }) => status !== 'deleted');
+  const filters = await findFilters(
+    store,
+    replaced.map(({ path }) => Buffer.from(path)),
+  );
+  const paths: string[] = [];
+  for (const { path, object } of replaced.filter((_, index) => filters[index])) {
+    if (((await checkout.attempt(['hash-object', '--', path])) ?? object) !== object) paths.push(path);
+  }
+  return paths;
 }
 
 async function isAncestor(checkout: SealedGit, older: string, newer: string): Promise<boolean> {

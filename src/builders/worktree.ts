@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { CouncilError } from '../common/errors.ts';
 import type { World } from '../common/world.ts';
 import type { Folders } from '../config/folders.ts';
+import type { Environment } from '../process/launch.ts';
 import { readStored } from '../record/files.ts';
-import { type SealedGit, sealGit } from './sealed-git.ts';
+import { type SealedGit, scratchIndex, sealGit } from './sealed-git.ts';
 
 /** A builder's own checkout. It is plain data, so that any process can carry on with it. */
 export interface Worktree {
@@ -37,10 +38,18 @@ export const DELIVERED = 'refs/worktree/council/delivered';
 
 type Located = Pick<Worktree, 'folder' | 'gitDir'> & Partial<Pick<Worktree, 'branch'>>;
 
-export async function openGit(worktree: Located): Promise<SealedGit> {
+export async function openGit(worktree: Located, env: Environment = {}): Promise<SealedGit> {
   const { folder, gitDir } = worktree;
   requirePresent(worktree, gitDir);
-  return sealGit(gitDir, { GIT_DIR: gitDir, GIT_WORK_TREE: folder });
+  return sealGit(gitDir, { ...env, GIT_DIR: gitDir, GIT_WORK_TREE: folder });
+}
+
+/** Writes these files of a commit or tree into the worktree, through no link and with no change to its index. */
+export async function checkOutFiles(sealed: SealedGit, tree: string, paths: string[]): Promise<void> {
+  if (paths.length === 0) return;
+  const index = scratchIndex();
+  await sealed.text(['read-tree', tree], index);
+  await sealed.text(['checkout-index', '--force', '-z', '--stdin'], { ...index, input: `${paths.join('\0')}\0` });
 }
 
 /** People delete worktrees by hand, and git then prunes its own part of them. */

@@ -1,4 +1,5 @@
 import { commitWork } from '../builders/commit.ts';
+import { withSecretsMasked } from '../builders/masks/turn.ts';
 import type { Worktree } from '../builders/worktree.ts';
 import type { Failure } from '../seats/failure.ts';
 import type { Answer } from './answers/answer.ts';
@@ -52,9 +53,9 @@ export class BuilderRun {
     const interrupt = (): void => void this.panel.close();
     if (signal?.aborted) interrupt();
     signal?.addEventListener('abort', interrupt);
-    const asked = await this.panel
-      .ask({ ...question, participant: builder, shard: 0, terms })
-      .finally(() => signal?.removeEventListener('abort', interrupt));
+    const asked = await withSecretsMasked(worktree, folders, () =>
+      this.panel.ask({ ...question, participant: builder, shard: 0, terms }),
+    ).finally(() => signal?.removeEventListener('abort', interrupt));
     if ('answer' in asked) {
       return { answer: asked.answer, head: await commitWork(worktree, message(asked.answer), audit) };
     }

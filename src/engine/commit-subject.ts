@@ -8,8 +8,9 @@ export function freezeCommits(
   head: string,
   description: string,
   { folders, project }: RunContext,
+  tree?: string,
 ): Promise<Subject> {
-  const range = { source: 'commit', base, head, branch: null, description } as const;
+  const range = { source: 'commit', base, head, branch: null, description, tree } as const;
   return freezeSubject(
     { selection: { kind: 'commit', ref: head }, rulesRevision: base, range },
     { folders, config: project.config },

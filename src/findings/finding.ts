@@ -140,6 +140,12 @@ export function toFix(findings: readonly Finding[]): Finding[] {
   return accepted.length > 0 ? accepted : findings.filter(counts);
 }
 
+/** What council's own builder is given. A secret is left to the user, who alone can revoke it and may have no other copy. */
+export function toBuild(findings: readonly Finding[], named: readonly string[] = []): string[] {
+  const chosen = named.length > 0 ? findings.filter(({ id }) => named.includes(id)) : toFix(findings);
+  return chosen.filter(({ floor }) => floor?.check !== 'secret').map(({ id }) => id);
+}
+
 /** The seats that raised the finding without seeing each other. */
 export function supporters(finding: Finding): string[] {
   return [...new Set(finding.sources.filter((source) => source.round === 0).map((source) => source.seat))];

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import type { ObjectStore } from './objects.ts';
+import type { Objects } from './objects.ts';
 import { git, streamGit } from './run.ts';
 
 /** The size of each object that exists, by the name given. */
-export async function blobSizes({ root, env }: ObjectStore, names: string[]): Promise<Map<string, number>> {
+export async function blobSizes({ root, env }: Objects, names: string[]): Promise<Map<string, number>> {
   if (names.length === 0) return new Map();
   const output = await git(root, ['cat-file', '--buffer', '--batch-check=%(objectsize)'], {
     env,
@@ -14,7 +14,7 @@ export async function blobSizes({ root, env }: ObjectStore, names: string[]): Pr
 }
 
 /** Each existing object's name and bytes, in order, from one process and with one in memory at a time. */
-export async function* readBlobs({ root, env }: ObjectStore, names: string[]): AsyncGenerator<[string, Buffer]> {
+export async function* readBlobs({ root, env }: Objects, names: string[]): AsyncGenerator<[string, Buffer]> {
   if (names.length === 0) return;
   let chunks: Buffer[] = [];
   let held = 0;
@@ -44,7 +44,7 @@ export async function* readBlobs({ root, env }: ObjectStore, names: string[]): A
 }
 
 /** The first bytes of a blob that is too large to read. */
-export async function peekBlob({ root, env }: ObjectStore, id: string): Promise<Buffer> {
+export async function peekBlob({ root, env }: Objects, id: string): Promise<Buffer> {
   for await (const chunk of streamGit(root, ['cat-file', 'blob', id], { env })) return chunk;
   return Buffer.alloc(0);
 }

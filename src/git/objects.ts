@@ -11,6 +11,9 @@ export interface ObjectStore extends Repository {
   env: Environment;
 }
 
+/** All that reading objects needs. */
+export type Objects = Pick<ObjectStore, 'root' | 'env'>;
+
 let scratchObjects: string | undefined;
 
 export function openObjects(repository: Repository, stateFolder: string): ObjectStore {

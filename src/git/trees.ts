@@ -1,5 +1,5 @@
 import { emptyTree } from './blobs.ts';
-import type { ObjectStore } from './objects.ts';
+import type { Objects } from './objects.ts';
 import { git, gitBytes, splitFields } from './run.ts';
 
 export const SYMLINK = '120000';
@@ -36,7 +36,7 @@ const PATCH_FLAGS = [
   '--indent-heuristic',
 ];
 
-export async function listTree({ root, env }: ObjectStore, tree: string): Promise<TreeEntry[]> {
+export async function listTree({ root, env }: Objects, tree: string): Promise<TreeEntry[]> {
   return splitFields(await git(root, ['ls-tree', '-r', '-z', '--full-tree', tree], { env })).map((line) => {
     const tab = line.indexOf('\t');
     return { path: line.slice(tab + 1), mode: line.slice(0, 6), id: line.slice(line.indexOf(' ', 7) + 1, tab) };
@@ -44,14 +44,14 @@ export async function listTree({ root, env }: ObjectStore, tree: string): Promis
 }
 
 /** What differs between a commit (null: nothing) and a tree, renames found. */
-export async function compareTrees(store: ObjectStore, base: string | null, tree: string): Promise<TreeChange[]> {
+export async function compareTrees(store: Objects, base: string | null, tree: string): Promise<TreeChange[]> {
   const args = ['diff-tree', ...RAW_FLAGS, base ?? emptyTree(tree), tree, '--'];
   return parseChanges(await git(store.root, args, { env: store.env }));
 }
 
 /** What each of the newest `limit` commits of a range changes, oldest first. Merges are left out. */
 export async function listCommitChanges(
-  { root, env }: ObjectStore,
+  { root, env }: Objects,
   range: string,
   limit: number,
 ): Promise<{ commits: string[]; changes: CommitChange[] }> {
@@ -88,7 +88,7 @@ function parseChanges(output: string): CommitChange[] {
  * numbered files of two made-up trees, so that no file name, attribute or change of type has a say in the output.
  */
 export async function diffBlobs(
-  { root, env }: ObjectStore,
+  { root, env }: Objects,
   pairs: { before: string | null; after: string | null }[],
 ): Promise<Map<number, Buffer>> {
   if (pairs.every((pair) => pair.before === pair.after)) return new Map();

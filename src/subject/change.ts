@@ -58,13 +58,13 @@ export async function draftChange(
 
 async function freezeSource(
   copy: ObjectStore,
-  { source, head, hasFrozenBase }: Range,
+  { source, head, tree: given, hasFrozenBase }: Range,
   setting: Setting,
 ): Promise<FrozenTree> {
   if (source === 'checkout') return freezeCheckout(copy, setting, !hasFrozenBase);
   const dirty = await listOwnDirty(copy, setting.folders);
   if (source === 'commit') {
-    const tree = await git(copy.root, ['rev-parse', `${head}^{tree}`]);
+    const tree = await git(copy.root, ['rev-parse', `${given ?? head}^{tree}`], { env: copy.env });
     return { tree, isCheckout: dirty.length === 0 && (await writeTree(copy)) === tree, leftOut: [], notes: [] };
   }
   const conflicted = dirty.filter(({ state }) => state === 'conflicted').map(({ path }) => path);

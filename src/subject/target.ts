@@ -13,6 +13,8 @@ export interface Range {
   branch: string | null;
   description: string;
   background?: Subject['background'];
+  /** What to review in place of the tree of `head`. */
+  tree?: string;
   /** The base is a frozen checkout, so an untracked file need not be new. */
   hasFrozenBase?: boolean;
 }

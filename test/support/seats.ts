@@ -9,7 +9,8 @@ const CODE_DIMENSIONS = ['security', 'performance', 'maintainability', 'correctn
 /**
  * Scripted `command` seats and a configuration file that seats them; `chair` is the chairman and the others are members.
  * A script maps a stage (or `default`) to a step, or to a list with a step for each call, whose last one repeats.
- * A step is an answer, with any of $print, $stderr, $exit, $hang, $ignoreTerm, $delay and $write.
+ * A step is an answer, with any of $print, $stderr, $exit, $hang, $ignoreTerm, $delay, $write,
+ * $replace (`{ path: [from, to] }`) and $dump, which adds the working folder to the call as `seen`.
  */
 export function scriptedSeats(scripts, config = {}) {
   const folder = tempFolder();

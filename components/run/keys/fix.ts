@@ -1,6 +1,6 @@
 import { count, plain } from '../../../src/common/text.ts';
 import type { Session } from '../../../src/engine/session.ts';
-import { toFix } from '../../../src/findings/finding.ts';
+import { toBuild } from '../../../src/findings/finding.ts';
 import type { Patch } from '../../../src/workflows/fix/patch.ts';
 import { closeKey, confirmDialog, DIALOG, readerDialog } from '../../kit/dialogs/reader.ts';
 import type { Binding } from '../../kit/keys.ts';
@@ -26,13 +26,13 @@ export const FIX_KEYS: readonly Binding<RunContext>[] = [
       if (state.status === 'running') return 'Wait until the seats have finished.';
       if (waiting.has(session)) return null;
       if (state.scripted) return "The demo's scripted seats cannot edit files.";
-      return toFix(state.findings).length > 0 ? null : 'There is no finding to fix.';
+      return toBuild(state.findings).length > 0 ? null : 'There is no finding for a builder to fix.';
     },
     run(context) {
       const { controls, session, state } = context;
       const patch = waiting.get(session);
       if (patch) return controls.open(patchDialog(controls, session, patch));
-      const ids = toFix(state.findings).map(({ id }) => id);
+      const ids = toBuild(state.findings);
       const text = `A builder fixes ${ids.join(', ')} in a worktree of its own, and the council reviews the result. You see the patch before it touches your files.`;
       controls.open(
         confirmDialog(controls, { title: `Fix ${count(ids.length, 'finding')}?`, text, verb: 'fix' }, () =>
@@ -45,7 +45,12 @@ export const FIX_KEYS: readonly Binding<RunContext>[] = [
 
 async function fix({ controls, session }: RunContext, lobby: Lobby): Promise<void> {
   const { renderFixBrief } = await import('../../../src/report/brief.ts');
-  const started = lobby.host.fix({ source: session.run, brief: renderFixBrief(session.run.state), builder: null });
+  const { state } = session.run;
+  const started = lobby.host.fix({
+    source: session.run,
+    brief: renderFixBrief(state, toBuild(state.findings)),
+    builder: null,
+  });
   await lobby.showRun(started);
   const building = await started;
   const reviewed = await building.review.catch(async (error: unknown) => {

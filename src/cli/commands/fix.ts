@@ -6,6 +6,7 @@ import { type Folders, findFolders } from '../../config/folders.ts';
 import { parseSeatRef } from '../../config/values.ts';
 import type { Run } from '../../engine/run.ts';
 import { readRun } from '../../engine/store/store.ts';
+import { toBuild, toFix } from '../../findings/finding.ts';
 import { renderFixBrief } from '../../report/brief.ts';
 import { disarm } from '../../report/inert.ts';
 import { lookOf, painter } from '../../report/paint.ts';
@@ -108,9 +109,14 @@ function briefOf({ state }: Run, named: string[] = []): string {
   const unknown = ids.find((id) => !state.findings.some((finding) => finding.id === id));
   const remedy = `\`council show ${state.id}\` lists its findings.`;
   if (unknown) throw new CouncilError(`Run ${state.id} has no finding ${unknown}.`, remedy);
-  const brief = renderFixBrief(state, ids);
-  if (brief === '') throw new CouncilError(`Run ${state.id} has no finding to fix.`, remedy);
-  return brief;
+  const chosen = toBuild(state.findings, ids);
+  if (chosen.length > 0) return renderFixBrief(state, chosen);
+  if (ids.length === 0 && toFix(state.findings).length === 0)
+    throw new CouncilError(`Run ${state.id} has no finding to fix.`, remedy);
+  throw new CouncilError(
+    'A secret is never handed to a builder.',
+    'Revoke it, and take it out of the change yourself.',
+  );
 }
 
 function printPatch({ text }: Patch): void {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { blobSizes, readBlobs } from '../../git/blobs.ts';
-import type { ObjectStore } from '../../git/objects.ts';
+import type { Objects } from '../../git/objects.ts';
 import { readStored, writeStored } from '../../record/files.ts';
 import { decodeText } from '../content.ts';
 import { LARGE_FILE } from '../limits.ts';
@@ -27,7 +27,7 @@ const MOST_OTHERS = 20_000;
 
 /** Where tokens and private keys stand in the decoded text of those blobs that hold any. Each blob is scanned once. */
 export async function findSecretBlobs(
-  store: ObjectStore,
+  store: Objects,
   stateFolder: string,
   ids: string[],
 ): Promise<Map<string, Span[]>> {

@@ -1,4 +1,5 @@
 import { createWorktree } from '../../builders/create.ts';
+import { restoreUncommitted } from '../../builders/masks/restore.ts';
 import { removeWorktree } from '../../builders/remove.ts';
 import { CouncilError, EXIT } from '../../common/errors.ts';
 import { oneLine } from '../../common/text.ts';
@@ -139,7 +140,9 @@ export class Fix implements Session {
     run.emit({ type: 'stage-ended', findings: [] });
     // A change is reviewed again as a whole, so that its findings come out as fixed, open or new.
     const base = subject.kind === 'change' ? (subject.snapshot?.base ?? null) : worktree.start;
-    const fixed = await freezeCommits(base, patch.commit, `${subject.description}, with the fix`, context);
+    // With the user's uncommitted secrets back in it, or those would seem to be fixed.
+    const tree = subject.kind === 'change' ? await restoreUncommitted(worktree, folders, patch.commit) : undefined;
+    const fixed = await freezeCommits(base, patch.commit, `${subject.description}, with the fix`, context, tree);
     if (signal.aborted) return null;
     this.#council = await review(fixed);
     return { session: this.#council, patch };

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { commitWork } from '../../builders/commit.ts';
+import { LABEL } from '../../builders/masks/record.ts';
 import { shortCommit } from '../../common/hash.ts';
 import { oneLine, plain } from '../../common/text.ts';
 import { spellSeatRef } from '../../config/config.ts';
@@ -8,6 +9,7 @@ import type { Participant } from '../../engine/events.ts';
 import { findingText } from '../../engine/prompts/finding-text.ts';
 import type { RunState } from '../../engine/state.ts';
 import { counts } from '../../findings/finding.ts';
+import { MASK } from '../../subject/secrets/scan.ts';
 import type { Verdict } from './events.ts';
 import { type Review, reviewsOf, thinnessOf } from './procedure.ts';
 import type { Turn } from './turn.ts';
@@ -57,7 +59,9 @@ function answerText(review: Review): string {
   return [summary, ...lines.flatMap((line) => (line ? oneLine(line) : []))].join('\n');
 }
 
-/** An indented block, in which Markdown reads nothing as a link, an image or HTML. */
+/** An indented block, in which Markdown reads nothing as a link, an image or HTML. A quoted label must not get its value back. */
 function verbatim(text: string): string {
-  return plain(text).replace(/^(?=.)/gm, '    ');
+  return plain(text)
+    .replace(LABEL, MASK)
+    .replace(/^(?=.)/gm, '    ');
 }
