@@ -15,6 +15,7 @@ const BASES: Record<DimensionScore['rule'], string> = {
   unresolved: 'open gap',
   lowest: 'lowest',
   earlier: 'earlier',
+  capped: 'capped',
   left_out: 'left out',
 };
 const BASIS_WIDTH = 9;

@@ -1,4 +1,5 @@
 import { count } from '../../src/common/text.ts';
+import { caveatOf, withCaveat } from '../../src/engine/coverage.ts';
 import { type Decision, ownVerdict, toneOfVerdict } from '../../src/engine/decision.ts';
 import { showsGate } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
@@ -30,7 +31,7 @@ export function verdictRows(state: RunState, width: number): Row[] {
       ]
     : lead;
   if (first.length === 0) return [];
-  const said = override ? override.reason : (reason ?? '');
+  const said = withCaveat(caveatOf(state), override ? override.reason : reason);
   const together = [...first, gap(1), span(said)];
   if (widthOf(together) + widthOf(grade) < width) return [spread(together, grade, width)];
   const top =

@@ -14,7 +14,7 @@ export const DEFAULTS: Config = {
   max_tokens: null,
   max_bytes: 2 * 1024 * 1024,
   lang: null,
-  quality_gate: { critical_max: 0, high_max: 3, min_score: 70, on_fail: 'block', on_inconclusive: 'block' },
+  quality_gate: { critical_max: 0, high_max: 0, min_score: 70, on_fail: 'block', on_inconclusive: 'block' },
   guidelines: null,
   setup: null,
   done_when: [],

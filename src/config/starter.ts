@@ -19,7 +19,7 @@ const STARTER = `# Every key is optional. Remove the # before one to set it.
 
 quality_gate:                    # when \`council --mode ci\` fails
   critical_max: 0
-  high_max: 3
+  high_max: 0
   min_score: 70
 
 # guidelines: [AGENTS.md]        # house rules for the reviewers

@@ -1,4 +1,6 @@
+import { isAtLeast } from '../common/severity.ts';
 import type { Finding } from '../findings/finding.ts';
+import { claimedSeverity } from '../findings/finding.ts';
 import { applyWaivers, type Waiver } from '../findings/waivers/waivers.ts';
 import type { RunState } from './state.ts';
 
@@ -6,8 +8,11 @@ import type { RunState } from './state.ts';
 export function changedFindings(state: RunState, next: readonly Finding[], waivers: Waiver[]): Finding[] {
   const known = new Set(state.findings);
   const changed = next.filter((finding) => !known.has(finding));
-  // The user may have dismissed one since the waivers were read.
+  // The user may have dismissed one since the waivers were read. That holds unless it has grown graver.
   const dismissed = new Set(state.actions.flatMap((action) => (action.type === 'dismiss' ? action.finding : [])));
+  const isAsDismissed = (finding: Finding): boolean =>
+    dismissed.has(finding.id) &&
+    state.findings.some((old) => old.id === finding.id && isAtLeast(claimedSeverity(old), claimedSeverity(finding)));
   const waived = applyWaivers(changed, waivers, state.subject);
-  return changed.map((finding, index) => (dismissed.has(finding.id) ? finding : (waived[index] ?? finding)));
+  return changed.map((finding, index) => (isAsDismissed(finding) ? finding : (waived[index] ?? finding)));
 }

@@ -7,7 +7,7 @@ export interface DimensionScore {
   weight: number;
   /** Null when the dimension is left out. */
   score: number | null;
-  rule: 'mean' | 'weighted' | 'evidence' | 'chairman' | 'unresolved' | 'lowest' | 'earlier' | 'left_out';
+  rule: 'mean' | 'weighted' | 'evidence' | 'chairman' | 'unresolved' | 'lowest' | 'earlier' | 'capped' | 'left_out';
   /** How it was decided, in words. */
   basis: string;
   /** Each member's blind score, those set aside included. */

@@ -1,6 +1,9 @@
+import { isAtLeast } from '../common/severity.ts';
+import { isGrave } from '../findings/blocking.ts';
 import { closeCarried } from '../findings/carry.ts';
+import { linesApart } from '../findings/code.ts';
 import type { Checker } from '../findings/evidence/checker.ts';
-import type { Citation, Finding } from '../findings/finding.ts';
+import { type Citation, type Claim, type Finding, isVerified, type Source } from '../findings/finding.ts';
 import { addClaims } from '../findings/merge.ts';
 import { addReplies } from '../findings/responses.ts';
 import { shardsWithoutQuorum } from './queries.ts';
@@ -8,9 +11,9 @@ import type { RunState } from './state.ts';
 
 /** All that the open stage's answers cite. */
 export function citationsOf({ turns, stages }: RunState): Citation[] {
-  return turns.flatMap(({ answer, stageIndex }) =>
-    answer && stageIndex === stages.length - 1 ? [...answer.findings, ...answer.responses] : [],
-  );
+  return turns
+    .filter(({ stageIndex }) => stageIndex === stages.length - 1)
+    .flatMap(({ answer, claims = [] }) => (answer ? [...answer.findings, ...answer.responses] : claims));
 }
 
 /** The findings once the open stage's answers are checked and merged in. */
@@ -18,10 +21,11 @@ export function mergeStageAnswers(state: RunState, checker: Checker): Finding[] 
   const byChairman = state.stages.at(-1)?.name === 'synthesis';
   const seatOrder = state.participants.map(({ id }) => id);
   // In the order of the seats, not of their finishing, so that the same answers always give the same result.
-  const spoken = state.turns
+  const turns = state.turns
     .filter(({ stageIndex }) => stageIndex === state.stages.length - 1)
-    .flatMap(({ participant: seat, round, shard, answer }) => (answer ? { seat, round, shard, answer } : []))
+    .map(({ participant: seat, round, shard, answer, claims }) => ({ seat, round, shard, answer, claims }))
     .sort((a, b) => seatOrder.indexOf(a.seat) - seatOrder.indexOf(b.seat) || a.shard - b.shard);
+  const spoken = turns.flatMap(({ answer, ...turn }) => (answer ? { ...turn, answer } : []));
   const rules = byChairman || state.rules.reviewerRules === true;
   const isReReview = state.lineage?.kind === 'incremental';
 
@@ -32,11 +36,30 @@ export function mergeStageAnswers(state: RunState, checker: Checker): Finding[] 
     const replies = answer.responses.filter(({ finding }) => round > 0 || seen(finding));
     findings = addReplies(findings, { seat, round, byChairman: rules, replies }, checker);
   }
-  if (byChairman) return findings;
-  findings = addClaims(
-    findings,
-    spoken.map(({ answer, ...turn }) => ({ ...turn, claims: answer.findings })),
-    checker,
-  );
-  return isReReview && shardsWithoutQuorum(state).length === 0 ? closeCarried(findings) : findings;
+  const raised = spoken.map(({ answer, ...turn }) => ({ ...turn, claims: answer.findings }));
+  const sentBack = turns.flatMap(({ claims, ...turn }) => (claims ? { ...turn, claims } : []));
+  if (!byChairman) findings = addClaims(findings, raised, checker);
+  for (const stray of byChairman ? [...raised, ...sentBack] : sentBack) {
+    const claims = stray.claims.filter((claim) => isUnheard(claim, byChairman ? null : stray.seat, findings, checker));
+    if (claims.length > 0) findings = addClaims(findings, [{ ...stray, claims }], checker);
+  }
+  if (byChairman || !isReReview || shardsWithoutQuorum(state).length > 0) return findings;
+  const unread = state.subject.files.filter(({ skipped, status }) => skipped && status !== 'deleted');
+  return closeCarried(findings, new Set(unread.flatMap(({ path, oldPath }) => [path, oldPath ?? path])));
+}
+
+/**
+ * A proven blocker is kept even from an answer that was sent back, or from the chairman, who was not asked for any;
+ * unless `seat` (null: anyone) has said as much of the same lines elsewhere.
+ */
+function isUnheard(claim: Claim, seat: string | null, findings: readonly Finding[], checker: Checker): boolean {
+  const evidence = isGrave(claim) ? checker.check(claim) : null;
+  if (!evidence || !isVerified(evidence)) return false;
+  const repeats = (source: Source): boolean =>
+    (seat === null || source.seat === seat) &&
+    source.carried !== 'changed' &&
+    isVerified(source.evidence) &&
+    isAtLeast(source.severity, claim.severity) &&
+    linesApart(source.evidence, evidence) === 0;
+  return !findings.some(({ sources }) => sources.some(repeats));
 }

@@ -1,4 +1,4 @@
-import type { Finding } from '../findings/finding.ts';
+import type { Claim, Finding } from '../findings/finding.ts';
 import type { Failure } from '../seats/failure.ts';
 import type { FloorCheck } from '../subject/subject.ts';
 import type { Answer } from './answers/answer.ts';
@@ -11,6 +11,8 @@ export interface Turn extends TurnKey, TurnFacts {
   activity: string | null;
   answer: Answer | null;
   failure: Failure | null;
+  /** The findings of an answer that was sent back. */
+  claims?: Claim[];
   startedAt: number;
   endedAt: number | null;
   /** The index of the stage in which it was asked. */

@@ -1,3 +1,4 @@
+import { isAtLeast } from '../common/severity.ts';
 import type { Checker } from './evidence/checker.ts';
 import { type Citation, currentSources, type Finding, isOutdated, isVerified, type Source } from './finding.ts';
 import { settle } from './status.ts';
@@ -27,21 +28,22 @@ export function citationsIn(findings: readonly Finding[]): Citation[] {
   );
 }
 
-/** Once the opinions are in: a finding whose code changed and that nobody raised again is fixed. */
-export function closeCarried(findings: readonly Finding[]): Finding[] {
+/** Once the opinions are in: a finding whose code changed and that nobody raised again is fixed, unless its file is `unread`. */
+export function closeCarried(findings: readonly Finding[], unread: ReadonlySet<string | null> = new Set()): Finding[] {
   return findings.map((finding) => {
     if (finding.floor) return finding;
     if (finding.history === null) return { ...finding, history: 'new' };
-    return isOutdated(finding) && finding.status !== 'fixed' ? settle({ ...finding, history: 'fixed' }) : finding;
+    const isFixed = isOutdated(finding) && !unread.has(finding.evidence.path);
+    return isFixed && finding.status !== 'fixed' ? settle({ ...finding, history: 'fixed' }) : finding;
   });
 }
 
 function followSources(finding: Finding, checker: Checker): Source[] {
-  // A seat that raised it again has said all that its older wording did.
+  // A seat that raised it again, as gravely, has said all that its older wording did.
   const all = currentSources(finding);
-  const latest = all.filter(
-    (old) => !old.carried || !all.some((next) => !next.carried && next.seat === old.seat && isVerified(next.evidence)),
-  );
+  const replaces = (next: Source, old: Source): boolean =>
+    !next.carried && next.seat === old.seat && isVerified(next.evidence) && isAtLeast(next.severity, old.severity);
+  const latest = all.filter((old) => !old.carried || !all.some((next) => replaces(next, old)));
   const sources = latest.map((source): Source => {
     const evidence = checker.follow(source.evidence);
     const changed = isVerified(source.evidence) && !isVerified(evidence);

@@ -1,4 +1,5 @@
-import type { Finding, Source } from './finding.ts';
+import { linesApart } from './code.ts';
+import { type Finding, isOutdated, isVerified, type Source } from './finding.ts';
 import { likenessAmong, SAME_FINDING } from './likeness.ts';
 
 /** Sources that are one issue, and the finding that they already are, if any. */
@@ -32,7 +33,7 @@ export function clusterSources(findings: readonly Finding[], fresh: readonly Sou
 
   for (const { a, b } of links) {
     const [kept, joining] = b.cluster.finding ? [b.cluster, a.cluster] : [a.cluster, b.cluster];
-    if (kept === joining || joining.finding) continue;
+    if (kept === joining || joining.finding || isBeyondTriage(kept.finding, joining.sources)) continue;
     const pairs = kept.sources.flatMap((x) => joining.sources.map((y) => likeness(x, y)));
     if (pairs.reduce((sum, pair) => sum + pair) / pairs.length < SAME_FINDING) continue;
     for (const source of joining.sources) Object.assign(memberOf.get(source) ?? {}, { cluster: kept });
@@ -40,6 +41,14 @@ export function clusterSources(findings: readonly Finding[], fresh: readonly Sou
     joining.sources = [];
   }
   return clusters.filter(({ finding, sources }) => finding !== null || sources.length > 0);
+}
+
+/** The user's word on a finding was about its lines, so a claim on other lines must not come under it by merging. */
+function isBeyondTriage(finding: Finding | null, sources: readonly Source[]): boolean {
+  if (!finding || isOutdated(finding) || !(finding.status === 'waived' || finding.triage.severity)) return false;
+  const isOnItsLines = ({ evidence }: Source): boolean =>
+    finding.sources.some((own) => (linesApart(own.evidence, evidence) ?? 0) === 0);
+  return sources.some((source) => isVerified(source.evidence) && !isOnItsLines(source));
 }
 
 function* neighbours(members: Member[]): Generator<[Member, Member]> {

@@ -1,4 +1,4 @@
-import type { Severity } from '../common/severity.ts';
+import { type Severity, worstOf } from '../common/severity.ts';
 import type { FloorHit } from '../subject/subject.ts';
 
 /** A place in the subject, as a model gave it. */
@@ -29,12 +29,24 @@ export interface Reply extends Citation {
   severity: Severity | null;
 }
 
+/** Tells a line from the same text elsewhere in its file. */
+export interface Site {
+  /** A hash of the declarations around it, or `top`. */
+  scope: string;
+  /** A hash of the lines before and after it. */
+  around: string;
+  /** How near the same text stands again. */
+  copies: 'none' | 'file' | 'scope';
+}
+
 export interface ExcerptLine {
   /** The old number for a removed line, otherwise the new one. */
   number: number;
   mark: ' ' | '+' | '-';
   text: string;
   cited: boolean;
+  /** Of a cited line. */
+  site?: Site;
 }
 
 /** A citation after code has checked it. */
@@ -169,6 +181,13 @@ export function failedEvidence({ path, line, end_line, quote }: Citation, proble
 export function currentSources({ sources }: Pick<Finding, 'sources'>): Source[] {
   const current = sources.filter(({ carried }) => carried !== 'changed');
   return current.length > 0 ? current : sources;
+}
+
+/** The worst that is said of a finding, proven or not, unless the user has rated it. */
+export function claimedSeverity({ severity, sources, triage }: Finding): Severity {
+  return (
+    triage.severity?.to ?? worstOf([severity, ...currentSources({ sources }).map((one) => one.severity)]) ?? severity
+  );
 }
 
 /** Whether an earlier review raised it, its code has changed since, and nobody has raised it again. */

@@ -28,7 +28,7 @@ export function addReplies(
 ): Finding[] {
   const byId = new Map(findings.map((finding) => [finding.id, finding]));
   for (const reply of replies) {
-    const finding = byId.get(`F${/^\W*F?(\d+)\b/i.exec(reply.finding)?.[1]}`);
+    const finding = byId.get(findingIdOf(reply));
     if (!finding) continue;
     const { stance, reason, severity } = reply;
     const evidence =
@@ -37,6 +37,11 @@ export function addReplies(
     byId.set(finding.id, respond(finding, { seat, byChairman, round, stance, reason, severity, evidence }));
   }
   return withFingerprints([...byId.values()]);
+}
+
+/** The finding that a reply is to, however loosely it names it. */
+export function findingIdOf({ finding }: Pick<Reply, 'finding'>): string {
+  return `F${/^\W*F?(\d+)\b/i.exec(finding)?.[1]}`;
 }
 
 function respond(finding: Finding, response: Response): Finding {

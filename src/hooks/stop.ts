@@ -1,3 +1,4 @@
+import { caveatOf } from '../engine/coverage.ts';
 import { outcomeOf } from '../engine/queries.ts';
 import { prepareRail, type RailOptions } from '../workflows/rail/check.ts';
 import { checkOnce, hasNothingToCheck, isWhole } from './check.ts';
@@ -36,7 +37,7 @@ export async function gateStop({ session, isRepeat }: Stop, options: RailOptions
     // While one seat is out, every later stop would pay the other again.
     const isHeard = isWhole(state) || state.turns.some(({ answer }) => answer);
     if (isHeard) remember(folders, session, { ...BLANK, released: { subject, passed: true } });
-    return isWhole(state) ? {} : { systemMessage: describeGap(state) };
+    return isWhole(state) && !caveatOf(state) ? {} : { systemMessage: describeGap(state) };
   }
   const isSpent = blocks >= MOST_BLOCKS || released?.subject === subject;
   // A block that cannot be counted is given only once.

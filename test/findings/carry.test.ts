@@ -101,3 +101,8 @@ test("the user's triage is carried, and floor findings are not", () => {
   const findings = addFloorHits([settle({ ...earlier[0], triage })], [floorHit()]);
   expect(reviewAgain(AFTER, { findings })).toMatchObject([{ severity: 'low', triage }]);
 });
+
+test('its own seat cannot lower it by raising it again more mildly', () => {
+  const findings = reviewAgain(AFTER, { opinions: { a: [injection({ severity: 'low' })] } });
+  expect(reviewAgain(AFTER, { findings })).toMatchObject([{ severity: 'critical' }]);
+});

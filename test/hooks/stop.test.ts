@@ -87,3 +87,9 @@ test("a peer that hangs is given up before the agent's timeout, and the primary'
   await vi.advanceTimersByTimeAsync(890_000);
   expect((await answer).reason).toMatch(/Codex \(peer\) is out[\s\S]*SQL injection/);
 });
+
+test('a pass tells the user of text that no seat read', async () => {
+  const { stop, repo } = await agentWith(PASS);
+  repo.write({ 'app.min.js': 'run();\n' });
+  expect((await stop(false)).systemMessage).toContain('1 file not read (app.min.js)');
+});

@@ -42,10 +42,10 @@ const flat = (run, format = 'text') => renderReport(format, run).replace(/\s+/g,
 describe('JSON', () => {
   test('has the public shape', async () => {
     const result = json(await played({ synthesis: SYNTHESIS }));
-    // (25 × 40 + 75 × 90) / 100
-    expect(result).toMatchObject({ format: 1, run: 'abc', preset: 'code-review', outcome: 'fail', score: 77.5 });
+    // (25 × 35 + 75 × 90) / 100, as the critical finding caps the seats' 40
+    expect(result).toMatchObject({ format: 1, run: 'abc', preset: 'code-review', outcome: 'fail', score: 76.3 });
     expect(result).toMatchObject({ grade: 'C', verdict: 'C', independence: 'cross_vendor', usage: { output: 1500 } });
-    expect(result.dimensions[0]).toMatchObject({ id: 'security', weight: 25, score: 40, by_seat: { codex: 40 } });
+    expect(result.dimensions[0]).toMatchObject({ id: 'security', weight: 25, score: 35, by_seat: { codex: 40 } });
     expect(result.findings).toMatchObject([
       { id: 'F1', status: 'standing', path: 'src/users.js', line: 2, blocking: true, support: ['gemini', 'codex'] },
       { id: 'F2', blocking: false, sources: [{ seat: 'codex', index: 1 }] },

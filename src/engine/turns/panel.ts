@@ -128,7 +128,8 @@ export class Panel {
       failure: { ...cause, detail: oneLine(await maskSecrets(cause.detail), 400) },
       raw: await maskSecrets(text),
     };
-    run.emit({ type: 'turn-failed', ...facts, ...failed });
+    const claims = 'problem' in reading && reading.claims ? (await maskAnswer(reading.claims, '')).answer : undefined;
+    run.emit({ type: 'turn-failed', ...facts, ...failed, claims });
     return failed;
   }
 
@@ -189,12 +190,12 @@ async function readAnswer<T extends Answer>(
   text: string,
   { terms, examine, check }: Question<T>,
   isLastTry: boolean,
-): Promise<Reading<T>> {
+): Promise<Reading<T> & { claims?: Answer['findings'] }> {
   const reading = terms.form.read(text);
   if ('problem' in reading) return reading;
   const answer = examine?.(reading.answer) ?? reading.answer;
   const problem = await check?.(answer, isLastTry);
-  return problem ? { problem } : { answer };
+  return problem ? { problem, claims: answer.findings } : { answer };
 }
 
 /** Estimated for a seat that reports no usage, so that it cannot slip past the budget. */

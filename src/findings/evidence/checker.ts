@@ -1,10 +1,12 @@
 import { oneLine } from '../../common/text.ts';
 import type { Subject, Workspace } from '../../subject/subject.ts';
-import { type Citation, type Evidence, failedEvidence } from '../finding.ts';
+import { citedLines } from '../code.ts';
+import { type Citation, type Evidence, failedEvidence, type Site } from '../finding.ts';
 import { findMatches, type Passage, passagesOf } from './passage.ts';
 import { createResolver, splitLine } from './paths.ts';
 import { excerptOf, type Placement, pickPlacement, placeMatch } from './placement.ts';
 import { isMarkedRemoved, readQuote } from './quote.ts';
+import { isSameSite, siteOf, spellSite } from './site.ts';
 
 export interface Checker {
   check(citation: Citation): Evidence;
@@ -33,13 +35,21 @@ export function createChecker(subject: Subject, workspace: Pick<Workspace, 'read
     return known;
   }
 
-  function locate(paths: string[], quote: string, line: number | null, side?: Evidence['side']): Evidence | null {
+  function locate(
+    paths: string[],
+    quote: string,
+    line: number | null,
+    side?: Evidence['side'],
+    site?: Site,
+  ): Evidence | null {
     for (const reading of readQuote(quote)) {
       const found = paths.flatMap((path) =>
         passagesIn(path).flatMap((passage) => findMatches(passage, reading).map((match) => placeMatch(path, match))),
       );
       const allowed = found.filter((place) => side === undefined || place.side === side);
-      const best = pickPlacement(allowed, line);
+      // Of several copies, the one that was cited need no longer be the nearest to its old line.
+      const same = site && allowed.length > 1 ? allowed.filter((place) => standsAt(place, site)) : [];
+      const best = pickPlacement(same.length > 0 ? same : allowed, line);
       if (best) return evidenceAt(best, quote, subject);
     }
     return null;
@@ -64,12 +74,16 @@ export function createChecker(subject: Subject, workspace: Pick<Workspace, 'read
     // Git knows only the base's name for a file, so one that is gone may be any of the changed ones now.
     const searched = paths.length > 0 ? paths : [...files.keys()];
     return (
-      locate(searched, earlier.quote ?? '', earlier.line, earlier.side) ??
+      locate(searched, earlier.quote ?? '', earlier.line, earlier.side, citedLines(earlier)[0]?.site) ??
       failedEvidence(earlier, 'the quoted code has changed')
     );
   }
 
   return { check, follow };
+}
+
+function standsAt({ match: { passage, cited } }: Placement, site: Site): boolean {
+  return cited.some((index) => isSameSite(spellSite(site), siteOf(passage, index)));
 }
 
 function evidenceAt(

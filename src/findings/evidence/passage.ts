@@ -13,6 +13,8 @@ export interface Passage {
   /** The rows squashed and joined, and where each begins in that. */
   text: string;
   starts: number[];
+  /** What git says that a hunk stands in; empty for a whole file. */
+  heading: string;
 }
 
 export interface Match {
@@ -26,12 +28,14 @@ const MAX_ELIDED_LINES = 200;
 
 /** A file as a seat may quote it: the reviewed text, then each hunk with removals, as it was and as the diff shows it. */
 export function passagesOf(hunks: readonly Hunk[], text: string | null): Passage[] {
-  const diffs = hunks.map(rowsOf);
-  const kept = diffs.map((rows) => rows.filter(({ mark }) => mark !== '-'));
-  const removals = diffs.filter((rows) => rows.some(({ mark }) => mark === '-'));
+  const diffs = hunks.map((hunk) => ({ rows: rowsOf(hunk), heading: hunk.heading }));
+  const without = (mark: Row['mark'], rows: Row[]): Row[] => rows.filter((row) => row.mark !== mark);
+  const kept = diffs.map(({ rows, heading }) => ({ rows: without('-', rows), heading }));
+  const removals = diffs.filter(({ rows }) => rows.some(({ mark }) => mark === '-'));
+  const inHunks = kept.flatMap(({ rows }) => rows);
   return [
-    ...(text === null ? kept : [wholeFile(text, kept.flat())]),
-    ...removals.flatMap((rows) => [rows.filter(({ mark }) => mark !== '+'), rows]),
+    ...(text === null ? kept : [{ rows: wholeFile(text, inHunks), heading: '' }]),
+    ...removals.flatMap((diff) => [{ ...diff, rows: without('+', diff.rows) }, diff]),
   ].map(toPassage);
 }
 
@@ -79,11 +83,11 @@ function wholeFile(text: string, inHunks: Row[]): Row[] {
     .map((line, index) => byNumber.get(index + 1) ?? { number: index + 1, mark: ' ', text: line, inHunk: false });
 }
 
-function toPassage(rows: Row[]): Passage {
+function toPassage({ rows, heading }: Pick<Passage, 'rows' | 'heading'>): Passage {
   const squashed = rows.map(({ text }) => squash(text));
   let length = 0;
   const starts = squashed.map((line) => (length += line.length) - line.length);
-  return { rows, text: squashed.join(''), starts };
+  return { rows, text: squashed.join(''), starts, heading };
 }
 
 function rowsBetween(passage: Passage, from: number, to: number): number[] {

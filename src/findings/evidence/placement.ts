@@ -1,5 +1,6 @@
 import type { Evidence, ExcerptLine } from '../finding.ts';
 import type { Match, Row } from './passage.ts';
+import { siteOf } from './site.ts';
 
 /** A match, as a place that a finding could take. */
 export interface Placement {
@@ -43,7 +44,8 @@ export function excerptOf({ passage, cited }: Match): ExcerptLine[] {
   return [...shown].flatMap((index) => {
     const row = passage.rows[index];
     if (!row) return [];
-    return { number: row.number, mark: row.mark, text: row.text.slice(0, MAX_LINE_LENGTH), cited: quoted.has(index) };
+    const line = { number: row.number, mark: row.mark, text: row.text.slice(0, MAX_LINE_LENGTH) };
+    return quoted.has(index) ? { ...line, cited: true, site: siteOf(passage, index) } : { ...line, cited: false };
   });
 }
 

@@ -4,6 +4,7 @@ import { writeFile } from 'atomically';
 import { type Document, isMap, isSeq, parseDocument, stringify, YAMLSeq } from 'yaml';
 import * as z from 'zod';
 import { CouncilError, codeOf, messageOf } from '../../common/errors.ts';
+import { SEVERITIES } from '../../common/severity.ts';
 import { parseYamlFile } from '../../config/yaml/file.ts';
 import { withLock } from '../../record/lock.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
@@ -28,10 +29,14 @@ const waiverSchema = z.strictObject({
   by: z.string(),
   at: z.string(),
   dimension: z.string(),
+  /** The worst that it covers. */
+  severity: z.enum(SEVERITIES).optional(),
   /** A floor check and the digest of its hit. */
   check: z.string().optional(),
   /** The digests of the quoted lines. */
   code: z.string().optional(),
+  /** Where each of those lines stands. */
+  place: z.string().optional(),
   issue: z.string().optional(),
   /** The one subject for which it holds, where there is no code to follow. */
   subject: z.string().optional(),

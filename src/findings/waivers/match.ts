@@ -1,11 +1,14 @@
+import { isAtLeast } from '../../common/severity.ts';
 import { oneLine } from '../../common/text.ts';
 import type { Subject, SubjectFile } from '../../subject/subject.ts';
+import { isGrave } from '../blocking.ts';
 import { citedLines, lineDigest } from '../code.ts';
-import type { Finding } from '../finding.ts';
+import { isSameSite } from '../evidence/site.ts';
+import { claimedSeverity, type Finding, type Site } from '../finding.ts';
 import { describeIssue, isSameIssue } from '../issue.ts';
 import type { Waiver } from './file.ts';
 
-/** Gives the waivers that cover a finding: the same file, the same code and the same issue. */
+/** Gives the waivers that cover a finding: the same code in the same place, the same issue, and no graver. */
 export function createMatcher(waivers: readonly Waiver[], subject: Subject): (finding: Finding) => Waiver[] {
   const files = new Map(subject.files.map((file) => [file.path, file]));
   const current = waivers.filter((waiver) => waiver.subject === undefined || waiver.subject === subject.id);
@@ -13,15 +16,30 @@ export function createMatcher(waivers: readonly Waiver[], subject: Subject): (fi
   return (finding) => {
     const { floor, evidence } = finding;
     const file = files.get(evidence.path ?? '');
-    const inFile = current.filter(
-      ({ path = null }) => path === evidence.path || (path !== null && path === file?.oldPath),
-    );
+    const inFile = current
+      .filter(({ path = null }) => path === evidence.path || (path !== null && path === file?.oldPath))
+      .filter(({ severity }) => severity === undefined || isAtLeast(severity, claimedSeverity(finding)));
     if (floor) return inFile.filter(({ check }) => check === `${floor.check} ${floor.digest}`);
-    const cited = inFile.length > 0 ? citedLines(evidence).map(lineDigest) : [];
-    return inFile
-      .filter(({ code }) => code === undefined || cited.some((line) => code.includes(line)))
-      .filter((waiver) => stillStands(waiver, finding, file) && coversIssue(waiver, finding));
+    return inFile.filter(
+      (waiver) => coversPlace(waiver, finding) && stillStands(waiver, finding, file) && coversIssue(waiver, finding),
+    );
   };
+}
+
+function coversPlace({ code, place, issue }: Waiver, finding: Finding): boolean {
+  if (code === undefined) return true;
+  const waived = code.split(' ');
+  const places = place?.split(' ') ?? [];
+  const isAt = (waivedAt: string | undefined, site: Site | undefined): boolean => {
+    if (!site) return true;
+    if (waivedAt !== undefined) return isSameSite(waivedAt, site);
+    // An entry with no place cannot say which copy it meant, so there it takes its very words to hide a blocker.
+    return site.copies === 'none' || !isGrave(finding) || issue === describeIssue(finding);
+  };
+  return citedLines(finding.evidence).some((line) => {
+    const cited = lineDigest(line);
+    return waived.some((one, index) => one === cited && isAt(places[index], line.site));
+  });
 }
 
 /** Seats quote more or less of the same code, so a waived line may stand beside the new quote rather than in it. */

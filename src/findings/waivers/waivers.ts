@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CouncilError } from '../../common/errors.ts';
 import { digest } from '../../common/hash.ts';
+import type { Severity } from '../../common/severity.ts';
+import { worstOf } from '../../common/severity.ts';
 import { oneLine } from '../../common/text.ts';
 import type { Folders } from '../../config/folders.ts';
 import { tryGit } from '../../git/run.ts';
@@ -8,6 +10,7 @@ import { MASK } from '../../subject/secrets/scan.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
 import type { Subject } from '../../subject/subject.ts';
 import { citedLines, lineDigest } from '../code.ts';
+import { spellSite } from '../evidence/site.ts';
 import type { Adr, Finding } from '../finding.ts';
 import { describeIssue } from '../issue.ts';
 import { settle } from '../status.ts';
@@ -17,7 +20,9 @@ import { createMatcher } from './match.ts';
 export type { Waiver };
 
 /** As much of a finding as a waiver needs, all of which a JSON result holds. */
-export type Waivable = Pick<Finding, 'title' | 'detail' | 'dimension' | 'evidence' | 'floor'>;
+export type Waivable = Pick<Finding, 'title' | 'detail' | 'dimension' | 'severity' | 'evidence' | 'floor'> & {
+  sources?: { severity: Severity }[];
+};
 
 export interface WaiverSource {
   folders: Folders;
@@ -87,6 +92,8 @@ export function waiverFor(
     by,
     at: typeof at === 'number' ? new Date(at).toISOString() : at,
     dimension: finding.dimension,
+    // The user has dismissed all that the seats said, also where a ruling had lowered it.
+    severity: worstOf([finding, ...(finding.sources ?? [])].map(({ severity }) => severity)),
     ...anchor,
     ...(adr && { adr }),
   };
@@ -95,11 +102,13 @@ export function waiverFor(
 function anchorOf(
   finding: Waivable,
   { id }: Pick<Subject, 'id'>,
-): Pick<Waiver, 'check' | 'code' | 'issue' | 'subject'> {
+): Pick<Waiver, 'check' | 'code' | 'place' | 'issue' | 'subject'> {
   const { floor, evidence } = finding;
   if (floor) return { check: `${floor.check} ${floor.digest}`, ...(floor.check === 'command' ? { subject: id } : {}) };
-  const code = citedLines(evidence).map(lineDigest).join(' ');
-  return { ...(code ? { code } : { subject: id }), issue: describeIssue(finding) };
+  const lines = citedLines(evidence);
+  const code = lines.map(lineDigest).join(' ');
+  const place = lines.flatMap(({ site }) => (site ? spellSite(site) : [])).join(' ');
+  return { ...(code ? { code } : { subject: id }), ...(place && { place }), issue: describeIssue(finding) };
 }
 
 /** A patch or a document has no base of its own, so the last commit stands in, unless the patch brings waivers. */

@@ -33,7 +33,7 @@ export function renderMarkdown(untrusted: Result, limit = Number.POSITIVE_INFINI
 function headBlocks(result: Result): string[] {
   const { word, reasons } = words.headline(result);
   return [
-    `## ${escapeText(`${word} · ${result.preset ?? result.kind}`)}`,
+    `## ${escapeText(words.dotted([word, result.preset ?? result.kind, result.caveat]))}`,
     result.scripted ? `> ${words.SCRIPTED}` : '',
     ...[...reasons, words.standing(result)].map(escapeLine),
     words

@@ -1,4 +1,5 @@
 import type { Recommendation } from '../../engine/answers/answer.ts';
+import { type Coverage, caveatOf, coverageOf, withCaveat } from '../../engine/coverage.ts';
 import type { DimensionScore, Outcome, Override, ScoreCard } from '../../engine/decision.ts';
 import type { Lineage, RunKind } from '../../engine/events.ts';
 import {
@@ -15,7 +16,7 @@ import { paidTurns } from '../../engine/store/summary.ts';
 import type { Usage } from '../../seats/seat.ts';
 import type { FloorCheck, Subject } from '../../subject/subject.ts';
 import { type FindingResult, findingResults } from './findings.ts';
-import { coverageOf, type Quorum, quorumOf, type SeatResult, seatResults } from './seats.ts';
+import { type Quorum, quorumOf, type SeatResult, seatResults } from './seats.ts';
 
 /** The public result, which `--format json` prints and every other report is drawn from. */
 export interface Result {
@@ -27,7 +28,10 @@ export interface Result {
   outcome: Outcome;
   computed_outcome: Outcome;
   override: Override | null;
+  /** The first begins with the caveat. */
   reasons: string[];
+  /** Of a pass or a verdict: the text that no seat read. */
+  caveat: string | null;
   score: number | null;
   grade: string | null;
   verdict: string | null;
@@ -54,7 +58,7 @@ export interface Result {
   synthesis: string | null;
   recommendations: Recommendation[];
   rounds: Round[];
-  coverage: ReturnType<typeof coverageOf>;
+  coverage: Coverage;
   quorum: Quorum | null;
   independence: Independence | null;
   seats: SeatResult[];
@@ -89,13 +93,16 @@ export function resultOf(state: RunState): Result {
   const card = decision?.card;
   const facts = decision?.facts ?? {};
   const synthesis = answeredTurns(state, 'synthesis').at(-1)?.answer;
+  const caveat = caveatOf(state);
+  const [reason, ...further] = state.status === 'finished' && decision ? decision.reasons : [unfinished(state)];
   const fixed = { format: 1, run: state.id, kind: state.kind, outcome: outcomeOf(state) } as const;
   const result: Result = {
     ...fixed,
     preset: rules.preset?.name ?? null,
     computed_outcome: outcomeOf({ ...state, override: null }),
     override: state.override,
-    reasons: state.status === 'finished' && decision ? decision.reasons : [unfinished(state)],
+    reasons: [withCaveat(caveat, reason), ...further],
+    caveat,
     score: card?.total ?? null,
     grade: card?.grade ?? null,
     verdict: card?.verdict ?? null,

@@ -66,24 +66,6 @@ export function quorumOf(state: RunState): Quorum | null {
   };
 }
 
-/** A file counts as reviewed only when some seat answered on every part of it. */
-export function coverageOf(state: RunState): { reviewed: string[]; skipped: { path: string; reason: string }[] } {
-  const answered = new Set(state.turns.filter((turn) => turn.answer).map((turn) => turn.shard));
-  const unread = new Set(
-    state.shards.flatMap(({ parts }, shard) => (answered.has(shard) ? [] : parts.map(({ path }) => path))),
-  );
-  // A council with no shard has carried its files over from the last review.
-  const unasked = state.kind !== 'council' && state.shards.length === 0 ? 'no seat was asked' : null;
-  const files = state.subject.files.map(({ path, skipped }) => ({
-    path,
-    reason: skipped ?? (unread.has(path) ? 'no seat gave an answer' : unasked),
-  }));
-  return {
-    reviewed: files.filter(({ reason }) => reason === null).map(({ path }) => path),
-    skipped: files.flatMap(({ path, reason }) => (reason === null ? [] : [{ path, reason }])),
-  };
-}
-
 function stateOf(turns: Turn[]): SeatResult['state'] {
   const some = (status: Turn['status']): boolean => turns.some((turn) => turn.status === status);
   if (some('failed')) return some('answered') ? 'partial' : 'failed';

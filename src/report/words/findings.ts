@@ -85,7 +85,8 @@ export function whyNotCounted(finding: FindingResult, result: Result): string {
   const { status, evidence, triage } = finding;
   if (status === 'waived') return `Dismissed by ${triage.waiver?.by}: ${triage.waiver?.reason}`;
   if (status === 'unverified') return `Its citation fails: ${evidence.problem}`;
-  if (status === 'pre_existing') return 'It cites only code outside the change.';
+  if (status === 'pre_existing')
+    return `It cites only code outside the change. ${said('dispute') ?? 'Nobody has ruled that the change causes it.'}`;
   return said(status === 'withdrawn' ? 'withdraw' : 'dispute') ?? '';
 }
 

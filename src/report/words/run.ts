@@ -1,5 +1,7 @@
 // How every report words a run. These are plain strings that may hold untrusted text: each format escapes them.
+
 import { count, oneLine } from '../../common/text.ts';
+import { withCaveat } from '../../engine/coverage.ts';
 import { listedFacts, type Outcome, ownVerdict, toneOfVerdict } from '../../engine/decision.ts';
 import type { Independence } from '../../engine/queries.ts';
 import type { Usage } from '../../seats/seat.ts';
@@ -18,22 +20,24 @@ const INDEPENDENCE: Record<Independence, string> = {
 
 /** What the report leads with. `outcome` gives its colour, and is null where a verdict leads and there is no gate. */
 export function headline(result: Result): { word: string; outcome: Outcome | null; reasons: string[] } {
-  const { outcome, override, verdict, seats } = result;
+  const { outcome, override, verdict, seats, caveat } = result;
   // A seat's failure is told with the seats.
   const isTold = (reason: string): boolean => seats.some(({ failure }) => failure && reason.includes(failure.remedy));
   const reasons = result.reasons.filter((reason, index) => index === 0 || !isTold(reason));
   if (override && result.status === 'finished') {
-    const computed = `Computed: ${result.computed_outcome.toUpperCase()}. ${reasons.join('; ')}`;
+    const computed = `Computed: ${result.computed_outcome.toUpperCase()}. ${reasons.join('; ').replace(caveat ? `${caveat}. ` : '', '')}`;
     return {
       word: outcome.toUpperCase(),
       outcome,
-      reasons: [`Overridden by ${override.by}: ${override.reason}`, computed],
+      reasons: [withCaveat(caveat, `Overridden by ${override.by}: ${override.reason}`), computed],
     };
   }
   const own = result.status === 'finished' && ownVerdict(result.facts);
   if (own) return { word: own, outcome: toneOfVerdict(outcome), reasons };
   const leads = !result.gated && verdict !== null && outcome !== 'inconclusive' && result.quorum?.met !== false;
-  return leads ? { word: verdict, outcome: null, reasons: [] } : { word: outcome.toUpperCase(), outcome, reasons };
+  return leads
+    ? { word: verdict, outcome: null, reasons: caveat ? [caveat] : [] }
+    : { word: outcome.toUpperCase(), outcome, reasons };
 }
 
 /** "Score 74 · grade C · moderate consensus", or a workflow's own facts. */

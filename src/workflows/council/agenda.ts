@@ -1,6 +1,7 @@
 import type { Participant, Stage } from '../../engine/events.ts';
 import { answeredTurns, chairmanOf } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
+import { isInGraveDoubt } from '../../findings/blocking.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { openGaps } from './scores.ts';
 
@@ -63,8 +64,9 @@ function needsCrossReview(state: RunState): boolean {
 
 function isUncontested(state: RunState): boolean {
   const isCode = state.subject.kind !== 'question' && (state.rules.preset?.code ?? false);
-  // A finding carried over from the last review was debated there.
-  const isNews = ({ history, status }: Finding): boolean => history !== 'open' || status === 'disputed';
+  // A finding carried over from the last review was debated there, though perhaps not settled.
+  const isNews = (finding: Finding): boolean =>
+    finding.history !== 'open' || finding.status === 'disputed' || isInGraveDoubt(finding);
   return isCode && !findingsAtIssue(state, { name: 'rebuttal', round: 1 }).some(isNews) && openGaps(state).length === 0;
 }
 

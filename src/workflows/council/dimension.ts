@@ -17,6 +17,10 @@ export interface Vote {
 export type Ruling = Pick<DimensionScore, 'score' | 'rule' | 'basis'>;
 
 const GAP = 15;
+const CAPS = [
+  ['critical', 35],
+  ['high', 55],
+] as const;
 
 export function hasGap(votes: readonly Vote[]): boolean {
   const scores = votes.filter(({ setAside }) => !setAside).map(({ score }) => score);
@@ -31,6 +35,16 @@ export function ruleDimension(votes: readonly Vote[], chairman: number | null): 
   const aside = votes.filter(({ setAside }) => setAside);
   if (aside.length === 0) return ruling;
   return { ...ruling, basis: `${ruling.basis}; ${listed(aside)} set aside, as no finding behind it counts` };
+}
+
+/** Whatever the seats gave, a dimension cannot look sound beside a blocking finding of its own. */
+export function capRuling(ruling: Ruling, findings: readonly Finding[]): Ruling {
+  for (const [severity, cap] of CAPS) {
+    const cause = findings.find((finding) => counts(finding) && finding.severity === severity);
+    if (!cause || ruling.score === null || ruling.score <= cap) continue;
+    return { score: cap, rule: 'capped', basis: `capped at ${cap} by the ${severity} ${cause.id}; ${ruling.basis}` };
+  }
+  return ruling;
 }
 
 function ruleWithoutVotes(votes: readonly Vote[], chairman: number | null): Ruling {

@@ -1,7 +1,12 @@
 import * as z from 'zod';
+import { listOf } from '../../common/text.ts';
 import type { Preset } from '../../config/presets/preset.ts';
 import type { Answer } from '../../engine/answers/answer.ts';
 import { type AnswerForm, answerForm } from '../../engine/answers/form.ts';
+import { answeredTurns } from '../../engine/queries.ts';
+import type { RunState } from '../../engine/state.ts';
+import { awaitsRuling } from '../../findings/blocking.ts';
+import { findingIdOf } from '../../findings/responses.ts';
 
 export const MEMBER_FORM: AnswerForm = answerForm({});
 
@@ -17,6 +22,14 @@ export function missingFrom(answer: Answer, stage: string, preset: Preset): stri
   if (stage !== 'synthesis') return null;
   if (answer.summary.trim() === '') return 'the synthesis has no `summary`';
   return preset.skeptic ? missingDoubts(answer) : null;
+}
+
+/** The rulings that the first synthesis owes and passes over. Each would leave the run undecided. */
+export function missingRulings({ responses }: Answer, state: RunState): string | null {
+  if (answeredTurns(state, 'synthesis').length > 0) return null;
+  const ruled = new Set(responses.map(findingIdOf));
+  const owed = state.findings.filter((finding) => awaitsRuling(finding) && !ruled.has(finding.id)).map(({ id }) => id);
+  return owed.length > 0 ? `\`responses\` does not say whether this change causes ${listOf(owed)}` : null;
 }
 
 function missingScores({ scores }: Answer, { dimensions }: Preset): string | null {

@@ -1,12 +1,19 @@
-import { type Severity, severityRank } from '../../common/severity.ts';
 import { count } from '../../common/text.ts';
 import type { QualityGate } from '../../config/config.ts';
-import { counts, currentSources, type Finding } from '../../findings/finding.ts';
-import { hasWithdrawn } from '../../findings/status.ts';
+import { doubtOf } from '../../findings/blocking.ts';
+import { counts, type Finding } from '../../findings/finding.ts';
 
 const LIMITS = [
   ['critical', 'critical_max'],
   ['high', 'high_max'],
+] as const;
+const DOUBTS = [
+  ['unverified', 'could not be verified', 'Look at the code, then fix or `council waive`.'],
+  [
+    'unruled',
+    'on code outside the change got no ruling',
+    'Ask the chairman with `council resume` or `council ask`, or look at the code, then fix or `council waive`.',
+  ],
 ] as const;
 const MAX_NAMED = 8;
 
@@ -19,27 +26,18 @@ export function exceededLimits(findings: readonly Finding[], gate: QualityGate):
   });
 }
 
-/** A reason for each limit that would be exceeded if what could not be verified were true. */
+/** A reason for each limit that would be exceeded if what is in doubt were true. */
 export function doubtfulLimits(findings: readonly Finding[], gate: QualityGate): string[] {
   return LIMITS.flatMap(([severity, key]) => {
-    const isProven = (finding: Finding): boolean => counts(finding) && finding.severity === severity;
-    const doubtful = findings.filter((finding) => !isProven(finding) && severityIfTrue(finding) === severity);
-    if (doubtful.length === 0 || findings.filter(isProven).length + doubtful.length <= gate[key]) return [];
-    const claims = count(doubtful.length, `${severity} claim`);
-    return `${claims} could not be verified (${named(doubtful)}) and would exceed ${key}. Look at the code, then fix or \`council waive\`.`;
+    const proven = findings.filter((finding) => counts(finding) && finding.severity === severity);
+    const doubtful = findings.filter((finding) => doubtOf(finding)?.severity === severity);
+    if (proven.length + doubtful.length <= gate[key]) return [];
+    return DOUBTS.flatMap(([cause, lack, remedy]) => {
+      const open = doubtful.filter((finding) => doubtOf(finding)?.cause === cause);
+      if (open.length === 0) return [];
+      return `${count(open.length, `${severity} claim`)} ${lack} (${named(open)}) and would exceed ${key}. ${remedy}`;
+    });
   });
-}
-
-/** The severity at which the finding would count if its failed citations held; null when that changes nothing. */
-function severityIfTrue(finding: Finding): Severity | null {
-  if (finding.status === 'unverified') return finding.severity;
-  if (!counts(finding) && finding.status !== 'pre_existing') return null;
-  const [worst] = currentSources(finding)
-    .filter(({ evidence, seat }) => evidence.state === 'failed' && !hasWithdrawn(finding, seat))
-    .map(({ severity }) => finding.triage.severity?.to ?? severity)
-    .sort((a, b) => severityRank(a) - severityRank(b));
-  if (!worst || (counts(finding) && severityRank(worst) >= severityRank(finding.severity))) return null;
-  return worst;
 }
 
 function named(findings: Finding[]): string {

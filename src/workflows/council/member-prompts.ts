@@ -4,6 +4,7 @@ import { findingText, responseText } from '../../engine/prompts/finding-text.ts'
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { kindView, subjectView } from '../../engine/prompts/subject-view.ts';
 import { answeredTurns } from '../../engine/queries.ts';
+import { awaitsRuling } from '../../findings/blocking.ts';
 import { counts, type Finding } from '../../findings/finding.ts';
 import { findingsAtIssue, shardOf } from './agenda.ts';
 
@@ -11,7 +12,7 @@ export function opinionPrompt({ state, participant, shard, seat, workspace, worl
   const carried = state.findings.filter(
     (finding) => finding.history !== null && !finding.floor && shardOf(state, finding) === shard,
   );
-  const open = carried.filter((finding) => counts(finding) || finding.status === 'unverified');
+  const open = carried.filter((finding) => counts(finding) || finding.status === 'unverified' || awaitsRuling(finding));
   const view = {
     ...subjectView(state, state.shards[shard] ?? { parts: [] }, seat, workspace),
     persona: participant.persona,
@@ -19,6 +20,7 @@ export function opinionPrompt({ state, participant, shard, seat, workspace, worl
     web: workspace === null,
     searches: participant.searches,
     today: new Date(state.startedAt).toISOString().slice(0, 10),
+    isPartial: Boolean(state.lineage?.carriedFiles?.length),
     earlier: open.map((finding) => findingText(finding, 'quote')).join('\n\n'),
   };
   return renderPrompt('opinion', view, world);

@@ -2,7 +2,7 @@ import type { Preset } from '../../config/presets/preset.ts';
 import type { Procedure, TurnContext } from '../../engine/procedure.ts';
 import { extraRound, nextStage, shardsOf } from './agenda.ts';
 import { synthesisPrompt } from './chairman-prompt.ts';
-import { CHAIRMAN_FORM, MEMBER_FORM, missingFrom } from './forms.ts';
+import { CHAIRMAN_FORM, MEMBER_FORM, missingFrom, missingRulings } from './forms.ts';
 import { decideCouncil } from './gate.ts';
 import { opinionPrompt, rebuttalPrompt } from './member-prompts.ts';
 
@@ -15,7 +15,9 @@ export function councilProcedure(preset: Preset): Procedure {
     shardsOf,
     formOf: ({ role }) => (role === 'chairman' ? CHAIRMAN_FORM : MEMBER_FORM),
     prompt: promptFor,
-    check: (answer, { stage }) => missingFrom(answer, stage.name, preset),
+    check: (answer, { stage, state }, isLastTry) =>
+      missingFrom(answer, stage.name, preset) ??
+      (stage.name === 'synthesis' && !isLastTry ? missingRulings(answer, state) : null),
     decide: decideCouncil,
   };
 }

@@ -7,12 +7,16 @@ import { isWebRun, shardsWithoutQuorum } from '../../engine/queries.ts';
 import type { Run } from '../../engine/run.ts';
 import type { RunState } from '../../engine/state.ts';
 import { readRun } from '../../engine/store/store.ts';
+import { isInGraveDoubt, isOpenBlocker } from '../../findings/blocking.ts';
 import { carryFindings, citationsIn } from '../../findings/carry.ts';
 import { createChecker } from '../../findings/evidence/checker.ts';
 import { createMaskedChecker } from '../../findings/evidence/masked-checker.ts';
-import { counts, type Finding, isVerified } from '../../findings/finding.ts';
+import { claimedSeverity, counts, type Finding, isVerified } from '../../findings/finding.ts';
 import { getPointer, setPointer } from '../../record/pointers.ts';
 import type { Subject } from '../../subject/subject.ts';
+import { filesToCarry } from './carried-files.ts';
+import { doubtfulLimits } from './limits.ts';
+import { scoresToCarry } from './scores.ts';
 
 export interface Precedent {
   earlier: Run;
@@ -23,20 +27,28 @@ type Sameness = Pick<RunStart, 'request' | 'subject' | 'rules'> & { participants
 
 /** The run that makes this one unnecessary, or else the last review of the same branch (`after`, if it is given), or null. */
 export async function findPrecedent(run: Sameness, context: RunContext, after?: Run): Promise<Precedent | null> {
-  const { same, series } = keysOf(run, context);
-  const reusable = await soundRunAt(same, context);
-  if (reusable)
-    return { earlier: reusable, lineage: { ...reusable.state.lineage, kind: 'reused', run: reusable.state.id } };
-  if (run.subject.kind !== 'change') return null;
-  const isComparable = after?.state.kind === 'council' && after.state.subject.kind === 'change' && isSound(after.state);
-  const earlier = isComparable ? after : await soundRunAt(series, context);
-  const lineage = earlier && lineageFrom(earlier.state, run.subject);
+  const { subject } = run;
+  const keys = keysOf(run, context);
+  const [sameId, branchId, lastAlike] = await Promise.all(
+    [keys.same, keys.branch, keys.series].map((key) => getPointer(context.folders, key)),
+  );
+  const [same, last] = await Promise.all([
+    decidedRun(sameId, context),
+    subject.kind === 'change' ? decidedRun(branchId ?? lastAlike, context) : null,
+  ]);
+  if (same && isSettled(same.state) && !(last && hasRaisedMore(last.state, same.state, subject)))
+    return { earlier: same, lineage: { ...same.state.lineage, kind: 'reused', run: same.state.id } };
+
+  const isComparable = after?.state.kind === 'council' && after.state.subject.kind === 'change';
+  const earlier = isComparable ? after : (last ?? same);
+  const lineage = earlier && lineageFrom(earlier.state, subject, earlier === after || earlier.state.id === lastAlike);
   return earlier && lineage ? { earlier, lineage } : null;
 }
 
-/** Lets later runs find this one, if it met its quorum. */
+/** Lets later runs find this one. One that lacked its quorum counts too, or an outage would lose what it found. */
 export async function rememberRun(run: Run, context: RunContext): Promise<void> {
-  if (!isSound(run.state)) return;
+  const { lineage, turns } = run.state;
+  if (lineage === null && !turns.some(({ answer, claims }) => answer ?? claims)) return;
   // Those who sat first are the ones that the next run will pick, whoever took their roles over.
   const participants = run.events.find((event) => event.type === 'seated')?.participants ?? [];
   const keys = Object.values(keysOf({ ...run.state, participants }, context));
@@ -62,7 +74,7 @@ export async function inheritedFindings(
 function keysOf(
   { request, subject, rules, participants, startedAt }: Sameness,
   { project }: RunContext,
-): Record<'same' | 'series', string> {
+): Record<'same' | 'series' | 'branch', string> {
   const { preset, quorum, extraRounds, lang, guidelines, ci } = rules;
   const seats = participants.map((participant) => [participant, project.config.seats[participant.seat]]);
   // What a search finds is good for a day at most.
@@ -71,39 +83,55 @@ function keysOf(
   // A change's id covers its whole tree. Other subjects are read beside a checkout that may have moved on.
   const around = subject.kind === 'change' || day ? null : subject.snapshot?.tree;
   const sent = subject.files.flatMap(({ path, digest: diff, skipped }) => (skipped ? [] : [path, diff]));
+  const branch = [subject.snapshot?.branch, subject.description];
   return {
     same: `council-same-${digest([terms, subject.id, around, sent, subject.hits])}`,
-    series: `council-series-${digest([terms, subject.snapshot?.branch, subject.description])}`,
+    series: `council-series-${digest([terms, ...branch])}`,
+    // Findings outlast a seat that is away, a new model and an edit of the guidelines.
+    branch: `council-branch-${digest([request, preset?.name, ci, branch])}`,
   };
 }
 
-async function soundRunAt(key: string, { folders }: RunContext): Promise<Run | null> {
-  const id = await getPointer(folders, key);
+async function decidedRun(id: string | null | undefined, { folders }: RunContext): Promise<Run | null> {
   // The run may have been pruned since.
-  const run = id === null ? null : await readRun(folders, id).catch(() => null);
-  return run?.state.status === 'finished' && isSound(run.state) ? run : null;
+  const run = id ? await readRun(folders, id).catch(() => null) : null;
+  return run?.state.decision ? run : null;
 }
 
-function isSound(state: RunState): boolean {
-  return shardsWithoutQuorum(state).length === 0 && (state.shards.length > 0 || state.lineage !== null);
+/** Whether asking again could add nothing: a quorum read it all, and no missing ruling holds up the gate. */
+function isSettled(state: RunState): boolean {
+  return state.status === 'finished' && shardsWithoutQuorum(state).length === 0 && !lacksRuling(state);
 }
 
-function lineageFrom(earlier: RunState, subject: Subject): Lineage | null {
-  const diffs = new Map(earlier.subject.files.flatMap((file) => (file.skipped ? [] : [[file.path, file.digest]])));
-  const shared = subject.files.filter(({ path, skipped }) => !skipped && diffs.has(path));
-  if (shared.length === 0 && !isStillQuoted(earlier.findings, subject)) return null;
-  const behind = (dimension: string): string[] =>
-    earlier.findings
-      .filter((finding) => counts(finding) && !finding.floor && finding.dimension === dimension)
-      .map(({ fingerprint }) => fingerprint);
-  return {
-    kind: 'incremental',
-    run: earlier.id,
-    carriedFiles: shared.filter((file) => diffs.get(file.path) === file.digest).map(({ path }) => path),
-    scores: (earlier.decision?.card?.dimensions ?? []).flatMap(({ id, score }) =>
-      score === null ? [] : { dimension: id, score, findings: behind(id) },
-    ),
-  };
+function lacksRuling({ findings, rules }: RunState): boolean {
+  return doubtfulLimits(findings, rules.gate).length > 0;
+}
+
+/** Going back to a tree that passed does not take away what a later review found in code that it has too. */
+function hasRaisedMore(later: RunState, reusable: RunState, subject: Subject): boolean {
+  const isKnown = (finding: Finding): boolean =>
+    reusable.findings.some(
+      (old) =>
+        old.fingerprint === finding.fingerprint &&
+        old.status === finding.status &&
+        claimedSeverity(old) === claimedSeverity(finding),
+    );
+  const more = later.findings.filter(
+    (one) => !one.floor && (isOpenBlocker(one) || isInGraveDoubt(one)) && !isKnown(one),
+  );
+  return more.some(({ evidence }) => evidence.state !== 'holds') || isStillQuoted(more, subject);
+}
+
+/** `isAlike`: the same seats read it under the same rules. */
+function lineageFrom(earlier: RunState, subject: Subject, isAlike: boolean): Lineage | null {
+  const read = new Set(earlier.subject.files.flatMap(({ path, skipped }) => (skipped ? [] : path)));
+  const isSameWork = subject.files.some(({ path }) => read.has(path)) || earlier.subject.id === subject.id;
+  if (subject.kind === 'question' || !(isSameWork || isStillQuoted(earlier.findings, subject))) return null;
+  const mayCarry = isAlike && subject.kind === 'change' && !lacksRuling(earlier);
+  const carriedFiles = mayCarry ? filesToCarry(earlier, subject) : [];
+  const hasNothingToGive = carriedFiles.length === 0 && earlier.findings.every(({ floor }) => floor);
+  if (hasNothingToGive && !(isAlike && isSettled(earlier))) return null;
+  return { kind: 'incremental', run: earlier.id, carriedFiles, scores: scoresToCarry(earlier) };
 }
 
 /** A change whose files all have new names is the same change while it holds the code of an open finding. */

@@ -1,10 +1,11 @@
 import { isAtLeast } from '../../common/severity.ts';
 import type { Dimension } from '../../config/presets/preset.ts';
 import type { DimensionScore, ScoreCard } from '../../engine/decision.ts';
+import type { Lineage } from '../../engine/events.ts';
 import { shardsWithoutQuorum } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
 import { counts } from '../../findings/finding.ts';
-import { hasGap, type Ruling, ruleDimension, type Vote } from './dimension.ts';
+import { capRuling, hasGap, type Ruling, ruleDimension, type Vote } from './dimension.ts';
 import { chairmanScore, votesOn } from './votes.ts';
 
 interface Judged {
@@ -27,7 +28,10 @@ export function scoreRun(state: RunState): ScoreCard {
     ({ dimension: { id, weight }, votes, ruling }): DimensionScore => ({
       id,
       weight,
-      ...(earlierRuling(state, id, ruling.score) ?? ruling),
+      ...capRuling(
+        earlierRuling(state, id, ruling.score) ?? ruling,
+        state.findings.filter(({ dimension }) => dimension === id),
+      ),
       bySeat: bySeatOf(votes),
       setAside: votes.filter(({ setAside }) => setAside).map(({ seat }) => seat),
     }),
@@ -41,6 +45,15 @@ export function scoreRun(state: RunState): ScoreCard {
     verdict: labelOf(total, state.rules.preset?.verdicts ?? []) ?? grade,
     consensus: consensusOf(state, judged),
   };
+}
+
+/** What a later review takes over: the scores before any cap, which must go with the finding that set it. */
+export function scoresToCarry(state: RunState): NonNullable<Lineage['scores']> {
+  return judge(state).flatMap(({ dimension: { id }, ruling }) => {
+    const { score } = earlierRuling(state, id, ruling.score) ?? ruling;
+    const behind = state.findings.filter((finding) => counts(finding) && !finding.floor && finding.dimension === id);
+    return score === null ? [] : { dimension: id, score, findings: behind.map(({ fingerprint }) => fingerprint) };
+  });
 }
 
 /** The dimensions that wait for the chairman's score: a gap that no finding settles, or every score set aside. */

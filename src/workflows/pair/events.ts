@@ -65,6 +65,8 @@ export interface Verdict {
   run: string;
   /** The headlines of the findings that count. */
   findings: string[];
+  /** Of a PASS: the text that the reviewer was not sent. */
+  caveat?: string | null;
   text: string;
 }
 

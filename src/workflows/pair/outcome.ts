@@ -1,4 +1,5 @@
 import { shortCommit } from '../../common/hash.ts';
+import { withCaveat } from '../../engine/coverage.ts';
 import type { Decision } from '../../engine/decision.ts';
 import { hasEnded } from './agenda.ts';
 import type { ErrorKind } from './events.ts';
@@ -27,6 +28,9 @@ export function judgePair(state: PairState, head: string): Pick<Decision, 'outco
     };
   }
   return verdict.verdict === 'PASS'
-    ? { outcome: 'pass', reasons: [`The reviewer passed ${reviewed}, the final commit.`] }
+    ? {
+        outcome: 'pass',
+        reasons: [withCaveat(verdict.caveat ?? null, `The reviewer passed ${reviewed}, the final commit.`)],
+      }
     : { outcome: 'fail', reasons: [`The reviewer blocked ${reviewed}.`] };
 }

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { shortCommit } from '../../common/hash.ts';
-import { isAtLeast } from '../../common/severity.ts';
 import type { Answer } from '../../engine/answers/answer.ts';
 import { passOrBlock } from '../../engine/answers/answer.ts';
 import { answerForm } from '../../engine/answers/form.ts';
@@ -12,7 +11,7 @@ import { subjectView } from '../../engine/prompts/subject-view.ts';
 import { answeredTurns, membersOf } from '../../engine/queries.ts';
 import type { Run } from '../../engine/run.ts';
 import type { RunState } from '../../engine/state.ts';
-import { counts } from '../../findings/finding.ts';
+import { isOpenBlocker } from '../../findings/blocking.ts';
 import { isFinal } from './agenda.ts';
 import type { Round } from './state.ts';
 import { SHARED_KEYS, type Turn, turnView, whisperProblem } from './turn.ts';
@@ -65,18 +64,18 @@ export function reviewProcedure(turn: Turn, round: Round, run: Run): Procedure<R
   };
 }
 
-/** The reviewer's BLOCK blocks, and so does a critical or high finding that counts, whatever the reviewer concludes. */
+/** The reviewer's BLOCK blocks, and so does a critical or high finding whose quote holds, whatever else is said or lost. */
 export function decideReview(state: RunState): Decision {
   const reviews = reviewsOf(state);
   const decided = (outcome: Decision['outcome'], verdict: string | null, reasons: string[]): Decision => {
     return { outcome, reasons, card: null, facts: { verdict, reviewed_commit: state.subject.snapshot?.head } };
   };
-  const grave = state.findings.filter((finding) => counts(finding) && isAtLeast(finding.severity, 'high'));
-  if (state.shards.length === 0 && grave.length === 0) {
+  const grave = state.findings.filter(isOpenBlocker);
+  if (grave.length > 0) return decided('fail', 'BLOCK', grave.map(findingHeadline));
+  if (state.shards.length === 0) {
     return decided('inconclusive', null, ['The work holds nothing that a seat can read.']);
   }
   if (reviews.length < state.shards.length) return decided('inconclusive', null, ['The reviewer gave no verdict.']);
-  if (grave.length > 0) return decided('fail', 'BLOCK', grave.map(findingHeadline));
   return reviews.some((review) => passOrBlock(review) === 'BLOCK')
     ? decided('fail', 'BLOCK', ['The reviewer blocks this commit.'])
     : decided('pass', 'PASS', ['The reviewer passes this commit.']);

@@ -8,6 +8,7 @@ import { spellSeatRef } from '../../config/config.ts';
 import type { Participant } from '../../engine/events.ts';
 import { findingText } from '../../engine/prompts/finding-text.ts';
 import type { RunState } from '../../engine/state.ts';
+import { awaitsRuling } from '../../findings/blocking.ts';
 import { counts } from '../../findings/finding.ts';
 import { MASK } from '../../subject/secrets/scan.ts';
 import type { Verdict } from './events.ts';
@@ -20,7 +21,7 @@ export function reviewText(state: RunState): string {
     [
       findingText(finding, 'quote'),
       finding.fix && `Fix: ${finding.fix}`,
-      !counts(finding) && `It does not count: ${finding.status.replace('_', '-')}.`,
+      !counts(finding) && !awaitsRuling(finding) && `It does not count: ${finding.status.replace('_', '-')}.`,
     ]
       .filter(Boolean)
       .join('\n'),

@@ -1,5 +1,6 @@
 import { shortCommit } from '../../common/hash.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
+import { caveatOf } from '../../engine/coverage.ts';
 import type { Desk } from '../../engine/desk.ts';
 import { findingHeadline } from '../../engine/prompts/finding-text.ts';
 import { membersOf } from '../../engine/queries.ts';
@@ -7,6 +8,7 @@ import { openReview } from '../../engine/review.ts';
 import { ReviewSession } from '../../engine/review-session.ts';
 import type { Run } from '../../engine/run.ts';
 import { planShards } from '../../engine/shard-plan.ts';
+import { awaitsRuling } from '../../findings/blocking.ts';
 import { counts } from '../../findings/finding.ts';
 import { isFinal } from './agenda.ts';
 import type { Verdict } from './events.ts';
@@ -61,7 +63,8 @@ async function conclude(turn: Turn, round: Round, run: Run): Promise<TurnEnd> {
     commit,
     final: isFinal(round),
     run: review.id,
-    findings: review.findings.filter(counts).map(findingHeadline),
+    findings: review.findings.filter((finding) => counts(finding) || awaitsRuling(finding)).map(findingHeadline),
+    caveat: caveatOf(review),
     text: `${word} on ${shortCommit(commit)}.\n${reviewText(review)}`,
   };
   await commitReviewFile(turn, speaker, verdict);

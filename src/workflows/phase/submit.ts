@@ -3,6 +3,7 @@ import { headOf } from '../../builders/worktree.ts';
 import { CouncilError } from '../../common/errors.ts';
 import { count, oneLine } from '../../common/text.ts';
 import type { RunContext } from '../../engine/context.ts';
+import { caveatOf, withCaveat } from '../../engine/coverage.ts';
 import { membersOf } from '../../engine/queries.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import { type Handover, inspect } from './gate.ts';
@@ -97,7 +98,8 @@ async function rule(handover: Handover, context: RunContext, watch: TurnWatch): 
   if (membersOf(review).some(({ seat }) => seat === state.builder?.seat)) {
     facts.warnings.push("The builder's own seat reviewed this, in a fresh conversation. That is less independent.");
   }
-  const ruling = makeRuling({ ...facts, ...judged, by: 'reviewer', review: review.id });
+  const rationale = withCaveat(caveatOf(review), judged.rationale);
+  const ruling = makeRuling({ ...facts, ...judged, rationale, by: 'reviewer', review: review.id });
   const unrun = broken
     .filter((result) => result.state === 'not_run')
     .map(({ command }) => `\`${oneLine(command)}\` could not be run.`);

@@ -4,6 +4,7 @@ import { answerForm } from '../../engine/answers/form.ts';
 import type { Decision } from '../../engine/decision.ts';
 import { answeredTurns, shardsWithoutQuorum } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
+import { awaitsRuling } from '../../findings/blocking.ts';
 import { counts, type Finding, locationOf } from '../../findings/finding.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import type { Phase } from './plan/parse.ts';
@@ -44,15 +45,15 @@ export function missingFrom(answer: Review, state: PhaseState): string | null {
   return isAimless ? 'REDIRECT needs `next_action`, or the id of another phase in `next_phase`' : null;
 }
 
-/** What the review comes to, once its evidence is weighed. Null unless every part was reviewed. */
+/** What the review comes to, once its evidence is weighed. Null when a part went unreviewed and the rest gives no target. */
 export function judge(review: RunState, phase: Phase, state: PhaseState): Judgement | null {
-  if (review.shards.length === 0 || shardsWithoutQuorum(review).length > 0) return null;
   const answers = answeredTurns(review, REVIEW_STAGE).map(({ answer }) => answer as Review);
-  const said = VERDICTS.findLast((verdict) => answers.some((answer) => verdictOf(answer) === verdict)) ?? 'HOLD';
+  const said =
+    VERDICTS.findLast((verdict) => answers.some((answer) => verdictOf(answer) === verdict)) ?? 'PATCH_REQUIRED';
   const lead = answers.find((answer) => verdictOf(answer) === said);
 
   const live = review.findings.filter(({ status }) => status !== 'waived');
-  const proven = live.filter((finding) => counts(finding) || citesPlan(finding, phase));
+  const proven = live.filter((finding) => isInCode(finding) || citesPlan(finding, phase));
   const grounds = proven.filter(
     ({ dimension, severity, floor }) => severity !== 'low' && (floor || !NO_GROUNDS.test(dimension)),
   );
@@ -60,6 +61,8 @@ export function judge(review: RunState, phase: Phase, state: PhaseState): Judgem
   const isUnproven = said === 'PATCH_REQUIRED' && targets.length === 0;
   const isOverruled = passes(said) && targets.length > 0;
   const decision = isUnproven ? 'CONDITIONAL_PASS' : isOverruled ? 'PATCH_REQUIRED' : said;
+  const isWhole = review.shards.length > 0 && shardsWithoutQuorum(review).length === 0;
+  if (!isWhole && decision !== 'PATCH_REQUIRED') return null;
 
   const leftOver = passes(decision) ? (isUnproven ? live : grounds) : [];
   const carried = [
@@ -73,6 +76,7 @@ export function judge(review: RunState, phase: Phase, state: PhaseState): Judgem
     isUnproven &&
       'The reviewer asked for a patch, but gave no target that is grounds for one and whose evidence holds.',
     isOverruled && `The reviewer said ${said}, but a critical finding stands.`,
+    !isWhole && explainOutage(review),
     ...answers.map(({ summary }) => summary),
   ];
   return {
@@ -103,6 +107,11 @@ export function explainOutage({ turns }: RunState): string {
   return `The reviewer ${participant} gave no review (${describeFailure(failure)}).`;
 }
 
+/** No chairman rules here, so a blocker on code that the phase leaves alone is taken at the reviewer's word. */
+function isInCode(finding: Finding): boolean {
+  return counts(finding) || awaitsRuling(finding);
+}
+
 /** Missing work has no line to quote, so its evidence is what the phase asks for. */
 function citesPlan({ evidence }: Finding, phase: Phase): boolean {
   const words = (text: string): string => text.toLowerCase().replace(/\[[ x]\]|[^\p{L}\p{N}]/gu, '');
@@ -114,16 +123,16 @@ function citesPlan({ evidence }: Finding, phase: Phase): boolean {
 
 function targetOf(finding: Finding, tree: string): Target {
   const { title, detail, fix, evidence } = finding;
-  const isInCode = counts(finding);
+  const isPlaced = isInCode(finding);
   const { path, line, endLine, side, quote } = evidence;
   const lines: [number, number] | null = line !== null && side === 'new' ? [line, endLine ?? line] : null;
   return {
     file: path,
-    line: isInCode ? line : null,
+    line: isPlaced ? line : null,
     defect_class: 'code_bug',
     title,
-    evidence: [isInCode ? quote : `The plan asks: ${quote}`, detail, fix && `Fix: ${fix}`].filter(Boolean).join('\n'),
-    place: isInCode ? { tree, file: path, lines } : { tree, file: null, lines: null },
+    evidence: [isPlaced ? quote : `The plan asks: ${quote}`, detail, fix && `Fix: ${fix}`].filter(Boolean).join('\n'),
+    place: isPlaced ? { tree, file: path, lines } : { tree, file: null, lines: null },
   };
 }
 

@@ -1,12 +1,12 @@
 import { count, oneLine } from '../../common/text.ts';
 import type { Decision, Outcome } from '../../engine/decision.ts';
 import type { RunState } from '../../engine/state.ts';
+import { isGrave } from '../../findings/blocking.ts';
 import { counts } from '../../findings/finding.ts';
 import { type Hearing, hear } from './cases.ts';
 import { type Case, labelOf } from './ledger.ts';
 import { missingFrom } from './proof.ts';
 import { explain } from './reasons.ts';
-import { isGrave } from './stance.ts';
 import { advisoryOf, disabledBecause, type Terms, termsOf } from './terms.ts';
 
 type Verdict = Pick<Decision, 'outcome' | 'reasons'>;

@@ -7,8 +7,8 @@ import { oneStage, type Procedure, type TurnContext } from '../../engine/procedu
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { subjectView } from '../../engine/prompts/subject-view.ts';
 import type { RunState } from '../../engine/state.ts';
+import { isGrave } from '../../findings/blocking.ts';
 import { decideRail } from './decide.ts';
-import { isGrave } from './stance.ts';
 import { holderOf, termsOf } from './terms.ts';
 
 const blindStage = oneStage('rail');

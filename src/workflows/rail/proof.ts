@@ -1,10 +1,11 @@
 import { severityRank } from '../../common/severity.ts';
 import type { RunState } from '../../engine/state.ts';
+import { isGrave } from '../../findings/blocking.ts';
 import type { Source } from '../../findings/finding.ts';
 import { createMatcher } from '../../findings/waivers/match.ts';
 import { type Hold, holdOf } from './grace.ts';
 import type { Docket } from './ledger.ts';
-import { type Ground, isGrave, type Stance } from './stance.ts';
+import { type Ground, type Stance } from './stance.ts';
 import { advisoryOf, type Terms, termsOf } from './terms.ts';
 
 /** A finding that the peer alone blocks on, with all three parts of a proof. */

@@ -1,9 +1,9 @@
-import { isAtLeast } from '../../common/severity.ts';
 import type { Answer } from '../../engine/answers/answer.ts';
 import { passOrBlock } from '../../engine/answers/answer.ts';
 import type { Participant } from '../../engine/events.ts';
 import { turnsOf } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
+import { isGrave } from '../../findings/blocking.ts';
 import type { Finding, Source } from '../../findings/finding.ts';
 import type { Failure } from '../../seats/failure.ts';
 
@@ -23,10 +23,6 @@ export interface Stance {
   bare: boolean;
   out: boolean;
   failure: Failure | null;
-}
-
-export function isGrave({ severity }: Pick<Source, 'severity'>): boolean {
-  return isAtLeast(severity, 'high');
 }
 
 export function stanceOf(state: RunState, participant: Participant): Stance {

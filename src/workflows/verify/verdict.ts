@@ -4,6 +4,7 @@ import type { Decision, Outcome } from '../../engine/decision.ts';
 import { blindOpinions, independenceOf, membersOf, modelOf } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
 import { unchecked, unreviewed } from '../../engine/unreviewed.ts';
+import { awaitsRuling, isOpenBlocker } from '../../findings/blocking.ts';
 import { counts, type Finding, isOutdated } from '../../findings/finding.ts';
 import type { PeerAnswer } from './diligence.ts';
 import { openingOf } from './opening.ts';
@@ -58,7 +59,7 @@ export function isIteration(state: RunState): boolean {
   const { shards, findings } = state;
   const isWhole = shards.length > 0 && blindOpinions(state).length >= shards.length && shortfallOf(state).length === 0;
   const isNewBlocker = (finding: Finding): boolean =>
-    !finding.floor && finding.history !== 'open' && counts(finding) && isAtLeast(finding.severity, 'high');
+    !finding.floor && finding.history !== 'open' && isOpenBlocker(finding);
   return isWhole || findings.some(isNewBlocker);
 }
 
@@ -68,13 +69,18 @@ function judge(state: RunState, counting: Finding[]): [Verdict, ...string[]] {
   const isFloorOnly = openingOf(state).iteration === null;
   const missing = missingFrom(state);
   if (from('high') > 0) return ['BLOCKED', count(from('high'), 'critical or high finding'), ...missing];
-  if (missing.length > 0) return ['INCONCLUSIVE', ...missing];
+  const doubts = [...missing, ...state.findings.filter(awaitsRuling).map(describeUnruled)];
+  if (doubts.length > 0) return ['INCONCLUSIVE', ...doubts];
   if (from('medium') > 0)
     return ['CONDITIONAL', `On condition that you deal with ${count(from('medium'), 'medium finding')}`];
   if (isFloorOnly) return ['PASS', 'The floor checks passed. No seat was asked'];
   if (state.shards.length === 0)
     return ['PASS', 'No seat read this change: it has no text to review, and passes on its floor checks'];
   return ['PASS', 'No finding of medium severity or worse stands'];
+}
+
+function describeUnruled({ id, severity }: Finding): string {
+  return `The ${severity} ${id} is on code outside the change, and has no ruling. Look at the code, then fix or \`council waive\`.`;
 }
 
 function missingFrom(state: RunState): string[] {

@@ -50,9 +50,9 @@ test('a dismissal writes a waiver, is audited and decides again; undo takes it a
 
 test('intents sent at once apply in order', async () => {
   const { run, send } = await review();
-  const lower = { type: 'severity', finding: 'F1', severity: 'high', reason: 'Admins only' };
+  const lower = { type: 'severity', finding: 'F1', severity: 'medium', reason: 'Admins only' };
   await Promise.all([send({ type: 'accept', finding: 'F1' }), send(lower)]);
-  expect(run.state.findings[0]).toMatchObject({ severity: 'high', triage: { accepted: true } });
+  expect(run.state.findings[0]).toMatchObject({ severity: 'medium', triage: { accepted: true } });
   expect(outcomeOf(run.state)).toBe('pass');
   await send({ type: 'undo' });
   expect(run.state.findings[0]).toMatchObject({ severity: 'critical', triage: { accepted: true } });

@@ -95,8 +95,8 @@ describe('what a waiver covers', () => {
   });
 
   test("it is made from a result's finding alone, and needs a reason", () => {
-    const { title, detail, dimension, evidence, floor } = raise({ a: [injection()] })[0];
-    expect(waiverFor({ title, detail, dimension, evidence, floor }, { id: 'one' }, WORD)).toEqual(waiver);
+    const { title, detail, dimension, severity, evidence, floor } = raise({ a: [injection()] })[0];
+    expect(waiverFor({ title, detail, dimension, severity, evidence, floor }, { id: 'one' }, WORD)).toEqual(waiver);
     expect(() => waive(injection(), { ...WORD, reason: ' \n' })).toThrow('needs a reason');
   });
 

@@ -11,6 +11,7 @@ const GOOD = [90, 90];
 const critical = (fields) => injection({ severity: 'critical', ...fields });
 const found = (...claims) => ({ findings: raise({ a: claims }) });
 const mixed = raise({ a: [injection({ severity: 'low' })], b: [critical(AT.invented)] });
+const outside = raise({ a: [critical(AT.outside)] });
 const lockFile = { ...subject, files: [{ path: 'package-lock.json', hunks: [], skipped: 'lock file' }] };
 const floor = addFloorHits([], [floorHit()]);
 const tests = (state) => ({
@@ -38,8 +39,14 @@ test.each([
     'pass',
     'limits',
   ],
-  ['a pre-existing one', GOOD, found(critical(AT.outside)), 'pass', 'limits'],
-  ['high findings at the limit', GOOD, found(injection()), 'pass', 'limits'],
+  ['one outside the change, with no ruling', GOOD, { findings: outside }, 'inconclusive', 'got no ruling (F1)'],
+  ['the same, ruled out', GOOD, { findings: answer(outside, 'chair', 'dispute') }, 'pass', 'limits'],
+  ['the same, upheld', GOOD, { findings: answer(outside, 'chair', 'agree') }, 'fail', 'F1'],
+  ['the chairman unsure of it', GOOD, { findings: answer(outside, 'chair', 'unsure') }, 'inconclusive', 'no ruling'],
+  ['a member disputing it', GOOD, { findings: answer(outside, 'b', 'dispute', AT.guard) }, 'inconclusive', 'no ruling'],
+  ['its seat withdrawing it', GOOD, { findings: answer(outside, 'a', 'withdraw') }, 'inconclusive', 'no ruling'],
+  ['a medium one outside the change', GOOD, found(injection({ ...AT.outside, severity: 'medium' })), 'pass', 'limits'],
+  ['high findings at the limit', GOOD, { ...found(injection()), gate: { min_score: 60 } }, 'pass', 'limits'],
   ['and over it', GOOD, found(injection(), exposure()), 'fail', '2 high findings (F1, F2); high_max is 1'],
   [
     'an unverified critical',

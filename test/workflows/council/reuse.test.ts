@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { badLimit, changedRepo, holdCouncil, injection, QUERY } from '../../support/council.ts';
+import { createRepo } from '../../support/repo.ts';
 import { opinion } from '../../support/seats.ts';
 
 const saying = (answer) => ({ gemini: { opinion: answer }, codex: { opinion: answer }, claude: {} });
@@ -112,9 +113,116 @@ describe('a review after an edit', () => {
   });
 
   test('that had nothing new to send is reused with its outcome', async () => {
-    const { repo } = await review(silent, { repo: changedRepo().write({ 'note.js': 'note();\n' }) });
-    const { state } = await review(silent, { repo: repo.write({ 'note.js': null }) });
+    const { repo } = await review(silent, { repo: changedRepo().write({ 'logo.png': '\0PNG' }) });
+    const { state } = await review(silent, { repo: repo.write({ 'logo.png': null }) });
     expect(state).toMatchObject({ shards: [], decision: { outcome: 'pass' } });
     expect((await review(silent, { repo })).state.decision).toEqual(state.decision);
   });
+});
+
+const out = { default: { $fail: 'quota' } };
+const sentFiles = ({ state }) => state.shards.flatMap(({ parts }) => parts.map(({ path }) => path));
+
+describe('a file is carried over only while what it rests on stands', () => {
+  test('a moved base is a full review, with findings and triage carried', async () => {
+    const first = await holdCouncil(saying(opinion([injection(), badLimit()])));
+    await first.session.send({ type: 'severity', finding: 'F1', severity: 'low', reason: 'Admins only.' });
+    await first.chamber.close();
+    const { repo } = first;
+    repo.git('checkout', '-q', 'main');
+    repo.commit({ 'src/pool.js': 'export async function query() {}\n', 'AGENTS.md': 'Await every query.\n' });
+    repo.git('rebase', '-q', 'main', 'feature');
+    const second = await review(silent, { repo });
+    expect(sentFiles(second)).toEqual(['src/db.js']);
+    expect(second.state.findings).toMatchObject([
+      { id: 'F1', severity: 'low', history: 'open' },
+      { id: 'F2', status: 'standing' },
+    ]);
+  });
+
+  test('those that used a declaration which changed, or may have used a file that left, are read again', async () => {
+    const repo = changedRepo().write({
+      'price.js': 'export function price(item) {\n  return item.cents;\n}\n',
+      'cart.js': "import { price } from './price.js';\nexport const total = (item) => price(item) * 2;\n",
+    });
+    const after = async (text) => sentFiles(await review(silent, { repo: repo.write({ 'price.js': text }) }));
+    await review(silent, { repo });
+    expect(await after(`${repo.read('price.js')}log();\n`)).toEqual(['price.js']);
+    expect(await after(repo.read('price.js').replace('function', 'async function'))).toEqual(['cart.js', 'price.js']);
+    expect(await after(null)).toEqual(['cart.js', 'src/db.js']);
+  });
+});
+
+describe('a blocking finding outlasts', () => {
+  const caller = { path: 'src/route.js', line: 1, quote: 'send(users(db, request.query.id));' };
+  const outside = saying(opinion([injection(caller)]));
+  const withCaller = () => createRepo({ 'src/route.js': `${caller.quote}\n` }).write({ 'src/db.js': `${QUERY}\n` });
+  const ruling = (stance) => ({
+    summary: 'Ruled.',
+    responses: [{ finding: 'F1', stance, reason: 'I read the caller.' }],
+  });
+
+  test('a chairman that is out, and that run is not reused', async () => {
+    const member = { ...outside.gemini, synthesis: out.default };
+    const first = await review({ gemini: member, codex: member, claude: out }, { repo: withCaller(), ci: true });
+    expect(first.state).toMatchObject({
+      findings: [{ status: 'pre_existing' }],
+      decision: { outcome: 'inconclusive' },
+    });
+    const second = await review({ ...silent, claude: { synthesis: ruling('agree') } }, { repo: first.repo, ci: true });
+    expect(second.state.decision.outcome).toBe('fail');
+  });
+
+  test('a budget', async () => {
+    const { state } = await review(outside, { repo: withCaller(), flags: { max_tokens: 240 } });
+    expect(state.decision).toMatchObject({ outcome: 'inconclusive', reasons: [expect.stringContaining('no ruling')] });
+  });
+
+  test('a chairman that passes over it, until it is asked again and rules', async () => {
+    const claude = { synthesis: [{ summary: 'All is well.' }, ruling('dispute')] };
+    const { state, seatRegistry } = await review({ ...outside, claude }, { repo: withCaller() });
+    expect(seatRegistry.calls.at(-1).prompt).toContain('whether this change causes F1');
+    expect(state.decision.outcome).toBe('pass');
+  });
+
+  test('a run without its quorum, a seat that is gone, and a return to the tree that passed', async () => {
+    const { repo } = await review(silent);
+    await review({ ...critical, codex: out }, { repo: repo.write({ 'note.js': 'note();\n' }) });
+    const { state } = await review(silent, { repo: repo.write({ 'note.js': null }) });
+    expect(state.decision.outcome).toBe('fail');
+    const without = await review({ codex: silent.codex, claude: silent.codex }, { repo });
+    expect([without.state.decision.outcome, sentFiles(without)]).toEqual(['fail', ['src/db.js']]);
+  });
+
+  test('an answer that is sent back for its scores, and counts once when it is repeated', async () => {
+    const reworded = injection({ title: 'The id reaches the query unescaped' });
+    for (const again of [[], [reworded]]) {
+      const gemini = { opinion: [{ ...opinion([injection()]), scores: [] }, opinion(again)] };
+      expect((await review({ ...silent, gemini })).state.findings).toMatchObject([{ status: 'standing' }]);
+    }
+  });
+
+  test('being raised by the chairman alone', async () => {
+    const { state } = await review({
+      ...silent,
+      claude: { synthesis: { summary: 'Missed.', findings: [injection()] } },
+    });
+    expect(state.decision.outcome).toBe('fail');
+  });
+
+  test('an edit that no seat may read', async () => {
+    const { repo } = await review(critical);
+    repo.write({ 'src/db.js': repo.read('src/db.js').replace('const rows', 'let rows'), 'note.js': 'note();\n' });
+    const { state } = await review(silent, { repo, flags: { exclude: ['src/db.js'] } });
+    expect(state.findings).toMatchObject([{ status: 'standing', history: 'open' }]);
+  });
+});
+
+test('one high finding fails the gate unless high_max allows it, and its cap goes with it', async () => {
+  const high = saying(opinion([injection({ severity: 'high' }), badLimit({ dimension: 'security', severity: 'low' })]));
+  const { repo, state } = await review(high);
+  expect(state.decision.reasons).toEqual(['1 high finding (F1); high_max is 0']);
+  expect((await review(high, { repo, flags: { quality_gate: { high_max: 3 } } })).state.decision.outcome).toBe('pass');
+  repo.write({ 'src/db.js': repo.read('src/db.js').replace(QUERY, 'const rows = db.users.byId(id);') });
+  expect((await review(silent, { repo })).state.decision.card.total).toBe(90);
 });

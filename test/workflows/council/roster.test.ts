@@ -92,7 +92,7 @@ test('when the deputy fails too, the computed card stands', async () => {
   const failing = { opinion: opinion([injection()]), synthesis: { $fail: 'quota' } };
   const { state, seatRegistry } = await holdCouncil({ gemini: failing, codex: failing, claude: failing });
   expect(seatRegistry.calls.filter(({ stage }) => stage === 'synthesis')).toHaveLength(2);
-  expect(state.decision).toMatchObject({ outcome: 'fail', card: { total: 90 } });
+  expect(state.decision).toMatchObject({ outcome: 'fail', card: { total: 76.3 } });
 });
 
 test('with no seat the floor checks run, and the run says how to add one', async () => {

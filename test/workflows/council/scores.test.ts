@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { addFloorHits } from '../../../src/findings/floor-findings.ts';
 import { applyWaivers, waiverFor } from '../../../src/findings/waivers/waivers.ts';
 import { openGaps, scoreRun } from '../../../src/workflows/council/scores.ts';
-import { AT, exposure, injection, sample } from '../../support/findings.ts';
+import { AT, exposure, floorHit, injection, sample } from '../../support/findings.ts';
 import { stateOf, turn } from '../../support/scored-run.ts';
 
 const { raise, answer, subject } = sample();
@@ -10,13 +11,14 @@ const by = (seat, fields) => raise({ [seat]: [injection(fields)] });
 const both = (fields) => raise({ a: [injection(fields)], b: [injection(fields)] });
 const waived = (findings) =>
   applyWaivers(findings, [waiverFor(findings[0], subject, { reason: 'Fine.', by: 'Test', at: 0 })], subject);
+const MEDIUM = { severity: 'medium' };
 const security = (...args) => scoreRun(stateOf(...args)).dimensions[0];
 
 test.each([
   ['under 15, the mean', [84, 70], {}, 77, 'mean'],
   ['a ×2 role with a counting finding', [84, 70], { findings: by('b', { severity: 'low' }) }, 74.7, 'weighted'],
   ['not for a finding in another dimension', [84, 70], { findings: by('b', { dimension: 'style' }) }, 77, 'mean'],
-  ["nor for another seat's", [84, 70], { findings: by('a') }, 77, 'mean'],
+  ["nor for another seat's", [84, 70], { findings: by('a', MEDIUM) }, 77, 'mean'],
   ['the chairman has no say in a mean', [84, 70], { chairman: 10 }, 77, 'mean'],
   ['a gap of 15 is never averaged', [85, 70], {}, 70, 'unresolved'],
   [
@@ -27,7 +29,7 @@ test.each([
     'evidence',
   ],
   ['not on a low one', [50, 90], { findings: by('a', { severity: 'low' }), chairman: 88 }, 88, 'chairman'],
-  ["nor on the other seat's", [50, 90], { findings: by('b'), chairman: 60 }, 60, 'chairman'],
+  ["nor on the other seat's", [50, 90], { findings: by('b', MEDIUM), chairman: 60 }, 60, 'chairman'],
   ['the chairman is held below the highest', [50, 90], { chairman: 100 }, 90, 'chairman'],
   ['and above the lowest', [50, 90], { chairman: 0 }, 50, 'chairman'],
   ['a score with only dead findings is set aside', [20, 90], { findings: by('a', AT.invented) }, 90, 'mean'],
@@ -47,6 +49,10 @@ test.each([
   ],
   ["without one, the members' lowest", [20, 30], { findings: both(AT.invented) }, 20, 'lowest'],
   ['waived findings leave it out', [20, 30], { findings: waived(both()), chairman: 25 }, null, 'left_out'],
+  ['a critical finding caps it', [92, 92], { findings: by('a', { severity: 'critical' }) }, 35, 'capped'],
+  ['a high one too, whatever the chairman gives', [60, 90], { findings: by('b'), chairman: 88 }, 55, 'capped'],
+  ["and a floor check's", [92, 92], { findings: addFloorHits([], [floorHit()]) }, 35, 'capped'],
+  ['a lower score is left alone', [20, 20], { findings: by('a') }, 20, 'mean'],
   ['a rebuttal moves no score', [80, 80], { turns: [turn('a', { security: 0 }, { stage: 'rebuttal' })] }, 80, 'mean'],
 ])('%s', (_, scores, options, score, rule) => {
   expect(security(scores, options)).toMatchObject({ score, rule });
@@ -69,6 +75,12 @@ test('the basis names the scores and what was set aside', () => {
     bySeat: { a: 20, b: 90 },
     setAside: ['a'],
   });
+});
+
+test('the basis names the finding that caps a score, and what the seats gave', () => {
+  expect(security([92, 92], { findings: by('a', { severity: 'critical' }) }).basis).toBe(
+    'capped at 35 by the critical F1; the mean of a 92 and b 92',
+  );
 });
 
 test('the total is the weighted mean of the dimensions that are left', () => {
@@ -130,7 +142,14 @@ describe('reviewing again', () => {
 });
 
 test("property: a score stays in the members' range, ignores the order of answers, and never averages a gap", () => {
-  const raised = [[], by('a'), by('b'), by('a', { severity: 'low' }), by('b', AT.invented), both()];
+  const raised = [
+    [],
+    by('a', MEDIUM),
+    by('b', MEDIUM),
+    by('a', { severity: 'low' }),
+    by('b', AT.invented),
+    both(MEDIUM),
+  ];
   fc.assert(
     fc.property(
       fc.nat(100),

@@ -182,3 +182,15 @@ test('a secret in setup or done_when is used, but reaches no seat and no record'
   expect(stored).toContain('echo [MASKED] > key.log');
   expect(stored + JSON.stringify(pair.seatRegistry.calls)).not.toContain(TOKEN);
 });
+
+test('a high finding in a caller blocks whatever the verdict says, and a pass names what was not read', async () => {
+  const caller = { path: 'use.js', line: 1, quote: 'charge(sum(prices));', title: 'It gets NaN', severity: 'high' };
+  const { finish } = await seatPair({
+    repo: createRepo({ 'use.js': `${caller.quote}\n` }),
+    impl: [final({ 'sum.js': FLAWED }), final({ 'sum.js': SOUND, 'sum.min.js': SOUND })],
+    review: [says({ ...PASS, findings: [caller] }), says(PASS)],
+  });
+  const { verdicts, reasons } = await finish();
+  expect(verdicts.map(({ verdict }) => verdict)).toEqual(['BLOCK', 'PASS']);
+  expect(reasons[0]).toMatch(/^1 file not read \(sum\.min\.js\)/);
+});

@@ -161,6 +161,13 @@ test('only a finding that holds and matters is a target', async () => {
   });
 });
 
+test('a blocker is a target though it is in a caller, or the reviewer is lost after raising it', async () => {
+  const caller = { path: 'src/use.js', quote: 'charge(add(price, tax));' };
+  const review = [{ ...bounce(caller), verdict: null }, { $fail: 'timeout' }];
+  const { submit } = await buildPhaseOne({ review, files: { [caller.path]: `${caller.quote}\n` } });
+  expect(await submit()).toMatchObject({ decision: 'PATCH_REQUIRED', patch_targets: [{ file: caller.path, line: 1 }] });
+});
+
 test("a plan's and a project profile's commands need trust, and a shipped profile's do not", async () => {
   const repo = createRepo({
     'a.md': planOf(),

@@ -52,6 +52,12 @@ test.each([
   ['one search said twice', [answer([], { searches: [SEARCHES[0], SEARCHES[0]] })], 'INCONCLUSIVE', 2],
   ['an invented search', [answer([], { searches: [...SEARCHES, invented] })], 'INCONCLUSIVE', 2],
   ['an invented search that is then dropped', [answer([], { searches: [invented] }), answer()], 'PASS', 2],
+  [
+    'a blocker that is sent back, and then an outage',
+    [answer([concern()], { searches: [] }), { $fail: 'timeout' }],
+    'BLOCKED',
+    2,
+  ],
   ['a proven blocker beside an invented search', [answer([concern()], { searches: [invented] })], 'BLOCKED', 2],
 ])('%s', async (_name, steps, verdict, turns) => {
   const { result, seatRegistry } = await verify(peer(...steps));
@@ -84,6 +90,17 @@ test('searches of a change cover its unchanged files', async () => {
     selection: { kind: 'uncommitted' },
   });
   expect(result.reasons[0]).toContain('it does stand in src/route.js');
+});
+
+test('a blocker on code outside the change leaves it inconclusive until the peer rules on it', async () => {
+  const caller = concern({ path: 'src/route.js', line: 1, quote: 'users(db, request.id);' });
+  const repo = changedRepo()
+    .commit({ 'src/route.js': `${caller.quote}\n` })
+    .write({ 'plan.md': PLAN });
+  const options = { folder: repo.root, selection: { kind: 'uncommitted' }, task: 'T-1' };
+  expect((await verify(peer(answer([caller])), options)).result.verdict).toBe('INCONCLUSIVE');
+  const responses = [{ finding: 'F1', stance: 'dispute', reason: 'The plan does not touch it.' }];
+  expect((await verify(peer(answer([], { responses })), options)).result.verdict).toBe('PASS');
 });
 
 describe('iterations', () => {

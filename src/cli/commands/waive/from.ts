@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import * as z from 'zod';
 import { CouncilError, messageOf } from '../../../common/errors.ts';
+import { SEVERITIES } from '../../../common/severity.ts';
 import { oneLine } from '../../../common/text.ts';
 import { realWorld } from '../../../common/world.ts';
 import type { Folders } from '../../../config/folders.ts';
@@ -29,13 +30,15 @@ export interface Grounds {
 const text = z.string();
 const citation = { path: text.nullable(), line: z.number().nullable(), quote: text.nullable() };
 const wording = { title: text, detail: text, dimension: text };
+const site = z.object({ scope: text, around: text, copies: z.enum(['none', 'file', 'scope']) }).optional();
 
 const findingSchema = z.object({
   ...wording,
   id: text,
   fingerprint: text,
   status: text,
-  severity: text,
+  severity: z.enum(SEVERITIES),
+  sources: z.array(z.object({ severity: z.enum(SEVERITIES) })).optional(),
   evidence: z
     .object({
       ...citation,
@@ -43,7 +46,7 @@ const findingSchema = z.object({
       end_line: z.number().nullable(),
       side: z.enum(['new', 'old']),
       problem: text.nullable(),
-      excerpt: z.array(z.object({ number: z.number(), mark: z.enum([' ', '+', '-']), text, cited: z.boolean() })),
+      excerpt: z.array(z.object({ number: z.number(), mark: z.enum([' ', '+', '-']), text, cited: z.boolean(), site })),
     })
     .transform(({ end_line, ...evidence }) => ({ ...evidence, endLine: end_line })),
   floor: z

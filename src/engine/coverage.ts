@@ -1,0 +1,54 @@
+import { count, oneLine } from '../common/text.ts';
+import { SKIPPED } from '../subject/skip.ts';
+import type { Subject } from '../subject/subject.ts';
+import { blindOpinions, outcomeOf, showsGate } from './queries.ts';
+import type { RunState } from './state.ts';
+
+export interface Coverage {
+  reviewed: string[];
+  skipped: { path: string; reason: string }[];
+}
+
+const MOST_NAMED = 2;
+const LONGEST_PATH = 60;
+
+/** A file counts as reviewed only when some seat gave an opinion on every part of it. The chairman is sent no diff. */
+export function coverageOf(state: RunState): Coverage {
+  const answered = new Set(blindOpinions(state).map(({ shard }) => shard));
+  const unread = new Set(
+    state.shards.flatMap(({ parts }, shard) => (answered.has(shard) ? [] : parts.map(({ path }) => path))),
+  );
+  // A council with no shard has carried its files over from the last review.
+  const unasked = state.kind !== 'council' && state.shards.length === 0 ? 'no seat was asked' : null;
+  const files = state.subject.files.map(({ path, skipped }) => ({
+    path,
+    reason: skipped ?? (unread.has(path) ? 'no seat gave an answer' : unasked),
+  }));
+  return {
+    reviewed: files.filter(({ reason }) => reason === null).map(({ path }) => path),
+    skipped: files.flatMap(({ path, reason }) => (reason === null ? [] : [{ path, reason }])),
+  };
+}
+
+/** "3 files not read (.env, dist/app.min.js, …)", of the text that no seat is sent. Null when there is none. */
+export function unreadText({ files }: Subject): string | null {
+  const paths = files
+    .filter(({ skipped, binary }) => skipped && !binary && skipped !== SKIPPED.waivers)
+    .sort((a, b) => Number(a.skipped === SKIPPED.lock) - Number(b.skipped === SKIPPED.lock))
+    .map(({ path }) => oneLine(path, LONGEST_PATH));
+  if (paths.length === 0) return null;
+  const named = [...paths.slice(0, MOST_NAMED), ...(paths.length > MOST_NAMED ? ['…'] : [])];
+  return `${count(paths.length, 'file')} not read (${named.join(', ')})`;
+}
+
+/** What a result that lets the subject through must say first. */
+export function caveatOf(state: RunState): string | null {
+  const outcome = outcomeOf(state);
+  const isVerdict = outcome === 'fail' && !showsGate(state) && !state.override;
+  return outcome === 'pass' || isVerdict ? unreadText(state.subject) : null;
+}
+
+/** A headline's text, led by the caveat if there is one. */
+export function withCaveat(caveat: string | null, text = ''): string {
+  return [caveat, text].filter(Boolean).join('. ');
+}

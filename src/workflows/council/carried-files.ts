@@ -1,0 +1,65 @@
+import { shardsWithoutQuorum } from '../../engine/queries.ts';
+import type { RunState } from '../../engine/state.ts';
+import { SKIPPED } from '../../subject/skip.ts';
+import type { Subject, SubjectFile } from '../../subject/subject.ts';
+
+const DECLARATIONS = [
+  /\b(?:function\*?|def|fn|fun|func(?: \([^)]*\))?|sub|class|interface|struct|enum|trait)\s+([\w$]+)/,
+  // Only at the margin, as a local variable concerns no other file.
+  /^(?:(?:export|pub|declare) )?(?:const|let|var|val|static|type|#define) ([\w$]+)/,
+  /^(?:module\.)?(?:exports\.)?([\w$]+) ?=(?!=)/,
+  // A method, or a function in a language that has no word for it.
+  /^\s*(?:[\w<>[\],*&:?]+\s+)*\*?(?!(?:if|for|while|switch|catch|function)\b)([\w$]+)\([^()]*\)[^;=()]*\{\s*$/,
+];
+const LONGEST_DECLARATION = 300;
+
+/** The files that need no second reading: a quorum has read their diff, and what they rest on is as it was. */
+export function filesToCarry(earlier: RunState, subject: Subject): string[] {
+  if (earlier.subject.snapshot?.base !== subject.snapshot?.base) return [];
+  const files = new Map(subject.files.map((file) => [file.path, file]));
+  // No diff shows a seat what such a file took with it, so nobody can tell which others relied on that.
+  const hasLeft = ({ path, binary, skipped }: SubjectFile): boolean =>
+    !binary && skipped !== SKIPPED.waivers && (!files.has(path) || (!skipped && Boolean(files.get(path)?.skipped)));
+  if (earlier.subject.files.some(hasLeft)) return [];
+
+  const before = new Map(earlier.subject.files.map((file) => [file.path, file]));
+  const short = new Set(shardsWithoutQuorum(earlier).flatMap((shard) => earlier.shards[shard]?.parts.map(pathOf)));
+  const isAsRead = ({ path, digest }: SubjectFile): boolean =>
+    before.get(path)?.digest === digest && !before.get(path)?.skipped && !short.has(path);
+  const sent = subject.files.filter(({ skipped }) => !skipped);
+  const altered = new Set(sent.flatMap((file) => (isAsRead(file) ? [] : alteredNames(before.get(file.path), file))));
+  return sent.filter((file) => isAsRead(file) && !usesAny(file, altered)).map(pathOf);
+}
+
+/** What a file declared in the tree that was read, and declares otherwise or not at all now. */
+function alteredNames(before: SubjectFile | undefined, now: SubjectFile): string[] {
+  const onlyIn = (one: SubjectFile | undefined, other: SubjectFile | undefined, mark: string): string[] => {
+    const known = new Set(linesOf(other));
+    return linesOf(one).filter((line) => line.startsWith(mark) && !known.has(line));
+  };
+  return declaredIn([...onlyIn(before, now, '+'), ...onlyIn(now, before, '-')]);
+}
+
+function usesAny(file: SubjectFile, names: ReadonlySet<string>): boolean {
+  if (names.size === 0) return false;
+  const lines = linesOf(file);
+  const used = lines.flatMap((line) => line.match(/[\w$]+/g) ?? []).filter((word) => names.has(word));
+  if (used.length === 0) return false;
+  // `const name = require(…)` takes the name from elsewhere.
+  const own = new Set(declaredIn(lines.filter((line) => !/\b(?:require|import)\(/.test(line))));
+  return used.some((name) => !own.has(name));
+}
+
+function declaredIn(lines: string[]): string[] {
+  return lines.flatMap((line) =>
+    DECLARATIONS.flatMap((form) => form.exec(line.slice(1, LONGEST_DECLARATION))?.[1] ?? []),
+  );
+}
+
+function linesOf(file: SubjectFile | undefined): string[] {
+  return file?.hunks.flatMap(({ lines }) => lines) ?? [];
+}
+
+function pathOf({ path }: { path: string }): string {
+  return path;
+}
