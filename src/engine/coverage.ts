@@ -1,6 +1,6 @@
 import { count, oneLine } from '../common/text.ts';
 import { SKIPPED } from '../subject/skip.ts';
-import type { Subject } from '../subject/subject.ts';
+import type { Subject, SubjectFile } from '../subject/subject.ts';
 import { blindOpinions, outcomeOf, showsGate } from './queries.ts';
 import type { RunState } from './state.ts';
 
@@ -30,10 +30,15 @@ export function coverageOf(state: RunState): Coverage {
   };
 }
 
+/** Whether the file is part of the change, yet no seat is sent it. */
+export function isUnread({ skipped }: SubjectFile): boolean {
+  return skipped !== null && skipped !== SKIPPED.waivers && skipped !== SKIPPED.history;
+}
+
 /** "3 files not read (.env, dist/app.min.js, …)", of the text that no seat is sent. Null when there is none. */
-export function unreadText({ files }: Subject): string | null {
+function unreadText({ files }: Subject): string | null {
   const paths = files
-    .filter(({ skipped, binary }) => skipped && !binary && skipped !== SKIPPED.waivers)
+    .filter((file) => isUnread(file) && !file.binary)
     .sort((a, b) => Number(a.skipped === SKIPPED.lock) - Number(b.skipped === SKIPPED.lock))
     .map(({ path }) => oneLine(path, LONGEST_PATH));
   if (paths.length === 0) return null;

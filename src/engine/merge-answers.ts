@@ -6,6 +6,7 @@ import type { Checker } from '../findings/evidence/checker.ts';
 import { type Citation, type Claim, type Finding, isVerified, type Source } from '../findings/finding.ts';
 import { addClaims } from '../findings/merge.ts';
 import { addReplies } from '../findings/responses.ts';
+import { isUnread } from './coverage.ts';
 import { shardsWithoutQuorum } from './queries.ts';
 import type { RunState } from './state.ts';
 
@@ -44,7 +45,7 @@ export function mergeStageAnswers(state: RunState, checker: Checker): Finding[] 
     if (claims.length > 0) findings = addClaims(findings, [{ ...stray, claims }], checker);
   }
   if (byChairman || !isReReview || shardsWithoutQuorum(state).length > 0) return findings;
-  const unread = state.subject.files.filter(({ skipped, status }) => skipped && status !== 'deleted');
+  const unread = state.subject.files.filter((file) => isUnread(file) && file.status !== 'deleted');
   return closeCarried(findings, new Set(unread.flatMap(({ path, oldPath }) => [path, oldPath ?? path])));
 }
 

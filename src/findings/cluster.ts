@@ -1,6 +1,6 @@
-import { linesApart } from './code.ts';
-import { type Finding, isOutdated, isVerified, type Source } from './finding.ts';
-import { likenessAmong, SAME_FINDING } from './likeness.ts';
+import { citedLines, lineDigest, linesApart } from './code.ts';
+import { type Evidence, type Finding, isOutdated, isVerified, type Source } from './finding.ts';
+import { FAR_APART_LINES, likenessAmong, SAME_FINDING } from './likeness.ts';
 
 /** Sources that are one issue, and the finding that they already are, if any. */
 export interface Cluster {
@@ -43,12 +43,20 @@ export function clusterSources(findings: readonly Finding[], fresh: readonly Sou
   return clusters.filter(({ finding, sources }) => finding !== null || sources.length > 0);
 }
 
-/** The user's word on a finding was about its lines, so a claim on other lines must not come under it by merging. */
+/** The user's word on a finding was about its place, so a claim on another must not come under it by merging. */
 function isBeyondTriage(finding: Finding | null, sources: readonly Source[]): boolean {
   if (!finding || isOutdated(finding) || !(finding.status === 'waived' || finding.triage.severity)) return false;
-  const isOnItsLines = ({ evidence }: Source): boolean =>
-    finding.sources.some((own) => (linesApart(own.evidence, evidence) ?? 0) === 0);
-  return sources.some((source) => isVerified(source.evidence) && !isOnItsLines(source));
+  return sources.some(
+    ({ evidence }) => isVerified(evidence) && !finding.sources.some((own) => isOnePlace(own.evidence, evidence)),
+  );
+}
+
+/** Seats cite one issue by different lines of its function. The same text on another line is a second place. */
+function isOnePlace(a: Evidence, b: Evidence): boolean {
+  const apart = linesApart(a, b) ?? 0;
+  const [[one], [other]] = [citedLines(a), citedLines(b)];
+  if (apart === 0 || !one || !other) return true;
+  return apart <= FAR_APART_LINES && one.site?.scope === other.site?.scope && lineDigest(one) !== lineDigest(other);
 }
 
 function* neighbours(members: Member[]): Generator<[Member, Member]> {

@@ -8,7 +8,7 @@ export const SAME_FINDING = 0.22;
 
 const SAME_LINES_BONUS = 0.08;
 const FAR_APART_PENALTY = 0.12;
-const FAR_APART_LINES = 15;
+export const FAR_APART_LINES = 15;
 /** How alike two texts about the same lines must be once the words of those lines are left out. */
 const BEYOND_THE_CODE = 0.15;
 

@@ -1,6 +1,6 @@
+import { isUnread } from '../../engine/coverage.ts';
 import { shardsWithoutQuorum } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
-import { SKIPPED } from '../../subject/skip.ts';
 import type { Subject, SubjectFile } from '../../subject/subject.ts';
 
 const DECLARATIONS = [
@@ -18,8 +18,8 @@ export function filesToCarry(earlier: RunState, subject: Subject): string[] {
   if (earlier.subject.snapshot?.base !== subject.snapshot?.base) return [];
   const files = new Map(subject.files.map((file) => [file.path, file]));
   // No diff shows a seat what such a file took with it, so nobody can tell which others relied on that.
-  const hasLeft = ({ path, binary, skipped }: SubjectFile): boolean =>
-    !binary && skipped !== SKIPPED.waivers && (!files.has(path) || (!skipped && Boolean(files.get(path)?.skipped)));
+  const hasLeft = (file: SubjectFile): boolean =>
+    file.skipped ? isUnread(file) && !file.binary && !files.has(file.path) : files.get(file.path)?.skipped !== null;
   if (earlier.subject.files.some(hasLeft)) return [];
 
   const before = new Map(earlier.subject.files.map((file) => [file.path, file]));

@@ -92,6 +92,8 @@ test('a carried finding keeps to its own copy, and a claim on another does not m
     { status: 'waived', evidence: { line: 7 } },
     { status: 'standing', evidence: { line: 3 } },
   ]);
+  const beside = later.raise({ a: [raw(6, { quote: 'const sql = COUNT_ALL;' })] }, carried);
+  expect(applyWaivers(beside, waivers, later.subject)).toMatchObject([{ status: 'waived' }]);
 });
 
 test('a waiver from a CI result for a low finding does not hide a later critical on the same text', async () => {

@@ -94,7 +94,7 @@ test('property: a degraded run never passes over a blocker that has no ruling, n
     }),
     { numRuns: 12, endOnFailure: true },
   );
-  expect([...outcomes].sort()).toEqual(['fail', 'inconclusive', 'pass']);
+  expect(outcomes).toEqual(new Set(['fail', 'inconclusive', 'pass']));
 }, 120_000);
 
 function seatsOf({ raised, rebuttal, ruling }, { lost, sloppy }, { open, ruled, read }) {
