@@ -17,6 +17,7 @@ interface Heading {
 const FINDINGS = /(findings?|issues?|problems|bugs|defects|vulnerabilities|violations|blockers|concerns)$/;
 const REMARKS = /(comments|notes|suggestions|observations|remarks|feedback|risks|warnings|errors|nits|items)$/;
 const SETTLED = /^((resolved|fixed|dismissed|withdrawn|refuted|rejected)(findings|issues)?|falsepositives|nonissues)$/;
+const CODE_KEY = /quote|pattern|snippet|code|evidence/i;
 const FIELD = /(?:^|[,\n])[ \t]*["']?(\w+)["']\s*:/;
 
 /** Every finding in a value, under whatever key, wrapper or grouping. */
@@ -51,9 +52,9 @@ function collect(value: unknown, heading: Heading): Written[] {
   const path = fieldOf(value, 'path');
   const above = own.length > 0 ? {} : { ...heading, ...(typeof path === 'string' && { path }) };
   const nested = Object.entries(value).flatMap(([key, inner]) => {
-    const isField =
-      typeof inner === 'string' && (own.length > 0 || !keyOf(key).endsWith('s') || !FINDINGS.test(keyOf(key)));
-    return isField || SETTLED.test(keyOf(key)) ? [] : collect(inner, headingOf(key, above));
+    if (SETTLED.test(keyOf(key))) return [];
+    if (typeof inner !== 'string' || (own.length === 0 && isListKey(key))) return collect(inner, headingOf(key, above));
+    return own.length > 0 || CODE_KEY.test(key) ? [] : collect(decoded(inner), {});
   });
   // An entry that cannot be made out is still an entry, and fails the form.
   const isUnclear = heading.among === 'findings' && !Object.keys(value).some((key) => headingOf(key, {}).among);
@@ -61,23 +62,29 @@ function collect(value: unknown, heading: Heading): Written[] {
   return own.length + nested.length === 0 && isUnclear && says ? [value] : [...own, ...nested];
 }
 
+/** `finding: "F1"` is a field, and `issues: "It leaks"` a list of one. */
+function isListKey(key: string): boolean {
+  return FINDINGS.test(keyOf(key)) && keyOf(key).endsWith('s');
+}
+
 function headingOf(key: string, above: Heading): Heading {
   const among = FINDINGS.test(keyOf(key)) ? 'findings' : REMARKS.test(keyOf(key)) ? 'remarks' : undefined;
   const severity = severityOf(key.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/^blockers$/i, 'blocker'));
-  if (severity && (among === 'findings' || above.among)) return { ...above, among: among ?? above.among, severity };
+  if (severity) return { ...above, among: among ?? above.among, severity };
   if (above.among && /^\S*[./]\S+$/.test(key)) return { ...above, path: key };
   return { ...above, among: among ?? above.among };
 }
 
-function isFinding(entry: Written, { among }: Heading): boolean {
+function isFinding(entry: Written, { among, severity }: Heading): boolean {
   const has = (...keys: string[]): boolean => keys.some((key) => fieldOf(entry, key) !== undefined);
   const keys = Object.keys(entry).map(keyOf);
   const cites = has('line', 'quote', 'location');
   if (among === 'findings') return cites || (has('title', 'detail') && (has('severity') || !isGroup(entry)));
   // A response has a severity too.
   if (!has('title', 'detail') || has('stance')) return false;
-  if (cites) return among === 'remarks' || has('severity');
-  return keys.includes('severity') && !keys.includes('summary');
+  if (!cites) return keys.includes('severity') && (has('path') || !keys.includes('summary'));
+  const isWhole = ['title', 'path', 'quote'].every((key) => has(key));
+  return isWhole || among === 'remarks' || severity !== undefined || has('severity');
 }
 
 function isGroup(entry: Written): boolean {

@@ -15,13 +15,14 @@ interface Said {
   problem: string | null;
 }
 
-export const CUT_SHORT = 'the reply was cut short';
+const CUT_SHORT = 'the reply was cut short';
 
 const ANSWER_KEYS = ['summary', 'findings', 'responses', 'scores', 'verdict'];
-const ANSWER_FIELD = new RegExp(`["'](${ANSWER_KEYS.join('|')}|issues|severity)["']`, 'i');
+const ANSWER_FIELD = new RegExp(`["'](${ANSWER_KEYS.join('|')}|issues|quote|severity)["']`, 'i');
+const GRAVE_IN_PROSE = /\bseverity[*"' ]*:[*"' ]*(critical|high)\b/i;
 const OPENING = /\{(?=\s*(?:["']\w[^"'\n]{0,80}(?:["']\s*(?::|$)|$)|\w+\s*:|\/[/*]))/;
 // Bounds the work on text that is nothing but openings.
-const MOST_PASSES = 20;
+const MOST_REREAD = 2_000_000;
 
 /** The one answer object in a reply, wherever it stands among reasoning, prose and code fences. */
 export function findAnswerObject(text: string): Found {
@@ -39,7 +40,8 @@ export function findAnswerObject(text: string): Found {
   if (problem) return refuse(problem);
   if (another) return refuse('the reply holds several answers that differ');
   if (!object) return refuse('the reply holds no JSON answer');
-  if (strays.length > 0) return refuse('a finding stands outside the JSON answer');
+  if (strays.length > 0 || (own.length === 0 && GRAVE_IN_PROSE.test(rest)))
+    return refuse('a finding stands outside the JSON answer');
   const isOnlyCounted = own.length === 0 && /^(true|[1-9]\d*)$/.test(JSON.stringify(fieldOf(object, 'findings') ?? 0));
   return isOnlyCounted ? refuse('`findings` must be a list') : { object, findings: own };
 }
@@ -58,7 +60,7 @@ function answersIn(value: unknown): Record<string, unknown>[] {
 /** One pass from the left, so that a mark which an answer quotes is no mark. */
 function readSaid(text: string): Said {
   let said: Said = { values: [], rest: '', problem: null };
-  let allowance = MOST_PASSES * text.length;
+  let allowance = text.length + MOST_REREAD;
   let from = 0;
   const next = new RegExp(`${OPENING.source}|${ANY_MARK}`, 'gi');
   for (let match = next.exec(text); match; match = next.exec(text)) {

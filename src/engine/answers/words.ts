@@ -23,7 +23,7 @@ const OTHER_NAMES: ReadonlyMap<string, string[]> = new Map(
     title: 'headline finding issue problem name summary',
     detail: 'details description explanation message body comment',
     dimension: 'category',
-    severity: 'priority level',
+    severity: 'priority level impact risk',
     fix: 'suggestion suggestedfix recommendation remediation',
     reason: 'reasoning rationale justification explanation',
     score: 'value rating',
@@ -58,7 +58,7 @@ export function severityOf(text: string): Severity | null {
 
 /** Whether a text only says that there is nothing to say. */
 export function saysNothing(text: string): boolean {
-  return /^(-|none( found)?|null|n\/a|no (issues|findings|problems|concerns)( found)?|unchanged)?\.?$/i.test(
+  return /^(-|none( found)?|null|n\/a|no (issues|findings|problems|concerns)( were)?( found)?( in th\w+ \w+)?|unchanged)?\.?$/i.test(
     text.trim(),
   );
 }
