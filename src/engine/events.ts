@@ -1,11 +1,12 @@
 import type { Severity } from '../common/severity.ts';
 import type { QualityGate, SeatRef } from '../config/config.ts';
 import type { Persona, Preset, Route } from '../config/presets/preset.ts';
-import type { Claim, Finding, Triage } from '../findings/finding.ts';
+import type { Finding, Triage } from '../findings/finding.ts';
 import type { Failure } from '../seats/failure.ts';
 import type { Progress, Usage } from '../seats/seat.ts';
 import type { FloorCheck, Shard, Subject } from '../subject/subject.ts';
 import type { Answer } from './answers/answer.ts';
+import type { Remains } from './answers/form.ts';
 import type { Decision, Override } from './decision.ts';
 
 export type RunKind = 'council' | 'rail' | 'verify' | 'phase' | 'pair' | 'fix';
@@ -122,8 +123,7 @@ export type DurableEvent =
   | { type: 'stage-ended'; findings: Finding[] }
   | { type: 'turn-started'; turn: TurnKey; prompt: string }
   | ({ type: 'turn-answered'; turn: TurnKey; answer: Answer } & TurnFacts)
-  /** `claims` are the findings of an answer that was read, and sent back for lacking something else. */
-  | ({ type: 'turn-failed'; turn: TurnKey; failure: Failure; claims?: Claim[] } & TurnFacts)
+  | ({ type: 'turn-failed'; turn: TurnKey; failure: Failure } & TurnFacts & Remains)
   /** Replaces any earlier check of the same name. */
   | { type: 'checked'; checks: FloorCheck[]; findings: Finding[] }
   /** Findings to add, or to replace by id. */

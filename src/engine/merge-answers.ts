@@ -8,13 +8,24 @@ import { addClaims } from '../findings/merge.ts';
 import { addReplies } from '../findings/responses.ts';
 import { isUnread } from './coverage.ts';
 import { shardsWithoutQuorum } from './queries.ts';
-import type { RunState } from './state.ts';
+import type { RunState, Turn } from './state.ts';
 
 /** All that the open stage's answers cite. */
-export function citationsOf({ turns, stages }: RunState): Citation[] {
-  return turns
-    .filter(({ stageIndex }) => stageIndex === stages.length - 1)
-    .flatMap(({ answer, claims = [] }) => (answer ? [...answer.findings, ...answer.responses] : claims));
+export function citationsOf(state: RunState): Citation[] {
+  return turnsToMerge(state).flatMap(({ answer, claims = [] }) =>
+    answer ? [...answer.findings, ...answer.responses] : claims,
+  );
+}
+
+/** The open stage's turns. A cut-off reply decides nothing alone: it waits until its shard has a quorum without it. */
+function turnsToMerge(state: RunState): Turn[] {
+  const open = state.stages.at(-1);
+  const lacking = shardsWithoutQuorum(state);
+  return state.turns.filter(({ isCut, stage, round, shard, stageIndex }) =>
+    isCut
+      ? stage === open?.name && round === open.round && !lacking.includes(shard)
+      : stageIndex === state.stages.length - 1,
+  );
 }
 
 /** The findings once the open stage's answers are checked and merged in. */
@@ -22,8 +33,7 @@ export function mergeStageAnswers(state: RunState, checker: Checker): Finding[] 
   const byChairman = state.stages.at(-1)?.name === 'synthesis';
   const seatOrder = state.participants.map(({ id }) => id);
   // In the order of the seats, not of their finishing, so that the same answers always give the same result.
-  const turns = state.turns
-    .filter(({ stageIndex }) => stageIndex === state.stages.length - 1)
+  const turns = turnsToMerge(state)
     .map(({ participant: seat, round, shard, answer, claims }) => ({ seat, round, shard, answer, claims }))
     .sort((a, b) => seatOrder.indexOf(a.seat) - seatOrder.indexOf(b.seat) || a.shard - b.shard);
   const spoken = turns.flatMap(({ answer, ...turn }) => (answer ? { ...turn, answer } : []));

@@ -1,18 +1,17 @@
-import type { Claim, Finding } from '../findings/finding.ts';
+import type { Finding } from '../findings/finding.ts';
 import type { Failure } from '../seats/failure.ts';
 import type { FloorCheck } from '../subject/subject.ts';
 import type { Answer } from './answers/answer.ts';
+import type { Remains } from './answers/form.ts';
 import type { Decision, Override } from './decision.ts';
 import type { Action, Participant, RunEvent, RunStart, Stage, TurnFacts, TurnKey } from './events.ts';
 
-export interface Turn extends TurnKey, TurnFacts {
+export interface Turn extends TurnKey, TurnFacts, Remains {
   status: 'running' | 'answered' | 'failed';
   prompt: string;
   activity: string | null;
   answer: Answer | null;
   failure: Failure | null;
-  /** The findings of an answer that was sent back. */
-  claims?: Claim[];
   startedAt: number;
   endedAt: number | null;
   /** The index of the stage in which it was asked. */

@@ -15,7 +15,7 @@ interface Said {
   problem: string | null;
 }
 
-const CUT_SHORT = 'the reply was cut short';
+export const CUT_SHORT = 'the reply was cut short';
 
 const ANSWER_KEYS = ['summary', 'findings', 'responses', 'scores', 'verdict'];
 const ANSWER_FIELD = new RegExp(`["'](${ANSWER_KEYS.join('|')}|issues|quote|severity)["']`, 'i');

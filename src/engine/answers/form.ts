@@ -4,13 +4,19 @@ import type { Claim } from '../../findings/finding.ts';
 import type { JsonSchema } from '../../seats/seat.ts';
 import type { Answer } from './answer.ts';
 import type { Written } from './find-findings.ts';
-import { findAnswerObject } from './find-json.ts';
+import { CUT_SHORT, findAnswerObject } from './find-json.ts';
 import { loosen, type SchemaNode } from './loosen.ts';
 import { listScores, onOurScale } from './scores.ts';
 import { fieldOf, keyOf } from './words.ts';
 
-/** `claims` are the findings that can be made out in a reply that is no answer. */
-export type Reading<T> = { answer: T } | { problem: string; claims?: Claim[] };
+/** What can be made out in a reply that is no answer. */
+export interface Remains {
+  claims?: Claim[];
+  /** The reply never came to its end. */
+  isCut?: boolean;
+}
+
+export type Reading<T> = { answer: T } | ({ problem: string } & Remains);
 
 /** The shape of a conversation's answers: strict for the seat, tolerant when reading. */
 export interface AnswerForm<T extends Answer = Answer> {
@@ -72,7 +78,11 @@ export function answerForm<Extra extends z.ZodRawShape>(
     schema,
     read(reply, isLastTry = false) {
       const found = findAnswerObject(reply);
-      const refuse = (problem: string): Reading<never> => ({ problem, claims: claimsOf(found.findings) });
+      const refuse = (problem: string): Reading<never> => ({
+        problem,
+        claims: claimsOf(found.findings),
+        isCut: problem === CUT_SHORT,
+      });
       if ('problem' in found) return refuse(found.problem);
       const { scores, namesScale } = listScores(fieldOf(found.object, 'scores'));
       const others = Object.entries(found.object).filter(([key]) => !/^(findings|scores)$/.test(keyOf(key)));
@@ -85,6 +95,11 @@ export function answerForm<Extra extends z.ZodRawShape>(
       return answer ? { answer } : refuse('no score is above 10, but scores run from 0 to 100, where 100 is best');
     },
   };
+}
+
+/** What a seat had written when it failed. */
+export function readCutOff(text: string): Remains {
+  return { claims: claimsOf(findAnswerObject(text).findings), isCut: true };
 }
 
 function claimsOf(findings: Written[]): Claim[] {

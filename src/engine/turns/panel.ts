@@ -5,7 +5,7 @@ import { type Failure, type FailureKind, failure } from '../../seats/failure.ts'
 import type { SeatRegistry, TurnResult } from '../../seats/seat.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import type { Answer } from '../answers/answer.ts';
-import type { Reading } from '../answers/form.ts';
+import { type Reading, readCutOff } from '../answers/form.ts';
 import { maskAnswer } from '../answers/mask.ts';
 import type { Participant, TurnKey } from '../events.ts';
 import { renderPrompt } from '../prompts/render.ts';
@@ -128,8 +128,9 @@ export class Panel {
       failure: { ...cause, detail: oneLine(await maskSecrets(cause.detail), 400) },
       raw: await maskSecrets(text),
     };
-    const claims = 'problem' in reading && reading.claims ? (await maskAnswer(reading.claims, '')).answer : undefined;
-    run.emit({ type: 'turn-failed', ...facts, ...failed, claims });
+    const { claims, isCut } = 'problem' in reading ? reading : readCutOff(text);
+    const kept = claims?.length ? { claims: (await maskAnswer(claims, '')).answer, isCut } : {};
+    run.emit({ type: 'turn-failed', ...facts, ...failed, ...kept });
     return failed;
   }
 
@@ -190,8 +191,8 @@ async function readAnswer<T extends Answer>(
   text: string,
   { terms, examine, check }: Question<T>,
   isLastTry: boolean,
-): Promise<Reading<T> & { claims?: Answer['findings'] }> {
-  const reading = terms.form.read(text);
+): Promise<Reading<T>> {
+  const reading = terms.form.read(text, isLastTry);
   if ('problem' in reading) return reading;
   const answer = examine?.(reading.answer) ?? reading.answer;
   const problem = await check?.(answer, isLastTry);
