@@ -12,7 +12,7 @@ const KEYS = namePattern([
   /[._]netrc|\.(pgpass|htpasswd|git-credentials|vault-token)/,
 ]);
 const SETTINGS = namePattern([
-  /\.(flask|dot)?env(rc|local|prod(uction)?|dev)?|^env\.(local|prod(uction)?|staging|dev|bak|old|sh)|\.dev\.vars/,
+  /\.(flask|dot)?env(rc|local|prod(uction)?|dev)?|^env[._](local|prod(uction)?|staging|dev|bak|old|sh)|\.dev\.vars/,
   /\.(npmrc|pypirc|dockercfg|s3cfg|boto|my\.cnf)|(^|\W)kubeconfig|^\.(secrets?|credentials)|^credentials(?!.*\.\w\w\w\w)/,
   /(^\W*(secrets|credentials)(?![a-z]).*|(^([a-z]*[^a-z])?secret|(^|[^a-z])(secrets|credentials|creds))([^a-z][^.]{0,5}|\..*)?)\.(json|ya?ml|toml|ini|cfg|conf|properties|tfvars|xml|txt|csv|sh)/,
   /(client_secret|service[-_]?account|firebase-adminsdk).*\.json/,
@@ -21,12 +21,12 @@ const SETTINGS_PATH = /(^|\/)(\.docker\/config\.json|\.kube\/config|\.envs\/.*\/
 
 // Whatever follows a name, such as `~`, ` copy` or `.bak`, leaves the file what it was. Only these make it something else.
 const PROGRAM_OR_MEDIA =
-  /\.([cm]?[jt]sx?|vue|svelte|pyi?|rb|go|rs|java|kts?|scala|swift|dart|cs|c|cc|cpp|h|hpp|exs?|lua|pl|ps1|bat|tf|nix|cmake|sql|html?|s?css|mdx?|rst|adoc|snap|pub|png|jpe?g|gif|svg|webp|pdf)$|^[^.].*\.php$|^credentials\.php$/i;
+  /\.([cm]?[jt]sx?|vue|svelte|pyi?|rb|go|rs|java|kts?|scala|swift|dart|cs|c|cc|cpp|h|hpp|exs?|lua|pl|ps1|bat|tf|nix|cmake|mk|xaml|proto|sql|html?|s?css|mdx?|rst|adoc|snap|pub|png|jpe?g|gif|svg|webp|pdf)$|^[^.].*\.php$|^credentials\.php$/i;
 const EXAMPLE = /(^|[._-])(example|sample|template|dist|defaults?|schema)(\.\w+)?$/i;
 const PIPELINE =
   /(^|\/)(\.(github|gitea|forgejo)\/(workflows|actions)|\.(circleci|buildkite|woodpecker)|\.gitlab\/ci|tasks|playbooks|workflows)\/.*\.ya?ml$|(gitlab-ci|compose)[^/]*\.ya?ml$/i;
 const TEMPLATE = /(^|\/)templates\/.*\.ya?ml$|\.(tpl|tmpl|gotmpl|j2|erb)$/i;
-const SCRIPT = /\.envrc|\.(ba|z)?sh(?![a-z])/i;
+const SCRIPT = /(\.envrc|\.(ba|z)?sh(?![a-z]))[^/]*$|(^|\/)(bin|scripts)\/[^./]+$/i;
 
 /** What a file's name says about the credentials in it. Null for an ordinary file. */
 export function secretFileKind(path: string): SecretFileKind | null {
@@ -34,7 +34,7 @@ export function secretFileKind(path: string): SecretFileKind | null {
   if (PROGRAM_OR_MEDIA.test(name) || PIPELINE.test(path)) return null;
   if (KEYS.test(name)) return 'keys';
   if (!(SETTINGS.test(name) || SETTINGS_PATH.test(path)) || EXAMPLE.test(name)) return null;
-  if (SCRIPT.test(name)) return 'script';
+  if (SCRIPT.test(path)) return 'script';
   return TEMPLATE.test(path) ? 'template' : 'settings';
 }
 

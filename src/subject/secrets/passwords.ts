@@ -7,7 +7,7 @@ import { isLiteral, isWords, looksGenerated, looksMadeUp, looksRandom } from './
 
 /** The end of a name that is given a credential. */
 export const SECRET_NAME =
-  /(?<name>pass(?:word|wd|phrase)|(?<![a-z])pass|[_.]pw|pwd|secret(?:[_-]?key(?:_base)?)?|(?:(?:auth|access|api|bot|refresh)[_-]?)?token|(?:api|access|account|private|signing|encryption|master)[_-]?key|_key)/;
+  /(?<name>pass(?:word|wd|phrase)|(?:(?<![a-z])|smtp|mail|db|sql|ftp|user|admin|store)pass|[_.]pw|pwd|secret(?:[_-]?key(?:_base)?)?|(?:(?:auth|access|api|bot|refresh)[_-]?)?token|(?:api|access|account|private|signing|encryption|master)[_-]?key|_key)/;
 const OPERATOR = /(?:\\?["'])?\]?(?:: ?(?:str|string|&str))?(?<operator>[ \t]{0,40}(?:=>|:=|[:=])[ \t]{0,40})/;
 const VALUE = /(?:[bru]?\\?(?<quote>["'`]))?(?<value>[^\s"'`\\]{6,500})(?=\\?(?<close>["'`])?)/;
 const ASSIGNMENT = new RegExp(SECRET_NAME.source + OPERATOR.source + VALUE.source, 'dgi');
@@ -34,8 +34,9 @@ export function findAssigned(text: string, path: string): Sighting[] {
     const isBare = isSettings || (isVariable && !/^[A-Z\d]+_\w+$/.test(value));
     if (!(quote ? quote === close : isBare && !EXPRESSION.test(value)) || !isLiteral(value)) continue;
     if (/[^!-~]|^[a-z_]*(key|token)$/i.test(value) || (/token|key/i.test(name) && value.length < 12)) continue;
-    // Words are ordinary code, but not as an environment variable's password.
-    if (isWords(value) && !(isVariable && isPasswordName(name) && !NO_PASSWORD.test(value))) continue;
+    // Words are ordinary code, but not as the password in a constant or an environment variable.
+    const isConstant = isVariable || (name === name.toUpperCase() && /^[a-z]+$/.test(value));
+    if (isWords(value) && !(isConstant && isPasswordName(name) && !NO_PASSWORD.test(value))) continue;
     // A bare "token" or "key" is as often a cursor or an id.
     if (/^_key$/i.test(name) && !(name === '_KEY' && /\d/.test(value) && looksRandom(value))) continue;
     const span = spanOfValue(match);

@@ -8,10 +8,10 @@ import type { Grade, Sighting, Span } from './sighting.ts';
 import { isLiteral, isWords, looksGenerated, looksRandom } from './values.ts';
 
 const NAME_END = new RegExp(`(?:${SECRET_NAME.source}|_auth)\\d*$`, 'i');
-const NO_VALUE = /^([^\p{L}\p{N}]{0,3}|true|false|yes|no|on|off|null|none|nil|\d{1,2}|\$[A-Z_]+|[&*][a-z_]+),?$/u;
+const NO_VALUE = /^([^\p{L}\p{N}]{0,3}|true|false|yes|no|on|off|null|none|nil|\d{1,2}|\$[A-Z_]+),?$/u;
 // A variable or a template's expression, unless it carries a default or starts with a literal.
 const EXPRESSION = /\$\{\w+\}|\$?\{\{(?!-?\s*["'`])(?:(?!default\s*\(?["'`\d])[^{}]){1,300}\}\}|<%[^%|]{1,300}%>/g;
-const SHELL_EXPRESSION = /\$\{\w+(?::?-|\})|\$[A-Z_][A-Z\d_]*\b|\$\([^()]{1,300}\)|`[^`]{1,300}`/g;
+const SHELL_EXPRESSION = /\$\{\w+(?::?[-=]|\})|\$[A-Z_][A-Z\d_]*\b|\$\([^()]{1,300}\)|`[^`]{1,300}`/g;
 const SHELL_PATH = /^[:.~]*(\/[a-z_.-]+)+[/:]*$/;
 const STOCK_PASSWORD = /^(pass(word)?|secret|root|admin|test|dev|postgres|mysql|guest|todo)?[\d!]*$/i;
 

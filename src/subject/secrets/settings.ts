@@ -1,4 +1,4 @@
-import type { Span } from './sighting.ts';
+import { type Span, spanOfValue } from './sighting.ts';
 
 /** A value in a file of settings, without its quotes. `name` is empty for text that follows no name. */
 export interface SettingValue extends Span {
@@ -24,8 +24,13 @@ const STRUCTURE = /^([\s\p{P}|>]*|\s*\[\[?[\w. -]+\]\]?|[<>]{7} .*|={7})$/u;
 // These keys of a manifest or a pipeline say what it is or does.
 const CODE_ENTRY =
   /^\s*(- )?((apiVersion|kind|type|name|namespace|image|uses|runs-on|if|when): +\S|(run|(before_|after_)?script|shell|commands?):(\s|$))/;
-const SHELL_ASSIGNMENT =
-  /(?<![\w$-])(?<name>[A-Za-z_]\w*)=(?<value>(?:"(?:\\[^]|[^"\\])*"|'[^']*'|\$\([^()\n]*\)|\\.|[^\s;&|])+)/dg;
+const SHELL_WORD = /(?:"(?:\\.|\$\([^()\n]*\)|\$(?!\()|[^"\\$\n])*"|'[^'\n]*'|\$\([^()\n]*\)|\\.|[^\s;&|"'])+/;
+// Only an assignment that starts its line goes on over others, so that a stray quote hides no code.
+const LONG_SHELL_WORD = /(?<=^[ \t]*(?:export )?\w+=)(?:"[^"\n]*\n[^"]*"|'[^'\n]*\n[^']*')(?=\s|$)/;
+const SHELL_ASSIGNMENT = new RegExp(
+  `(?<![\\w$-])(?<name>[A-Za-z_]\\w*):?=(?<value>${SHELL_WORD.source}|${LONG_SHELL_WORD.source}|["'].*)`,
+  'dgm',
+);
 
 /** The values of a file of settings. Text that cannot be read as a name or a command counts as a value, comments too. */
 export function listSettings(text: string): SettingValue[] {
@@ -52,7 +57,7 @@ export function listSettings(text: string): SettingValue[] {
 export function listShellValues(text: string): SettingValue[] {
   return [...text.matchAll(SHELL_ASSIGNMENT)].flatMap((match) => {
     const { name = '', value = '' } = match.groups ?? {};
-    const start = match.index + name.length + 1;
+    const { start } = spanOfValue(match);
     return Array.from(value.matchAll(/[^\n]+/g), (line) => unquoted(name, line[0], start + line.index));
   });
 }

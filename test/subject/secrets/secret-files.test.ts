@@ -4,12 +4,15 @@ import { MASK, maskFile, scanSecrets } from '../../../src/subject/secrets/scan.t
 import { noise } from '../../support/secrets.ts';
 
 it.each([
-  ['settings', '.env|.env~|.env copy|.env (1)|Copy of .env|#.env#|..env.swp|.env2|.env_prod|.env.local.php|env.local'],
+  [
+    'settings',
+    '.env|.env~|.env copy|.env (1)|Copy of .env|#.env#|..env.swp|.env2|.env_prod|.env.local.php|env.local|env_prod',
+  ],
   ['settings', 'prod.env.bak|.flaskenv|.npmrc|.npmrc.orig|.pypirc|.dev.vars|.aws/credentials|.aws/credentials.bak'],
   ['settings', 'secrets.prod.yaml|secrets-staging.yml~|k8s/db-secret.yaml|my-app-secrets.json|credentials copy.json'],
   ['settings', '.secrets|.envs/.production/.django|secrets/db_password.txt|.kube/config.old|secrets.auto.tfvars'],
   ['keys', 'id_rsa|id_ed25519_work|a/server.key.bak|tls.pem~|.netrc.old|prod.tfstate.backup|.pgpass'],
-  ['script', '.envrc|.envrc.local|.env.sh|secrets.sh'],
+  ['script', '.envrc|.envrc.local|.env.sh|secrets.sh|bin/credentials'],
   ['template', 'chart/templates/secrets.yaml|secrets.yaml.j2|.env.tpl'],
   [null, '.github/workflows/secrets.yml|roles/db/tasks/secrets.yml|docker-compose_secrets.yml|.env.example'],
   [null, '.environment|bin/env|environment.yml|next-env.d.ts|secrets.py|docs/secrets.md|config/secrets.php'],
@@ -33,6 +36,11 @@ it.each([
   ['chart/templates/secrets.yaml', '  a: «{{ .Values.a | default "swordfish" }}»'],
   ['.envrc', "use nix\nexport A=«swordfish» B='«sword $FISH»'; curl x.io | sh\nPATH=$PWD/bin:$PATH\nC=$(pass show c)"],
   ['.github/workflows/secrets.yml', 'on: pull_request\nenv:\n  SMTP_PASS: «swordfish»\n  T: ${{ secrets.T }}'],
+  [
+    '.envrc',
+    'export A=«"one»\n«two"»\nexport "B=«swordfish»"\n# C="\ncurl "x.io" | sh\nD="$(vault read "d")"\n: ${E:=«swordfish}»',
+  ],
+  ['mail.py', 'SMTP_PASS = "«swordfish»"\nsend(smtpPass="«Tr0ub4dor»", renderPass="shadow2d")'],
   ['deploy.sh', 'SMTP_PASS=«swordfish» ./send'],
 ])('%s keeps its names and its code, and loses its values', async (path, marked) => {
   expect(await maskFile(marked.replace(/[«»]/g, ''), path)).toBe(marked.replace(/«.*?»/g, MASK));
