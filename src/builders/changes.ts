@@ -1,5 +1,6 @@
 import { splitFields } from '../git/run.ts';
 import { BYPRODUCTS } from './byproducts.ts';
+import { maskSides } from './masks/patch.ts';
 import { readMasks } from './masks/record.ts';
 import { readValues, restoreTree } from './masks/restore.ts';
 import { type SealedGit, scratchIndex } from './sealed-git.ts';
@@ -42,9 +43,13 @@ export async function readChanges(worktree: Worktree, since = worktree.start): P
   return { tree, files: await listChanged(sealed, since, tree) };
 }
 
-/** The patch between two commits or trees, as `git apply` takes it. It is not masked. */
+/** The patch between two commits or trees, for reading: the secrets of its files are masked. */
 export async function readPatch(worktree: Worktree, from: string, to: string): Promise<Buffer> {
-  return diffTrees(await openGit(worktree), from, to);
+  const sealed = await openGit(worktree);
+  return diffTrees(
+    sealed,
+    ...(await maskSides({ root: worktree.root, env: {} }, from, to, readMasks(worktree).withheld)),
+  );
 }
 
 /** The index starts afresh, since a builder could tell its own to overlook a file. */

@@ -52,8 +52,7 @@ export async function createWorktree(request: WorktreeRequest): Promise<Worktree
     if (made) return made;
     if (existsSync(folder)) await clearUnfinished(snapshot.root, folder, branch);
     if (branch !== undefined) await requireNewBranch(snapshot.root, branch);
-    const withheld = subject.files.filter(({ skipped }) => skipped === SKIPPED.secret).map(({ path }) => path);
-    const frozen = await commitConcealed(folders, snapshot, 'Start from the uncommitted work', withheld);
+    const frozen = await commitConcealed(folders, snapshot, 'Start from the uncommitted work', withheldIn(subject));
     const { commit: head, tree } = frozen;
     const checkout = await checkOutSnapshot({ ...subject, snapshot: { ...snapshot, head, tree } }, folders, folder);
     try {
@@ -115,7 +114,8 @@ async function prepare(
     uncommitted.push(...prepared.masks);
     start = prepared.commit;
   }
-  writeMasks({ gitDir }, { uncommitted, committed: [], reviewed: subject.files.map(({ path }) => path) });
+  const reviewed = subject.files.map(({ path }) => path);
+  writeMasks({ gitDir }, { uncommitted, committed: [], reviewed, withheld: withheldIn(subject) });
   await sealed.text(['update-ref', '--no-deref', 'HEAD', start]);
   await sealed.text(['read-tree', '--reset', start]);
 
@@ -126,6 +126,10 @@ async function prepare(
     await sealed.text(['symbolic-ref', 'HEAD', `refs/heads/${branch}`]);
   }
   return { name, folder, gitDir, root, branch: branch ?? null, start, protectedPaths, unseen };
+}
+
+function withheldIn({ files }: Subject): string[] {
+  return files.filter(({ skipped }) => skipped === SKIPPED.secret).map(({ path }) => path);
 }
 
 async function requireNewBranch(root: string, branch: string): Promise<void> {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readPatch } from '../../src/builders/changes.ts';
 import { applyWork, mergeWork } from '../../src/builders/deliver.ts';
 import { withSecretsMasked } from '../../src/builders/masks/turn.ts';
 import { createRepo } from '../support/repo.ts';
@@ -42,6 +43,19 @@ test('committed secrets are labels during a turn, and values again in checks and
   await mergeWork(worktree, await commit({}), 'Merge', context);
   expect(['a.js', 'lib/key.js'].map(repo.read)).toEqual([edited, files['key.js']]);
   expect(repo.git('diff', '--name-only', 'HEAD~')).toBe('a.js\nlib/key.js');
+});
+
+test('a credential file stays masked under another name, and in the patch that is shown', async () => {
+  const [first, second, key] = [noise(16), noise(16), privateKey()];
+  const repo = createRepo({ 'a.env': `HOOK=${first}\n`, 'b.env': `SALT=${second}\n`, 'tls.key': key });
+  repo.git('mv', 'a.env', 'a.txt');
+  const { worktree, read, write, turn, commit } = await start(repo);
+  await turn(() => write({ 'a.txt': `${read('a.txt')}more\n`, 'b.env': null, 'tls.key': 'another' }));
+  write({ 'b.txt': repo.read('b.env') });
+  await turn(() => expect(['a.txt', 'b.txt'].map(read).join('')).toMatch(/^(\[MASKED-\w{8}\]){2}$/));
+  const patch = String(await readPatch(worktree, worktree.start, await commit({})));
+  expect([first, second, key.split('\n')[2]].filter((value) => patch.includes(value))).toEqual([]);
+  expect(patch).toMatch(/\+\+\+ b\/tls.key[^]*\+\[MASKED\] \(changed\)/);
 });
 
 test('the labels of a turn that never ended reach no checkout, even when committed by hand', async () => {

@@ -1,19 +1,17 @@
 import { digest } from '../../common/hash.ts';
-import { isWithheld } from '../../common/secret-files.ts';
 import type { Objects } from '../../git/objects.ts';
 import { compareTrees, type TreeEntry } from '../../git/trees.ts';
-import { decodeText } from '../../subject/content.ts';
-import { isTestPath } from '../../subject/path-kinds.ts';
-import { cover, MASK, scanSecrets } from '../../subject/secrets/scan.ts';
+import { cover } from '../../subject/secrets/scan.ts';
 import type { Span } from '../../subject/secrets/sighting.ts';
 import { LABEL, type Mask } from './record.ts';
 import { type Rewritten, rewriteTree, textOf } from './rewrite.ts';
+import { findSecretSpans } from './spans.ts';
 
 export interface Concealed extends Rewritten {
   masks: Mask[];
 }
 
-/** Puts labels for the secrets that `tree` has and the commit `since` lacks, and for all of a `withheld` file. */
+/** Puts labels for the secrets that `tree` has and the commit `since` lacks. */
 export async function concealUncommitted(
   objects: Objects,
   since: string | null,
@@ -24,15 +22,20 @@ export async function concealUncommitted(
   const earlier = new Map(changes.map(({ path, before }) => [path, before?.id]));
   const entries = changes.flatMap(({ after }) => after ?? []);
   return conceal(objects, tree, entries, `since ${since}`, async (text, path) => {
-    const spans = withheld.includes(path) ? wholeOf(text) : await findSecrets(text, path);
+    const spans = await findSecretSpans(text, path, withheld);
     const committed = spans.length > 0 ? await textOf(objects, earlier.get(path)) : '';
     return spans.filter(({ start, end }) => !committed.includes(text.slice(start, end)));
   });
 }
 
 /** Puts labels for all secrets in these files of `tree`. */
-export function concealCommitted(objects: Objects, tree: string, entries: TreeEntry[]): Promise<Concealed> {
-  return conceal(objects, tree, entries, 'committed', findSecrets);
+export function concealCommitted(
+  objects: Objects,
+  tree: string,
+  entries: TreeEntry[],
+  withheld: string[],
+): Promise<Concealed> {
+  return conceal(objects, tree, entries, 'committed', (text, path) => findSecretSpans(text, path, withheld));
 }
 
 async function conceal(
@@ -56,21 +59,4 @@ async function conceal(
     }),
   );
   return { ...rewritten, masks };
-}
-
-async function findSecrets(text: string, path: string): Promise<Span[]> {
-  // Binary, or UTF-16: no offset in what the scanner reads is one in the file.
-  const isWide = text.includes('\0');
-  const spans: Span[] = [];
-  const { secrets } = await scanSecrets(isWide ? decodeText(Buffer.from(text, 'latin1')) : text, path, (span) => {
-    spans.push(span);
-    return MASK;
-  });
-  // A builder runs the tests, which need the keys that were made for them.
-  if (isTestPath(path) && secrets.every(({ isSample }) => isSample)) return [];
-  return isWithheld(path, true) || (isWide && spans.length > 0) ? wholeOf(text) : spans;
-}
-
-function wholeOf(text: string): Span[] {
-  return text === '' ? [] : [{ start: 0, end: text.length }];
 }

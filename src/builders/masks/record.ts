@@ -20,12 +20,14 @@ export interface MaskRecord {
   committed: Mask[];
   /** The files under review, in which doubtful values are masked too. */
   reviewed: string[];
+  /** Those of them that the reviewers were denied. */
+  withheld: string[];
 }
 
 export const LABEL = /\[MASKED-[0-9a-f]{8}\]/g;
 
 export function readMasks(worktree: Pick<Worktree, 'gitDir'>): MaskRecord {
-  return readStored<MaskRecord>(fileOf(worktree)) ?? { uncommitted: [], committed: [], reviewed: [] };
+  return readStored<MaskRecord>(fileOf(worktree)) ?? { uncommitted: [], committed: [], reviewed: [], withheld: [] };
 }
 
 export function writeMasks(worktree: Pick<Worktree, 'gitDir'>, record: MaskRecord): void {

@@ -1,11 +1,12 @@
 import { secretFileKind } from '../../common/secret-files.ts';
 import type { Folders } from '../../config/folders.ts';
-import { listTree } from '../../git/trees.ts';
+import { compareTrees, listTree } from '../../git/trees.ts';
 import { findSecretBlobs } from '../../subject/workspace/secret-blobs.ts';
 import { readChanges } from '../changes.ts';
 import { checkOutFiles, openGit, type Worktree } from '../worktree.ts';
 import { concealCommitted } from './conceal.ts';
 import { readMasks, writeMasks } from './record.ts';
+import { withheldAfter } from './spans.ts';
 
 /** Runs a builder's turn with labels for the committed secrets in its files. Council's own checks get the real values. */
 export async function withSecretsMasked<T>(worktree: Worktree, folders: Folders, turn: () => Promise<T>): Promise<T> {
@@ -14,9 +15,11 @@ export async function withSecretsMasked<T>(worktree: Worktree, folders: Folders,
   const { tree } = await readChanges(worktree);
   const entries = await listTree(objects, tree);
   const ids = entries.filter(({ mode }) => mode.startsWith('100')).map(({ id }) => id);
-  const [secretBlobs, reviewed] = [await findSecretBlobs(objects, folders.stateFolder, ids), new Set(record.reviewed)];
+  const secretBlobs = await findSecretBlobs(objects, folders.stateFolder, ids);
+  const changes = await compareTrees(objects, worktree.start, tree);
+  const reviewed = new Set([...record.reviewed, ...changes.map(({ path }) => path)]);
   const suspects = entries.filter(({ id, path }) => secretBlobs.has(id) || reviewed.has(path) || secretFileKind(path));
-  const concealed = await concealCommitted(objects, tree, suspects);
+  const concealed = await concealCommitted(objects, tree, suspects, [...record.withheld, ...withheldAfter(changes)]);
   if (concealed.paths.length === 0) return turn();
 
   // The builder may remember a label of an earlier turn.
