@@ -1,5 +1,5 @@
 import { splitFields } from '../git/run.ts';
-import { BYPRODUCTS } from './byproducts.ts';
+import { BYPRODUCTS } from '../subject/checkout/byproducts.ts';
 import { maskSides } from './masks/patch.ts';
 import { readMasks } from './masks/record.ts';
 import { readValues, restoreTree } from './masks/restore.ts';

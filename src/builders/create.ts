@@ -6,15 +6,16 @@ import type { Project } from '../config/project.ts';
 import { runGit, tryGit } from '../git/run.ts';
 import { makeFolder, writeStored } from '../record/files.ts';
 import { withLock } from '../record/lock.ts';
-import { runCheckCommand } from '../subject/floor/check-command.ts';
-import { seatKeyNames } from '../subject/floor/environment.ts';
-import { maskSecrets } from '../subject/secrets/scan.ts';
+import { findInstalled } from '../subject/checkout/dependencies.ts';
+import { prepareTree } from '../subject/checkout/prepare.ts';
+import { commandLimits } from '../subject/floor/environment.ts';
 import { SKIPPED } from '../subject/skip.ts';
 import type { Snapshot, Subject } from '../subject/subject.ts';
 import { checkOutSnapshot } from '../subject/workspace/checkout.ts';
 import { openSnapshotObjects, snapshotGone } from '../subject/workspace/stored-tree.ts';
 import { captureTree } from './changes.ts';
-import { type Concealed, concealUncommitted } from './masks/conceal.ts';
+import type { Concealed } from './masks/conceal.ts';
+import { concealUncommitted } from './masks/conceal.ts';
 import { writeMasks } from './masks/record.ts';
 import { digestUnseen, readProtectedPaths } from './protected-paths.ts';
 import { commitIfNew, sealGit } from './sealed-git.ts';
@@ -37,7 +38,7 @@ interface Committed extends Concealed {
   commit: string;
 }
 
-/** A worktree that holds the frozen subject after `setup`. Asked for the same name again, it gives the same one. */
+/** A worktree that holds the frozen subject, with dependencies and after `setup`. Asked for the same name again, it gives the same one. */
 export async function createWorktree(request: WorktreeRequest): Promise<Worktree> {
   const { name, subject, folders, project, branch } = request;
   const { snapshot } = subject;
@@ -54,7 +55,7 @@ export async function createWorktree(request: WorktreeRequest): Promise<Worktree
     if (branch !== undefined) await requireNewBranch(snapshot.root, branch);
     const frozen = await commitConcealed(folders, snapshot, 'Start from the uncommitted work', withheldIn(subject));
     const { commit: head, tree } = frozen;
-    const checkout = await checkOutSnapshot({ ...subject, snapshot: { ...snapshot, head, tree } }, folders, folder);
+    const checkout = await checkOutSnapshot({ snapshot: { ...snapshot, head, tree } }, folders, folder);
     try {
       const worktree = await prepare(request, snapshot.root, frozen, checkout);
       writeStored(recordOf(folder), worktree);
@@ -90,17 +91,16 @@ async function prepare(
   frozen: Committed,
   { folder, gitDir }: Pick<Worktree, 'folder' | 'gitDir'>,
 ): Promise<Worktree> {
-  const { setup, timeout } = project.config;
-  if (setup) {
-    const withheld = seatKeyNames(project.config);
-    const { state, output } = await runCheckCommand({ command: setup, folder, timeout, signal, withheld });
-    if (state !== 'passed') {
-      throw new CouncilError(
-        `\`setup\` did not succeed in the builder's worktree:\n${output}`,
-        `Make \`${await maskSecrets(setup)}\` work in a fresh checkout, or change \`setup\`.`,
-        signal.aborted ? EXIT.interrupted : EXIT.inconclusive,
-      );
-    }
+  const { setup } = project.config;
+  const installed = await findInstalled(root);
+  const prepared = await prepareTree({ ...commandLimits(project.config), installed, setup, folder, signal });
+  if ('broken' in prepared) {
+    const { reason, remedy } = prepared.broken;
+    throw new CouncilError(
+      `${reason}\n${prepared.output}`,
+      remedy,
+      signal.aborted ? EXIT.interrupted : EXIT.inconclusive,
+    );
   }
 
   // What `setup` changed goes into the start too, so that it never counts as the builder's work.
@@ -138,7 +138,7 @@ async function requireNewBranch(root: string, branch: string): Promise<void> {
 }
 
 /** A folder with no record was left by a command that was killed before any builder saw it. */
-async function clearUnfinished(root: string, folder: string, branch?: string): Promise<void> {
+export async function clearUnfinished(root: string, folder: string, branch?: string): Promise<void> {
   // A branch that stands where this worktree does is that command's too, and holds no work.
   const start = await tryGit(folder, ['rev-parse', '--verify', '-q', 'HEAD']);
   if (branch !== undefined && start)

@@ -1,6 +1,5 @@
 import { addFloorHits } from '../findings/floor-findings.ts';
 import { loadWaivers, type Waiver } from '../findings/waivers/waivers.ts';
-import { seatKeyNames } from '../subject/floor/environment.ts';
 import type { FloorCheck } from '../subject/subject.ts';
 import { changedFindings } from './changed-findings.ts';
 import { nameCommands } from './command-names.ts';
@@ -32,10 +31,8 @@ export async function checkDoneWhen(run: Run, context: RunContext, signal: Abort
   if (names.length === 0) return;
   const { config } = context.project;
   const { runDoneWhen } = await import('../subject/floor/done-when.ts');
-  const withheld = seatKeyNames(config);
   const { setup, commands } = await commandsToRun({ ...rules, doneWhen: names }, context);
-  const options = { subject, folders: context.folders, setup, timeout: config.timeout };
-  const results = await runDoneWhen({ ...options, commands, signal, withheld });
+  const results = await runDoneWhen({ subject, folders: context.folders, config, setup, commands, signal });
   const named = results.map((check, index) => ({ ...check, name: names[index] ?? check.name }));
   if (!signal.aborted) await recordChecks(run, context, named);
 }

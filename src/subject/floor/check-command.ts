@@ -1,6 +1,6 @@
 import { plain } from '../../common/text.ts';
 import { LONGEST_TIMER_MS } from '../../common/time.ts';
-import { type Exit, launch } from '../../process/launch.ts';
+import { type Environment, type Exit, launch } from '../../process/launch.ts';
 import { maskSecrets } from '../secrets/scan.ts';
 import { checkEnvironment } from './environment.ts';
 
@@ -13,6 +13,15 @@ export interface CheckCommand {
   signal: AbortSignal;
   /** Further variables that the command must not see. */
   withheld?: readonly string[];
+  /** Set over the user's own. */
+  variables?: Environment;
+}
+
+/** Why a command could say nothing about the code, where the user can mend that. */
+export interface BrokenEnvironment {
+  cause: 'no_tree' | 'setup' | 'missing_program' | 'fresh_tree';
+  reason: string;
+  remedy: string;
 }
 
 export interface CheckResult {
@@ -20,12 +29,19 @@ export interface CheckResult {
   state: 'passed' | 'failed' | 'not_run';
   /** The end of what it printed, masked. Unless it passed, the last line says how it ended. */
   output: string;
+  /** Only with `not_run`. Absent when the command was cut short. */
+  broken?: BrokenEnvironment;
 }
 
 const SHOWN_LENGTH = 4000;
 // Far more is masked than shown, so that the cut cannot part a secret from what gives it away.
 const KEPT_LENGTH = 64_000;
 const NOT_FOUND = process.platform === 'win32' ? [9009] : [126, 127];
+const MISSING_PROGRAM: BrokenEnvironment = {
+  cause: 'missing_program',
+  reason: 'A program is missing.',
+  remedy: 'Install it, or have `setup` provide it.',
+};
 
 export async function runCheckCommand({
   command,
@@ -33,9 +49,15 @@ export async function runCheckCommand({
   timeout,
   signal,
   withheld = [],
+  variables,
 }: CheckCommand): Promise<CheckResult> {
   if (signal.aborted) return { state: 'not_run', output: 'It was stopped before it began.' };
-  const child = launch({ command: [command], cwd: folder, env: checkEnvironment(withheld), shell: true });
+  const child = launch({
+    command: [command],
+    cwd: folder,
+    env: { ...checkEnvironment(withheld), ...variables },
+    shell: true,
+  });
   child.stdin.end();
   let printed = '';
   for (const stream of [child.stdout, child.stderr]) {
@@ -59,22 +81,30 @@ export async function runCheckCommand({
   clearTimeout(timer);
   signal.removeEventListener('abort', interrupt);
 
-  const { state, ending } = judge(exit, cutShort);
+  const { ending, ...judged } = judge(exit, cutShort);
   // Masked on both sides of the clean-up: colour codes can split a value, and a value can hold a tab.
   const masked = (await maskSecrets(plain(await maskSecrets(printed)))).trim();
   const shown = masked.length > SHOWN_LENGTH ? `[earlier output left out]\n${masked.slice(-SHOWN_LENGTH)}` : masked;
-  return { state, output: `${shown}\n${ending}`.trim() };
+  return { ...judged, output: `${shown}\n${ending}`.trim() };
+}
+
+export function notRun(broken: BrokenEnvironment, output: string): CheckResult {
+  return { state: 'not_run', output, broken };
 }
 
 function judge(
   { code, signal, startError }: Exit,
   cutShort: string | null,
-): { state: CheckResult['state']; ending: string } {
+): Omit<CheckResult, 'output'> & { ending: string } {
   if (cutShort) return { state: 'not_run', ending: cutShort };
-  if (startError) return { state: 'not_run', ending: `It could not start (${startError}).` };
+  if (startError) return { state: 'not_run', ending: `It could not start (${startError}).`, broken: MISSING_PROGRAM };
   if (code === 0) return { state: 'passed', ending: '' };
   if (code === null) return { state: 'failed', ending: `It was ended by ${signal}.` };
   return NOT_FOUND.includes(code)
-    ? { state: 'not_run', ending: `A program that it needs is missing or cannot be run (exit code ${code}).` }
+    ? {
+        state: 'not_run',
+        ending: `A program that it needs is missing or cannot be run (exit code ${code}).`,
+        broken: MISSING_PROGRAM,
+      }
     : { state: 'failed', ending: `It exited with code ${code}.` };
 }

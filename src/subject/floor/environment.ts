@@ -22,6 +22,11 @@ export function checkEnvironment(withheld: readonly string[]): Environment {
   );
 }
 
+/** What the configuration says of every command that council runs for a project. */
+export function commandLimits(config: Config): { timeout: number; withheld: string[] } {
+  return { timeout: config.timeout, withheld: seatKeyNames(config) };
+}
+
 /** The variables in which the configured seats find their keys. */
 export function seatKeyNames({ seats }: Pick<Config, 'seats'>): string[] {
   const named = Object.values(seats).flatMap(({ api_key_env }) => api_key_env ?? []);

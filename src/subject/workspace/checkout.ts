@@ -1,11 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { CouncilError } from '../../common/errors.ts';
 import type { Folders } from '../../config/folders.ts';
 import { inertEnvironment } from '../../git/objects.ts';
 import { git, tryGit } from '../../git/run.ts';
-import type { Subject } from '../subject.ts';
+import type { Snapshot } from '../subject.ts';
 import { openSnapshotObjects, snapshotGone } from './stored-tree.ts';
+
+/** A frozen tree, and the commit of the user's repository that it goes with. */
+export type TreeAtHead = Pick<Snapshot, 'head' | 'tree'>;
 
 export interface Checkout {
   folder: string;
@@ -18,13 +20,11 @@ export interface Checkout {
  * A worktree in `folder` (new or empty) with the frozen tree, unmasked. Its HEAD is detached at the subject's newest
  * commit, and uncommitted work is uncommitted there too. Before the first commit it is a repository of its own.
  */
-export async function checkOutSnapshot({ snapshot }: Subject, folders: Folders, folder: string): Promise<Checkout> {
-  if (!snapshot) {
-    throw new CouncilError(
-      'This subject has no tree to check out.',
-      'Review a change, or a patch that fits this repository.',
-    );
-  }
+export async function checkOutSnapshot(
+  { snapshot }: { snapshot: TreeAtHead },
+  folders: Folders,
+  folder: string,
+): Promise<Checkout> {
   const { head, tree } = snapshot;
   const { root, env: objects } = openSnapshotObjects(folders);
   if ((await tryGit(root, ['cat-file', '-e', tree], { env: objects })) === null) throw snapshotGone();

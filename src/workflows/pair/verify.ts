@@ -2,7 +2,6 @@ import { shortCommit } from '../../common/hash.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
 import { commandsToRun } from '../../engine/floor.ts';
 import { runDoneWhen } from '../../subject/floor/done-when.ts';
-import { seatKeyNames } from '../../subject/floor/environment.ts';
 import type { FloorCheck, Subject } from '../../subject/subject.ts';
 import type { Draft, Verification } from './events.ts';
 import type { Round } from './state.ts';
@@ -46,7 +45,7 @@ export async function verifyRound(turn: Turn, { commit }: Round): Promise<TurnEn
 async function runChecks({ context, state, signal }: Turn, subject: Subject): Promise<Verification['checks']> {
   const { folders, project } = context;
   const { setup, commands } = await commandsToRun(state.rules, context);
-  const terms = { folders, setup, signal, timeout: project.config.timeout, withheld: seatKeyNames(project.config) };
+  const terms = { folders, setup, signal, config: project.config };
   const failuresIn = (checks: FloorCheck[]): string[] =>
     checks.filter((one) => one.state !== 'passed').map(({ name }) => name);
   const now = await runDoneWhen({ ...terms, subject, commands });

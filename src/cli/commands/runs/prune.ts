@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { removeAbandonedTrees } from '../../../builders/abandoned.ts';
 import { count } from '../../../common/text.ts';
 import { DAY_MS } from '../../../common/time.ts';
 import { realWorld } from '../../../common/world.ts';
@@ -39,6 +40,7 @@ async function prune(flags: Flags): Promise<void> {
   const kept = runIds(folders).filter((id) => !gone.has(id));
   const objects = await unneededObjects(folders, kept, realWorld.now());
   if (!flags.dryRun) removeObjects(folders, objects);
+  if (!flags.dryRun) await removeAbandonedTrees(folders);
   const verb = flags.dryRun ? 'Would remove' : 'Removed';
   print(flags, { dry_run: flags.dryRun ?? false, removed: runs, removed_objects: objects.length }, () => [
     `${verb} ${count(runs.length, 'run')}${age > 0 ? ` older than ${count(age, 'day')}` : ''}.`,

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, posix, resolve } from 'node:path';
-import { BYPRODUCTS } from '../../../builders/byproducts.ts';
 import { literalPattern } from '../../../builders/protected-paths.ts';
 import { matchPaths } from '../../../common/globs.ts';
 import { insideOf } from '../../../common/paths.ts';
 import { closest } from '../../../common/suggest.ts';
 import { oneLine } from '../../../common/text.ts';
+import { BYPRODUCTS } from '../../../subject/checkout/byproducts.ts';
 import type { SubjectFile } from '../../../subject/subject.ts';
 import { PacketError } from '../packet.ts';
 import type { Target } from '../ruling.ts';

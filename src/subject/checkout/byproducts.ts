@@ -1,3 +1,5 @@
+import { matchPaths } from '../../common/globs.ts';
+
 /** What tools leave behind when they run. It is nobody's work, even where no ignore rule says so. */
 export const BYPRODUCTS = [
   '__pycache__',
@@ -11,3 +13,5 @@ export const BYPRODUCTS = [
   '.eslintcache',
   '*.tsbuildinfo',
 ].map((name) => `**/${name}`);
+
+export const isByproduct = matchPaths(BYPRODUCTS);
