@@ -1,14 +1,23 @@
-import type { Session } from '../src/engine/session.ts';
-import type { Host } from '../src/workflows/council/host.ts';
+import type { Driver, Session } from '../src/engine/driver.ts';
+import { ReviewSession } from '../src/engine/review/session.ts';
+import { Councils } from '../src/workflows/council/councils.ts';
+import { COUNCIL } from '../src/workflows/council/kind.ts';
+import type { RoomApi } from '../src/workflows/council/room-api.ts';
+import { Fix } from '../src/workflows/fix/fix.ts';
+import { PairSession } from '../src/workflows/pair/session.ts';
+import { PhaseSession } from '../src/workflows/phase/session.ts';
 import type { Streams } from './kit/ink-device.ts';
 import { mount } from './kit/mount.tsx';
-import type { Controls, Screen } from './kit/screen.ts';
-import type { Lobby } from './run/context.ts';
+import { runPairRoom } from './pair/pair-screen.ts';
+import { runPhaseRoom } from './phase/phase-screen.ts';
+import type { Navigation } from './run/context.ts';
+import { RUN_KEYS } from './run/keys/table.ts';
+import { RunScreen } from './run/run-screen.ts';
 import { convene } from './start/start-keys.ts';
 import { StartScreen } from './start/start-screen.ts';
 
 export interface RoomOptions {
-  host: Host;
+  councils: RoomApi;
   /** Convened at once. Null opens the start screen. */
   request: string | null;
   preset: string | null;
@@ -16,47 +25,42 @@ export interface RoomOptions {
   session?: Session;
 }
 
-// After the first frame, and before anyone has typed a request.
-const PRELOAD_MS = 300;
-
 /** Resolves on quit with the last session shown. Rejects if the request that it was given cannot be convened. */
 export async function runRoom(
-  { host, request, preset, session }: RoomOptions,
+  { councils, request, preset, session }: RoomOptions,
   streams?: Streams,
 ): Promise<Session | null> {
   let last: Promise<Session | null> = Promise.resolve(null);
   await mount((controls) => {
-    const lobby: Lobby = {
-      host,
+    const navigation: Navigation = {
+      councils,
       async showRun(coming) {
         // A council that is still being convened when the user quits is handed back too, so that it gets closed.
         const before = last;
         last = coming.catch(() => before);
-        controls.show(await runScreen(controls, await coming, lobby));
+        controls.show(new RunScreen(controls, await coming, RUN_KEYS, navigation));
       },
-      showStart: () => controls.show(new StartScreen(controls, lobby, '', null)),
+      showStart: () => controls.show(new StartScreen(controls, navigation, '', null)),
     };
-    if (session) return lobby.showRun(Promise.resolve(session));
-    const start = new StartScreen(controls, lobby, request ?? '', preset);
+    if (session) return navigation.showRun(Promise.resolve(session));
+    const start = new StartScreen(controls, navigation, request ?? '', preset);
     if (request !== null) convene(start).catch((error: unknown) => controls.device.quit(error));
-    else
-      setTimeout(() => void loadRunScreen().catch((error: unknown) => controls.device.quit(error)), PRELOAD_MS).unref();
     return controls.show(start);
   }, streams);
   return last;
 }
 
-/** A workflow's review in the room, with no way to convene a council. */
+/** Shows any workflow's work until the user quits. Resolves with the last review shown, if the room showed reviews. */
+export async function runRoomOf(driver: Driver, streams?: Streams): Promise<Session | null> {
+  if (driver instanceof PhaseSession) await runPhaseRoom(driver, streams);
+  else if (driver instanceof PairSession) await runPairRoom(driver, streams);
+  else if (driver instanceof Fix) await runReviewRoom(driver, streams);
+  if (!(driver instanceof ReviewSession)) return null;
+  if (driver.kind !== COUNCIL.name) return runReviewRoom(driver, streams).then(() => driver);
+  return runRoom({ councils: await Councils.around(driver), session: driver, request: null, preset: null }, streams);
+}
+
+/** One run in the room, with no way to convene a council. */
 export function runReviewRoom(session: Session, streams?: Streams): Promise<void> {
-  return mount(async (controls) => controls.show(await runScreen(controls, session, null)), streams);
-}
-
-/** Loaded apart, so that the start screen does not wait for it. */
-async function runScreen(controls: Controls, session: Session, lobby: Lobby | null): Promise<Screen> {
-  const [{ RunScreen }, { RUN_KEYS }] = await loadRunScreen();
-  return new RunScreen(controls, session, RUN_KEYS, lobby);
-}
-
-function loadRunScreen(): Promise<[typeof import('./run/run-screen.ts'), typeof import('./run/keys/table.ts')]> {
-  return Promise.all([import('./run/run-screen.ts'), import('./run/keys/table.ts')]);
+  return mount((controls) => controls.show(new RunScreen(controls, session, RUN_KEYS, null)), streams);
 }

@@ -2,7 +2,6 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sharedChunks } from './chunks.mjs';
 import { installTools, root } from './install.mjs';
 import { noticesOf } from './notices.mjs';
 import { speedups } from './speedups.mjs';
@@ -22,20 +21,17 @@ const { output } = await build({
     target: 'node20',
     define: {
       'process.env.NODE_ENV': '"production"',
-      'import.meta.SHIPPED_YAML': `new Map(${JSON.stringify(await parseShippedYaml())})`,
       'import.meta.SCANNER_RULES': JSON.stringify(digestScanner()),
     },
   },
   plugins: [speedups],
   preserveEntrySignatures: false,
-  checks: { pluginTimings: false, ineffectiveDynamicImport: false },
+  checks: { pluginTimings: false },
   output: {
     dir: 'dist',
     format: 'esm',
     // One character beyond ASCII would double the size of a chunk in memory, and slow its parsing.
     minify: { compress: true, mangle: true, codegen: { removeWhitespace: true, asciiOnly: true } },
-    strictExecutionOrder: true,
-    codeSplitting: { includeDependenciesRecursively: false, groups: [sharedChunks()] },
   },
 });
 const modules = output.flatMap((chunk) => chunk.moduleIds.map((id) => id.replaceAll('\\', '/')));
@@ -48,17 +44,6 @@ if (kept.some(([id]) => /zod.*locales[/\\]fr\.js$/.test(id))) {
 }
 writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), noticesOf(modules));
 chmodSync(join(root, 'dist/council.js'), 0o755);
-
-/** See SHIPPED_YAML in src/config/yaml/file.ts. */
-async function parseShippedYaml() {
-  const { parse } = await import('yaml');
-  const texts = ['presets', 'policies'].flatMap((folder) =>
-    readdirSync(join(root, folder))
-      .filter((name) => name.endsWith('.yaml'))
-      .map((name) => readFileSync(join(root, folder, name), 'utf8')),
-  );
-  return texts.map((text) => [text, JSON.stringify(parse(text, { merge: true }))]);
-}
 
 /** See SCANNER_RULES in src/subject/workspace/secret-blobs.ts. */
 function digestScanner() {

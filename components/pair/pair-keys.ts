@@ -1,4 +1,3 @@
-import { harvestLine } from '../../src/report/pair.ts';
 import { hasEnded } from '../../src/workflows/pair/agenda.ts';
 import { collapsePair } from '../../src/workflows/pair/collapse.ts';
 import { SEATS, type SeatName } from '../../src/workflows/pair/events.ts';
@@ -6,6 +5,7 @@ import { type HarvestRequest, harvestSeat, whyNotHarvest } from '../../src/workf
 import { whisper, whyDeaf } from '../../src/workflows/pair/messages.ts';
 import type { PairResult } from '../../src/workflows/pair/result.ts';
 import type { PairSession } from '../../src/workflows/pair/session.ts';
+import { harvestLine } from '../../src/workflows/pair/text.ts';
 import { promptDialog } from '../kit/dialogs/prompt.ts';
 import { confirmDialog } from '../kit/dialogs/reader.ts';
 import type { Binding } from '../kit/keys.ts';

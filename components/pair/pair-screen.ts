@@ -42,7 +42,7 @@ function pairScreen(controls: Controls, session: PairSession, result: PairResult
     resumedBy: 'council pair resume',
     title: () => oneLine(session.state.task.slice(0, 400)),
     standing: () => standingOf(context.result),
-    isAtWork: () => session.isDriving,
+    isAtWork: () => session.isWorking,
     runs: () => SEATS.flatMap((seat) => session.runs[seat]),
     keys: () => bindKeys(PAIR_KEYS, context),
     subscribe(listener) {
@@ -64,10 +64,10 @@ function pairScreen(controls: Controls, session: PairSession, result: PairResult
         width >= THREE_COLUMNS
           ? [{ panes: [impl, messages, review], weight: 1 }]
           : [
-              { panes: [impl, review], weight: session.isDriving ? 3 : 2 },
-              { panes: [messages], weight: session.isDriving ? 2 : 3 },
+              { panes: [impl, review], weight: session.isWorking ? 3 : 2 },
+              { panes: [messages], weight: session.isWorking ? 2 : 3 },
             ];
-      return { rows, home: session.isDriving ? 'impl' : MESSAGES };
+      return { rows, home: session.isWorking ? 'impl' : MESSAGES };
     },
   });
   return screen;

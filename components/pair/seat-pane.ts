@@ -5,7 +5,7 @@ import type { Run } from '../../src/engine/run.ts';
 import type { Turn } from '../../src/engine/state.ts';
 import { hasEnded } from '../../src/workflows/pair/agenda.ts';
 import type { SeatName } from '../../src/workflows/pair/events.ts';
-import type { Review } from '../../src/workflows/pair/procedure.ts';
+import type { Review } from '../../src/workflows/pair/kind.ts';
 import type { PairSession } from '../../src/workflows/pair/session.ts';
 import type { SeatState } from '../../src/workflows/pair/state.ts';
 import type { Pane } from '../kit/pane.ts';

@@ -1,10 +1,10 @@
 import { CouncilError, messageOf } from '../../src/common/errors.ts';
 import { count } from '../../src/common/text.ts';
 import { locationOf } from '../../src/findings/finding.ts';
-import { PHASE_MARKS } from '../../src/report/phase.ts';
 import { type PhaseStatus, statusResult } from '../../src/workflows/phase/results.ts';
 import { passes, type Ruling } from '../../src/workflows/phase/ruling.ts';
 import type { PhaseSession } from '../../src/workflows/phase/session.ts';
+import { PHASE_MARKS } from '../../src/workflows/phase/text.ts';
 import { memo } from '../kit/memo.ts';
 import type { Pane } from '../kit/pane.ts';
 import { paragraphs } from '../text/layout.ts';

@@ -34,7 +34,7 @@ export const PHASE_KEYS: readonly Binding<PhaseContext>[] = [
     hinted: ({ session }) => session.state.hold === null,
     refusal: ({ session: { activity, state } }) =>
       activity ? AT_WORK : state.current === null || state.closed ? 'Nothing is left to build.' : null,
-    run: ({ session }) => session.proceed(),
+    run: ({ session }) => void session.proceed(),
   },
   {
     keys: ['x'],

@@ -1,27 +1,28 @@
-import type { Intent, Session } from '../../src/engine/session.ts';
+import type { Session } from '../../src/engine/driver.ts';
+import type { Intent } from '../../src/engine/intents.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import type { Finding } from '../../src/findings/finding.ts';
-import type { Host } from '../../src/workflows/council/host.ts';
+import type { RoomApi } from '../../src/workflows/council/room-api.ts';
 import type { DeckContext } from '../kit/deck-keys.ts';
 import type { Binding } from '../kit/keys.ts';
 import type { Controls } from '../kit/screen.ts';
 import type { View, ViewChange } from './view.ts';
 
 /** The way from one screen of the council room to another. */
-export interface Lobby {
-  readonly host: Host;
+export interface Navigation {
+  readonly councils: RoomApi;
   showRun(session: Promise<Session>): Promise<void>;
   showStart(): void;
 }
 
 /** What the keys of a run act on. */
-export interface RunContext extends DeckContext {
+export interface RunKeyContext extends DeckContext {
   readonly controls: Controls;
   readonly session: Session;
   readonly state: RunState;
   readonly view: View;
   /** Null where no other council can be convened, as in a workflow. */
-  readonly lobby: Lobby | null;
+  readonly navigation: Navigation | null;
   change(change: ViewChange): void;
   selected(): Finding | null;
   /** Carries out the intent, then says `done`. */
@@ -30,7 +31,7 @@ export interface RunContext extends DeckContext {
 
 const group = 'Filter';
 
-export const FILTER_KEYS: readonly Binding<RunContext>[] = [
+export const FILTER_KEYS: readonly Binding<RunKeyContext>[] = [
   {
     keys: ['enter', 'tab'],
     help: 'Keep the filter',

@@ -1,4 +1,5 @@
-import type { Intent, Session } from '../../src/engine/session.ts';
+import type { Session } from '../../src/engine/driver.ts';
+import type { Intent } from '../../src/engine/intents.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import type { Finding } from '../../src/findings/finding.ts';
 import { type DeckMove, drawDeck, focusedPane, type Grid, reduceDeck } from '../kit/deck.ts';
@@ -9,7 +10,7 @@ import type { Edit } from '../kit/text-box.ts';
 import { Transcript } from '../stream/transcript.ts';
 import { type Highlighter, loadHighlighter, unhighlighted } from '../text/highlight.ts';
 import { type Row, type Size, span } from '../text/row.ts';
-import { FILTER_KEYS, type Lobby, type RunContext } from './context.ts';
+import { FILTER_KEYS, type Navigation, type RunKeyContext } from './context.ts';
 import { runGrid } from './grid.ts';
 import { headerRows } from './header.ts';
 import { NEW_VIEW, reduceView, type Scene, selectedFinding, type View, type ViewChange } from './view.ts';
@@ -17,22 +18,27 @@ import { NEW_VIEW, reduceView, type Scene, selectedFinding, type View, type View
 const CLOCK_MS = 1000;
 
 /** A run, live or stored: a council, or a workflow's review. */
-export class RunScreen implements Screen, RunContext {
+export class RunScreen implements Screen, RunKeyContext {
   readonly controls: Controls;
   readonly session: Session;
-  readonly lobby: Lobby | null;
+  readonly navigation: Navigation | null;
   view: View = NEW_VIEW;
-  readonly #table: readonly Binding<RunContext>[];
+  readonly #table: readonly Binding<RunKeyContext>[];
   readonly #transcript = new Transcript();
   #highlight: Highlighter | null = null;
   #laid: { scene: Scene; grid: Grid } | null = null;
   #size: Size = { width: 0, height: 0 };
 
-  constructor(controls: Controls, session: Session, table: readonly Binding<RunContext>[], lobby: Lobby | null = null) {
+  constructor(
+    controls: Controls,
+    session: Session,
+    table: readonly Binding<RunKeyContext>[],
+    navigation: Navigation | null = null,
+  ) {
     this.controls = controls;
     this.session = session;
     this.#table = table;
-    this.lobby = lobby;
+    this.navigation = navigation;
   }
 
   get state(): RunState {
@@ -64,7 +70,7 @@ export class RunScreen implements Screen, RunContext {
   }
 
   keys(): Key[] {
-    return bindKeys<RunContext>(this.view.filtering ? FILTER_KEYS : this.#table, this);
+    return bindKeys<RunKeyContext>(this.view.filtering ? FILTER_KEYS : this.#table, this);
   }
 
   edit(edit: Edit): void {

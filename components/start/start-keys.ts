@@ -1,16 +1,16 @@
-import type { Session } from '../../src/engine/session.ts';
+import type { Session } from '../../src/engine/driver.ts';
 import { helpDialog } from '../kit/dialogs/reader.ts';
 import { type Binding, bindKeys, GENERAL } from '../kit/keys.ts';
 import type { Controls } from '../kit/screen.ts';
 import { SCROLL_KEYS } from '../kit/scroll.ts';
 import { textBox, textOf } from '../kit/text-box.ts';
 import { presetDialog } from '../preset-dialog.ts';
-import type { Lobby } from '../run/context.ts';
+import type { Navigation } from '../run/context.ts';
 import { requestOf, type Start, type StartChange } from './start.ts';
 
 export interface StartContext {
   readonly controls: Controls;
-  readonly lobby: Lobby;
+  readonly navigation: Navigation;
   readonly start: Start;
   change(change: StartChange): void;
   /** Says `busy` until the session is there, and then shows it. */
@@ -31,7 +31,7 @@ export const START_KEYS: readonly Binding<StartContext>[] = [
     applies: browsing,
     run(context) {
       const { runs, cursor } = context.start;
-      return context.leaveFor('Opening the run', () => context.lobby.host.open(runs?.[cursor ?? 0]?.id ?? ''));
+      return context.leaveFor('Opening the run', () => context.navigation.councils.open(runs?.[cursor ?? 0]?.id ?? ''));
     },
   },
   {
@@ -91,8 +91,8 @@ export const START_KEYS: readonly Binding<StartContext>[] = [
 ];
 
 export function convene(context: StartContext): Promise<void> {
-  const { start, lobby } = context;
-  return context.leaveFor('Convening', () => lobby.host.convene(requestOf(start), start.preset));
+  const { start, navigation } = context;
+  return context.leaveFor('Convening', () => navigation.councils.convene(requestOf(start), start.preset));
 }
 
 function quit({ controls }: StartContext): void {
@@ -100,8 +100,8 @@ function quit({ controls }: StartContext): void {
 }
 
 async function choosePreset(context: StartContext): Promise<void> {
-  const { controls, lobby, start } = context;
-  const current = lobby.host.route(requestOf(start), start.preset).preset;
+  const { controls, navigation, start } = context;
+  const current = navigation.councils.route(requestOf(start), start.preset).preset;
   const pick = (preset: string): void => context.change({ type: 'set', to: { preset } });
-  controls.open(presetDialog(controls, await lobby.host.presets(), current, pick));
+  controls.open(presetDialog(controls, await navigation.councils.presets(), current, pick));
 }

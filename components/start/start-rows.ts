@@ -46,11 +46,11 @@ export function startRows(start: Start, known: { route: Route; scripted: boolean
   return indented([...upper, ...lower], Math.floor((size.width - width) / 2));
 }
 
-function outlookRows({ outlook, preset }: Start, route: Route, width: number): Row[] {
+function outlookRows({ preview, preset }: Start, route: Route, width: number): Row[] {
   const line = (label: string, row: Row): Row[] => wrap(row, width, fit([span(`  ${label}`, 'muted')], LABEL_WIDTH));
   const waiting = [span('…', 'muted')];
-  const subject = outlook?.subject;
-  const seats = outlook?.seats ?? [];
+  const subject = preview?.subject;
+  const seats = preview?.seats ?? [];
   const column = (texts: string[]): number => Math.min(28, Math.max(0, ...texts.map(cellsOf)) + 2);
   const [labelWidth, roleWidth] = [column(seats.map(({ label }) => label)), column(seats.map(({ role }) => role))];
   const seatRows = seats.flatMap(({ label, role, ready, note }, index) =>
@@ -61,7 +61,7 @@ function outlookRows({ outlook, preset }: Start, route: Route, width: number): R
       span(note, ready ? 'muted' : 'warn'),
     ]),
   );
-  const noSeats = outlook ? [span('None is ready. `council doctor` says how to add one.', 'warn')] : waiting;
+  const noSeats = preview ? [span('None is ready. `council doctor` says how to add one.', 'warn')] : waiting;
   return [
     ...line('Preset', [
       span(route.preset, 'accent', 'bold'),

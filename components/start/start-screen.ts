@@ -1,9 +1,9 @@
 import { CouncilError } from '../../src/common/errors.ts';
-import type { Session } from '../../src/engine/session.ts';
+import type { Session } from '../../src/engine/driver.ts';
 import { bindKeys, type Key } from '../kit/keys.ts';
 import type { Controls, Screen } from '../kit/screen.ts';
 import type { Edit } from '../kit/text-box.ts';
-import type { Lobby } from '../run/context.ts';
+import type { Navigation } from '../run/context.ts';
 import type { Row, Size } from '../text/row.ts';
 import { newStart, reduceStart, requestOf, type Start, type StartChange } from './start.ts';
 import { START_KEYS, type StartContext } from './start-keys.ts';
@@ -16,29 +16,29 @@ const PREPARE_MS = 80;
 /** The request box. While the user types, the seats warm up and the likely subject is prepared. */
 export class StartScreen implements Screen, StartContext {
   readonly controls: Controls;
-  readonly lobby: Lobby;
+  readonly navigation: Navigation;
   start: Start;
   #timer: NodeJS.Timeout | undefined;
   #asked = 0;
 
-  constructor(controls: Controls, lobby: Lobby, request: string, preset: string | null) {
+  constructor(controls: Controls, navigation: Navigation, request: string, preset: string | null) {
     this.controls = controls;
-    this.lobby = lobby;
+    this.navigation = navigation;
     this.start = newStart(request, preset);
   }
 
   enter(): () => void {
     this.#prepare();
     this.controls.attempt(async () =>
-      this.change({ type: 'set', to: { runs: await this.lobby.host.recent(RECENT_RUNS) } }),
+      this.change({ type: 'set', to: { runs: await this.navigation.councils.recent(RECENT_RUNS) } }),
     );
     return () => clearTimeout(this.#timer);
   }
 
   draw(size: Size): Row[] {
-    const { host } = this.lobby;
-    const route = host.route(requestOf(this.start), this.start.preset);
-    return startRows(this.start, { route, scripted: host.scripted, now: Date.now() }, size);
+    const { councils } = this.navigation;
+    const route = councils.route(requestOf(this.start), this.start.preset);
+    return startRows(this.start, { route, scripted: councils.scripted, now: Date.now() }, size);
   }
 
   keys(): Key[] {
@@ -58,7 +58,7 @@ export class StartScreen implements Screen, StartContext {
   async leaveFor(busy: string, session: () => Promise<Session>): Promise<void> {
     this.change({ type: 'set', to: { busy } });
     try {
-      await this.lobby.showRun(session());
+      await this.navigation.showRun(session());
     } finally {
       this.change({ type: 'set', to: { busy: null } });
     }
@@ -71,11 +71,14 @@ export class StartScreen implements Screen, StartContext {
 
   async #loadOutlook(): Promise<void> {
     const asked = ++this.#asked;
-    const outlook = await this.lobby.host.prepare(requestOf(this.start), this.start.preset).catch((error: unknown) => {
-      // A dialog would take the keys from someone who is typing.
-      if (error instanceof CouncilError) return { subject: { problem: `${error.message} ${error.remedy}` }, seats: [] };
-      throw error;
-    });
-    if (asked === this.#asked) this.change({ type: 'set', to: { outlook } });
+    const preview = await this.navigation.councils
+      .prepare(requestOf(this.start), this.start.preset)
+      .catch((error: unknown) => {
+        // A dialog would take the keys from someone who is typing.
+        if (error instanceof CouncilError)
+          return { subject: { problem: `${error.message} ${error.remedy}` }, seats: [] };
+        throw error;
+      });
+    if (asked === this.#asked) this.change({ type: 'set', to: { preview } });
   }
 }

@@ -1,5 +1,5 @@
 import type { RunSummary } from '../../src/record/summary.ts';
-import type { Outlook } from '../../src/workflows/council/host.ts';
+import type { Preview } from '../../src/workflows/council/room-api.ts';
 import { clamp, scrolled } from '../kit/scroll.ts';
 import { type Edit, editText, type TextBox, textBox, textOf } from '../kit/text-box.ts';
 
@@ -12,7 +12,7 @@ export interface Start {
   box: TextBox;
   /** The user's own choice, which wins over the words. */
   preset: string | null;
-  outlook: Omit<Outlook, 'route'> | null;
+  preview: Omit<Preview, 'route'> | null;
   runs: RunSummary[] | null;
   /** The cursor among the recent runs; null while the request box has the keys. */
   cursor: number | null;
@@ -29,7 +29,7 @@ export type StartChange =
   | { type: 'move'; key: string };
 
 export function newStart(request: string, preset: string | null): Start {
-  return { box: textBox(request), preset, outlook: null, runs: null, cursor: null, recalled: null, busy: null };
+  return { box: textBox(request), preset, preview: null, runs: null, cursor: null, recalled: null, busy: null };
 }
 
 export function requestOf({ box }: Start): string {

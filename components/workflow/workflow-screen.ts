@@ -10,7 +10,7 @@ import { badge } from '../text/marks.ts';
 import { clip, gap, type Row, type Size, span, spread } from '../text/row.ts';
 
 /** What sets one workflow's screen apart from another's. */
-export interface Workflow {
+export interface WorkflowView {
   name: string;
   /** The command that carries on after quitting. */
   resumedBy: string;
@@ -29,12 +29,12 @@ const CLOCK_MS = 1000;
 /** A header above panes in which a workflow's child runs stream. */
 export class WorkflowScreen implements Screen, DeckContext {
   readonly #controls: Controls;
-  readonly #workflow: Workflow;
+  readonly #workflow: WorkflowView;
   readonly #transcripts = new Map<Run, Transcript>();
   #deck = NEW_DECK;
   #size: Size = { width: 0, height: 0 };
 
-  constructor(controls: Controls, workflow: Workflow) {
+  constructor(controls: Controls, workflow: WorkflowView) {
     this.#controls = controls;
     this.#workflow = workflow;
   }

@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import type { WorkflowEntry } from '../workflows/registry.ts';
+import { WORKFLOWS } from '../workflows/registry.ts';
 
 interface CommandEntry {
   name: string;
@@ -11,6 +13,14 @@ export interface CommandGroup {
   heading: string;
   commands: CommandEntry[];
 }
+
+/** The workflows whose command has steps or flags beyond those of a gate. */
+const OWN_COMMANDS: Record<string, CommandEntry['load']> = {
+  fix: () => import('./commands/fix.ts'),
+  rail: () => import('./commands/rail.ts'),
+  phase: () => import('./commands/phase.ts'),
+  pair: () => import('./commands/pair.ts'),
+};
 
 export const COMMAND_GROUPS: CommandGroup[] = [
   {
@@ -57,33 +67,9 @@ export const COMMAND_GROUPS: CommandGroup[] = [
   },
   {
     heading: 'Workflows:',
-    commands: [
-      {
-        name: 'fix',
-        summary: "have a builder fix a run's findings, and review the patch",
-        load: () => import('./commands/fix.ts'),
-      },
-      {
-        name: 'rail',
-        summary: 'a quick gate for each change: a veto, and a peer that must prove',
-        load: () => import('./commands/rail.ts'),
-      },
-      {
-        name: 'verify',
-        summary: 'an adversarial check by a reviewer that did not write it',
-        load: () => import('./commands/verify.ts'),
-      },
-      {
-        name: 'phase',
-        summary: 'build a written plan one reviewed phase at a time',
-        load: () => import('./commands/phase.ts'),
-      },
-      {
-        name: 'pair',
-        summary: 'an implementer and a reviewer of another vendor, side by side',
-        load: () => import('./commands/pair.ts'),
-      },
-    ],
+    commands: WORKFLOWS.flatMap(({ name, summary, load }) =>
+      summary ? { name, summary, load: OWN_COMMANDS[name] ?? (() => gateCommand(load)) } : [],
+    ),
   },
   {
     heading: 'Integrations:',
@@ -98,3 +84,8 @@ export const COMMAND_GROUPS: CommandGroup[] = [
     ],
   },
 ];
+
+async function gateCommand(load: WorkflowEntry['load']): ReturnType<CommandEntry['load']> {
+  const [{ workflow }, { defineGate }] = await Promise.all([load(), import('./gate-command.ts')]);
+  return { define: (command) => defineGate(command, workflow) };
+}

@@ -4,14 +4,15 @@ import type { Config } from '../config/config.ts';
 import { parseSeatRef } from '../config/values.ts';
 import { howToAddASeat } from '../seats/catalogue.ts';
 import type { Selection } from '../subject/subject.ts';
-import { type Chamber, openChamber } from '../workflows/council/chamber.ts';
+import { type Councils, openCouncils } from '../workflows/council/councils.ts';
+import { carryOut, visitRoom } from './carry-out.ts';
 import { COMMAND_GROUPS } from './command-table.ts';
-import { concludeRun } from './conclude.ts';
+import { playDemo } from './commands/demo.ts';
+import { printDryRun } from './dry-run.ts';
 import type { ConfigFlags, SubjectFlags } from './options.ts';
-import { checkOutputs, findPlaceFor, type OutputFlags } from './output/result.ts';
+import { checkOutputs, findFoldersFor, type OutputFlags } from './output/result.ts';
 import { selectionOf, subjectSettings } from './selection.ts';
 import { type Mode, modeOf } from './terminal.ts';
-import { visitRoom } from './visit-room.ts';
 
 export interface CouncilFlags extends ConfigFlags, SubjectFlags, OutputFlags {
   mode?: Mode;
@@ -47,28 +48,25 @@ export async function convene(request: string, flags: CouncilFlags): Promise<voi
   const ci = mode === 'ci';
   const { preset = null } = flags;
   const selection = await selectionOf(flags, ci ? 'ignore' : 'read');
-  const chamber = await chamberFor(flags, selection);
+  const councils = await councilsFor(flags, selection);
 
-  if (flags.dryRun)
-    return (await import('./dry-run.ts')).printDryRun(await chamber.plan(request, preset), chamber.context, flags);
+  if (flags.dryRun) return printDryRun(await councils.plan(request, preset), councils.context, flags);
   const isBare = request === '' && selection === null;
-  if (isBare && Object.keys(flags).length === 0 && (await hasNoSeat(chamber))) {
-    const { playDemo } = await import('./commands/demo.ts');
+  if (isBare && Object.keys(flags).length === 0 && (await hasNoSeat(councils))) {
     return playDemo({}, `No seat is installed, so this is the demo. ${howToAddASeat()}`);
   }
-  if (mode !== 'room' || flags.override !== undefined)
-    return concludeRun(await chamber.convene(request, preset), flags, ci);
-  await visitRoom({ host: chamber, preset, request: isBare ? null : request }, flags);
+  if (mode !== 'room' || flags.override !== undefined) return carryOut(await councils.convene(request, preset), flags);
+  await visitRoom({ councils, preset, request: isBare ? null : request }, flags);
 }
 
 /** Refuses every flag that cannot work, so that it is an error for the shell and not for the room. */
-export async function chamberFor(flags: CouncilFlags, selection: Selection | null): Promise<Chamber> {
+async function councilsFor(flags: CouncilFlags, selection: Selection | null): Promise<Councils> {
   checkOutputs(flags);
   const { config: configFile, trust, fresh, acceptNewWaivers, preset = null } = flags;
   const options = { configFile, trust, fresh, acceptNewWaivers, selection, ci: flags.mode === 'ci' };
-  const chamber = await openChamber({ ...options, folders: await findPlaceFor(flags), flags: settingsOf(flags) });
-  chamber.route('', preset);
-  return chamber;
+  const councils = await openCouncils({ ...options, folders: await findFoldersFor(flags), flags: settingsOf(flags) });
+  councils.route('', preset);
+  return councils;
 }
 
 /** A slip of the fingers must not cost a council. */
@@ -84,7 +82,7 @@ function refuseMistypedCommand(request: string): void {
   );
 }
 
-async function hasNoSeat({ context }: Chamber): Promise<boolean> {
+async function hasNoSeat({ context }: Councils): Promise<boolean> {
   return context.project.config.members === null && (await context.seatRegistry.detect()).length === 0;
 }
 

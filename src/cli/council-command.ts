@@ -40,8 +40,6 @@ export function defineCouncil(program: Command): void {
     'council --mode ci --output review.md      exit 0 pass, 1 fail, 3 inconclusive',
   ]);
   program.action(async (words: string[], flags) => {
-    const early = words.length === 0 && process.stdout.isTTY ? await import('./start-screen.ts') : null;
-    if (early?.opensStartScreen(flags)) return early.showStartScreen(flags);
     return (await import('./convene.ts')).convene(words.join(' '), flags);
   });
 }

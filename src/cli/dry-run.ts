@@ -1,8 +1,8 @@
 import { count, oneLine } from '../common/text.ts';
 import type { RunContext } from '../engine/context.ts';
 import { isWebRun } from '../engine/queries.ts';
-import type { ReviewPlan } from '../engine/review.ts';
-import { BYTES_PER_TOKEN } from '../engine/shard-plan.ts';
+import type { ReviewPlan } from '../engine/review/plan.ts';
+import { BYTES_PER_TOKEN } from '../engine/review/shard-plan.ts';
 import { startState } from '../engine/state.ts';
 import { opinionPrompt } from '../workflows/council/member-prompts.ts';
 import type { OutputFlags } from './output/result.ts';

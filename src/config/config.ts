@@ -1,3 +1,5 @@
+import { parseSeatRef } from './values.ts';
+
 /** A seat as the user names it: `NAME` or `NAME:MODEL`. */
 export interface SeatRef {
   seat: string;
@@ -61,4 +63,9 @@ export interface Config {
   rail: { primary: SeatRef | null; peer: SeatRef | null };
   peer_review: { provider: SeatRef | null };
   phase: { builder: SeatRef | null; reviewer: SeatRef | null };
+}
+
+/** The same for a flag that may be absent. */
+export function seatRefOrNull(text: string | undefined): SeatRef | null {
+  return text === undefined ? null : parseSeatRef(text);
 }

@@ -8,9 +8,11 @@ import { requireWrites } from './builder.ts';
 import type { RunContext } from './context.ts';
 import type { Participant } from './events.ts';
 import type { Run } from './run.ts';
+import { runStartOf } from './run-start.ts';
 import { findStandIn, replaceParticipant } from './seating.ts';
 import type { StoredRun } from './store/store.ts';
-import { Panel, type Question } from './turns/panel.ts';
+import { startRun } from './store/store.ts';
+import { type Question, TurnRunner } from './turns/turn-runner.ts';
 
 export interface BuilderTurn<T extends Answer> extends Omit<Question<T>, 'participant' | 'terms' | 'shard'> {
   worktree: Worktree;
@@ -27,7 +29,7 @@ export type Built<T> = { answer: T; head: string } | { failure: Failure };
 /** The stored run that holds a builder's turns. */
 export class BuilderRun {
   readonly run: Run;
-  readonly panel: Panel;
+  readonly turns: TurnRunner;
   /** Who builds: a stand-in, once a seat that nobody named has proved absent. */
   builder: Participant;
   readonly #stored: StoredRun;
@@ -39,7 +41,12 @@ export class BuilderRun {
     this.#stored = stored;
     this.#context = context;
     this.run.emit({ type: 'seated', participants: [builder] });
-    this.panel = new Panel(this.run, context.seatRegistry, context.project.config);
+    this.turns = new TurnRunner(this.run, context.seatRegistry, context.project.config);
+  }
+
+  /** Stores a new run for a builder's turns. */
+  static start(start: Parameters<typeof runStartOf>[0], builder: Participant, context: RunContext): BuilderRun {
+    return new BuilderRun(startRun(runStartOf(start, context), context), builder, context);
   }
 
   /** One turn with write access, then the write guard and council's commit. A breach is thrown as a WriteGuardError. */
@@ -50,11 +57,11 @@ export class BuilderRun {
     await requireWrites(audit);
     const { worktree, form, commands, message, ...question } = turnOf();
     const terms = { folder: worktree.folder, access: 'write', form, commands } as const;
-    const interrupt = (): void => void this.panel.close();
+    const interrupt = (): void => void this.turns.close();
     if (signal?.aborted) interrupt();
     signal?.addEventListener('abort', interrupt);
     const asked = await withSecretsMasked(worktree, folders, () =>
-      this.panel.ask({ ...question, participant: builder, shard: 0, terms }),
+      this.turns.ask({ ...question, participant: builder, shard: 0, terms }),
     ).finally(() => signal?.removeEventListener('abort', interrupt));
     if ('answer' in asked) {
       return { answer: asked.answer, head: await commitWork(worktree, message(asked.answer), audit) };
@@ -66,7 +73,7 @@ export class BuilderRun {
   }
 
   async close(how: 'finished' | 'interrupted'): Promise<void> {
-    await this.panel.close();
+    await this.turns.close();
     this.run.emit({ type: 'ended', how });
     await this.#stored.close();
   }

@@ -8,15 +8,13 @@ import type { Participant } from './events.ts';
 const THROUGH_MCP = "From an agent's sandbox, go through `council mcp`, which runs outside it.";
 
 /** Inside a sandbox every seat would seem to be out, and a gate might let the change through unread. */
-export function refuseConfined(participants: readonly Participant[], { folders, project }: RunContext): void {
-  if (participants.length === 0) return;
+export function refuseOffline(participants: readonly Participant[], { project }: RunContext): void {
   const needsNetwork = participants.some(({ seat }) => project.config.seats[seat]?.type !== 'command');
-  if (needsNetwork && process.env.CODEX_SANDBOX_NETWORK_DISABLED === '1') {
-    throw new CouncilError('This sandbox has no network, so no model can be reached.', THROUGH_MCP, EXIT.inconclusive);
-  }
-  requireStore(folders);
+  if (!needsNetwork || process.env.CODEX_SANDBOX_NETWORK_DISABLED !== '1') return;
+  throw new CouncilError('This sandbox has no network, so no model can be reached.', THROUGH_MCP, EXIT.inconclusive);
 }
 
+/** For work that means nothing without its record. */
 export function requireStore(folders: Folders): void {
   try {
     mkdirSync(folders.stateFolder, { recursive: true, mode: 0o700 });

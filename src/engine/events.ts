@@ -9,8 +9,6 @@ import type { Answer } from './answers/answer.ts';
 import type { Remains } from './answers/form.ts';
 import type { Decision, Override } from './decision.ts';
 
-export type RunKind = 'council' | 'rail' | 'verify' | 'phase' | 'pair' | 'fix';
-
 /** A seat in a role. */
 export interface Participant {
   /** Unique in the run: the seat's name, with the model or a number added when the seat sits twice. */
@@ -20,6 +18,8 @@ export interface Participant {
   vendor: string;
   model: string | null;
   role: 'member' | 'chairman' | 'builder';
+  /** Its part in a kind of review whose members differ, such as the rail's `peer`. A stand-in takes it over. */
+  position?: string;
   persona: Persona;
   weight: number;
   /** The user chose this seat, so a member is never replaced. */
@@ -31,7 +31,7 @@ export interface Participant {
 }
 
 /** The rules that a run is held to, fixed at its start. */
-export interface Rules {
+export interface Rules<Terms = unknown> {
   /** Null for a workflow. */
   preset: Preset | null;
   route: Route | null;
@@ -49,8 +49,8 @@ export interface Rules {
   author?: SeatRef & { vendor: string };
   /** With no chairman, the one reviewer's responses are rulings: it can close a finding of an earlier review. */
   reviewerRules?: boolean;
-  /** What a workflow's own decision rule needs besides, in the shape that the workflow gives it. */
-  workflow?: unknown;
+  /** What the kind of review needs besides, to prompt and to decide. */
+  workflow: Terms;
   /** Where the seats are defined, so that a later command finds the same ones. Absent `revision`: the working tree. */
   source?: { configFile: string | null; revision?: string | null };
 }
@@ -67,12 +67,13 @@ interface Carried {
   scores: { dimension: string; score: number; findings: string[] }[];
 }
 
-export interface RunStart {
-  kind: RunKind;
+export interface RunStart<Terms = unknown> {
+  /** The workflow's name. */
+  kind: string;
   request: string;
   subject: Subject;
   shards: Shard[];
-  rules: Rules;
+  rules: Rules<Terms>;
   lineage: Lineage | null;
   /** The workflow run that this review belongs to. */
   parent: string | null;
@@ -81,7 +82,7 @@ export interface RunStart {
 }
 
 export interface Stage {
-  /** `opinion`, `rebuttal`, `synthesis`, or a workflow's own. */
+  /** The kind of review names its stages. */
   name: string;
   /** 0 for the blind opinions, 1 for the first rebuttal and synthesis. */
   round: number;

@@ -48,11 +48,6 @@ export function outcomeOf(state: RunState): Outcome {
   return (state.status === 'finished' ? (state.override ?? state.decision)?.outcome : null) ?? 'inconclusive';
 }
 
-/** Whether `council resume` carries this very run on. */
-export function isResumable({ kind }: RunState): boolean {
-  return kind === 'council' || kind === 'rail' || kind === 'verify';
-}
-
 /** Whether the result leads with PASS or FAIL rather than with a verdict. */
 export function showsGate({ rules }: RunState): boolean {
   return rules.ci || (rules.preset?.gate ?? true);

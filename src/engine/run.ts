@@ -12,9 +12,9 @@ export class Run {
   readonly events: RunEvent[];
   readonly #listeners = new Set<Listener>();
 
-  constructor(events: readonly RunEvent[], world: World) {
+  constructor(events: readonly RunEvent[], world: World, state: RunState = foldEvents(events)) {
     this.events = [...events];
-    this.state = foldEvents(events);
+    this.state = state;
     this.world = world;
   }
 

@@ -18,7 +18,7 @@ export interface Choice extends SeatRef {
   standsIn: boolean;
 }
 
-export type Casting = Pick<Participant, 'role' | 'persona' | 'weight' | 'searches'>;
+export type Casting = Pick<Participant, 'role' | 'position' | 'persona' | 'weight' | 'searches'>;
 
 /** A seat for each vacancy, as independent of the others and of `beside` as can be; null when there is no seat at all. */
 export async function chooseSeats(
@@ -26,7 +26,6 @@ export async function chooseSeats(
   seatRegistry: SeatRegistry,
   beside: readonly SeatRef[] = [],
 ): Promise<(Choice | null)[]> {
-  if (vacancies.length > 0) await seatRegistry.load?.();
   await Promise.all(vacancies.map(async ({ named }) => named && seatRegistry.seat(named.seat).survey?.(named.model)));
   const present = vacancies.every(({ named }) => named) ? [] : await seatRegistry.detect();
   const choices = vacancies.map(({ named, defaults }): Choice | null => {
@@ -109,8 +108,8 @@ export function replaceParticipant(
   seatRegistry: SeatRegistry,
 ): Participant {
   const { participants, rules, subject } = run.state;
-  const { role, persona, weight } = leaving;
-  const casting = { role, persona, weight, searches: isWebRun(rules.preset, subject) };
+  const { role, position, persona, weight } = leaving;
+  const casting = { role, position, persona, weight, searches: isWebRun(rules.preset, subject) };
   const newcomer = toParticipant({ seat, model, named: false }, casting, seatRegistry, participants);
   const cause = turnsOf(run.state, leaving.id).findLast(({ failure }) => failure)?.failure;
   run.emit({

@@ -19,7 +19,7 @@ export interface Turn extends TurnKey, TurnFacts, Remains {
 }
 
 /** A run's events, folded. Parts that an event leaves alone keep their identity. */
-export interface RunState extends RunStart {
+export interface RunState<Terms = unknown> extends RunStart<Terms> {
   id: string;
   /** A stored run that still says `running` was killed, unless another process holds it. */
   status: 'running' | 'finished' | 'interrupted';

@@ -5,7 +5,9 @@ import { oneLine } from '../common/text.ts';
 import { type Folders, findFolders } from '../config/folders.ts';
 import type { ContextOptions } from '../engine/context.ts';
 import { tryGit } from '../git/run.ts';
+import { gateCommit } from './commit.ts';
 import type { StopAnswer } from './stop.ts';
+import { gateStop } from './stop.ts';
 import { recall } from './stop-memory.ts';
 
 type Settings = Pick<ContextOptions, 'configFile' | 'trust'>;
@@ -19,7 +21,7 @@ const EVENT = z.object({
 /** Whether to block the commit. */
 export async function answerGit(settings: Settings): Promise<boolean> {
   try {
-    const [folders, { gateCommit }] = await Promise.all([findFolders(), import('./commit.ts')]);
+    const folders = await findFolders();
     return await gateCommit({ folders, ...settings }, process.stderr);
   } catch (error) {
     process.stderr.write(`${describeBreakdown(error)}\n`);
@@ -33,7 +35,6 @@ export async function answerAgent(settings: Settings): Promise<StopAnswer> {
     const event = await readEvent();
     const folders = await findFolders(event.cwd);
     if (await isIdle(folders, event.session_id)) return {};
-    const { gateStop } = await import('./stop.ts');
     return await gateStop({ session: event.session_id, isRepeat: event.stop_hook_active }, { folders, ...settings });
   } catch (error) {
     return { systemMessage: describeBreakdown(error) };
@@ -49,7 +50,7 @@ async function readEvent(): Promise<z.output<typeof EVENT>> {
   }
 }
 
-/** Many stops end a turn that changed nothing, and those need not wait for the rail to load. */
+/** Many stops end a turn that changed nothing, and those need no subject frozen. */
 async function isIdle(folders: Folders, session: string): Promise<boolean> {
   if (recall(folders, session).blocks > 0) return false;
   return (await tryGit(folders.cwd, ['status', '--porcelain', '--untracked-files=normal'])) === '';

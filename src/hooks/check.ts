@@ -1,16 +1,19 @@
 import { version } from '../../package.json';
 import { digest } from '../common/hash.ts';
 import type { RunContext } from '../engine/context.ts';
+import type { Session } from '../engine/driver.ts';
 import { outcomeOf } from '../engine/queries.ts';
-import type { ReviewPlan } from '../engine/review.ts';
+import type { ReviewPlan } from '../engine/review/plan.ts';
+import { startReview } from '../engine/review/runner.ts';
 import type { Run } from '../engine/run.ts';
-import type { Session } from '../engine/session.ts';
 import type { RunState } from '../engine/state.ts';
-import { readRun } from '../engine/store/store.ts';
-import { getPointer, setPointer } from '../record/pointers.ts';
+import { readPointedRun } from '../engine/store/store.ts';
+import { setPointer } from '../record/pointers.ts';
+import type { ProgressStream } from '../report/progress.ts';
+import { printProgress } from '../report/progress.ts';
+import type { PlannedReview } from '../workflows/gate.ts';
 import { hear } from '../workflows/rail/cases.ts';
-import { startRail } from '../workflows/rail/check.ts';
-import { disabledBecause, type Terms } from '../workflows/rail/terms.ts';
+import { isRailCheck, type RailTerms } from '../workflows/rail/terms.ts';
 import { TIMEOUT_SECONDS } from './hosts.ts';
 
 /** Short of the agent's own limit, at which a block that one seat has given would be lost. */
@@ -20,23 +23,18 @@ const PATIENCE_MS = (TIMEOUT_SECONDS - 30) * 1000;
  * Carries out a planned check. Where the same seats have answered on the same change, their answers are decided
  * again, so that a waiver, label or override made since then counts and nothing is paid twice.
  */
-export async function checkOnce(
-  context: RunContext,
-  plan: ReviewPlan,
-  follow?: (run: Run) => () => void,
-): Promise<RunState> {
+export async function checkOnce({ plan, context }: PlannedReview, stream?: ProgressStream): Promise<RunState> {
   const key = keyOf(plan, context);
-  // A pointer that is lost either way costs only a review asked again.
-  const earlier = await runAt(key, context).catch(() => null);
-  const session = await startRail(context, earlier ? reusing(earlier, plan) : plan);
-  const unfollow = follow?.(session.run);
+  const earlier = await runAt(key, context);
+  const session = await startReview(earlier ? reusing(earlier, plan) : plan, context);
+  const unfollow = stream && printProgress(session.run, stream);
   const timer = setTimeout(() => void stopSeats(session), PATIENCE_MS);
   try {
     await session.settled();
   } finally {
     clearTimeout(timer);
     unfollow?.();
-    await session.close();
+    await context.lifetime.end();
   }
   const { state } = session.run;
   if (state.status === 'finished' && state.participants.length > 0)
@@ -51,27 +49,30 @@ export function hasNothingToCheck({ start: { subject } }: ReviewPlan): boolean {
 
 /** Whether the check was made, and by every reviewer that the change called for. */
 export function isWhole(state: RunState): boolean {
-  if (disabledBecause(state) !== null || state.decision?.outcome === 'inconclusive') return false;
+  if (!isRailCheck(state) || state.decision?.outcome === 'inconclusive') return false;
   const { primary, peer } = hear(state);
   return !primary?.out && !peer?.out;
 }
 
 async function runAt(key: string, { folders }: RunContext): Promise<Run | null> {
-  const id = await getPointer(folders, key);
-  const run = id === null ? null : await readRun(folders, id);
+  const run = await readPointedRun(folders, key);
   // A block stands whatever a seat that was out might add, so that seat is not asked again meanwhile.
   return run && (isWhole(run.state) || outcomeOf(run.state) === 'fail') ? run : null;
 }
 
-function reusing(earlier: Run, plan: ReviewPlan): ReviewPlan {
-  const { id, shards, findings } = earlier.state;
-  const start = { ...plan.start, shards, lineage: { kind: 'reused', run: id } as const };
-  return { ...plan, start, reused: earlier, inherited: Promise.resolve(findings) };
+function reusing(run: Run, plan: ReviewPlan): ReviewPlan {
+  const { id, shards, findings } = run.state;
+  const lineage = { kind: 'reused', run: id } as const;
+  return {
+    ...plan,
+    start: { ...plan.start, shards, lineage },
+    earlier: { run, lineage, findings: async () => findings },
+  };
 }
 
 /** All that the seats are told, and who they are. */
 function keyOf({ start: { subject, rules }, participants }: ReviewPlan, { project }: RunContext): string {
-  const { rubrics, sandbox } = rules.workflow as Partial<Terms>;
+  const { rubrics, sandbox } = rules.workflow as Partial<RailTerms>;
   const seats = participants.map((participant) => [participant, project.config.seats[participant.seat]]);
   const sent = subject.files.flatMap(({ path, skipped }) => (skipped ? [] : path));
   const terms = [version, rubrics, sandbox, rules.lang, rules.guidelines, seats];

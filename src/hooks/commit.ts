@@ -1,19 +1,16 @@
+import type { ContextOptions } from '../engine/context.ts';
 import { outcomeOf } from '../engine/queries.ts';
 import { renderFarewell } from '../report/farewell.ts';
-import { printProgress } from '../report/progress.ts';
-import { prepareRail, type RailOptions } from '../workflows/rail/check.ts';
+import type { ProgressStream } from '../report/progress.ts';
+import { planRail } from '../workflows/rail/check.ts';
 import { checkOnce, hasNothingToCheck, isWhole } from './check.ts';
 import { describeBlock, describeGap } from './words.ts';
 
 /** Reviews what is about to be committed, and says on `stream` what came of it. True blocks the commit. */
-export async function gateCommit(options: RailOptions, stream: { write(text: string): unknown }): Promise<boolean> {
-  const [context, plan] = await prepareRail({ kind: 'staged' }, options);
-  if (hasNothingToCheck(plan)) return false;
-  const state = await checkOnce(
-    context,
-    plan,
-    plan.participants.length > 0 ? (run) => printProgress(run, stream) : undefined,
-  );
+export async function gateCommit(options: ContextOptions, stream: ProgressStream): Promise<boolean> {
+  const planned = await planRail({ ...options, selection: { kind: 'staged' } });
+  if (hasNothingToCheck(planned.plan)) return false;
+  const state = await checkOnce(planned, planned.plan.participants.length > 0 ? stream : undefined);
   if (state.status !== 'finished') return true;
   if (outcomeOf(state) !== 'fail') {
     stream.write(isWhole(state) ? renderFarewell(state) : `${describeGap(state)}\n`);

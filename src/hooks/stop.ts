@@ -1,6 +1,8 @@
+import type { ContextOptions } from '../engine/context.ts';
 import { caveatOf } from '../engine/coverage.ts';
 import { outcomeOf } from '../engine/queries.ts';
-import { prepareRail, type RailOptions } from '../workflows/rail/check.ts';
+import type { Selection } from '../subject/subject.ts';
+import { planRail } from '../workflows/rail/check.ts';
 import { checkOnce, hasNothingToCheck, isWhole } from './check.ts';
 import { BLANK, recall, remember } from './stop-memory.ts';
 import { describeBlock, describeGap } from './words.ts';
@@ -19,20 +21,18 @@ export interface Stop {
 export type StopAnswer = { decision: 'block'; reason: string } | { systemMessage?: string };
 
 /** Reviews the uncommitted change of an agent that wants to stop. */
-export async function gateStop({ session, isRepeat }: Stop, options: RailOptions): Promise<StopAnswer> {
+export async function gateStop({ session, isRepeat }: Stop, options: ContextOptions): Promise<StopAnswer> {
   const { folders } = options;
   const { blocks, base, released } = recall(folders, session);
   // Whatever breaks down from here on ends the series of blocks.
   if (blocks > 0) remember(folders, session, BLANK);
-  const [context, plan] = await prepareRail(
-    base && isRepeat ? { kind: 'base', ref: base } : { kind: 'uncommitted' },
-    options,
-  );
+  const selection: Selection = base && isRepeat ? { kind: 'base', ref: base } : { kind: 'uncommitted' };
+  const { plan, context } = await planRail({ ...options, selection });
   const { id: subject, snapshot } = plan.start.subject;
   if (hasNothingToCheck(plan)) return {};
   if (released?.subject === subject && released.passed) return {};
 
-  const state = await checkOnce(context, plan);
+  const state = await checkOnce({ plan, context });
   if (outcomeOf(state) !== 'fail') {
     // While one seat is out, every later stop would pay the other again.
     const isHeard = isWhole(state) || state.turns.some(({ answer }) => answer);

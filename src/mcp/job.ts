@@ -1,8 +1,18 @@
 import { oneLine } from '../common/text.ts';
 import { realWorld } from '../common/world.ts';
-import type { Call } from './call.ts';
+import { Lifetime } from '../process/lifetime.ts';
 
-export type Work = (watch: Omit<Call, 'options'>) => Promise<object>;
+/** What a job's work is given. */
+export interface JobControls {
+  /** Ends when the job is over or cancelled. */
+  lifetime: Lifetime;
+  /** A line of progress. */
+  tell: (line: string) => void;
+  /** Names the stored run, as soon as there is one. */
+  began: (run: string) => void;
+}
+
+export type Work = (job: JobControls) => Promise<object>;
 
 /** A call that waits for a job. */
 export interface Waiter {
@@ -16,7 +26,7 @@ export class Job {
   readonly id = `job-${realWorld.token()}`;
   run: string | null = null;
   isOver = false;
-  readonly #stop = new AbortController();
+  readonly #lifetime = new Lifetime();
   readonly #waiters = new Set<Waiter>();
   readonly #result: Promise<object>;
   #latest = 'Starting';
@@ -25,7 +35,8 @@ export class Job {
     const began = (run: string): void => {
       this.run = run;
     };
-    this.#result = work({ signal: this.#stop.signal, tell: (line) => this.#tell(line), began }).finally(() => {
+    this.#result = work({ lifetime: this.#lifetime, tell: (line) => this.#tell(line), began }).finally(async () => {
+      await this.#lifetime.end();
       this.isOver = true;
     });
     // Whoever collects the job gets the error.
@@ -33,7 +44,7 @@ export class Job {
   }
 
   cancel(): void {
-    this.#stop.abort();
+    void this.#lifetime.end();
   }
 
   /** The result, or how to collect it if the waiter gives up first. */

@@ -3,19 +3,20 @@ import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/s
 import { version } from '../../package.json';
 import { oneLine } from '../common/text.ts';
 import { SHUTDOWN_LIMIT_MS } from '../process/shutdown.ts';
-import type { Settings } from './call.ts';
 import { Jobs } from './jobs.ts';
-import { registerTools } from './tools.ts';
+import type { ServerSettings } from './tools.ts';
+import { loadTools, registerTools } from './tools.ts';
 
 const INSTRUCTIONS =
   'Independent review by other models. A result with status "running" is no verdict: call collect until there is one. "inconclusive" means not reviewed, never a pass. Only the user can waive, override, grant trust or lift a HOLD.';
 
 /** Serves on standard input and output until the host hangs up, which interrupts every job. */
-export async function serve(settings: Settings): Promise<void> {
+export async function serve(settings: ServerSettings): Promise<void> {
   const jobs = new Jobs();
+  const tools = await loadTools();
   const createServer = (): McpServer => {
     const server = new McpServer({ name: 'council', version }, { instructions: INSTRUCTIONS });
-    registerTools(server, jobs, settings);
+    registerTools(server, tools, jobs, settings);
     return server;
   };
   await new Promise<void>((resolve) => {

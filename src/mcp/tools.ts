@@ -1,64 +1,100 @@
-import type { CallToolResult, McpServer, ServerContext } from '@modelcontextprotocol/server';
+import type { McpServer } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import { CouncilError } from '../common/errors.ts';
+import { realWorld } from '../common/world.ts';
+import type { Folders } from '../config/folders.ts';
 import { findFolders } from '../config/folders.ts';
-import type { Call, Settings } from './call.ts';
-import { COLLECT, CONVENE, type CollectInput, PAIR, PHASE, VERIFY } from './inputs.ts';
-import type { Waiter } from './job.ts';
+import type { ContextOptions } from '../engine/context.ts';
+import { Driver } from '../engine/driver.ts';
+import { ReviewSession } from '../engine/review/session.ts';
+import { readRun } from '../engine/store/store.ts';
+import { newsPrinter } from '../report/progress.ts';
+import { loadWorkflow, WORKFLOWS } from '../workflows/registry.ts';
+import { isInner, pickRun } from '../workflows/stored-runs.ts';
+import type { Tool } from '../workflows/tool.ts';
+import type { JobControls, Waiter } from './job.ts';
 import type { Jobs } from './jobs.ts';
-import { reply } from './reply.ts';
+import { reply, USUAL_WAIT_SECONDS } from './reply.ts';
+import { viewReview } from './review-view.ts';
 
-const ONE_SUBJECT = 'Give at most one of change, base, commit, files, text';
-const DESCRIPTIONS = {
-  convene: `Convene a council: several models review a change, plan or question, and code checks their evidence. Takes minutes and spends the user's quota. ${ONE_SUBJECT}; a code review defaults to the branch.`,
-  verify: `Have one model of another vendor try to fault your document or change. ${ONE_SUBJECT}; default: the branch.`,
-  phase:
-    'Build a written plan one reviewed phase at a time: init, then for each phase begin, do the work, submit. On HOLD, stop and tell the user.',
-  pair: 'Set an implementer and a reviewer to work on a task in their own worktrees (start), follow and message them. done merges passed work into the branch: ask the user first.',
-  collect: 'Wait for a job that another tool returned, cancel it, or read a stored review.',
+/** What the user gave `council mcp`. */
+export type ServerSettings = Pick<ContextOptions, 'configFile' | 'trust'>;
+
+const WAIT = {
+  wait: z
+    .number()
+    .min(0)
+    .max(3600)
+    .describe(`Seconds before a job is returned instead; default ${USUAL_WAIT_SECONDS}`)
+    .optional(),
 };
 
-/** Each tool's code loads on its first call, since most of an agent's sessions make none. */
-export function registerTools(server: McpServer, jobs: Jobs, settings: Settings): void {
-  const asJob =
-    <T extends { wait?: number }>(load: () => Promise<(input: T, call: Call) => Promise<object>>) =>
-    (input: T, context: ServerContext): Promise<CallToolResult> =>
-      reply(input, context, (waiter) =>
-        jobs.start(async (watch) => {
-          const [work, folders] = await Promise.all([load(), findFolders()]);
-          return work(input, { ...watch, options: { ...settings, folders } });
-        }, waiter),
-      );
-  const annotations = { destructiveHint: false };
+const COLLECT = z.strictObject({
+  id: z.string().min(1).describe('A job, or a stored run'),
+  cancel: z.boolean().describe('Stop the job').optional(),
+  skip: z.number().min(0).describe('With a run: findings to pass over').optional(),
+  ...WAIT,
+});
 
-  server.registerTool(
-    'convene',
-    { description: DESCRIPTIONS.convene, inputSchema: CONVENE, annotations },
-    asJob(async () => (await import('./reviews.ts')).convene),
-  );
-  server.registerTool(
-    'verify',
-    { description: DESCRIPTIONS.verify, inputSchema: VERIFY, annotations },
-    asJob(async () => (await import('./reviews.ts')).verify),
-  );
-  server.registerTool(
-    'phase',
-    { description: DESCRIPTIONS.phase, inputSchema: PHASE, annotations },
-    asJob(async () => (await import('./phase.ts')).takePhaseStep),
-  );
-  server.registerTool(
-    'pair',
-    { description: DESCRIPTIONS.pair, inputSchema: PAIR },
-    asJob(async () => (await import('./pair.ts')).takePairStep),
-  );
+export function loadTools(): Promise<Tool[]> {
+  return Promise.all(WORKFLOWS.map(async ({ load }) => (await load()).workflow.tool));
+}
+
+/** Each workflow's tool, whose work is a job, and `collect`. */
+export function registerTools(server: McpServer, tools: readonly Tool[], jobs: Jobs, settings: ServerSettings): void {
+  for (const tool of tools) {
+    const { name, description, input, destructive = false } = tool;
+    server.registerTool(
+      name,
+      { description, inputSchema: input.extend(WAIT), annotations: { destructiveHint: destructive } },
+      (given, context) =>
+        reply(given, context, (waiter) => jobs.start((job) => callTool(tool, given, settings, job), waiter)),
+    );
+  }
   server.registerTool(
     'collect',
-    { description: DESCRIPTIONS.collect, inputSchema: COLLECT, annotations },
+    {
+      description: 'Wait for a job that another tool returned, cancel it, or read a stored run.',
+      inputSchema: COLLECT,
+      annotations: { destructiveHint: false },
+    },
     (input, context) => reply(input, context, (waiter) => collect(input, jobs, waiter)),
   );
 }
 
-async function collect({ id, cancel, skip }: CollectInput, jobs: Jobs, waiter: Waiter): Promise<object> {
+async function callTool(
+  tool: Tool,
+  input: Record<string, unknown>,
+  settings: ServerSettings,
+  job: JobControls,
+): Promise<object> {
+  const folders = await findFolders();
+  const { tell, stop } = newsPrinter({ write: job.tell });
+  try {
+    const result = await tool.call(input, { options: { ...settings, folders, within: job.lifetime }, tell });
+    if (!(result instanceof Driver)) return result;
+    job.began(result.id);
+    await result.settled().finally(result.subscribe(tell));
+    return result instanceof ReviewSession ? viewReview(result.run.state) : await viewRun(folders, result.id);
+  } finally {
+    stop();
+  }
+}
+
+async function collect({ id, cancel, skip }: z.output<typeof COLLECT>, jobs: Jobs, waiter: Waiter): Promise<object> {
   const job = jobs.find(id);
-  if (!job) return (await import('./reviews.ts')).readStoredReview(await findFolders(), id, skip);
-  if (cancel) job.cancel();
-  return job.wait(waiter);
+  if (cancel) job?.cancel();
+  if (job) return job.wait(waiter);
+  if (!id.startsWith('job-')) return viewRun(await findFolders(), id, skip);
+  throw new CouncilError(
+    'There is no such job: a job ends with the server that started it.',
+    "Collect by the run's id instead.",
+  );
+}
+
+async function viewRun(folders: Folders, id: string, skip?: number): Promise<object> {
+  const run = pickRun(folders, id);
+  const workflow = await loadWorkflow(run.kind);
+  if (isInner(run) || !workflow.describe) return viewReview(readRun(folders, run.id).state, skip);
+  return (await workflow.describe(run.id, { folders, world: realWorld })).json;
 }

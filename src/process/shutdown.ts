@@ -1,7 +1,7 @@
 /** How long a process that is told to end waits for `shutDown`. */
 export const SHUTDOWN_LIMIT_MS = 5000;
 
-type Cleanup = () => Promise<void> | void;
+export type Cleanup = () => Promise<void> | void;
 
 const cleanups = new Set<Cleanup>();
 
@@ -11,10 +11,14 @@ export function onShutdown(cleanup: Cleanup): () => void {
   return () => cleanups.delete(cleanup);
 }
 
+export function shutDown(): Promise<void> {
+  return runCleanups(cleanups);
+}
+
 /** Runs every cleanup once, newest first. One that fails does not stop the others. */
-export async function shutDown(): Promise<void> {
-  for (const cleanup of [...cleanups].reverse()) {
-    if (!cleanups.delete(cleanup)) continue;
+export async function runCleanups(pending: Set<Cleanup>): Promise<void> {
+  for (const cleanup of [...pending].reverse()) {
+    if (!pending.delete(cleanup)) continue;
     await Promise.resolve()
       .then(cleanup)
       .catch(() => {});

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { closeSync, fstatSync, mkdirSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { CouncilError, codeOf, EXIT, messageOf } from '../common/errors.ts';
@@ -87,5 +87,17 @@ export function unlessAbsent<T>(read: () => T): T | null {
       'Make it readable, or set COUNCIL_HOME to another folder.',
       EXIT.inconclusive,
     );
+  }
+}
+
+/** The bytes of a file from `start` on; none when it is absent. */
+export function readFrom(path: string, start: number): Buffer {
+  const file = unlessAbsent(() => openSync(path, 'r'));
+  if (file === null) return Buffer.alloc(0);
+  try {
+    const bytes = Buffer.allocUnsafe(Math.max(0, fstatSync(file).size - start));
+    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, start));
+  } finally {
+    closeSync(file);
   }
 }

@@ -1,26 +1,21 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { CouncilError } from '../common/errors.ts';
+import { CouncilError, codeOf } from '../common/errors.ts';
 import { count, oneLine } from '../common/text.ts';
+import type { World } from '../common/world.ts';
 import type { Folders } from '../config/folders.ts';
-import { namesIn, readStored } from './files.ts';
+import { makeFolder, namesIn, PRIVATE_FOLDER, readStored, writeError } from './files.ts';
 import { holderOf } from './lock.ts';
 import type { RunSummary } from './summary.ts';
 
-/** Which events a run's log holds: a review's, or those of a workflow's own state machine. */
-export type LogName = 'review' | 'phase' | 'pair';
-
-export interface Workflow {
-  id: string;
-  kind: 'phase' | 'pair';
-}
-
-interface RunPaths {
+export interface RunPaths {
   folder: string;
   summary: string;
   lock: string;
-  log: (name: LogName) => string;
+  log: (name: string) => string;
 }
+
+export const REVIEW_LOG = 'review';
 
 const RUN_ID = /^[0-9a-z]{11}$/;
 
@@ -47,6 +42,21 @@ export function runId(at: number, token: string): string {
   return Math.floor(at).toString(36).padStart(8, '0') + token.slice(-3);
 }
 
+/** Makes the folder of a new run, and gives its id. */
+export function reserveRun({ folders, world }: { folders: Folders; world: World }): string {
+  for (let at = world.now(); ; at++) {
+    const id = runId(at, world.token());
+    try {
+      makeFolder(runsFolder(folders));
+      mkdirSync(pathsOf(folders, id).folder, { mode: PRIVATE_FOLDER });
+      return id;
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST' || !existsSync(pathsOf(folders, id).folder))
+        throw writeError(error, runsFolder(folders));
+    }
+  }
+}
+
 export function startOf(id: string): number {
   return Number.parseInt(id.slice(0, 8), 36);
 }
@@ -59,23 +69,41 @@ export function runIds(folders: Folders): string[] {
     .reverse();
 }
 
-/** Newest first. A run whose process was killed is listed as interrupted. */
-export async function listRuns(folders: Folders, only: { limit?: number; kind?: string } = {}): Promise<RunSummary[]> {
+/** Newest first. */
+export function listRuns(
+  folders: Folders,
+  isWanted: (run: RunSummary) => boolean = () => true,
+  limit?: number,
+): RunSummary[] {
   const runs: RunSummary[] = [];
   for (const id of runIds(folders)) {
-    if (runs.length === only.limit) break;
-    const paths = pathsOf(folders, id);
-    const summary = readStored<RunSummary>(paths.summary);
-    if (!summary || (only.kind !== undefined && summary.kind !== only.kind)) continue;
-    // A workflow waits between commands with no process, and is still running.
-    const killed = summary.outcome === 'running' && existsSync(paths.log('review')) && holderOf(paths.lock) === null;
-    runs.push(killed ? { ...summary, outcome: 'interrupted' } : summary);
+    if (runs.length === limit) break;
+    const summary = readSummary(folders, id);
+    if (summary && isWanted(summary)) runs.push(summary);
   }
   return runs;
 }
 
+/** A review whose process was killed counts as interrupted. A workflow may wait between commands with no process. */
+export function readSummary(folders: Folders, id: string): RunSummary | null {
+  const paths = pathsOf(folders, id);
+  const summary = readStored<RunSummary>(paths.summary);
+  const isKilled = summary?.outcome === 'running' && isReview(folders, id) && workerOf(folders, id) === null;
+  return isKilled ? { ...summary, outcome: 'interrupted' } : summary;
+}
+
+/** Whether the run's log holds turns of seats, rather than the steps of a workflow. */
+export function isReview(folders: Folders, id: string): boolean {
+  return existsSync(pathsOf(folders, id).log(REVIEW_LOG));
+}
+
+/** The id of the live process that holds the run. */
+export function workerOf(folders: Folders, id: string): number | null {
+  return holderOf(pathsOf(folders, id).lock);
+}
+
 /** The id of the run that a prefix names, or of the latest one with such a log. */
-export function findRun(folders: Folders, prefix: string | null, log: LogName): string {
+export function findRun(folders: Folders, prefix: string | null, log: string): string {
   const hasLog = (id: string): boolean => existsSync(pathsOf(folders, id).log(log));
   if (prefix === null) {
     const latest = runIds(folders).find(hasLog);
@@ -84,30 +112,10 @@ export function findRun(folders: Folders, prefix: string | null, log: LogName): 
   }
   const id = matchRun(folders, prefix);
   if (hasLog(id)) return id;
-  const kind = workflowKind(folders, id);
-  throw new CouncilError(
-    `Run ${id} holds no ${log}.`,
-    kind
-      ? `It is a ${kind} run: \`council show ${id}\` says how to go on.`
-      : '`council runs` shows the kind of each run.',
-  );
+  throw new CouncilError(`Run ${id} holds no ${log}.`, `\`council show ${id}\` says what it is and how to go on.`);
 }
 
-/** The phase run or pair that a prefix names, or that the latest run belongs to. A builder's turns stand for theirs. */
-export function findWorkflow(folders: Folders, prefix: string | null): Workflow | null {
-  const named = prefix === null ? runIds(folders)[0] : matchRun(folders, prefix);
-  if (named === undefined) return null;
-  const summary = readStored<RunSummary>(pathsOf(folders, named).summary);
-  const id = ((prefix === null || summary?.outcome === 'built') && summary?.parent) || named;
-  const kind = workflowKind(folders, id);
-  return kind && { id, kind };
-}
-
-function workflowKind(folders: Folders, id: string): Workflow['kind'] | null {
-  return (['phase', 'pair'] as const).find((log) => existsSync(pathsOf(folders, id).log(log))) ?? null;
-}
-
-function matchRun(folders: Folders, prefix: string): string {
+export function matchRun(folders: Folders, prefix: string): string {
   const wanted = prefix.trim().toLowerCase();
   const [id, ...others] = wanted === '' ? [] : runIds(folders).filter((name) => name.startsWith(wanted));
   if (!id) throw new CouncilError(`No stored run begins with "${oneLine(prefix, 40)}".`, '`council runs` lists them.');

@@ -9,3 +9,8 @@ export function plainCopy<T>(value: T): T {
 export function disarm(text: string): string {
   return text.replace(/^([^\S\n]*:)(?=:)/gm, '$1 ').replace(/##(?=\w*\[)/g, '# #');
 }
+
+/** Lines of any origin as text that a terminal or a CI runner only shows. */
+export function linesText(lines: readonly string[]): string {
+  return disarm(plain(lines.map((line) => `${line.trimEnd()}\n`).join('')));
+}

@@ -1,15 +1,16 @@
 import { count, oneLine } from '../common/text.ts';
+import type { News } from '../engine/driver.ts';
 import type { RunEvent, Stage, TurnKey } from '../engine/events.ts';
 import { labelOf, membersOf, turnsOf } from '../engine/queries.ts';
 import type { Run } from '../engine/run.ts';
 import { type RunState, turnId } from '../engine/state.ts';
 import { describeFailure } from '../seats/failure.ts';
-import { disarm } from './inert.ts';
+import { disarm, linesText } from './inert.ts';
 import { bar, lookOf, type Paint, painter } from './paint.ts';
 import { resultOf } from './result/result.ts';
 import { dotted, duration, SCRIPTED, subjectLine } from './words/run.ts';
 
-interface Stream {
+export interface ProgressStream {
   write(text: string): unknown;
   isTTY?: boolean;
 }
@@ -18,8 +19,22 @@ const STAGE_NAMES: Record<string, string> = { opinion: 'Opinions', rebuttal: 'Cr
 const MANY_SHARDS = 3;
 const PATIENCE_MS = 30_000;
 
+/** Prints a driver's news, and the steps of the run that it named last. `stop` ends that. */
+export function newsPrinter(stream: ProgressStream): { tell: (news: News) => void; stop: () => void } {
+  let unfollow = (): void => {};
+  return {
+    tell(news) {
+      if (news.type === 'line') stream.write(linesText([news.text]));
+      if (news.type !== 'run') return;
+      unfollow();
+      unfollow = printProgress(news.run, stream);
+    },
+    stop: () => unfollow(),
+  };
+}
+
 /** Prints a short line for each step of the run. Returns a function that stops. */
-export function printProgress(run: Run, stream: Stream): () => void {
+export function printProgress(run: Run, stream: ProgressStream): () => void {
   const paint = painter(lookOf(stream));
   let barShown = false;
   let tenths = 0;

@@ -92,8 +92,6 @@ export interface Seat extends SeatTraits {
 
 /** All the seats that a command can call on. Each is made once. */
 export interface SeatRegistry {
-  /** Comes before any other use, for a bench whose code loads late. */
-  load?(): Promise<void>;
   /** Throws a usage error for an unknown name. */
   seat(name: string): Seat;
   /** The seats that may sit without being named, best first. Starts no process, and never includes a paid API. */

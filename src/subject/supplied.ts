@@ -6,6 +6,7 @@ import { type ObjectStore, openObjects } from '../git/objects.ts';
 import { tryGit } from '../git/run.ts';
 import { decodeText } from './content.ts';
 import { type Document, describeDocuments, loadDocuments, STDIN_NAME } from './documents.ts';
+import { patchText, readPatch } from './patch.ts';
 import { readInput } from './stdin.ts';
 import type { Draft, Snapshot } from './subject.ts';
 import type { Target } from './target.ts';
@@ -56,7 +57,6 @@ async function draftDocuments(documents: Document[], target: Target, setting: Se
 }
 
 async function draftPatch({ path, bytes }: Document, target: Target, setting: Setting): Promise<Draft> {
-  const { readPatch } = await import('./patch.ts');
   const { files, notes } = readPatch(path, bytes, setting.config);
   const snapshot = files.length > 0 ? await freezeSurroundings(target, setting, bytes) : null;
   if (target.range && files.length > 0 && !snapshot) notes.push(UNFIT_NOTE);
@@ -77,7 +77,6 @@ async function freezeSurroundings({ range }: Target, setting: Setting, patch?: U
 
 async function applyPatch(copy: ObjectStore, tree: string, patch: Uint8Array): Promise<string | null> {
   // Git takes a patch's line ends literally, and an editor may have changed them or added a byte order mark.
-  const { patchText } = await import('./patch.ts');
   for (const input of [patch, patchText(patch)]) {
     const applies = async (...flags: string[]): Promise<boolean> =>
       (await tryGit(copy.root, ['apply', '--cached', '--whitespace=nowarn', ...flags], { env: copy.env, input })) !==

@@ -1,6 +1,7 @@
 import { shortCommit } from '../common/hash.ts';
 import type { Folders } from '../config/folders.ts';
 import { findBaseBranch } from '../git/base-branch.ts';
+import { fetchPullRequest } from '../git/pull-request.ts';
 import { explainNoRepository, type Repository } from '../git/repository.ts';
 import { currentPosition, firstParent, mergeBase, requireCommit } from '../git/revisions.ts';
 import type { Selection, Subject } from './subject.ts';
@@ -72,7 +73,6 @@ async function resolveRange(selection: Selection, repository: Repository): Promi
 }
 
 async function pullRequestRange(repository: Repository, number: number): Promise<Range> {
-  const { fetchPullRequest } = await import('../git/pull-request.ts');
   const request = await fetchPullRequest(repository, number);
   return {
     source: 'commit',

@@ -1,7 +1,7 @@
 // What a council writes to seats that remember their conversation, as the three vendor CLIs do.
 import { execa } from 'execa';
 import { findFolders } from '../../src/config/folders.ts';
-import { openChamber } from '../../src/workflows/council/chamber.ts';
+import { openCouncils } from '../../src/workflows/council/councils.ts';
 import { fakeSeatRegistry } from '../support/fake-seats.ts';
 import { createRepo } from '../support/repo.ts';
 import { opinion } from '../support/seats.ts';
@@ -70,10 +70,10 @@ async function hold(repo, files, options = {}) {
     codex: member(findings.slice(3)),
     claude: {},
   });
-  const chamber = await openChamber({ folders: await findFolders(repo.root), seatRegistry, ...options });
-  const session = await chamber.convene('', null);
+  const councils = await openCouncils({ folders: await findFolders(repo.root), seatRegistry, ...options });
+  const session = await councils.convene('', null);
   await session.settled();
-  await chamber.close();
+  await councils.close();
   const sent = seatRegistry.calls.reduce((sum, { prompt }) => sum + Buffer.byteLength(prompt), 0);
   return { sent, stages: new Set(seatRegistry.calls.map(({ stage }) => stage)).size };
 }

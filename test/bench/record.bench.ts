@@ -39,7 +39,7 @@ export async function measure() {
   const start = await startOf(large);
   const storeRun = async ({ folders }) => {
     await getPointer(folders, 'previous');
-    const { run, close } = await startRun(start, { folders, world: realWorld });
+    const { run, close } = startRun(start, { folders, world: realWorld });
     run.emit({ type: 'ended', how: 'finished' });
     await close();
   };

@@ -3,8 +3,9 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { findFolders } from '../../src/config/folders.ts';
-import { prepareRail } from '../../src/workflows/rail/check.ts';
-import { openVerifyContext } from '../../src/workflows/verify/verification.ts';
+import { planGate } from '../../src/workflows/gate.ts';
+import { planRail } from '../../src/workflows/rail/check.ts';
+import { VERIFY } from '../../src/workflows/verify/kind.ts';
 import { council, councilJson } from '../support/cli.ts';
 import { createRepo, tempFolder } from '../support/repo.ts';
 import { opinion, scriptedSeats } from '../support/seats.ts';
@@ -99,9 +100,9 @@ test('verify and the rail judge a patch by the rules from where the branch began
   repo.commit({ 'council.config.yaml': 'exclude: [src/**]\n' }).write({ 'a.patch': patchOf() });
   const selection = { kind: 'patch', path: 'a.patch' };
   const options = { folders: await findFolders(repo.root), seatRegistry: railSeats(PASS, PASS) };
-  const { context } = await openVerifyContext(selection, options);
+  const { context } = await planGate(VERIFY, { floorOnly: true }, { ...options, selection });
   expect(context.project.config.exclude).toEqual([]);
-  const [, { start }] = await prepareRail(selection, options);
+  const { start } = (await planRail({ ...options, selection })).plan;
   expect(start.subject.files).toMatchObject([{ path: 'src/users.js', skipped: null }]);
 });
 

@@ -138,7 +138,7 @@ test('a preset that does not gate leads with its verdict, and says whether the w
 });
 
 test('a workflow, with no preset, chairman or card, shows its reasons and facts', () => {
-  const room = watch({ kind: 'rail' });
+  const room = watch({ kind: 'verify' });
   room.finish({
     outcome: 'fail',
     reasons: ['The primary blocks', 'The peer passes'],
@@ -146,7 +146,7 @@ test('a workflow, with no preset, chairman or card, shows its reasons and facts'
     facts: { tier: 'L2', case: 'C' },
   });
   expect(room.after()).toMatch(
-    /council +rail[^]*Result[^]*FAIL +The primary blocks[^]*The peer passes[^]*Tier L2[^]*Case C/,
+    /council +verify[^]*Result[^]*FAIL +The primary blocks[^]*The peer passes[^]*Tier L2[^]*Case C/,
   );
 });
 

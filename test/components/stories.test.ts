@@ -2,12 +2,12 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { findFolders } from '../../src/config/folders.ts';
-import { openDemo } from '../../src/demo/chamber.ts';
+import { openDemo } from '../../src/demo/councils.ts';
 import { readRun } from '../../src/engine/store/store.ts';
 import { readAudit } from '../../src/record/audit/audit.ts';
 import { listRuns } from '../../src/record/runs.ts';
 import { resultOf } from '../../src/report/result/result.ts';
-import { openChamber } from '../../src/workflows/council/chamber.ts';
+import { openCouncils } from '../../src/workflows/council/councils.ts';
 import { council, councilJson } from '../support/cli.ts';
 import { createRepo, tempFolder } from '../support/repo.ts';
 import { enterRoom } from '../support/room.ts';
@@ -17,13 +17,13 @@ const REQUEST = 'Review this change';
 
 async function demoRoom({ request = REQUEST, pace = 0 } = {}) {
   const cwd = tempFolder();
-  const host = await openDemo({ keepIn: cwd, pace });
-  const room = await enterRoom(host, { request });
+  const councils = await openDemo({ keepIn: cwd, pace });
+  const room = await enterRoom(councils, { request });
   /** Quits, and reads the run and the audit chain as the commands give them. */
   async function leave(search) {
     room.press('q');
     await room.closed;
-    await host.close();
+    await councils.close();
     const [shown, audit] = await Promise.all([
       councilJson(['show'], { cwd }),
       council(['audit', 'search', search], { cwd }),
@@ -37,14 +37,14 @@ async function scriptedRoom(scripts, request = REQUEST) {
   const repo = createRepo().branch('work').commit({ 'a.ts': 'export const a = 1;\n' });
   const seats = scriptedSeats(scripts);
   const folders = await findFolders(repo.root);
-  const host = await openChamber({ folders, configFile: seats.file });
-  const room = await enterRoom(host, { request });
+  const councils = await openCouncils({ folders, configFile: seats.file });
+  const room = await enterRoom(councils, { request });
   /** Quits, and reads what `show` and `audit search` read: the results oldest first, and the audited reviews. */
   async function leave() {
     room.press('q');
     await room.closed;
-    await host.close();
-    const runs = await Promise.all((await listRuns(folders)).map(({ id }) => readRun(folders, id)));
+    await councils.close();
+    const runs = listRuns(folders).map(({ id }) => readRun(folders, id));
     const reviews = (await readAudit(folders)).filter(({ action }) => action === 'review');
     return { results: runs.map(({ state }) => resultOf(state)).reverse(), reviews };
   }
@@ -205,9 +205,9 @@ test('other words route elsewhere, and several pasted lines stay one request', a
 });
 
 test("the demo's chairman sums up again after a seat is stopped and retried", async () => {
-  const host = await openDemo({ pace: 0 });
-  onTestFinished(() => host.close());
-  const session = await host.convene(REQUEST, null);
+  const councils = await openDemo({ pace: 0 });
+  onTestFinished(() => councils.close());
+  const session = await councils.convene(REQUEST, null);
   const { run } = session;
   const unsubscribe = run.subscribe((event) => {
     if (event.type !== 'progress' || event.turn.participant !== 'codex') return;

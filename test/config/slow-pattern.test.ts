@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadProject } from '../../src/config/project.ts';
-import { checkFloor } from '../../src/subject/floor/checks.ts';
+import { floorChecksOf } from '../../src/subject/floor/checks.ts';
 import { freezeSubject } from '../../src/subject/freeze.ts';
 import { resolveTarget } from '../../src/subject/target.ts';
 import { createRepo } from '../support/repo.ts';
@@ -17,5 +17,5 @@ test("a project's pattern that backtracks without end is stopped and named", asy
     config: project.config,
   });
   const { forbidden } = await project.preset('code-review');
-  expect(await refusal(() => checkFloor(subject, forbidden))).toContain('"slow" takes too long');
+  expect(await refusal(() => floorChecksOf(subject, forbidden))).toContain('"slow" takes too long');
 });

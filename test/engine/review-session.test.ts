@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { pathsOf } from '../../src/record/runs.ts';
-import { badLimit, holdCouncil, injection, testChamber } from '../support/council.ts';
+import { badLimit, holdCouncil, injection, testCouncils } from '../support/council.ts';
 import { opinion } from '../support/seats.ts';
 
 const HANG = { $hang: true };
@@ -14,8 +14,8 @@ const asked = (seatRegistry, count) =>
   expect.poll(() => seatRegistry.calls.length, { interval: 5, timeout: 20_000 }).toBe(count);
 
 test('a stopped seat is left behind, and a retry brings its findings in after the others', async () => {
-  const { chamber, seatRegistry } = await testChamber(scripts({ opinion: [HANG, opinion([injection()])] }));
-  const session = await chamber.convene('', null);
+  const { councils, seatRegistry } = await testCouncils(scripts({ opinion: [HANG, opinion([injection()])] }));
+  const session = await councils.convene('', null);
   await asked(seatRegistry, 2);
   expect(session.refusal({ type: 'retry', participant: 'gemini' })).toContain('still working');
   await session.send({ type: 'stop', participant: 'gemini' });
@@ -39,10 +39,10 @@ test('a retry joins the stage that is still open', async () => {
     new Promise((resolve) => {
       release = () => resolve(opinion());
     });
-  const { chamber, seatRegistry } = await testChamber(
+  const { councils, seatRegistry } = await testCouncils(
     scripts({ opinion: [{ $fail: 'quota' }, opinion()] }, { opinion: slow }),
   );
-  const session = await chamber.convene('', null);
+  const session = await councils.convene('', null);
   await expect.poll(() => session.refusal({ type: 'retry', participant: 'gemini' }), { timeout: 20_000 }).toBeNull();
   await session.send({ type: 'retry', participant: 'gemini' });
   await asked(seatRegistry, 3);
@@ -66,39 +66,39 @@ test("the user's question reaches members and chairman, however many rounds the 
 
 test('switching preset stops the work, and switching back carries on for free', async () => {
   const risk = opinion([], {}, ['probability', 'impact', 'mitigation', 'detection', 'urgency']);
-  const { chamber, seatRegistry } = await testChamber(
+  const { councils, seatRegistry } = await testCouncils(
     scripts({ opinion: [HANG, risk, opinion()] }, { opinion: [opinion(), risk] }),
   );
-  const first = await chamber.convene('', null);
+  const first = await councils.convene('', null);
   await expect.poll(() => first.run.state.turns.some(({ answer }) => answer), { timeout: 20_000 }).toBe(true);
-  const second = await chamber.switchPreset(first, 'risk-assessment');
+  const second = await councils.switchPreset(first, 'risk-assessment');
   await second.settled();
   expect(first.run.state.status).toBe('interrupted');
   expect(second.run.state.decision.card.verdict).toBe('Negligible');
 
-  const back = await chamber.switchPreset(second, 'code-review');
+  const back = await councils.switchPreset(second, 'code-review');
   await back.settled();
   expect(back.run.state).toMatchObject({ id: first.run.state.id, decision: { outcome: 'pass' } });
   expect(seatRegistry.callsTo('codex', 'opinion')).toHaveLength(2);
 
   const calls = seatRegistry.calls.length;
-  expect((await chamber.switchPreset(back, 'risk-assessment')).run.state.decision).toEqual(second.run.state.decision);
+  expect((await councils.switchPreset(back, 'risk-assessment')).run.state.decision).toEqual(second.run.state.decision);
   expect(seatRegistry.calls).toHaveLength(calls);
 });
 
 test('a record cut after any event, even within a line, resumes to the same result and repeats no finished turn', async () => {
-  const { chamber, session, state, seatRegistry, repo } = await holdCouncil(scripts());
-  await chamber.close();
-  const log = pathsOf(chamber.context.folders, state.id).log('review');
+  const { councils, session, state, seatRegistry, repo } = await holdCouncil(scripts());
+  await councils.close();
+  const log = pathsOf(councils.context.folders, state.id).log('review');
   const lines = readFileSync(log, 'utf8').trimEnd().split('\n');
   const seated = lines.findIndex((line) => line.includes('"type":"seated"'));
   expect(lines.length).toBeGreaterThanOrEqual(session.run.events.length);
 
-  const again = await testChamber(scripts(), { repo });
+  const again = await testCouncils(scripts(), { repo });
   for (let kept = seated + 1; kept < lines.length; kept += 1) {
     writeFileSync(log, `${lines.slice(0, kept).join('\n')}\n${lines[kept].slice(0, 20)}`);
     again.seatRegistry.calls.length = 0;
-    const resumed = await again.chamber.open(null);
+    const resumed = await again.councils.open(null);
     const finished = resumed.run.state.turns.filter(({ answer }) => answer).length;
     resumed.resume();
     await resumed.settled();
@@ -110,12 +110,12 @@ test('a record cut after any event, even within a line, resumes to the same resu
 });
 
 test('a prepared council uses the conversations opened for it, on the subject as it is at Enter', async () => {
-  const { chamber, seatRegistry, repo } = await testChamber(scripts());
+  const { councils, seatRegistry, repo } = await testCouncils(scripts());
   const opened = vi.spyOn(seatRegistry.seat('codex'), 'open');
-  await chamber.prepare('review this change', null);
+  await councils.prepare('review this change', null);
   await expect.poll(() => opened.mock.calls.length, { timeout: 20_000 }).toBe(1);
   repo.write({ 'late.js': 'typedMeanwhile();\n' });
-  await (await chamber.convene('review this change', null)).settled();
+  await (await councils.convene('review this change', null)).settled();
   expect(opened).toHaveBeenCalledTimes(1);
   expect(seatRegistry.callsTo('codex')[0].prompt).toContain('typedMeanwhile');
 });

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { triageStored } from '../../src/cli/triage-stored.ts';
 import { findFolders } from '../../src/config/folders.ts';
 import { gateCommit } from '../../src/hooks/commit.ts';
 import { gateStop } from '../../src/hooks/stop.ts';
+import { triageStored } from '../../src/workflows/triage.ts';
 import { fakeSeatRegistry, injection } from '../support/council.ts';
 import { createRepo } from '../support/repo.ts';
 import { BLOCK, BOUND, PASS, source } from './support.ts';

@@ -38,11 +38,11 @@ async function hang(start) {
   return { started, pids };
 }
 
-test('the tools cost an agent under 2,000 tokens', async () => {
+test('the tools cost an agent under 2,600 tokens', async () => {
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name)).toEqual(['convene', 'verify', 'phase', 'pair', 'collect']);
+  expect(tools.map(({ name }) => name)).toEqual(['convene', 'fix', 'rail', 'verify', 'phase', 'pair', 'collect']);
   // Schemas and English run to more than three characters a token.
-  expect((JSON.stringify(tools) + client.getInstructions()).length / 3).toBeLessThan(2000);
+  expect((JSON.stringify(tools) + client.getInstructions()).length / 3).toBeLessThan(2600);
 });
 
 test('a council reports its progress and its findings, and can be read again', async () => {

@@ -20,11 +20,11 @@ test('a run, audit chain, override, waiver and settings of format 1 open whole',
   vi.stubEnv('COUNCIL_AUDIT_KEY', 'a-key-for-the-format-1-fixture-only');
   onTestFinished(() => void vi.unstubAllEnvs());
 
-  const run = await readRun(folders, null);
+  const run = readRun(folders, null);
   const { findings, subject, turns, decision } = run.state;
   expect([findings.length, turns.length, decision.outcome, decision.card.total]).toEqual([6, 5, 'fail', 68.2]);
   for (const format of FORMATS) expect(renderReport(format, run)).toContain('Tokens never expire');
-  expect(await listRuns(folders, {})).toMatchObject([{ id: run.state.id, outcome: 'pass', overridden: true }]);
+  expect(listRuns(folders)).toMatchObject([{ id: run.state.id, outcome: 'pass', overridden: true }]);
   expect((await readAudit(folders)).map(({ action }) => action)).toEqual(['dismiss', 'override']);
   expect(await standingOverride(folders, run.state)).toMatchObject({ reason: 'Shipping the hotfix.' });
   expect(await readSettings(folders)).toMatchObject({ lang: 'German' });

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { findFolders } from '../../src/config/folders.ts';
-import { openChamber } from '../../src/workflows/council/chamber.ts';
+import { openCouncils } from '../../src/workflows/council/councils.ts';
 import { fakeSeatRegistry } from './fake-seats.ts';
 import { createRepo } from './repo.ts';
 
@@ -40,18 +40,18 @@ export const badLimit = (more = {}) => ({
   ...more,
 });
 
-/** The real chamber on a real repository, with `fakeBench` seats. Name them gemini, codex and claude to get the default council. */
-export async function testChamber(scripts, { repo = changedRepo(), detected, ...options } = {}) {
+/** Real councils on a real repository, with in-process seats. Name them gemini, codex and claude to get the default council. */
+export async function testCouncils(scripts, { repo = changedRepo(), detected, ...options } = {}) {
   const seatRegistry = fakeSeatRegistry(scripts, detected);
-  const chamber = await openChamber({ folders: await findFolders(repo.root), seatRegistry, ...options });
-  onTestFinished(() => chamber.close());
-  return { chamber, seatRegistry, repo };
+  const councils = await openCouncils({ folders: await findFolders(repo.root), seatRegistry, ...options });
+  onTestFinished(() => councils.close());
+  return { councils, seatRegistry, repo };
 }
 
 /** Holds a whole council and gives its final state too. */
 export async function holdCouncil(scripts, { request = 'Review this change.', preset = null, ...options } = {}) {
-  const held = await testChamber(scripts, options);
-  const session = await held.chamber.convene(request, preset);
+  const held = await testCouncils(scripts, options);
+  const session = await held.councils.convene(request, preset);
   await session.settled();
   return { ...held, session, state: session.run.state };
 }

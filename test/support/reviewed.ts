@@ -5,7 +5,7 @@ import { startRun } from '../../src/engine/store/store.ts';
 import { createChecker } from '../../src/findings/evidence/checker.ts';
 import { addClaims } from '../../src/findings/merge.ts';
 import { addReplies } from '../../src/findings/responses.ts';
-import { checkFloor } from '../../src/subject/floor/checks.ts';
+import { floorChecksOf } from '../../src/subject/floor/checks.ts';
 import { shardSubject } from '../../src/subject/shards/split.ts';
 import { decideCouncil } from '../../src/workflows/council/gate.ts';
 import { freezeRepo } from './frozen.ts';
@@ -89,7 +89,7 @@ export async function begun(change, start) {
 
 /** Starts a run, plays it to its end and closes it, unless `open`. */
 export async function reviewed(change, { start, open, ...script } = {}) {
-  const stored = await startRun(await startOf(change, start), { folders: change.folders, world: realWorld });
+  const stored = startRun(await startOf(change, start), { folders: change.folders, world: realWorld });
   play(stored.run, change, script);
   if (!open) await stored.close();
   return stored;
@@ -115,7 +115,7 @@ export function play(run, { repo, subject }, script = {}) {
     type: 'seated',
     participants: [seat('Gemini', 'member'), seat('Codex', 'member'), seat('Claude', 'chairman')],
   });
-  run.emit({ type: 'checked', checks: checkFloor(subject, []), findings: [] });
+  run.emit({ type: 'checked', checks: floorChecksOf(subject, []), findings: [] });
   run.emit({ type: 'stage-started', stage: { name: 'opinion', round: 0 } });
   const raised = [];
   for (const [name, claims] of Object.entries({ gemini, codex })) {

@@ -4,14 +4,14 @@ import { confirmDialog } from '../../kit/dialogs/reader.ts';
 import type { Binding } from '../../kit/keys.ts';
 import { presetDialog } from '../../preset-dialog.ts';
 import { span } from '../../text/row.ts';
-import type { Lobby, RunContext } from '../context.ts';
+import type { Navigation, RunKeyContext } from '../context.ts';
 import { findingTitle, onFindings } from './findings.ts';
 import { sendWithAdr } from './rail.ts';
 
 const group = 'The council';
 const WHOLE = 'about the whole';
 
-export const COUNCIL_KEYS: readonly Binding<RunContext>[] = [
+export const COUNCIL_KEYS: readonly Binding<RunKeyContext>[] = [
   seatKey('stop', 'x', 'Stop the focused seat and go on without it', 'Stopped'),
   seatKey('retry', 'R', 'Ask the focused seat again', 'Asking again:'),
   {
@@ -27,8 +27,8 @@ export const COUNCIL_KEYS: readonly Binding<RunContext>[] = [
     help: 'Switch preset',
     group,
     hint: ['p', 'preset'],
-    applies: ({ lobby, state }) => lobby !== null && state.kind === 'council',
-    run: (context) => switchPreset(context, context.lobby as Lobby),
+    applies: ({ navigation, state }) => navigation !== null && state.kind === 'council',
+    run: (context) => switchPreset(context, context.navigation as Navigation),
   },
   {
     keys: ['o'],
@@ -44,10 +44,10 @@ export const COUNCIL_KEYS: readonly Binding<RunContext>[] = [
     group,
     hint: ['n', 'new'],
     hinted: ({ state }) => state.status !== 'running',
-    applies: ({ lobby }) => lobby !== null,
+    applies: ({ navigation }) => navigation !== null,
     run: (context) =>
       interrupting(context, 'Start a new council?', 'stop and leave', async () => {
-        context.lobby?.showStart();
+        context.navigation?.showStart();
         await context.session.close();
       }),
   },
@@ -55,7 +55,7 @@ export const COUNCIL_KEYS: readonly Binding<RunContext>[] = [
 
 /** Goes ahead at once, or after a confirmation if seats are at work. */
 export function interrupting(
-  { controls, state }: RunContext,
+  { controls, state }: RunKeyContext,
   title: string,
   verb: string,
   goAhead: () => void | Promise<void>,
@@ -65,8 +65,8 @@ export function interrupting(
   controls.open(confirmDialog(controls, { title, text, verb }, goAhead));
 }
 
-function seatKey(type: 'stop' | 'retry', key: string, help: string, done: string): Binding<RunContext> {
-  const seatOf = (context: RunContext): { id: string; label: string } | undefined => {
+function seatKey(type: 'stop' | 'retry', key: string, help: string, done: string): Binding<RunKeyContext> {
+  const seatOf = (context: RunKeyContext): { id: string; label: string } | undefined => {
     const pane = context.focused().id;
     return context.state.participants.find(({ id }) => id === pane);
   };
@@ -87,7 +87,7 @@ function seatKey(type: 'stop' | 'retry', key: string, help: string, done: string
   };
 }
 
-function askRound(context: RunContext): void {
+function askRound(context: RunKeyContext): void {
   const finding = context.selected();
   const about = `about ${finding?.id}`;
   const cost = [span('The members answer, and the chairman rules again.', 'muted')];
@@ -110,7 +110,7 @@ function askRound(context: RunContext): void {
   );
 }
 
-function askOverride(context: RunContext): void {
+function askOverride(context: RunKeyContext): void {
   const computed = context.state.decision?.outcome ?? 'inconclusive';
   context.controls.open(
     promptDialog(context.controls, {
@@ -133,18 +133,18 @@ function askOverride(context: RunContext): void {
   );
 }
 
-function otherOutcome({ state }: RunContext): 'pass' | 'fail' {
+function otherOutcome({ state }: RunKeyContext): 'pass' | 'fail' {
   return outcomeOf(state) === 'pass' ? 'fail' : 'pass';
 }
 
-async function switchPreset(context: RunContext, lobby: Lobby): Promise<void> {
+async function switchPreset(context: RunKeyContext, navigation: Navigation): Promise<void> {
   const { controls, session, state } = context;
   const current = state.rules.preset?.name ?? null;
   const pick = (name: string): void | Promise<void> => {
     if (name === current && state.status === 'running') return controls.say(`This council is already ${name}.`);
     return interrupting(context, `Switch to ${name}?`, 'switch', async () => {
-      await lobby.showRun(lobby.host.switchPreset(session, name));
+      await navigation.showRun(navigation.councils.switchPreset(session, name));
     });
   };
-  controls.open(presetDialog(controls, await lobby.host.presets(), current, pick));
+  controls.open(presetDialog(controls, await navigation.councils.presets(), current, pick));
 }

@@ -1,13 +1,14 @@
 import { SEVERITIES } from '../../../src/common/severity.ts';
 import type { Action } from '../../../src/engine/events.ts';
-import type { Intent } from '../../../src/engine/session.ts';
+import type { Intent } from '../../../src/engine/intents.ts';
 import { type Finding, locationOf } from '../../../src/findings/finding.ts';
+import { labelRefusal } from '../../../src/workflows/rail/label.ts';
 import { promptDialog } from '../../kit/dialogs/prompt.ts';
 import type { Binding } from '../../kit/keys.ts';
 import { clamp } from '../../kit/scroll.ts';
 import { severityBadge } from '../../text/marks.ts';
 import { type Row, span } from '../../text/row.ts';
-import type { RunContext } from '../context.ts';
+import type { RunKeyContext } from '../context.ts';
 import { editorRefusal, openInEditor } from '../editor.ts';
 import { DETAIL, FINDINGS, listedFindings } from '../view.ts';
 import { askLabel, sendWithAdr } from './rail.ts';
@@ -15,7 +16,7 @@ import { askLabel, sendWithAdr } from './rail.ts';
 const group = 'Findings';
 const UNDONE = { accept: 'accepting', dismiss: 'dismissing', severity: 'the severity of' };
 
-export const FINDING_KEYS: readonly Binding<RunContext>[] = [
+export const FINDING_KEYS: readonly Binding<RunKeyContext>[] = [
   findingKey({
     keys: ['enter'],
     help: 'Open the finding: its code, the debate and the fix',
@@ -41,7 +42,7 @@ export const FINDING_KEYS: readonly Binding<RunContext>[] = [
     help: "Label a block by the pair rail's peer",
     hint: ['L', 'label'],
     applies: ({ state }) => state.kind === 'rail',
-    refusal: ({ session }, { id }) => session.refusal({ type: 'label', finding: id, label: 'fp' }),
+    refusal: ({ session }, { id }) => labelRefusal(session.run, id),
     run: askLabel,
   }),
   findingKey({
@@ -124,7 +125,7 @@ export const FINDING_KEYS: readonly Binding<RunContext>[] = [
   },
 ];
 
-export function onFindings(context: RunContext): boolean {
+export function onFindings(context: RunKeyContext): boolean {
   return [FINDINGS, DETAIL].includes(context.focused().id);
 }
 
@@ -132,13 +133,13 @@ export function findingTitle({ severity, title, evidence }: Finding): Row {
   return [severityBadge(severity), span(` ${title} `, 'bold'), span(locationOf(evidence), 'blue')];
 }
 
-interface FindingBinding extends Omit<Binding<RunContext>, 'group' | 'refusal' | 'run'> {
-  refusal?(context: RunContext, finding: Finding): string | null;
-  run(context: RunContext, finding: Finding, key: string): void | Promise<void>;
+interface FindingBinding extends Omit<Binding<RunKeyContext>, 'group' | 'refusal' | 'run'> {
+  refusal?(context: RunKeyContext, finding: Finding): string | null;
+  run(context: RunKeyContext, finding: Finding, key: string): void | Promise<void>;
 }
 
 /** A key that acts on the selected finding, as long as the user can see which one that is. */
-function findingKey(binding: FindingBinding): Binding<RunContext> {
+function findingKey(binding: FindingBinding): Binding<RunKeyContext> {
   return {
     hinted: onFindings,
     ...binding,

@@ -1,5 +1,5 @@
 import { count, plain } from '../../../src/common/text.ts';
-import type { Session } from '../../../src/engine/session.ts';
+import type { Session } from '../../../src/engine/driver.ts';
 import { toBuild } from '../../../src/findings/finding.ts';
 import type { Patch } from '../../../src/workflows/fix/patch.ts';
 import { closeKey, confirmDialog, DIALOG, readerDialog } from '../../kit/dialogs/reader.ts';
@@ -8,12 +8,12 @@ import { memo } from '../../kit/memo.ts';
 import type { Controls, Screen } from '../../kit/screen.ts';
 import { type Row, span } from '../../text/row.ts';
 import { wrap } from '../../text/wrap.ts';
-import type { Lobby, RunContext } from '../context.ts';
+import type { Navigation, RunKeyContext } from '../context.ts';
 
 /** The patch that each review of a builder's work is about, until the user applies or discards it. */
 const waiting = new WeakMap<Session, Patch>();
 
-export const FIX_KEYS: readonly Binding<RunContext>[] = [
+export const FIX_KEYS: readonly Binding<RunKeyContext>[] = [
   {
     keys: ['f'],
     help: 'Have a builder fix the accepted findings, or else all that count; then show its patch',
@@ -21,7 +21,7 @@ export const FIX_KEYS: readonly Binding<RunContext>[] = [
     hint: ['f', 'fix'],
     urgent: true,
     hinted: ({ session, state }) => waiting.has(session) || state.findings.some(({ triage }) => triage.accepted),
-    applies: ({ lobby }) => lobby !== null,
+    applies: ({ navigation }) => navigation !== null,
     refusal({ session, state }) {
       if (state.status === 'running') return 'Wait until the seats have finished.';
       if (waiting.has(session)) return null;
@@ -36,33 +36,32 @@ export const FIX_KEYS: readonly Binding<RunContext>[] = [
       const text = `A builder fixes ${ids.join(', ')} in a worktree of its own, and the council reviews the result. You see the patch before it touches your files.`;
       controls.open(
         confirmDialog(controls, { title: `Fix ${count(ids.length, 'finding')}?`, text, verb: 'fix' }, () =>
-          fix(context, context.lobby as Lobby),
+          fix(context, context.navigation as Navigation),
         ),
       );
     },
   },
 ];
 
-async function fix({ controls, session }: RunContext, lobby: Lobby): Promise<void> {
-  const { renderFixBrief } = await import('../../../src/report/brief.ts');
-  const { state } = session.run;
-  const started = lobby.host.fix({
-    source: session.run,
-    brief: renderFixBrief(state, toBuild(state.findings)),
-    builder: null,
-  });
-  await lobby.showRun(started);
+async function fix({ controls, session }: RunKeyContext, navigation: Navigation): Promise<void> {
+  const started = navigation.councils.fix({ source: session.run, builder: null });
+  await navigation.showRun(started);
   const building = await started;
-  const reviewed = await building.review.catch(async (error: unknown) => {
-    await lobby.showRun(Promise.resolve(session));
+  const showReview = (): void => {
+    const { review } = building;
+    if (!review || waiting.has(review.session)) return;
+    waiting.set(review.session, review.patch);
+    controls.attempt(() => navigation.showRun(Promise.resolve(review.session)));
+  };
+  try {
+    await building.settled().finally(building.subscribe(showReview));
+  } catch (error) {
+    if (!building.review) await navigation.showRun(Promise.resolve(session));
     throw error;
-  });
-  if (!reviewed) return;
-  waiting.set(reviewed.session, reviewed.patch);
-  await lobby.showRun(Promise.resolve(reviewed.session));
-  await building.settled();
+  }
   // Opening the patch by itself could turn a key meant for something else into "apply".
-  if (reviewed.session.run.state.status === 'finished') controls.say('The fix has been reviewed. f shows its patch.');
+  if (building.review?.session.run.state.status === 'finished')
+    controls.say('The fix has been reviewed. f shows its patch.');
 }
 
 function patchDialog(controls: Controls, session: Session, patch: Patch): Screen {

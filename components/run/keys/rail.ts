@@ -1,11 +1,14 @@
-import { LABELS, type Label, type TriageIntent } from '../../../src/engine/session.ts';
+import { type TriageIntent } from '../../../src/engine/intents.ts';
 import { needsAdr } from '../../../src/engine/triage/adr.ts';
 import type { Finding } from '../../../src/findings/finding.ts';
+import { labelRun } from '../../../src/workflows/rail/label.ts';
+import type { Label } from '../../../src/workflows/rail/ledger.ts';
+import { LABELS } from '../../../src/workflows/rail/ledger.ts';
 import { pickerDialog } from '../../kit/dialogs/picker.ts';
 import { promptDialog } from '../../kit/dialogs/prompt.ts';
 import { span } from '../../text/row.ts';
 import { wrap } from '../../text/wrap.ts';
-import type { RunContext } from '../context.ts';
+import type { RunKeyContext } from '../context.ts';
 
 const MEANINGS: Record<Label, string> = {
   fp: 'False positive: the peer is wrong. A P1 stops blocking, here and in later checks. A P0 blocks all the same.',
@@ -14,7 +17,7 @@ const MEANINGS: Record<Label, string> = {
   retracted: 'Takes back the last label, so that the finding is unlabelled again.',
 };
 
-export function askLabel(context: RunContext, { id, title }: Finding): void {
+export function askLabel(context: RunKeyContext, { id, title }: Finding): void {
   context.controls.open(
     pickerDialog(context.controls, {
       title: `Label ${id}`,
@@ -22,14 +25,18 @@ export function askLabel(context: RunContext, { id, title }: Finding): void {
       cursor: 0,
       rowOf: (label) => [span(label)],
       previewOf: (label, width) => [...wrap([span(title, 'bold')], width), [], ...wrap([span(MEANINGS[label])], width)],
-      pick: (label) => context.send({ type: 'label', finding: id, label }, `Labelled ${id} ${label}.`),
+      async pick(label) {
+        const { session, controls } = context;
+        await labelRun(session.run, { label, findings: [id] }, session.context.folders);
+        controls.say(`Labelled ${id} ${label}.`);
+      },
     }),
   );
 }
 
 /** Sends the user's word, after asking for a written rebuttal where a case B block needs one. */
 export function sendWithAdr(
-  context: RunContext,
+  context: RunKeyContext,
   intent: Extract<TriageIntent, { reason: string }>,
   done: string,
 ): void | Promise<void> {

@@ -3,15 +3,17 @@ import { extname } from 'node:path';
 import { CouncilError, codeOf, messageOf } from '../../../src/common/errors.ts';
 import { count } from '../../../src/common/text.ts';
 import { toFix } from '../../../src/findings/finding.ts';
+import { renderFixBrief } from '../../../src/report/brief.ts';
 import { EXTENSIONS } from '../../../src/report/formats.ts';
+import { renderReport } from '../../../src/report/render.ts';
 import { promptDialog } from '../../kit/dialogs/prompt.ts';
 import type { Binding } from '../../kit/keys.ts';
 import { span } from '../../text/row.ts';
-import type { RunContext } from '../context.ts';
+import type { RunKeyContext } from '../context.ts';
 
 const group = 'Results';
 
-export const RESULT_KEYS: readonly Binding<RunContext>[] = [
+export const RESULT_KEYS: readonly Binding<RunKeyContext>[] = [
   {
     keys: ['y'],
     help: 'Copy a brief for a coding agent: the accepted findings, or else all that count',
@@ -20,7 +22,6 @@ export const RESULT_KEYS: readonly Binding<RunContext>[] = [
     hinted: (context) => accepted(context) > 0,
     refusal: (context) => (toFix(context.state.findings).length > 0 ? null : 'There is no finding to copy.'),
     async run(context) {
-      const { renderFixBrief } = await import('../../../src/report/brief.ts');
       context.controls.device.copy(renderFixBrief(context.state));
       const what = accepted(context) > 0 ? count(accepted(context), 'accepted finding') : 'every finding that counts';
       context.controls.say(`Sent ${what} to the terminal's clipboard.`);
@@ -47,12 +48,11 @@ export const RESULT_KEYS: readonly Binding<RunContext>[] = [
   },
 ];
 
-function accepted({ state }: RunContext): number {
+function accepted({ state }: RunKeyContext): number {
   return toFix(state.findings).filter(({ triage }) => triage.accepted).length;
 }
 
-async function writeReport({ session, controls }: RunContext, path: string): Promise<void> {
-  const { renderReport } = await import('../../../src/report/render.ts');
+async function writeReport({ session, controls }: RunKeyContext, path: string): Promise<void> {
   const format = EXTENSIONS[extname(path).toLowerCase()] ?? 'markdown';
   await writeFile(path, renderReport(format, session.run, {}), { flag: 'wx' }).catch((error: unknown) => {
     const cause = codeOf(error) === 'EEXIST' ? 'it exists already' : messageOf(error);

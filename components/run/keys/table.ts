@@ -3,7 +3,7 @@ import { helpDialog, KEY_COLUMN } from '../../kit/dialogs/reader.ts';
 import { type Binding, bindKeys, GENERAL } from '../../kit/keys.ts';
 import { fit, type Row, span } from '../../text/row.ts';
 import { wrap } from '../../text/wrap.ts';
-import type { RunContext } from '../context.ts';
+import type { RunKeyContext } from '../context.ts';
 import { canGoBack } from '../view.ts';
 import { COUNCIL_KEYS, interrupting } from './council.ts';
 import { FINDING_KEYS } from './findings.ts';
@@ -19,7 +19,7 @@ const LEGEND: [mark: string, meaning: string][] = [
 ];
 
 /** The key table of a run. The footer takes its hints in this order. */
-export const RUN_KEYS: readonly Binding<RunContext>[] = [
+export const RUN_KEYS: readonly Binding<RunKeyContext>[] = [
   ...FINDING_KEYS,
   ...COUNCIL_KEYS,
   ...FIX_KEYS,

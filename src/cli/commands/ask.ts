@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { CouncilError, EXIT } from '../../common/errors.ts';
-import { findFolders } from '../../config/folders.ts';
-import { readRun } from '../../engine/store/store.ts';
-import { concludeRun } from '../conclude.ts';
+import { reopenCouncil } from '../../workflows/council/councils.ts';
+import { carryOut } from '../carry-out.ts';
+import { contextOptionsOf } from '../context-options.ts';
 import {
   addConfigOptions,
   addExamples,
@@ -12,9 +12,7 @@ import {
   WHICH_RUN,
 } from '../options.ts';
 import { checkOutputs, type OutputFlags } from '../output/result.ts';
-import { chamberOf } from '../reopen.ts';
 import { type Mode, modeOf } from '../terminal.ts';
-import { visitRoom } from '../visit-room.ts';
 
 interface AskFlags extends ConfigFlags, OutputFlags {
   mode?: Mode;
@@ -39,17 +37,13 @@ export function define(command: Command): void {
 async function ask(words: string[], flags: AskFlags): Promise<void> {
   checkOutputs(flags);
   const mode = modeOf(flags);
-  const folders = await findFolders();
-  const { state } = await readRun(folders, flags.runId ?? null);
-  const host = await chamberOf(state, folders, flags);
-  const session = await host.open(state.id);
+  const options = await contextOptionsOf(flags);
+  const session = await reopenCouncil(flags.runId ?? null, options);
   const asked = session.run.state.turns.length;
   await session.send({ type: 'round', question: words.join(' '), finding: flags.finding?.toUpperCase() ?? null });
-  if (mode === 'room') return visitRoom({ host, session }, flags);
-
-  await concludeRun(session, flags, false);
+  await carryOut(session, flags, false);
   const { status, turns } = session.run.state;
-  if (status === 'finished' && !turns.slice(asked).some(({ answer }) => answer)) {
+  if (mode !== 'room' && status === 'finished' && !turns.slice(asked).some(({ answer }) => answer)) {
     throw new CouncilError(
       'No seat answered the question.',
       'Each cause is shown above. Try again with `council resume`.',

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
-import { DEMO_REQUEST, openDemo } from '../../demo/chamber.ts';
-import { concludeRun } from '../conclude.ts';
+import { DEMO_REQUEST, openDemo } from '../../demo/councils.ts';
+import { carryOut, visitRoom } from '../carry-out.ts';
 import { addConfigOptions, addExamples, addOutputOptions, modeOption } from '../options.ts';
 import { checkOutputs, type OutputFlags } from '../output/result.ts';
 import { type Mode, modeOf } from '../terminal.ts';
-import { visitRoom } from '../visit-room.ts';
 
 interface DemoFlags extends OutputFlags {
   mode?: Mode;
@@ -27,9 +26,9 @@ export async function playDemo(flags: DemoFlags, preface?: string): Promise<void
   checkOutputs(flags);
   const mode = modeOf(flags);
   if (preface) process.stdout.write(`${preface}\n\n`);
-  const host = await openDemo({ keepIn: flags.keep, pace: mode === 'room' ? READABLE_PACE_MS : 0 });
-  const session = await host.convene(DEMO_REQUEST, null);
-  if (mode !== 'room') return concludeRun(session, flags, mode === 'ci');
+  const councils = await openDemo({ keepIn: flags.keep, pace: mode === 'room' ? READABLE_PACE_MS : 0 });
+  const session = await councils.convene(DEMO_REQUEST, null);
+  if (mode !== 'room') return carryOut(session, flags, mode === 'ci');
   if (preface) session.run.emit({ type: 'notice', text: 'No seat is installed. Quit to see how to add one.' });
-  await visitRoom({ host, session }, flags);
+  await visitRoom({ councils, session, request: null, preset: null }, flags);
 }

@@ -2,8 +2,11 @@ import { relative } from 'node:path';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { CouncilError, EXIT } from '../../common/errors.ts';
 import { findFolders } from '../../config/folders.ts';
-import { HOSTS, type Host } from '../../hooks/hosts.ts';
+import { answerAgent, answerGit } from '../../hooks/answer.ts';
+import type { Host } from '../../hooks/hosts.ts';
+import { HOSTS } from '../../hooks/hosts.ts';
 import type { Edit } from '../../hooks/install/files.ts';
+import { installHook, uninstallHook } from '../../hooks/install/install.ts';
 import { isInsideSeat } from '../../seats/environment.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, textOrJson, wholeNumber } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
@@ -40,20 +43,17 @@ async function install(host: Host, flags: Flags): Promise<void> {
       'Run `council trust`, then install the hook without --trust.',
     );
   }
-  const { installHook } = await import('../../hooks/install/install.ts');
   const edit = await installHook(await findFolders(), host, flags.config);
   printEdit(flags, host, edit, edit.changed ? 'Installed in' : 'Already installed in');
 }
 
 async function uninstall(host: Host, flags: Flags): Promise<void> {
-  const { uninstallHook } = await import('../../hooks/install/install.ts');
   const edit = await uninstallHook(await findFolders(), host);
   printEdit(flags, host, edit, edit.changed ? 'Removed from' : 'Not installed in');
 }
 
 async function run(host: Host, { config, trust, blockCode }: ConfigFlags & { blockCode: number }): Promise<void> {
   if (isInsideSeat()) return;
-  const { answerAgent, answerGit } = await import('../../hooks/answer.ts');
   const settings = { configFile: config, trust };
   if (host !== 'git') process.stdout.write(`${JSON.stringify(await answerAgent(settings))}\n`);
   else if (await answerGit(settings)) process.exitCode = blockCode;

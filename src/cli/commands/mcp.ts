@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import { serve } from '../../mcp/server.ts';
+import { trustAsItStands } from '../../mcp/trust.ts';
 import { addConfigOptions, addExamples, type ConfigFlags } from '../options.ts';
 
 export function define(command: Command): void {
@@ -9,7 +11,6 @@ export function define(command: Command): void {
   ]).action(async ({ config, trust }: ConfigFlags) => {
     if (process.stdin.isTTY)
       process.stderr.write('This is a server for an agent to start: see --help. Ctrl-C ends it.\n');
-    const { serve } = await import('../../mcp/server.ts');
-    await serve({ configFile: config, trust: trust && (await (await import('../../mcp/trust.ts')).trustAsItStands()) });
+    await serve({ configFile: config, trust: trust && (await trustAsItStands()) });
   });
 }

@@ -2,9 +2,9 @@ import type { Command } from 'commander';
 import { oneLine } from '../../common/text.ts';
 import { findFolders } from '../../config/folders.ts';
 import { resultOf } from '../../report/result/result.ts';
+import { triageStored } from '../../workflows/triage.ts';
 import { addConfigOptions, addExamples, adrOption, choice, textOrJson, WHICH_RUN } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
-import { triageStored } from '../triage-stored.ts';
 
 interface Flags extends FormatFlag {
   outcome: 'pass' | 'fail';

@@ -15,7 +15,7 @@ export function define(command: Command): void {
     );
   };
 
-  addCharter(
+  addSetupOptions(
     step('init', 'read a plan and start a run', ['--plan PLAN.md', '--plan PLAN.md --builder codex --reviewer claude']),
   )
     .requiredOption('--plan <file>', 'the plan, in Markdown')
@@ -45,7 +45,9 @@ export function define(command: Command): void {
       new Option('--discard', "throw the builder seat's worktree and branch away").conflicts(['apply', 'merge']),
     )
     .action(close);
-  addCharter(step('run', 'have a builder seat work through the phases in its own worktree', ['', '--plan PLAN.md']))
+  addSetupOptions(
+    step('run', 'have a builder seat work through the phases in its own worktree', ['', '--plan PLAN.md']),
+  )
     .addOption(new Option('--plan <file>', 'start a run of this plan first, as init does').conflicts('runId'))
     .addOption(modeOption())
     .addOption(choice('--format <format>', 'how to print the result (default: text)', ['text', 'json']))
@@ -57,7 +59,7 @@ export function define(command: Command): void {
   ]);
 }
 
-function addCharter(command: Command): Command {
+function addSetupOptions(command: Command): Command {
   return command
     .option('--profile <name>', "default, healthbot or one of the project's own")
     .option('--builder <seat>', 'who builds (default: claude)')

@@ -2,7 +2,9 @@ import type { Command } from 'commander';
 import { findFolders } from '../../config/folders.ts';
 import { readRun } from '../../engine/store/store.ts';
 import type { PostResult } from '../../github/post.ts';
+import { postRun } from '../../github/post.ts';
 import type { PullFlags } from '../../github/pull.ts';
+import { pickRun, reviewOfRun } from '../../workflows/stored-runs.ts';
 import { addConfigOptions, addExamples, textOrJson, WHICH_RUN, wholeNumber } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
 
@@ -14,8 +16,8 @@ export function define(command: Command): void {
     .addOption(textOrJson())
     .action(async (id: string | undefined, flags: PullFlags & FormatFlag) => {
       const folders = await findFolders();
-      const { state } = await readRun(folders, id ?? null);
-      const posted = await (await import('../../github/post.ts')).postRun(state, folders, flags);
+      const { state } = readRun(folders, await reviewOfRun(folders, pickRun(folders, id ?? null)));
+      const posted = await postRun(state, folders, flags);
       print(flags, posted, () => linesOf(posted));
     });
   addExamples(addConfigOptions(command), [

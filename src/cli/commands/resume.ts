@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { CouncilError } from '../../common/errors.ts';
-import { findFolders } from '../../config/folders.ts';
-import { readRun } from '../../engine/store/store.ts';
-import { concludeRun } from '../conclude.ts';
+import { loadWorkflow } from '../../workflows/registry.ts';
+import { ownerOf, pickRun } from '../../workflows/stored-runs.ts';
+import { carryOut } from '../carry-out.ts';
+import { contextOptionsOf } from '../context-options.ts';
 import {
   addConfigOptions,
   addExamples,
@@ -12,10 +12,8 @@ import {
   WHICH_RUN,
   wholeNumber,
 } from '../options.ts';
-import { checkOutputs, type OutputFlags } from '../output/result.ts';
-import { chamberOf } from '../reopen.ts';
+import { checkOutputs, type OutputFlags, requireOwnFormats } from '../output/result.ts';
 import { type Mode, modeOf } from '../terminal.ts';
-import { visitReview, visitRoom } from '../visit-room.ts';
 
 interface ResumeFlags extends ConfigFlags, OutputFlags {
   mode?: Mode;
@@ -34,30 +32,12 @@ export function define(command: Command): void {
 
 async function resume(id: string | undefined, flags: ResumeFlags): Promise<void> {
   checkOutputs(flags);
-  const mode = modeOf(flags);
+  modeOf(flags);
+  const options = await contextOptionsOf(flags);
+  const { folders } = options;
+  const run = ownerOf(folders, pickRun(folders, id ?? null));
+  const workflow = await loadWorkflow(run.kind);
+  if (workflow.describe) await requireOwnFormats(folders, run, flags);
   const budget = flags.maxTokens === undefined ? {} : { max_tokens: flags.maxTokens };
-  const folders = await findFolders();
-  const { state } = await readRun(folders, id ?? null);
-  if (state.kind === 'pair') {
-    throw new CouncilError(
-      `Run ${state.id} is part of a pair.`,
-      `Carry it on with \`council pair resume ${state.parent}\`.`,
-    );
-  }
-  if (state.kind === 'phase') {
-    throw new CouncilError(`Run ${state.id} is part of a phase run.`, '`council phase status` says how to go on.');
-  }
-  if (state.kind === 'rail' || state.kind === 'verify') {
-    const resumeGate =
-      state.kind === 'rail'
-        ? (await import('../../workflows/rail/check.ts')).resumeRail
-        : (await import('../../workflows/verify/verification.ts')).resumeVerification;
-    const check = await resumeGate(state, { folders, configFile: flags.config, trust: flags.trust, flags: budget });
-    return mode === 'room' ? visitReview(check, flags) : concludeRun(check, flags, true);
-  }
-  const host = await chamberOf(state, folders, flags, budget);
-  const session = await host.open(state.id);
-  session.resume();
-  if (mode === 'room') await visitRoom({ host, session }, flags);
-  else await concludeRun(session, flags, session.run.state.rules.ci);
+  await carryOut(await workflow.resume(run.id, { ...options, flags: budget }), flags);
 }

@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
-import { count, oneLine } from '../../common/text.ts';
+import { oneLine } from '../../common/text.ts';
 import { findFolders } from '../../config/folders.ts';
 import { listRuns, runIds } from '../../record/runs.ts';
 import type { RunSummary } from '../../record/summary.ts';
 import { alignColumns } from '../../report/columns.ts';
 import { dotted, points } from '../../report/words/run.ts';
+import { WORKFLOWS } from '../../workflows/registry.ts';
+import { isInner, pickRun } from '../../workflows/stored-runs.ts';
 import { addConfigOptions, addExamples, choice, textOrJson, wholeNumber } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
 import { definePrune } from './runs/prune.ts';
@@ -13,15 +15,21 @@ interface Flags extends FormatFlag {
   limit: number;
   all?: boolean;
   kind?: string;
+  of?: string;
 }
-
-const KINDS = ['council', 'rail', 'verify', 'phase', 'pair', 'fix'];
 
 export function define(command: Command): void {
   addConfigOptions(command)
     .option('--limit <number>', 'how many to list', wholeNumber, 20)
     .option('--all', 'list every run')
-    .addOption(choice('--kind <kind>', 'only runs of this kind', KINDS))
+    .addOption(
+      choice(
+        '--kind <kind>',
+        'only runs of this kind',
+        WORKFLOWS.map(({ name }) => name),
+      ),
+    )
+    .option('--of <run>', "the reviews and builder's turns within that run")
     .addOption(textOrJson())
     .action(list);
   addExamples(command, ['council runs', 'council runs --all --format json', 'council runs prune --keep 50']);
@@ -30,16 +38,18 @@ export function define(command: Command): void {
 
 async function list(flags: Flags): Promise<void> {
   const folders = await findFolders();
-  const runs = await listRuns(folders, { limit: flags.all ? undefined : flags.limit, kind: flags.kind });
-  const stored = runIds(folders).length;
+  const owner = flags.of === undefined ? null : pickRun(folders, flags.of).id;
+  const isWanted = (run: RunSummary): boolean =>
+    (owner === null ? !isInner(run) : run.parent === owner) && run.kind === (flags.kind ?? run.kind);
+  const found = listRuns(folders, isWanted, flags.all ? undefined : flags.limit + 1);
+  const runs = flags.all ? found : found.slice(0, flags.limit);
   const json = runs.map(({ id, startedAt, ...run }) => ({ run: id, started_at: new Date(startedAt), ...run }));
   print(flags, { runs: json }, () => {
     if (runs.length === 0)
-      return [stored === 0 ? 'No run is stored for this repository yet.' : 'No stored run matches.'];
+      return [runIds(folders).length === 0 ? 'No run is stored for this repository yet.' : 'No stored run matches.'];
     const heading = ['RUN', 'STARTED', 'PRESET', 'RESULT', 'SCORE', 'FINDINGS', 'SUBJECT'];
     const table = alignColumns([heading, ...runs.map(rowOf)], (column) => column === 4 || column === 5);
-    const cut = !flags.all && runs.length === flags.limit && stored > runs.length;
-    return cut ? [...table, `${count(stored, 'run')} in all; --all lists them.`] : table;
+    return found.length > runs.length ? [...table, 'There are more; --all lists them.'] : table;
   });
 }
 

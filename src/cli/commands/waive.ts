@@ -4,9 +4,9 @@ import { type Folders, findFolders } from '../../config/folders.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import { requireReason } from '../../engine/triage/apply.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
+import { triageStored } from '../../workflows/triage.ts';
 import { addConfigOptions, addExamples, adrOption, findingId, textOrJson, WHICH_RUN } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
-import { triageStored } from '../triage-stored.ts';
 import { type Grounds, type Waived, waiveFromResult } from './waive/from.ts';
 
 interface Flags extends FormatFlag {

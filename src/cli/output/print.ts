@@ -1,5 +1,4 @@
-import { plain } from '../../common/text.ts';
-import { disarm } from '../../report/inert.ts';
+import { linesText } from '../../report/inert.ts';
 import { toJson } from '../../report/json.ts';
 
 export interface FormatFlag {
@@ -8,13 +7,5 @@ export interface FormatFlag {
 
 /** Prints the result of a command that takes `textOrJson`. */
 export function print({ format }: FormatFlag, json: object, lines: () => string[]): void {
-  const text = (): string =>
-    disarm(
-      plain(
-        lines()
-          .map((line) => `${line.trimEnd()}\n`)
-          .join(''),
-      ),
-    );
-  process.stdout.write(format === 'json' ? toJson({ format: 1, ...json }) : text());
+  process.stdout.write(format === 'json' ? toJson({ format: 1, ...json }) : linesText(lines()));
 }

@@ -1,13 +1,15 @@
-import { EXIT, type ExitCode } from '../../common/errors.ts';
+import { CouncilError } from '../../common/errors.ts';
 import { type Folders, findFolders } from '../../config/folders.ts';
-import { outcomeOf } from '../../engine/queries.ts';
 import type { Run } from '../../engine/run.ts';
-import type { RunState } from '../../engine/state.ts';
-import { unreviewed } from '../../engine/unreviewed.ts';
+import type { RunSummary } from '../../record/summary.ts';
 import { type Format } from '../../report/formats.ts';
+import { toJson } from '../../report/json.ts';
 import { renderEvents } from '../../report/ndjson.ts';
+import type { Look } from '../../report/paint.ts';
 import { lookOf } from '../../report/paint.ts';
-import { printProgress } from '../../report/progress.ts';
+import { renderReport } from '../../report/render.ts';
+import { loadWorkflow } from '../../workflows/registry.ts';
+import type { Standing } from '../../workflows/workflow.ts';
 import { checkOutputFile, outputFiles, writeOutputFiles } from './files.ts';
 
 export interface OutputFlags {
@@ -24,52 +26,55 @@ export function checkOutputs(flags: OutputFlags): void {
 }
 
 /** Where the command runs, with its reports, so that it does not review those of its last run. */
-export async function findPlaceFor(flags: OutputFlags): Promise<Folders> {
+export async function findFoldersFor(flags: OutputFlags): Promise<Folders> {
   return { ...(await findFolders()), outputs: outputFiles(flags).map(({ path }) => path) };
 }
 
-/** Progress on stderr and, for NDJSON, each event on stdout as it happens. Returns a function that stops. */
-export function followRun(run: Run, flags: OutputFlags): () => void {
-  const stops = [printProgress(run, process.stderr)];
-  if (flags.format === 'ndjson') {
-    streamEvents(run);
-    stops.push(run.subscribe(() => streamEvents(run)));
-  }
-  return () => {
-    for (const stop of stops) stop();
-  };
+/** For NDJSON, puts each event on stdout as it happens. Returns a function that stops. */
+export function streamRun(run: Run, { format }: OutputFlags): () => void {
+  if (format !== 'ndjson') return () => {};
+  streamEvents(run);
+  return run.subscribe(() => streamEvents(run));
 }
 
 /** Prints the report, then writes every `--output`. */
 export async function printResult(run: Run, flags: OutputFlags): Promise<void> {
-  const { renderReport } = await import('../../report/render.ts');
   const { format = 'text' } = flags;
   if (format === 'ndjson') streamEvents(run);
-  else {
-    const report = renderReport(format, run, lookOf(process.stdout));
-    // A pipe takes a long report in parts, and the process may exit as soon as this returns.
-    await new Promise((written) => process.stdout.write(report, written));
-  }
-  await writeOutputs(run, flags);
+  else await writeOut(renderReport(format, run, lookOf(process.stdout)));
+  writeOutputs(run, flags);
 }
 
-export async function writeOutputs(run: Run, flags: OutputFlags): Promise<void> {
-  const { renderReport } = await import('../../report/render.ts');
+export function writeOutputs(run: Run, flags: OutputFlags): void {
   writeOutputFiles(outputFiles(flags), (wanted) => renderReport(wanted, run));
 }
 
-/** `gating` is for `--mode ci` and the workflow gates. Elsewhere a council that reviewed in full exits 0. */
-export function exitCodeOf(state: RunState, gating: boolean): ExitCode {
-  if (state.status === 'interrupted') return EXIT.interrupted;
-  const { on_fail, on_inconclusive } = state.rules.gate;
-  switch (outcomeOf(state)) {
-    case 'pass':
-      return EXIT.pass;
-    case 'inconclusive':
-      return on_inconclusive === 'warn' ? EXIT.pass : EXIT.inconclusive;
-    case 'fail':
-      return (gating || unreviewed(state).length > 0) && on_fail === 'block' ? EXIT.fail : EXIT.pass;
-  }
+/** Prints where a phase run, pair or fix stands, then writes every `--output`. */
+export async function printStanding({ json, text }: Standing, flags: OutputFlags): Promise<void> {
+  const render = (format: Format, look: Look = {}): string =>
+    format === 'json' ? toJson({ format: 1, ...json }) : text(look);
+  await writeOut(render(flags.format ?? 'text', lookOf(process.stdout)));
+  writeOutputFiles(outputFiles(flags), render);
+}
+
+/** A phase run, pair or fix is printed as text or JSON. The other formats are for one review. */
+export async function requireOwnFormats(folders: Folders, run: RunSummary, flags: OutputFlags): Promise<void> {
+  const other = [flags.format ?? 'text', ...outputFiles(flags).map(({ format }) => format)].find(
+    (format) => format !== 'text' && format !== 'json',
+  );
+  if (!other) return;
+  const review = await (await loadWorkflow(run.kind)).reviewOf?.(run.id, folders);
+  throw new CouncilError(
+    `Run ${run.id} is a ${run.kind} run, which is printed as text or JSON only.`,
+    review
+      ? `\`council show ${review} --format ${other}\` prints its latest review.`
+      : `Once it has had a review, \`council show REVIEW --format ${other}\` prints that.`,
+  );
+}
+
+/** A pipe takes a long report in parts, and the process may exit as soon as this returns. */
+function writeOut(text: string): Promise<unknown> {
+  return new Promise((written) => process.stdout.write(text, written));
 }
 
 function streamEvents(run: Run): void {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { writeFile } from 'atomically';
 import * as z from 'zod';
 import { CouncilError, messageOf } from '../../common/errors.ts';
 import { digest } from '../../common/hash.ts';
@@ -24,7 +25,6 @@ export function readTrust(folders: Folders): Set<string> {
 /** Earlier decisions stay, so that switching branches does not ask again. */
 export async function rememberTrust(folders: Folders, contents: readonly unknown[]): Promise<void> {
   const trusted = [...new Set([...readTrust(folders), ...contents.map(digest)])];
-  const { writeFile } = await import('atomically');
   try {
     await writeFile(
       trustFile(folders),

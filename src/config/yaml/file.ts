@@ -15,13 +15,6 @@ import { CouncilError, messageOf } from '../../common/errors.ts';
 import { explainIssue } from './explain-issue.ts';
 import { parseLeniently } from './lenient.ts';
 
-declare global {
-  interface ImportMeta {
-    /** The package's own presets and policies as JSON, by their text. The bundler parses them, to save each start the time. */
-    SHIPPED_YAML?: Map<string, string>;
-  }
-}
-
 export const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_ALIASES = 100;
 const WRITE_OUT = 'Write the values out in place of the aliases (*name).';
@@ -44,10 +37,6 @@ export function parseYamlFile<T>(
 ): T {
   if (text.length > MAX_FILE_BYTES) throw tooLarge(name);
   if (text.includes('\0')) throw new CouncilError(`${name} is not UTF-8 text.`, 'Save it with the UTF-8 encoding.');
-
-  const shipped = import.meta.SHIPPED_YAML?.get(text);
-  const quick = shipped ? parseLeniently(schema, complete(JSON.parse(shipped))) : null;
-  if (quick?.success) return quick.data;
 
   const lineCounter = new LineCounter();
   const at = (offset: number): string => `${name}:${lineCounter.linePos(offset).line}`;

@@ -1,19 +1,16 @@
 import { oneLine } from '../../common/text.ts';
 import type { Seat } from '../../seats/seat.ts';
 import { GUTTER_LEGEND, renderShard } from '../../subject/shards/render.ts';
-import type { Shard, Subject, Workspace } from '../../subject/subject.ts';
-import { BYTES_PER_TOKEN } from '../shard-plan.ts';
+import type { Subject } from '../../subject/subject.ts';
+import type { TurnContext } from '../review/kind.ts';
+import { BYTES_PER_TOKEN } from '../review/shard-plan.ts';
 import type { RunState } from '../state.ts';
 
 const MOST_NAMED_FILES = 40;
 
 /** What the `subject` and `citations` parts of a prompt need, for one seat and one shard. */
-export function subjectView(
-  state: RunState,
-  shard: Shard,
-  seat: Pick<Seat, 'contextTokens' | 'readsFiles'>,
-  workspace: Pick<Workspace, 'read'> | null,
-): object {
+export function subjectView({ state, shard: index, seat, workspace }: TurnContext): object {
+  const shard = state.shards[index] ?? { parts: [] };
   const { subject, rules } = state;
   const shown = new Set(shard.parts.map(({ path }) => path));
   const others = subject.files
@@ -25,7 +22,7 @@ export function subjectView(
   return {
     ...kindView(state),
     description: oneLine(subject.description),
-    part: state.shards.length > 1 && `${state.shards.indexOf(shard) + 1} of ${state.shards.length}`,
+    part: state.shards.length > 1 && `${index + 1} of ${state.shards.length}`,
     readsFiles: seesFiles(subject, seat, workspace),
     guidelines: rules.guidelines,
     background: subject.background,

@@ -1,14 +1,16 @@
-import { realWorld, type World } from '../../common/world.ts';
+import { realWorld } from '../../common/world.ts';
 import type { Folders } from '../../config/folders.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
 import { writeError } from '../../record/files.ts';
-import { createRun, type HeldRun, holdRun } from '../../record/held-run.ts';
-import { holderOf } from '../../record/lock.ts';
-import { readLog } from '../../record/log.ts';
-import { findRun, pathsOf, runId } from '../../record/runs.ts';
+import type { JournalKind, RecordSite } from '../../record/journal.ts';
+import { Journal } from '../../record/journal.ts';
+import { getPointer } from '../../record/pointers.ts';
+import { findRun, REVIEW_LOG, runId, workerOf } from '../../record/runs.ts';
 import { shareSecrets } from '../../subject/secrets/scope.ts';
 import type { RunEvent, RunStart } from '../events.ts';
 import { Run } from '../run.ts';
+import type { RunState } from '../state.ts';
+import { foldEvents, reduce } from '../state.ts';
 import { reviewEntry, summaryOf } from './summary.ts';
 
 /** A run whose durable events are stored as they are emitted. Each time it finishes, it enters the audit chain. */
@@ -18,17 +20,19 @@ export interface StoredRun {
   close: () => Promise<void>;
 }
 
-interface Surroundings {
-  folders: Folders;
-  world: World;
-}
+const REVIEW_JOURNAL: JournalKind<RunEvent, RunState> = {
+  name: REVIEW_LOG,
+  fold: (events, before) => (before ? events.reduce(reduce, before) : foldEvents(events)),
+  summarize: summaryOf,
+};
 
 /** A store that cannot be written never stops a review: the run goes on in memory, with a notice. */
-export async function startRun(start: RunStart, { folders, world }: Surroundings): Promise<StoredRun> {
+export function startRun(start: RunStart, site: RecordSite): StoredRun {
+  const { folders, world } = site;
   const at = world.now();
   const started = (id: string): RunEvent => ({ ...start, type: 'started', run: id, at });
   try {
-    const stored = keep(createRun(folders, 'review', world, started), { folders, world });
+    const stored = keep(Journal.create(REVIEW_JOURNAL, site, started), site);
     shareSecrets(start.subject, stored.run.state.subject);
     return stored;
   } catch (error) {
@@ -38,26 +42,34 @@ export async function startRun(start: RunStart, { folders, world }: Surroundings
   }
 }
 
-/** Opens a stored run to go on with it; null is the latest. Refuses one that a live process holds. */
-export async function reopenRun(idOrPrefix: string | null, { folders, world }: Surroundings): Promise<StoredRun> {
-  return keep(holdRun<RunEvent>(folders, findRun(folders, idOrPrefix, 'review'), 'review'), { folders, world });
+/** Opens a stored run to go on with it. Refuses one that a live process holds. */
+export function reopenRun(idOrPrefix: string | null, site: RecordSite): StoredRun {
+  return keep(new Journal(REVIEW_JOURNAL, site.folders, idOrPrefix).hold(), site);
 }
 
 /** A stored run as it stands, even while another process writes it. What is emitted on it is not stored. */
-export async function readRun(folders: Folders, idOrPrefix: string | null): Promise<Run> {
-  const id = findRun(folders, idOrPrefix, 'review');
-  const paths = pathsOf(folders, id);
-  const isHeld = holderOf(paths.lock) !== null;
-  const run = new Run(readLog<RunEvent>(paths.log('review')), realWorld);
-  if (isHeld || run.state.status !== 'running') return run;
+export function readRun(folders: Folders, idOrPrefix: string | null): Run {
+  const id = findRun(folders, idOrPrefix, REVIEW_LOG);
+  const isHeld = workerOf(folders, id) !== null;
+  const { events, state } = new Journal(REVIEW_JOURNAL, folders, id);
+  const run = new Run(events, realWorld, state);
   // Its process was killed before it could say so.
-  const at = run.events.at(-1)?.at ?? run.state.startedAt;
-  return new Run([...run.events, { type: 'ended', how: 'interrupted', at }], realWorld);
+  if (!isHeld && state.status === 'running') run.emit({ type: 'ended', how: 'interrupted' }, events.at(-1)?.at);
+  return run;
 }
 
-function keep(held: HeldRun<RunEvent>, { folders, world }: Surroundings): StoredRun {
-  const run = new Run(held.events, world);
-  let summarized = '';
+/** The run that a pointer names. Null when it is gone or damaged, which costs no more than a review asked again. */
+export async function readPointedRun(folders: Folders, key: string): Promise<Run | null> {
+  try {
+    const id = await getPointer(folders, key);
+    return id === null ? null : readRun(folders, id);
+  } catch {
+    return null;
+  }
+}
+
+function keep(journal: Journal<RunEvent, RunState>, { folders, world }: RecordSite): StoredRun {
+  const run = new Run(journal.events, world, journal.state);
   let warned = false;
   let audited: Promise<void> = Promise.resolve();
   let closed: Promise<void> | undefined;
@@ -68,21 +80,13 @@ function keep(held: HeldRun<RunEvent>, { folders, world }: Surroundings): Stored
     // Later, so that every listener hears the event that failed before it hears the notice.
     queueMicrotask(() => run.emit({ type: 'notice', text: noticeOf(loss, error, folders) }));
   };
-  const store = (event?: RunEvent): void => {
+  const unsubscribe = run.subscribe((event, state) => {
+    if (event.type === 'progress') return;
     try {
-      if (event) held.append(event);
-      const summary = summaryOf(run.state);
-      if (JSON.stringify(summary) !== summarized) held.summarize(summary);
-      summarized = JSON.stringify(summary);
+      journal.append(event);
     } catch (error) {
       warn('This run is not fully stored.', error);
     }
-  };
-
-  store();
-  const unsubscribe = run.subscribe((event, state) => {
-    if (event.type === 'progress') return;
-    store(event);
     if (event.type !== 'ended' || event.how !== 'finished' || state.scripted) return;
     audited = audited
       .then(() => appendAudit(folders, reviewEntry(state), world))
@@ -91,7 +95,7 @@ function keep(held: HeldRun<RunEvent>, { folders, world }: Surroundings): Stored
   const close = async (): Promise<void> => {
     await audited;
     unsubscribe();
-    held.close();
+    journal.release();
   };
   return { run, close: () => (closed ??= close()) };
 }

@@ -7,7 +7,7 @@ import { oneLine } from '../../common/text.ts';
 import type { Folders } from '../../config/folders.ts';
 import type { Adr } from '../../findings/finding.ts';
 import type { Decision } from '../decision.ts';
-import type { TriageIntent } from '../session.ts';
+import type { TriageIntent } from '../intents.ts';
 import type { RunState } from '../state.ts';
 
 /** Whether the intent would lift or weaken a block that only a written rebuttal may. */

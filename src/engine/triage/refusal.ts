@@ -1,5 +1,5 @@
 import { oneLine } from '../../common/text.ts';
-import type { TriageIntent } from '../session.ts';
+import type { TriageIntent } from '../intents.ts';
 import type { RunState } from '../state.ts';
 
 /** Why the intent cannot be carried out now, or null. It ignores what the user has yet to type. */

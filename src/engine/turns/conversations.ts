@@ -1,6 +1,6 @@
 import type { Conversation } from '../../seats/seat.ts';
 import type { Participant } from '../events.ts';
-import type { Spares, Terms } from './spares.ts';
+import type { ConversationPool, ConversationTerms } from './conversation-pool.ts';
 
 export interface Line {
   conversation: Conversation;
@@ -10,18 +10,18 @@ export interface Line {
 
 /** A run's open conversations: one for each participant and shard. */
 export class Conversations {
-  readonly #spares: Spares;
+  readonly #pool: ConversationPool;
   readonly #open = new Map<string, Line>();
   readonly #closing = new Set<Promise<void>>();
 
-  constructor(spares: Spares) {
-    this.#spares = spares;
+  constructor(pool: ConversationPool) {
+    this.#pool = pool;
   }
 
   /** Opens it if need be, which costs no quota and can be done ahead of the turn. */
-  get(participant: Participant, shard: number, terms: Terms): Line {
+  get(participant: Participant, shard: number, terms: ConversationTerms): Line {
     const key = `${participant.id}/${shard}`;
-    const line = this.#open.get(key) ?? { conversation: this.#spares.take(participant, terms), upToDate: false };
+    const line = this.#open.get(key) ?? { conversation: this.#pool.take(participant, terms), upToDate: false };
     this.#open.set(key, line);
     return line;
   }

@@ -2,21 +2,21 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Folders } from '../../config/folders.ts';
 import { namesIn, writeError } from '../files.ts';
-import { holderOf, tryLock } from '../lock.ts';
+import { tryLock } from '../lock.ts';
 import { pointedRun, pointersFolder } from '../pointers.ts';
-import { listRuns, pathsOf, runIds, startOf } from '../runs.ts';
+import { listRuns, pathsOf, runIds, startOf, workerOf } from '../runs.ts';
 
 /** The runs beyond the newest `keep` that began before `before`. Work in progress stays, with its reviews. */
 export async function prunableRuns(
   folders: Folders,
   { keep, before }: { keep: number; before: number },
 ): Promise<string[]> {
-  const runs = await listRuns(folders);
+  const runs = listRuns(folders);
   const active = new Set(runs.filter(({ outcome }) => outcome === 'running').map(({ id }) => id));
   for (const { id, parent } of runs) if (parent !== null && active.has(parent)) active.add(id);
   return runIds(folders)
     .slice(keep)
-    .filter((id) => startOf(id) < before && !active.has(id) && holderOf(pathsOf(folders, id).lock) === null);
+    .filter((id) => startOf(id) < before && !active.has(id) && workerOf(folders, id) === null);
 }
 
 /** Removes the runs that no process has opened meanwhile, and the pointers to them. Gives those that are gone. */

@@ -1,12 +1,11 @@
 import type { Recommendation } from '../../engine/answers/answer.ts';
 import { type Coverage, caveatOf, coverageOf, withCaveat } from '../../engine/coverage.ts';
 import type { DimensionScore, Outcome, Override, ScoreCard } from '../../engine/decision.ts';
-import type { Lineage, RunKind } from '../../engine/events.ts';
+import type { Lineage } from '../../engine/events.ts';
 import {
   answeredTurns,
   type Independence,
   independenceOf,
-  isResumable,
   outcomeOf,
   showsGate,
   usageOf,
@@ -22,7 +21,7 @@ import { type Quorum, quorumOf, type SeatResult, seatResults } from './seats.ts'
 export interface Result {
   format: 1;
   run: string;
-  kind: RunKind;
+  kind: string;
   preset: string | null;
   /** The override's outcome where there is one. */
   outcome: Outcome;
@@ -142,7 +141,7 @@ export function resultOf(state: RunState): Result {
 
 function unfinished(state: RunState): string {
   if (state.status === 'running') return 'The run has not finished. It is still at work.';
-  return `The run has not finished.${isResumable(state) ? ` \`council resume ${state.id}\` carries on.` : ''}`;
+  return `The run has not finished. \`council resume ${state.id}\` carries on.`;
 }
 
 function subjectResult({ kind, description, id, notes, snapshot, files }: Subject): SubjectResult {

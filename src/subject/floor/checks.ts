@@ -15,7 +15,7 @@ const PATTERN_MS = 1000;
 const CHARACTERS_PER_MS = 1000;
 
 /** The checks that need neither a model nor a command. A question has nothing to check. */
-export function checkFloor(subject: Subject, forbidden: ForbiddenPattern[]): FloorCheck[] {
+export function floorChecksOf(subject: Subject, forbidden: ForbiddenPattern[]): FloorCheck[] {
   if (subject.files.length === 0) return [];
   const screened = (check: FloorHit['check']): FloorHit[] => subject.hits.filter((hit) => hit.check === check);
   const checks = [summarise('secrets', screened('secret')), summarise('conflict markers', screened('conflict-marker'))];

@@ -1,11 +1,11 @@
 import { digest } from '../../common/hash.ts';
 import { count, oneLine } from '../../common/text.ts';
 import { shuffle } from '../../common/world.ts';
-import type { TurnContext } from '../../engine/procedure.ts';
 import { findingText, responseText } from '../../engine/prompts/finding-text.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { kindView, seesFiles } from '../../engine/prompts/subject-view.ts';
 import { answeredTurns, membersOf } from '../../engine/queries.ts';
+import type { TurnContext } from '../../engine/review/kind.ts';
 import type { RunState } from '../../engine/state.ts';
 import { type Finding, supporters } from '../../findings/finding.ts';
 import { mayAskAgain } from './agenda.ts';

@@ -1,20 +1,21 @@
 import { shuffle } from '../../common/world.ts';
-import type { TurnContext } from '../../engine/procedure.ts';
 import { findingText, responseText } from '../../engine/prompts/finding-text.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { kindView, subjectView } from '../../engine/prompts/subject-view.ts';
 import { answeredTurns } from '../../engine/queries.ts';
+import type { TurnContext } from '../../engine/review/kind.ts';
 import { awaitsRuling } from '../../findings/blocking.ts';
 import { counts, type Finding } from '../../findings/finding.ts';
 import { findingsAtIssue, shardOf } from './agenda.ts';
 
-export function opinionPrompt({ state, participant, shard, seat, workspace, world }: TurnContext): string {
+export function opinionPrompt(turn: TurnContext): string {
+  const { state, participant, shard, workspace, world } = turn;
   const carried = state.findings.filter(
     (finding) => finding.history !== null && !finding.floor && shardOf(state, finding) === shard,
   );
   const open = carried.filter((finding) => counts(finding) || finding.status === 'unverified' || awaitsRuling(finding));
   const view = {
-    ...subjectView(state, state.shards[shard] ?? { parts: [] }, seat, workspace),
+    ...subjectView(turn),
     persona: participant.persona,
     dimensions: state.rules.preset?.dimensions,
     web: workspace === null,

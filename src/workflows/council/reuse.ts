@@ -1,24 +1,24 @@
 import { version } from '../../../package.json';
 import { digest } from '../../common/hash.ts';
 import type { RunContext } from '../../engine/context.ts';
-import type { Desk } from '../../engine/desk.ts';
 import type { Lineage, Participant, RunStart } from '../../engine/events.ts';
 import { isWebRun, shardsWithoutQuorum } from '../../engine/queries.ts';
 import type { Run } from '../../engine/run.ts';
 import type { RunState } from '../../engine/state.ts';
-import { readRun } from '../../engine/store/store.ts';
+import { readPointedRun } from '../../engine/store/store.ts';
+import type { WorkspaceCache } from '../../engine/workspace-cache.ts';
 import { isInGraveDoubt, isOpenBlocker } from '../../findings/blocking.ts';
 import { carryFindings, citationsIn } from '../../findings/carry.ts';
 import { createChecker } from '../../findings/evidence/checker.ts';
 import { createMaskedChecker } from '../../findings/evidence/masked-checker.ts';
 import { claimedSeverity, counts, type Finding, isVerified } from '../../findings/finding.ts';
-import { getPointer, setPointer } from '../../record/pointers.ts';
+import { setPointer } from '../../record/pointers.ts';
 import type { Subject } from '../../subject/subject.ts';
 import { filesToCarry } from './carried-files.ts';
 import { doubtfulLimits } from './limits.ts';
 import { scoresToCarry } from './scores.ts';
 
-export interface Precedent {
+export interface EarlierReview {
   earlier: Run;
   lineage: Lineage;
 }
@@ -26,22 +26,24 @@ export interface Precedent {
 type Sameness = Pick<RunStart, 'request' | 'subject' | 'rules'> & { participants: Participant[]; startedAt: number };
 
 /** The run that makes this one unnecessary, or else the last review of the same branch (`after`, if it is given), or null. */
-export async function findPrecedent(run: Sameness, context: RunContext, after?: Run): Promise<Precedent | null> {
+export async function findEarlierReview(
+  run: Sameness,
+  context: RunContext,
+  after?: Run,
+): Promise<EarlierReview | null> {
   const { subject } = run;
   const keys = keysOf(run, context);
-  const [sameId, branchId, lastAlike] = await Promise.all(
-    [keys.same, keys.branch, keys.series].map((key) => getPointer(context.folders, key)),
+  const [same, onBranch, lastAlike] = await Promise.all(
+    [keys.same, keys.branch, keys.series].map((key) => decidedRunAt(key, context)),
   );
-  const [same, last] = await Promise.all([
-    decidedRun(sameId, context),
-    subject.kind === 'change' ? decidedRun(branchId ?? lastAlike, context) : null,
-  ]);
+  const last = subject.kind === 'change' ? (onBranch ?? lastAlike) : null;
   if (same && isSettled(same.state) && !(last && hasRaisedMore(last.state, same.state, subject)))
     return { earlier: same, lineage: { ...same.state.lineage, kind: 'reused', run: same.state.id } };
 
   const isComparable = after?.state.kind === 'council' && after.state.subject.kind === 'change';
   const earlier = isComparable ? after : (last ?? same);
-  const lineage = earlier && lineageFrom(earlier.state, subject, earlier === after || earlier.state.id === lastAlike);
+  const lineage =
+    earlier && lineageFrom(earlier.state, subject, earlier === after || earlier.state.id === lastAlike?.state.id);
   return earlier && lineage ? { earlier, lineage } : null;
 }
 
@@ -58,16 +60,16 @@ export async function rememberRun(run: Run, context: RunContext): Promise<void> 
 
 /** The findings that a run takes over from the one that its lineage names. */
 export async function inheritedFindings(
-  { lineage, subject }: RunStart,
+  { lineage, subject }: Pick<RunStart, 'lineage' | 'subject'>,
   earlier: Run | null,
-  desk: Desk,
+  workspaces: WorkspaceCache,
 ): Promise<Finding[]> {
   const findings = earlier?.state.findings ?? [];
   // The commands run again, and may pass this time.
   if (lineage?.kind !== 'incremental') return findings.filter(({ floor }) => floor?.check !== 'command');
   return carryFindings(
     findings,
-    await createMaskedChecker(subject, await desk.workspaceOf(subject), citationsIn(findings)),
+    await createMaskedChecker(subject, await workspaces.workspaceOf(subject), citationsIn(findings)),
   );
 }
 
@@ -92,9 +94,8 @@ function keysOf(
   };
 }
 
-async function decidedRun(id: string | null | undefined, { folders }: RunContext): Promise<Run | null> {
-  // The run may have been pruned since.
-  const run = id ? await readRun(folders, id).catch(() => null) : null;
+async function decidedRunAt(key: string, { folders }: RunContext): Promise<Run | null> {
+  const run = await readPointedRun(folders, key);
   return run?.state.decision ? run : null;
 }
 

@@ -2,7 +2,9 @@ import { CouncilError } from '../../common/errors.ts';
 import { count } from '../../common/text.ts';
 import type { Config } from '../../config/config.ts';
 import type { Preset, Role } from '../../config/presets/preset.ts';
+import type { RunContext } from '../../engine/context.ts';
 import type { Participant } from '../../engine/events.ts';
+import { warmMembers } from '../../engine/review/open-record.ts';
 import type { Run } from '../../engine/run.ts';
 import { type Choice, chooseSeats, toParticipant, type Vacancy } from '../../engine/seating.ts';
 import type { SeatRegistry } from '../../seats/seat.ts';
@@ -88,4 +90,11 @@ function quorumOf({ quorum }: Config, members: number): number {
     `The quorum is ${quorum}, but the council has ${count(members, 'member')}, so no run could reach a verdict.`,
     'Lower `quorum`, or name more seats with --members.',
   );
+}
+
+/** Starts the programs of the members that a preset would have, and gives everyone who would sit. */
+export async function warmCouncil(preset: Preset, context: RunContext): Promise<Participant[]> {
+  const { participants } = await seatCouncil(context.project.config, preset, context.seatRegistry, false);
+  warmMembers(participants, context);
+  return participants;
 }

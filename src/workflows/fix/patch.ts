@@ -3,9 +3,9 @@ import { applyWork } from '../../builders/deliver.ts';
 import { removeWorktree } from '../../builders/remove.ts';
 import { findWorktree, headOf, type Worktree } from '../../builders/worktree.ts';
 import type { Folders } from '../../config/folders.ts';
-import type { RunContext } from '../../engine/context.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
 import { whoActs } from '../../record/identity.ts';
+import type { RecordSite } from '../../record/journal.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 
 /** A builder's finished work, which waits in its worktree for the user's word. */
@@ -28,7 +28,7 @@ export function fixWorktree(folders: Folders, run: string): Worktree | null {
 }
 
 /** Null until the builder has committed something. */
-export async function patchOf(worktree: Worktree, run: string, { folders, world }: RunContext): Promise<Patch | null> {
+export async function patchOf(worktree: Worktree, run: string, { folders, world }: RecordSite): Promise<Patch | null> {
   const commit = await headOf(worktree);
   if (commit === worktree.start) return null;
   const diff = await readPatch(worktree, worktree.start, commit);

@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CouncilError } from '../../common/errors.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
+import type { RecordSite } from '../../record/journal.ts';
+import { workerOf } from '../../record/runs.ts';
 import { hasEnded } from './agenda.ts';
 import { type Collapse, type ErrorKind, type PairEvent, SEATS, type SeatName, type SeatStatus } from './events.ts';
 import { readWords } from './messages.ts';
 import type { PairState } from './state.ts';
-import { changePair, driverOf, readPair, type Site } from './store.ts';
+import { changePair, readPair } from './store.ts';
 
 export interface CollapseRequest {
   withSeats?: boolean;
@@ -28,7 +30,11 @@ export interface CollapseResult {
 const POLL_MS = 50;
 
 /** No turn begins after this. With the seats, turns under way end too. Nothing is merged or removed. */
-export async function collapsePair(site: Site, run: string | null, request: CollapseRequest): Promise<CollapseResult> {
+export async function collapsePair(
+  site: RecordSite,
+  run: string | null,
+  request: CollapseRequest,
+): Promise<CollapseResult> {
   const { folders, world } = site;
   const { withSeats = false, patienceMs = 10_000 } = request;
   const given = request.reason === undefined ? undefined : await readWords(request.reason, 'reason');
@@ -46,7 +52,7 @@ export async function collapsePair(site: Site, run: string | null, request: Coll
     await appendAudit(folders, { action: 'pair-collapse', run: id, kind, reason }, world);
   }
   for (const deadline = Date.now() + patienceMs; withSeats; await sleep(POLL_MS)) {
-    state = await changePair(site, id, (now) => endSeats(now, driverOf(folders, id) !== null));
+    state = await changePair(site, id, (now) => endSeats(now, workerOf(folders, id) !== null));
     if (isOver(state) || Date.now() >= deadline) break;
   }
 

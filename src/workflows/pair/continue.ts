@@ -5,12 +5,13 @@ import { openGit, tipOf, type Worktree } from '../../builders/worktree.ts';
 import { guardCommit } from '../../builders/write-guard.ts';
 import { CouncilError } from '../../common/errors.ts';
 import type { RunContext } from '../../engine/context.ts';
+import { workerOf } from '../../record/runs.ts';
 import { collapsePair } from './collapse.ts';
 import type { Inheritance } from './events.ts';
 import { headOfSeat } from './result.ts';
 import { type PairRequest, startPair } from './start.ts';
 import type { PairState } from './state.ts';
-import { driverOf, readPair } from './store.ts';
+import { readPair } from './store.ts';
 
 /** A new pair on the old one's task, which `task` adds to. It gets the old one's commits and open findings, and no message. */
 export async function continuePair(
@@ -19,7 +20,7 @@ export async function continuePair(
   request: Partial<PairRequest>,
 ): Promise<string> {
   const old = readPair(context.folders, run);
-  const driver = driverOf(context.folders, old.id);
+  const driver = workerOf(context.folders, old.id);
   if (driver !== null) {
     throw new CouncilError(
       `Pair ${old.id} is still at work, in process ${driver}.`,

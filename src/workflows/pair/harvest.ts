@@ -8,13 +8,14 @@ import { CouncilError, EXIT } from '../../common/errors.ts';
 import { count, oneLine } from '../../common/text.ts';
 import { splitFields, tryGit } from '../../git/run.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
+import type { RecordSite } from '../../record/journal.ts';
 import { hasEnded } from './agenda.ts';
 import type { SeatName } from './events.ts';
 import { readWords } from './messages.ts';
 import { judgePair } from './outcome.ts';
 import { headOfSeat } from './result.ts';
 import type { PairState } from './state.ts';
-import { changePair, readPair, type Site } from './store.ts';
+import { changePair, readPair } from './store.ts';
 
 export interface HarvestRequest {
   /** False removes the worktree only if its commits are merged already, or `keepBranch` holds them. */
@@ -35,7 +36,7 @@ export interface HarvestResult {
 
 /** Merges a seat's branch and removes its worktree. Whatever stops it, nothing is lost, and it can be run again. */
 export async function harvestSeat(
-  site: Site,
+  site: RecordSite,
   run: string | null,
   seat: SeatName,
   { keepBranch = false, merge = !keepBranch, override }: HarvestRequest = {},
@@ -68,7 +69,7 @@ export function whyNotHarvest({ seats }: PairState, seat: SeatName): string | nu
 }
 
 async function mergeSeat(
-  site: Site,
+  site: RecordSite,
   state: PairState,
   seat: SeatName,
   head: string,

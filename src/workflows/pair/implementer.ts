@@ -5,7 +5,7 @@ import { builderChecks, builderView } from '../../engine/builder.ts';
 import { BuilderRun } from '../../engine/builder-run.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
-import { reopenRun, type StoredRun, startRun } from '../../engine/store/store.ts';
+import { reopenRun } from '../../engine/store/store.ts';
 import type { PairEvent } from './events.ts';
 import { SHARED_KEYS, seatFailed, type Turn, type TurnEnd, takeAnswers, turnView, whisperProblem } from './turn.ts';
 
@@ -28,16 +28,10 @@ export class Implementer {
 
 async function openConversation({ context, state }: Turn): Promise<BuilderRun> {
   const { runs, participant, worktree } = state.seats.impl;
-  const begin = async (): Promise<StoredRun> => {
-    const subject = await freezeCommits(worktree.start, worktree.start, "the implementer's turns", context);
-    const { id: parent, task: request, rules } = state;
-    return startRun(
-      { kind: 'pair', request, subject, shards: [], rules, lineage: null, parent, scripted: false },
-      context,
-    );
-  };
-  const stored = runs[0] === undefined ? await begin() : await reopenRun(runs[0], context);
-  return new BuilderRun(stored, participant, context);
+  if (runs[0] !== undefined) return new BuilderRun(reopenRun(runs[0], context), participant, context);
+  const subject = await freezeCommits(worktree.start, worktree.start, "the implementer's turns", context);
+  const { id: parent, task: request, rules } = state;
+  return BuilderRun.start({ kind: 'pair', request, subject, rules, parent }, participant, context);
 }
 
 async function ask(turn: Turn, building: BuilderRun): Promise<TurnEnd> {

@@ -1,12 +1,14 @@
 import { CouncilError } from '../../common/errors.ts';
 import { oneLine, plain } from '../../common/text.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
+import type { RecordSite } from '../../record/journal.ts';
+import { workerOf } from '../../record/runs.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import { hasEnded } from './agenda.ts';
 import type { AckStatus, Draft, SeatName } from './events.ts';
 import { type MessageResult, messageResult } from './result.ts';
 import type { Message, PairState } from './state.ts';
-import { changePair, driverOf, readPair, type Site } from './store.ts';
+import { changePair, readPair } from './store.ts';
 
 export interface Receipt {
   run: string;
@@ -19,7 +21,7 @@ const LONGEST_TEXT = 20_000;
 
 /** Evidence or a request. The seat reads it in its next turn, if it has one. */
 export function sendMessage(
-  site: Site,
+  site: RecordSite,
   run: string | null,
   { to, text, from = 'user' }: { to: SeatName; text: string; from?: string },
 ): Promise<Receipt> {
@@ -27,7 +29,7 @@ export function sendMessage(
 }
 
 /** The user's order. A seat that is waiting gets a turn for it. */
-export async function whisper(site: Site, run: string | null, to: SeatName, text: string): Promise<Receipt> {
+export async function whisper(site: RecordSite, run: string | null, to: SeatName, text: string): Promise<Receipt> {
   const receipt = await post(site, run, { kind: 'whisper', from: 'user', to, text, commit: null });
   const entry = { action: 'pair-whisper', run: receipt.run, seat: to, text: receipt.message.text };
   await appendAudit(site.folders, entry, site.world);
@@ -35,7 +37,7 @@ export async function whisper(site: Site, run: string | null, to: SeatName, text
 }
 
 export function readInbox(
-  { folders }: Site,
+  { folders }: RecordSite,
   run: string | null,
   seat: SeatName,
 ): { run: string; messages: MessageResult[] } {
@@ -44,7 +46,7 @@ export function readInbox(
 }
 
 export async function ackMessage(
-  site: Site,
+  site: RecordSite,
   run: string | null,
   {
     message: name,
@@ -89,7 +91,7 @@ export async function readWords(text: string, what: string, limit = LONGEST_TEXT
   return maskSecrets(text.trim());
 }
 
-async function post(site: Site, run: string | null, draft: Draft): Promise<Receipt> {
+async function post(site: RecordSite, run: string | null, draft: Draft): Promise<Receipt> {
   const message = { ...draft, text: await readWords(draft.text, 'message') };
   const state = await changePair(site, readPair(site.folders, run).id, (now) => {
     const why = whyDeaf(now, draft.to);
@@ -110,7 +112,7 @@ function requireMessage({ id, messages }: PairState, name: string): Message {
   return message;
 }
 
-function receiptOf({ folders }: Site, state: PairState, name: string): Receipt {
-  const driven = driverOf(folders, state.id) !== null;
+function receiptOf({ folders }: RecordSite, state: PairState, name: string): Receipt {
+  const driven = workerOf(folders, state.id) !== null;
   return { run: state.id, message: messageResult(requireMessage(state, name)), driven };
 }

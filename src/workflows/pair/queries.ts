@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import type { Run } from '../../engine/run.ts';
 import { readRun } from '../../engine/store/store.ts';
 import { readText } from '../../record/files.ts';
-import { listRuns, pathsOf } from '../../record/runs.ts';
+import type { RecordSite } from '../../record/journal.ts';
+import { isReview, listRuns } from '../../record/runs.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import type { ErrorKind, PairError, SeatName } from './events.ts';
 import { readInbox } from './messages.ts';
@@ -15,7 +15,7 @@ import {
   seatResult,
 } from './result.ts';
 import type { PairState } from './state.ts';
-import { readPair, type Site } from './store.ts';
+import { readPair } from './store.ts';
 
 export interface Listing extends PairResult {
   /** The other pairs that still have a worktree. */
@@ -32,19 +32,19 @@ export interface Observation extends SeatResult {
 
 export type ErrorResult = PairError & { run: string; seat: SeatName | null; at: string };
 
-export async function listPair(site: Site, run: string | null): Promise<Listing> {
+export async function listPair(site: RecordSite, run: string | null): Promise<Listing> {
   const state = readPair(site.folders, run);
-  const others = (await allPairs(site))
+  const others = allPairs(site)
     .filter(({ id, seats }) => id !== state.id && !(seats.impl.harvested && seats.review.harvested))
     .map(({ id, task }) => ({ run: id, task }));
   return { ...(await describePair(site.folders, state)), others };
 }
 
-export async function observeSeat(site: Site, run: string | null, name: SeatName): Promise<Observation> {
+export async function observeSeat(site: RecordSite, run: string | null, name: SeatName): Promise<Observation> {
   const { folders } = site;
   const state = readPair(folders, run);
   const seat = seatResult(folders, state, name);
-  const turns = (await readSeatRuns(site, state, name)).flatMap(({ state: child }) =>
+  const turns = readSeatRuns(site, state, name).flatMap(({ state: child }) =>
     child.turns.map(({ status, startedAt, answer, failure }) => ({
       run: child.id,
       status,
@@ -64,8 +64,12 @@ export async function observeSeat(site: Site, run: string | null, name: SeatName
 }
 
 /** Of every stored pair, unless one is named; the newest pair first. */
-export async function listErrors(site: Site, run: string | null, kind?: ErrorKind): Promise<{ errors: ErrorResult[] }> {
-  const pairs = run === null ? await allPairs(site) : [readPair(site.folders, run)];
+export async function listErrors(
+  site: RecordSite,
+  run: string | null,
+  kind?: ErrorKind,
+): Promise<{ errors: ErrorResult[] }> {
+  const pairs = run === null ? allPairs(site) : [readPair(site.folders, run)];
   const errors = pairs.flatMap(({ id, errors: own }) =>
     own.map((error) => ({ run: id, ...error, at: new Date(error.at).toISOString() })),
   );
@@ -73,12 +77,12 @@ export async function listErrors(site: Site, run: string | null, kind?: ErrorKin
 }
 
 /** The child runs that are still stored. */
-export function readSeatRuns({ folders }: Site, { seats }: PairState, seat: SeatName): Promise<Run[]> {
-  const stored = seats[seat].runs.filter((id) => existsSync(pathsOf(folders, id).folder));
-  return Promise.all(stored.map((id) => readRun(folders, id)));
+export function readSeatRuns({ folders }: RecordSite, { seats }: PairState, seat: SeatName): Run[] {
+  return seats[seat].runs.filter((id) => isReview(folders, id)).map((id) => readRun(folders, id));
 }
 
-async function allPairs({ folders }: Site): Promise<PairState[]> {
-  const runs = await listRuns(folders, { kind: 'pair' });
-  return runs.filter(({ parent }) => parent === null).map(({ id }) => readPair(folders, id));
+function allPairs({ folders }: RecordSite): PairState[] {
+  return listRuns(folders, ({ kind, parent }) => kind === 'pair' && parent === null).map(({ id }) =>
+    readPair(folders, id),
+  );
 }

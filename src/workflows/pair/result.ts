@@ -3,6 +3,7 @@ import type { Folders } from '../../config/folders.ts';
 import type { Outcome } from '../../engine/decision.ts';
 import { type Independence, independenceAmong } from '../../engine/queries.ts';
 import { tryGit } from '../../git/run.ts';
+import { workerOf } from '../../record/runs.ts';
 import { hasEnded } from './agenda.ts';
 import {
   type Ack,
@@ -16,7 +17,7 @@ import {
 } from './events.ts';
 import { judgePair } from './outcome.ts';
 import type { Message, PairState } from './state.ts';
-import { driverOf, notesFile } from './store.ts';
+import { notesFile } from './store.ts';
 
 export interface MessageResult extends Draft {
   id: string;
@@ -75,7 +76,7 @@ const LOST: Record<Independence, string[]> = {
 /** The head is read from git, so that a commit made by hand makes the verdict stale too. */
 export async function describePair(folders: Folders, state: PairState): Promise<PairResult> {
   const head = await headOfSeat(state, 'impl');
-  const isDriven = driverOf(folders, state.id) !== null;
+  const isDriven = workerOf(folders, state.id) !== null;
   const isOver = SEATS.every((seat) => hasEnded(state.seats[seat]));
   const last = state.verdicts.at(-1);
   return {
@@ -109,7 +110,7 @@ export function seatResult(folders: Folders, { id, seats }: PairState, name: Sea
     name,
     seat: participant.seat,
     model: participant.model,
-    state: status === 'working' && driverOf(folders, id) === null ? 'interrupted' : status,
+    state: status === 'working' && workerOf(folders, id) === null ? 'interrupted' : status,
     error,
     branch: worktree.branch,
     worktree: harvested ? null : worktree.folder,

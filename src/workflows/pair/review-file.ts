@@ -12,7 +12,7 @@ import { awaitsRuling } from '../../findings/blocking.ts';
 import { counts } from '../../findings/finding.ts';
 import { MASK } from '../../subject/secrets/scan.ts';
 import type { Verdict } from './events.ts';
-import { type Review, reviewsOf, thinnessOf } from './procedure.ts';
+import { type Review, reviewsOf, thinnessOf } from './kind.ts';
 import type { Turn } from './turn.ts';
 
 /** A review as the implementer and the review file get it. */

@@ -1,47 +1,31 @@
 import { shortCommit } from '../../common/hash.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
 import { caveatOf } from '../../engine/coverage.ts';
-import type { Desk } from '../../engine/desk.ts';
 import { findingHeadline } from '../../engine/prompts/finding-text.ts';
 import { membersOf } from '../../engine/queries.ts';
-import { openReview } from '../../engine/review.ts';
-import { ReviewSession } from '../../engine/review-session.ts';
+import { planReview } from '../../engine/review/plan.ts';
+import { runReview } from '../../engine/review/runner.ts';
 import type { Run } from '../../engine/run.ts';
-import { planShards } from '../../engine/shard-plan.ts';
 import { awaitsRuling } from '../../findings/blocking.ts';
 import { counts } from '../../findings/finding.ts';
 import { isFinal } from './agenda.ts';
 import type { Verdict } from './events.ts';
-import { reviewProcedure, reviewsOf } from './procedure.ts';
+import { reviewKindOf, reviewsOf } from './kind.ts';
 import { commitReviewFile, reviewText } from './review-file.ts';
 import type { Round } from './state.ts';
 import { seatFailed, type Turn, type TurnEnd, takeAnswers } from './turn.ts';
 
 /** Reviews all the work up to a round's commit, in a child run, and commits the review file. */
-export async function reviewRound(turn: Turn, round: Round, desk: Desk): Promise<TurnEnd> {
+export async function reviewRound(turn: Turn, round: Round): Promise<TurnEnd> {
   const { context, state, signal } = turn;
-  const { participant } = state.seats.review;
   const description = `the pair's work up to ${shortCommit(round.commit)}`;
   const subject = await freezeCommits(state.seats.impl.worktree.start, round.commit, description, context);
-  const shards = planShards(subject, [context.seatRegistry.seat(participant.seat)], state.rules.guidelines);
-  if (shards.length === 0 && !isFinal(round)) return { events: [{ type: 'passed-over', round: round.round }] };
-
-  const rules = { ...state.rules, doneWhen: [], author: state.seats.impl.participant };
-  const start = { request: state.task, subject, shards, rules, lineage: null, parent: state.id, scripted: false };
-  const stored = await openReview(
-    { start: { ...start, kind: 'pair' }, participants: [participant], notes: [] },
-    context,
-  );
-  const session = new ReviewSession(stored, { context, desk, procedure: reviewProcedure(turn, round, stored.run) });
-  try {
-    signal.addEventListener('abort', () => void session.close());
-    await turn.begin(session.run);
-    if (!signal.aborted) session.proceed();
-    await session.settled();
-  } finally {
-    await session.close();
-  }
-  return session.run.state.status === 'finished' ? conclude(turn, round, session.run) : { events: [] };
+  const order = { request: state.task, subject, input: undefined, parent: state.id, rules: state.rules };
+  const plan = await planReview(reviewKindOf(turn, round), order, context);
+  if (plan.start.shards.length === 0 && !isFinal(round))
+    return { events: [{ type: 'passed-over', round: round.round }] };
+  const run = await runReview(plan, context, { signal, onRun: (begun) => turn.begin(begun) });
+  return run.state.status === 'finished' ? conclude(turn, round, run) : { events: [] };
 }
 
 async function conclude(turn: Turn, round: Round, run: Run): Promise<TurnEnd> {

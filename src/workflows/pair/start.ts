@@ -6,8 +6,9 @@ import type { Worktree } from '../../builders/worktree.ts';
 import { CouncilError } from '../../common/errors.ts';
 import { insideOf } from '../../common/paths.ts';
 import { requireWrites } from '../../engine/builder.ts';
-import { refuseConfined } from '../../engine/confinement.ts';
-import { baseRules, type RunContext } from '../../engine/context.ts';
+import { refuseOffline, requireStore } from '../../engine/confinement.ts';
+import { type RunContext } from '../../engine/context.ts';
+import { baseRules } from '../../engine/run-start.ts';
 import { tryGit } from '../../git/run.ts';
 import { onShutdown } from '../../process/shutdown.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
@@ -47,7 +48,8 @@ export async function startPair(context: RunContext, request: PairRequest, inher
 
   const inputs = namedFiles(task, folders).flatMap((name) => insideOf(root, resolve(folders.cwd, name)) ?? []);
   const { impl, review, diffOnly, notices } = await choosePair(context, request, inputs);
-  refuseConfined([impl, review], context);
+  refuseOffline([impl, review], context);
+  requireStore(folders);
   const target = await resolveTarget({ kind: 'uncommitted' }, folders);
   const subject = await freezeSubject(target, { folders, config: project.config });
   const rules = await baseRules(context, subject, project.config.done_when);

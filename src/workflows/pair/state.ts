@@ -56,8 +56,15 @@ export interface PairState extends PairStart {
 }
 
 /** Holds no rules: every decision arrives in an event. */
-export function foldPair(entries: readonly Entry[]): PairState {
-  const [first, ...rest] = entries.flatMap(({ at, events }) => events.map((event) => ({ at, event })));
+export function foldPair(entries: readonly Entry[], before?: PairState): PairState {
+  const events = entries.flatMap(({ at, events: own }) => own.map((event) => ({ at, event })));
+  const state = before ? structuredClone(before) : startOfPair(events[0]);
+  for (const { event, at } of events) apply(state, event, at);
+  state.entries += entries.length;
+  return state;
+}
+
+function startOfPair(first: { at: number; event: PairEvent } | undefined): PairState {
   if (first?.event.type !== 'started') throw new Error('A pair begins with its `started` event.');
   const { type: _type, seats, ...start } = first.event;
   const seatOf = (name: SeatName): SeatState => ({
@@ -68,10 +75,10 @@ export function foldPair(entries: readonly Entry[]): PairState {
     merged: null,
     harvested: null,
   });
-  const state: PairState = {
+  return {
     ...start,
     startedAt: first.at,
-    entries: entries.length,
+    entries: 0,
     seats: { impl: seatOf('impl'), review: seatOf('review') },
     messages: [],
     rounds: [],
@@ -79,8 +86,6 @@ export function foldPair(entries: readonly Entry[]): PairState {
     collapse: null,
     errors: [],
   };
-  for (const { event, at } of rest) apply(state, event, at);
-  return state;
 }
 
 function apply(state: PairState, event: PairEvent, at: number): void {

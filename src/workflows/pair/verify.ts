@@ -1,6 +1,6 @@
 import { shortCommit } from '../../common/hash.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
-import { commandsToRun } from '../../engine/floor.ts';
+import { commandsToRun } from '../../engine/review/floor.ts';
 import { runDoneWhen } from '../../subject/floor/done-when.ts';
 import type { FloorCheck, Subject } from '../../subject/subject.ts';
 import type { Draft, Verification } from './events.ts';

@@ -4,18 +4,17 @@ import { oneLine } from '../../common/text.ts';
 import type { RunContext } from '../../engine/context.ts';
 import { isByproduct } from './checks/files.ts';
 import { noteDrift } from './gate.ts';
-import { type Ledger, type RunChoice, readPhaseState, requireOpenPhase, withLedger } from './ledger.ts';
 import { type Briefing, briefingOf } from './results.ts';
-import { type Outset, type PhaseState, progressOf } from './state.ts';
+import { type Baseline, type PhaseState, progressOf } from './state.ts';
 import { noteAltered } from './status.ts';
+import { type HeldPhases, holdPhases, type RunChoice, readPhaseState, requireOpenPhase } from './store.ts';
 import { commitFrozen, freezeTree, markWork, openFrozen, runCommands, type Watch } from './work.ts';
 
 /** Opens the current phase and gives the builder's brief. Repeating it changes nothing. */
 export async function beginPhase(context: RunContext, options: RunChoice & Watch = {}): Promise<Briefing> {
   let state = await readPhaseState(context.folders, options);
   requireOpenPhase(state);
-  if (!progressOf(state).outset)
-    state = await withLedger(context, options, (ledger) => begin(ledger, context, options));
+  if (!progressOf(state).outset) state = await holdPhases(context, options, (held) => begin(held, context, options));
   const { outset } = progressOf(state);
   return briefingOf(state, requireOpenPhase(state), [
     ...(outset?.baseline ?? []).flatMap(({ command, state }) =>
@@ -26,8 +25,8 @@ export async function beginPhase(context: RunContext, options: RunChoice & Watch
   ]);
 }
 
-export async function begin(ledger: Ledger, context: RunContext, watch: Watch): Promise<PhaseState> {
-  const { state } = ledger;
+export async function begin(held: HeldPhases, context: RunContext, watch: Watch): Promise<PhaseState> {
+  const { state } = held;
   const phase = requireOpenPhase(state);
   if (progressOf(state).outset) return state;
   const message = `Begin ${phase.id}`;
@@ -43,8 +42,8 @@ export async function begin(ledger: Ledger, context: RunContext, watch: Watch): 
     unread,
     rulings: state.rulings.length,
   };
-  await ledger.record({ type: 'began', outset });
-  return ledger.state;
+  await held.record({ type: 'began', outset });
+  return held.state;
 }
 
 /** Work done since the last decision would pass unseen, so the phase's diff starts before it. */
@@ -53,7 +52,7 @@ async function takeInDrift(
   found: string,
   now: string,
   context: RunContext,
-): Promise<Pick<Outset, 'base' | 'drift' | 'isDriftLeftOut'>> {
+): Promise<Pick<Baseline, 'base' | 'drift' | 'isDriftLeftOut'>> {
   const git = await openFrozen(context);
   const judged =
     state.rulings.findLast(({ tree }) => tree !== null)?.tree ?? (state.worktree ? found : state.startTree);

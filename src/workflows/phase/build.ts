@@ -10,14 +10,13 @@ import { BuilderRun } from '../../engine/builder-run.ts';
 import type { RunContext } from '../../engine/context.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import type { Choice } from '../../engine/seating.ts';
-import { startRun } from '../../engine/store/store.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import { freezeSubject } from '../../subject/freeze.ts';
 import { resolveTarget } from '../../subject/target.ts';
 import { DISPOSITIONS, fitPacket, GATES, type Packet, PacketError, RESULTS, readPacket, STATUSES } from './packet.ts';
 import type { Phase } from './plan/parse.ts';
 import { briefingOf } from './results.ts';
-import { childStart, planView, type TurnWatch } from './review.ts';
+import { phaseRules, planView, type TurnWatch } from './review.ts';
 import { type PhaseState, progressOf } from './state.ts';
 import { freezeWork, requireUninterrupted } from './work.ts';
 
@@ -83,11 +82,9 @@ export async function buildPhase(
   const { state, phase, worktree, builder } = assignment;
   const { outset, targets, bounces } = progressOf(state);
   const subject = await freezeWork(state, outset?.base ?? worktree.start, `${phase.id}: ${phase.title}`, context);
-  const stored = await startRun(
-    await childStart(state, `Build ${phase.id}: ${phase.title}`, subject, context),
-    context,
-  );
-  const building = new BuilderRun(stored, seatBuilder(builder, context.seatRegistry), context);
+  const request = `Build ${phase.id}: ${phase.title}`;
+  const start = { kind: 'phase', request, subject, rules: await phaseRules(subject, context), parent: state.id };
+  const building = BuilderRun.start(start, seatBuilder(builder, context.seatRegistry), context);
   const { run } = building;
   let how: 'finished' | 'interrupted' = 'interrupted';
   try {

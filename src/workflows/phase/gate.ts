@@ -12,14 +12,14 @@ import { findHidden } from './hidden.ts';
 import type { Packet } from './packet.ts';
 import type { Phase } from './plan/parse.ts';
 import type { CommandResult, Target } from './ruling.ts';
-import { type Outset, type PhaseState, progressOf } from './state.ts';
+import { type Baseline, type PhaseState, progressOf } from './state.ts';
 import { PERMISSIONS } from './watch.ts';
 import { folderOf, freezeWork, openFrozen, openWork, type Watch } from './work.ts';
 
 export interface Handover {
   state: PhaseState;
   phase: Phase;
-  outset: Outset;
+  outset: Baseline;
   packet: Packet;
   /** Absolute. */
   packetFile?: string;
@@ -94,7 +94,7 @@ export async function inspect(handover: Handover, context: RunContext, watch: Wa
   return { subject, tree, commands, targets, known: [...admitted, ...written, ...hidden, ...paperwork], warnings };
 }
 
-export function noteDrift({ drift, isDriftLeftOut }: Outset): string[] {
+export function noteDrift({ drift, isDriftLeftOut }: Baseline): string[] {
   const fate = isDriftLeftOut ? 'too large to review with it' : 'reviewed with it';
   return noteFiles(
     `Changed before this phase began, and ${fate}`,

@@ -5,15 +5,16 @@ import type { SeatRef } from '../../config/config.ts';
 import type { RunContext } from '../../engine/context.ts';
 import { explainNoRepository } from '../../git/repository.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
-import { createRun } from '../../record/held-run.ts';
+import { Journal } from '../../record/journal.ts';
 import { withLock } from '../../record/lock.ts';
 import { getPointer, setPointer } from '../../record/pointers.ts';
 import { readIgnoreRules } from './hidden.ts';
-import { activeKey, readPhaseState, summaryOf } from './ledger.ts';
 import { type AskTrust, loadPlan } from './plan/load.ts';
 import { loadProfile } from './profile.ts';
 import { awaitsDelivery, type StatusResult, statusResult } from './results.ts';
-import { type Charter, foldPhases, type PhaseEvent } from './state.ts';
+import type { PhaseEvent } from './state.ts';
+import { type PhaseSetup } from './state.ts';
+import { activeKey, PHASE_JOURNAL, readPhaseState } from './store.ts';
 import { digestWatched, THE_PLAN } from './watch.ts';
 import { freezeTree } from './work.ts';
 
@@ -30,31 +31,33 @@ export interface InitOptions {
 /** Starts a run, and fixes its plan, profile, seats and commands. Nothing is run. */
 export async function initPhases(context: RunContext, options: InitOptions): Promise<StatusResult> {
   const { folders, world } = context;
-  const charter = await drawCharter(context, options);
+  const setup = await setUpPhases(context, options);
   return withLock(join(folders.stateFolder, 'phase-init.lock'), async () => {
     const earlier = await requireNoActiveRun(context);
-    const held = createRun<PhaseEvent>(folders, 'phase', world, (run) => ({
-      ...charter,
-      type: 'started',
-      run,
-      at: world.now(),
-    }));
+    const held = Journal.create(
+      PHASE_JOURNAL,
+      context,
+      (run): PhaseEvent => ({
+        ...setup,
+        type: 'started',
+        run,
+        at: world.now(),
+      }),
+    );
     try {
-      const { plan, profile } = charter;
+      const { plan, profile } = setup;
       const commands = plan.phases.flatMap(({ verification }) => verification);
       const facts = { plan: plan.file, plan_digest: plan.digest, profile: profile.name, commands };
       await appendAudit(folders, { action: 'phase_init', run: held.id, ...facts }, world);
       await setPointer(folders, activeKey(folders), held.id);
-      const state = foldPhases(held.events);
-      held.summarize(summaryOf(state));
-      return statusResult(state, [...context.project.notes, ...plan.notes, ...noteSameSeat(charter), ...earlier]);
+      return statusResult(held.state, [...context.project.notes, ...plan.notes, ...noteSameSeat(setup), ...earlier]);
     } finally {
-      held.close();
+      held.release();
     }
   });
 }
 
-async function drawCharter(context: RunContext, options: InitOptions): Promise<Charter> {
+async function setUpPhases(context: RunContext, options: InitOptions): Promise<PhaseSetup> {
   const { folders, project, seatRegistry } = context;
   if (!folders.repository) throw await explainNoRepository(folders.cwd);
   const { root, commonDir } = folders.repository;
@@ -96,7 +99,7 @@ async function requireNoActiveRun({ folders }: RunContext): Promise<string[]> {
   );
 }
 
-function noteSameSeat({ builder, reviewer }: Charter): string[] {
+function noteSameSeat({ builder, reviewer }: PhaseSetup): string[] {
   const isSame = builder !== null && builder.seat === reviewer?.seat && builder.model === reviewer.model;
   return isSame ? [`${builder.seat} both builds and reviews, so the review is not independent.`] : [];
 }

@@ -2,10 +2,10 @@ import { CouncilError } from '../../common/errors.ts';
 import type { SeatRef } from '../../config/config.ts';
 import type { RunContext } from '../../engine/context.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
-import { type RunChoice, withLedger } from './ledger.ts';
 import { type AskTrust, loadPlan } from './plan/load.ts';
 import { type StatusResult, statusResult } from './results.ts';
 import type { PhaseState, Resumption } from './state.ts';
+import { holdPhases, type RunChoice } from './store.ts';
 import { digestReviewer, THE_PLAN, THE_REVIEWER } from './watch.ts';
 
 export interface ResumeOptions extends RunChoice {
@@ -22,8 +22,8 @@ export interface ResumeOptions extends RunChoice {
 
 /** A person's word on a HOLD. It must never be offered to an agent. */
 export function resumePhases(context: RunContext, options: ResumeOptions): Promise<StatusResult> {
-  return withLedger(context, options, async (ledger) => {
-    const { state } = ledger;
+  return holdPhases(context, options, async (held) => {
+    const { state } = held;
     const { choice, by, confirmed, reviewer } = options;
     const refusal = resumeRefusal(state, options);
     if (refusal) throw new CouncilError(refusal, '`council phase status` shows where the run stands.');
@@ -42,11 +42,11 @@ export function resumePhases(context: RunContext, options: ResumeOptions): Promi
       ...(reviewer && { [THE_REVIEWER]: digestReviewer(reviewer, context) }),
     };
     const audit = { phase: state.current, choice, reason, by, confirmed, allowed: Object.keys(watched), reviewer };
-    await ledger.record(
+    await held.record(
       { type: 'resumed', choice, reason, by, plan, reviewer, watched },
       { action: 'phase_resume', ...audit },
     );
-    return statusResult(ledger.state, plan?.notes);
+    return statusResult(held.state, plan?.notes);
   });
 }
 

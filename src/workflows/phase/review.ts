@@ -1,15 +1,17 @@
 import { oneLine } from '../../common/text.ts';
-import { baseRules, type RunContext } from '../../engine/context.ts';
-import { Desk } from '../../engine/desk.ts';
-import type { Participant, RunStart } from '../../engine/events.ts';
-import { oneStage, type Procedure } from '../../engine/procedure.ts';
+import { type RunContext } from '../../engine/context.ts';
+import type { News } from '../../engine/driver.ts';
+import type { Participant, Rules } from '../../engine/events.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { subjectView } from '../../engine/prompts/subject-view.ts';
-import { openReview } from '../../engine/review.ts';
-import { ReviewSession } from '../../engine/review-session.ts';
+import type { ReviewKind } from '../../engine/review/kind.ts';
+import { oneStage } from '../../engine/review/kind.ts';
+import { planReview } from '../../engine/review/plan.ts';
+import { runReview } from '../../engine/review/runner.ts';
+import { planShards } from '../../engine/review/shard-plan.ts';
 import type { Run } from '../../engine/run.ts';
+import { baseRules } from '../../engine/run-start.ts';
 import { chooseSeats, toReviewer } from '../../engine/seating.ts';
-import { planShards } from '../../engine/shard-plan.ts';
 import type { RunState } from '../../engine/state.ts';
 import type { Subject } from '../../subject/subject.ts';
 import type { Packet } from './packet.ts';
@@ -34,53 +36,30 @@ export interface TurnWatch extends Watch {
   onRun?: (run: Run) => void;
 }
 
+/** A step's progress as the news that a driver would tell. */
+export function watchOf(tell: (news: News) => void, signal: AbortSignal): Required<TurnWatch> {
+  return {
+    signal,
+    onActivity: (activity) => tell({ type: 'line', text: `… ${oneLine(activity, 160)}` }),
+    onRun: (run) => tell({ type: 'run', run }),
+  };
+}
+
 const LONGEST_CONTEXT = 12_000;
 
 /** Has the reviewer judge the phase, in a run of its own. */
-export async function reviewPhase(
-  submission: Submission,
-  context: RunContext,
-  { signal, onRun }: TurnWatch,
-): Promise<RunState> {
+export async function reviewPhase(submission: Submission, context: RunContext, watch: TurnWatch): Promise<RunState> {
   const { state, phase, subject } = submission;
-  const participants = await seatReviewer(state, context);
-  const start = await childStart(state, `Review ${phase.id}: ${phase.title}`, subject, context);
-  const shards = planShards(
-    subject,
-    participants.map(({ seat }) => context.seatRegistry.seat(seat)),
-    start.rules.guidelines,
-  );
-  // A phase that changed no text still needs its verdict.
-  start.shards = shards.length > 0 ? shards : [{ parts: [] }];
-
-  const stored = await openReview({ start, participants, notes: [] }, context);
-  const desk = new Desk(context.folders);
-  const session = new ReviewSession(stored, { context, desk, procedure: procedureOf(submission) });
-  const interrupt = (): void => void session.close();
-  signal?.addEventListener('abort', interrupt);
-  try {
-    requireUninterrupted(signal);
-    onRun?.(session.run);
-    session.proceed();
-    await session.settled();
-    requireUninterrupted(signal);
-    return session.run.state;
-  } finally {
-    signal?.removeEventListener('abort', interrupt);
-    await session.close();
-    await desk.clear();
-  }
+  const request = `Review ${phase.id}: ${phase.title}`;
+  const order = { request, subject, input: undefined, parent: state.id, rules: await phaseRules(subject, context) };
+  const run = await runReview(await planReview(reviewKindOf(submission), order, context), context, watch);
+  requireUninterrupted(watch.signal);
+  return run.state;
 }
 
-export async function childStart(
-  state: PhaseState,
-  request: string,
-  subject: Subject,
-  context: RunContext,
-): Promise<RunStart> {
-  // The house rules come from the checkout, where they are watched, since a phase's base is no commit of the user's.
-  const rules = await baseRules(context, { ...subject, snapshot: null });
-  return { kind: 'phase', request, subject, shards: [], rules, lineage: null, parent: state.id, scripted: false };
+/** The house rules come from the checkout, where they are watched, since a phase's base is no commit of the user's. */
+export function phaseRules(subject: Subject, context: RunContext): Promise<Rules> {
+  return baseRules(context, { ...subject, snapshot: null });
 }
 
 /** What prompts/parts/phase.md needs. */
@@ -104,7 +83,13 @@ async function seatReviewer({ reviewer, builder }: PhaseState, { seatRegistry }:
   return choice ? [toReviewer(choice, seatRegistry)] : [];
 }
 
-function procedureOf({ state, phase, packet, commands, warnings }: Submission): Procedure<Review> {
+function reviewKindOf({
+  state,
+  phase,
+  packet,
+  commands,
+  warnings,
+}: Submission): ReviewKind<undefined, undefined, Review> {
   const view = {
     ...planView(state, phase),
     packet: JSON.stringify({ ...packet, patch_dispositions: undefined }, null, 1),
@@ -113,15 +98,17 @@ function procedureOf({ state, phase, packet, commands, warnings }: Submission): 
     earlier: describeEarlier(state, packet),
   };
   return {
-    forbidden: [],
+    name: 'phase',
+    skipsDoneWhen: true,
+    setUp: async ({ subject }, context) => ({
+      participants: await seatReviewer(state, context),
+      terms: undefined,
+      // A phase that changed no text still needs its verdict.
+      ...(planShards(subject, [], []).length === 0 && { shards: [{ parts: [] }] }),
+    }),
     nextStage: oneStage(REVIEW_STAGE),
     formOf: () => REVIEW_FORM,
-    prompt: ({ state: review, shard, seat, workspace, world }) =>
-      renderPrompt(
-        'phase-review',
-        { ...subjectView(review, review.shards[shard] ?? { parts: [] }, seat, workspace), ...view },
-        world,
-      ),
+    prompt: (turn) => renderPrompt('phase-review', { ...subjectView(turn), ...view }, turn.world),
     check: (answer) => missingFrom(answer, state),
     decide: (review) => decideReview(review, phase, state),
   };

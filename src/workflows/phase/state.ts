@@ -8,7 +8,7 @@ import type { Profile } from './profile.ts';
 import { bounces, type Carryforward, type CommandResult, passes, type Ruling, type Target } from './ruling.ts';
 
 /** All that `init` fixes. */
-export interface Charter {
+export interface PhaseSetup {
   plan: Plan;
   profile: Profile;
   /** Null leaves the choice to the seats that are present. */
@@ -25,7 +25,7 @@ export interface Charter {
 }
 
 /** How a phase found the work. */
-export interface Outset {
+export interface Baseline {
   /** A commit, which for the user's checkout only council's own object folder holds. */
   base: string;
   baseline: CommandResult[];
@@ -40,7 +40,7 @@ export interface Outset {
 }
 
 export interface Progress {
-  outset: Outset | null;
+  outset: Baseline | null;
   /** Those that the next packet must answer. */
   targets: Target[];
   bounces: number;
@@ -58,9 +58,9 @@ export interface Resumption {
 }
 
 export type PhaseEventBody =
-  | ({ type: 'started'; run: string } & Charter)
+  | ({ type: 'started'; run: string } & PhaseSetup)
   | { type: 'moved'; worktree: Worktree | null }
-  | { type: 'began'; outset: Outset }
+  | { type: 'began'; outset: Baseline }
   /** The seat that first answers stays the builder. */
   | { type: 'built'; packet: Packet | null; builder?: SeatRef }
   | { type: 'decided'; ruling: Ruling }
@@ -70,7 +70,7 @@ export type PhaseEventBody =
 
 export type PhaseEvent = PhaseEventBody & { at: number };
 
-export interface PhaseState extends Charter {
+export interface PhaseState extends PhaseSetup {
   id: string;
   startedAt: number;
   /** Null once every phase is done. */
@@ -97,12 +97,12 @@ const UNTOUCHED: Progress = { outset: null, targets: [], bounces: 0, done: null 
 
 export function foldPhases([first, ...rest]: readonly PhaseEvent[]): PhaseState {
   if (first?.type !== 'started') throw new Error('A phase run begins with its `started` event.');
-  const { type: _type, run, at, ...charter } = first;
+  const { type: _type, run, at, ...setup } = first;
   const start: PhaseState = {
-    ...charter,
+    ...setup,
     id: run,
     startedAt: at,
-    current: charter.plan.phases[0]?.id ?? null,
+    current: setup.plan.phases[0]?.id ?? null,
     progress: {},
     rulings: [],
     carryforwards: [],

@@ -1,8 +1,8 @@
 import type { RunContext } from '../../engine/context.ts';
 import { noteFiles } from './gate.ts';
-import { type RunChoice, readPhaseState } from './ledger.ts';
 import { type StatusResult, statusResult } from './results.ts';
 import type { PhaseState } from './state.ts';
+import { type RunChoice, readPhaseState } from './store.ts';
 import { findAltered, PERMISSIONS } from './watch.ts';
 
 /** Where the run stands. It only reads, so it works while another command holds the run. */

@@ -8,12 +8,12 @@ import { membersOf } from '../../engine/queries.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import { type Handover, inspect } from './gate.ts';
 import { guard, holdForBreach } from './guard.ts';
-import { type Ledger, type RunChoice, requireOpenPhase, withLedger } from './ledger.ts';
 import { fitPacket, type Packet, readPacket } from './packet.ts';
 import { type DecisionResult, decisionResult, outageResult } from './results.ts';
 import { reviewPhase, type TurnWatch } from './review.ts';
 import { bounces, LOOP_BREAK, makeRuling, passes, type Ruling } from './ruling.ts';
 import { progressOf } from './state.ts';
+import { type HeldPhases, holdPhases, type RunChoice, requireOpenPhase } from './store.ts';
 import { explainOutage, judge } from './verdict.ts';
 import { markWork } from './work.ts';
 
@@ -31,11 +31,11 @@ interface Outage {
 
 /** Decides on a packet. After a reviewer's outage `decision` is null, and the run has not moved. */
 export function submitPhase(context: RunContext, options: SubmitOptions): Promise<DecisionResult> {
-  return withLedger(context, options, (ledger) => submit(ledger, context, options));
+  return holdPhases(context, options, (held) => submit(held, context, options));
 }
 
-export async function submit(ledger: Ledger, context: RunContext, options: SubmitOptions): Promise<DecisionResult> {
-  const { state } = ledger;
+export async function submit(held: HeldPhases, context: RunContext, options: SubmitOptions): Promise<DecisionResult> {
+  const { state } = held;
   const phase = requireOpenPhase(state);
   const { outset, targets } = progressOf(state);
   if (!outset) throw new CouncilError(`${phase.id} has not begun.`, 'Run `council phase begin`, then do its work.');
@@ -46,19 +46,19 @@ export async function submit(ledger: Ledger, context: RunContext, options: Submi
     holdForBreach(state, error),
   );
   if ('outage' in ruled) return outageResult(state, ruled.outage, ruled.review);
-  return decide(ledger, ruled);
+  return decide(held, ruled);
 }
 
 /** Stores a ruling. A bounce beyond the profile's limit becomes a HOLD. */
-export async function decide(ledger: Ledger, given: Ruling): Promise<DecisionResult> {
-  const used = progressOf(ledger.state).bounces;
-  const isLoop = bounces(given.decision) && used >= ledger.state.profile.max_patch_rounds;
+export async function decide(held: HeldPhases, given: Ruling): Promise<DecisionResult> {
+  const used = progressOf(held.state).bounces;
+  const isLoop = bounces(given.decision) && used >= held.state.profile.max_patch_rounds;
   const rationale = `${LOOP_BREAK} ${given.phase} is not through after ${count(used, 'bounce')}. ${given.rationale}`;
   const ruling: Ruling = isLoop ? { ...given, decision: 'HOLD', rationale, nextAction: null, nextPhase: null } : given;
   const { phase, decision, by, review } = ruling;
   const defects = ruling.targets.map(({ defect_class }) => defect_class);
-  await ledger.record({ type: 'decided', ruling }, { action: 'phase_decision', phase, decision, by, review, defects });
-  return decisionResult(ledger.state, ruling);
+  await held.record({ type: 'decided', ruling }, { action: 'phase_decision', phase, decision, by, review, defects });
+  return decisionResult(held.state, ruling);
 }
 
 async function rule(handover: Handover, context: RunContext, watch: TurnWatch): Promise<Ruling | Outage> {

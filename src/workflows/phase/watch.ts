@@ -11,7 +11,7 @@ import { splitFields } from '../../git/run.ts';
 import { namesIn } from '../../record/files.ts';
 import { findHidden } from './hidden.ts';
 import { digestPlanFile } from './plan/load.ts';
-import type { Charter, PhaseState } from './state.ts';
+import type { PhaseSetup, PhaseState } from './state.ts';
 
 export const THE_PLAN = 'the plan';
 export const THE_REVIEWER = "the reviewer's seat";
@@ -23,7 +23,7 @@ const HIDES = "git's exclude rules, which now hide ";
 
 /** Digests of the plan, the reviewer's definition, git's hooks and the checkout's protected files. */
 export async function digestWatched(
-  { plan, reviewer, root, protectedPaths }: Omit<Charter, 'watched'>,
+  { plan, reviewer, root, protectedPaths }: Omit<PhaseSetup, 'watched'>,
   context: RunContext,
 ): Promise<Record<string, string>> {
   const sealed = await sealGit(root);

@@ -1,16 +1,17 @@
-import type { Folders } from '../../config/folders.ts';
 import type { Run } from '../../engine/run.ts';
 import { type AuditRecord, readAudit } from '../../record/audit/audit.ts';
+import type { RecordSite } from '../../record/journal.ts';
 import type { Subject } from '../../subject/subject.ts';
-import { type Docket, docketsOf } from './ledger.ts';
-import { type Terms, termsOf } from './terms.ts';
+import { type LabelHistory, labelHistoriesOf } from './ledger.ts';
+import { isRailCheck } from './terms.ts';
 import { pathsOf } from './tier.ts';
 
-/** Brings a run up to the labels and the time of now. */
-export async function refreshTerms(run: Run, folders: Folders): Promise<void> {
-  const dockets = docketsFor(run.state.subject, await readAudit(folders));
-  const workflow: Terms = { ...termsOf(run.state), dockets, asOf: run.world.now() };
-  run.emit({ type: 'amended', rules: { ...run.state.rules, workflow } });
+/** Brings a check up to the labels and the time of now. */
+export async function refreshTerms(run: Run, { folders }: Pick<RecordSite, 'folders'>): Promise<void> {
+  if (!isRailCheck(run.state)) return;
+  const { subject, rules } = run.state;
+  const dockets = labelHistoriesFor(subject, await readAudit(folders));
+  run.emit({ type: 'amended', rules: { ...rules, workflow: { ...rules.workflow, dockets, asOf: run.world.now() } } });
 }
 
 /** An override that was given when nothing asked for an ADR, say during an outage, is no way round case B. */
@@ -21,7 +22,7 @@ export function dropUnbackedOverride(run: Run): void {
   run.emit({ type: 'notice', text: 'The earlier override of this change names no ADR, so it does not lift case B.' });
 }
 
-export function docketsFor({ files }: Subject, records: readonly AuditRecord[]): Docket[] {
+export function labelHistoriesFor({ files }: Subject, records: readonly AuditRecord[]): LabelHistory[] {
   const paths = new Set(pathsOf(files));
-  return [...docketsOf(records).values()].filter(({ mark }) => paths.has(mark.path ?? ''));
+  return [...labelHistoriesOf(records).values()].filter(({ mark }) => paths.has(mark.path ?? ''));
 }

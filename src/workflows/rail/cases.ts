@@ -1,8 +1,8 @@
-import type { RunState } from '../../engine/state.ts';
 import { supporters } from '../../findings/finding.ts';
 import type { Case } from './ledger.ts';
 import { type Proven, provenBy } from './proof.ts';
 import { isBlocking, type Stance, stanceOf } from './stance.ts';
+import type { RailCheck } from './terms.ts';
 import { holderOf } from './terms.ts';
 
 const LOW_OVERLAP = 0.3;
@@ -18,7 +18,7 @@ export interface Hearing {
   case: Case;
 }
 
-export function hear(state: RunState): Hearing {
+export function hear(state: RailCheck): Hearing {
   const [primary = null, peer = null] = (['primary', 'peer'] as const)
     .map((role) => holderOf(state, role))
     .map((holder) => holder && stanceOf(state, holder));

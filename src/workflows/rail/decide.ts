@@ -7,18 +7,18 @@ import { type Hearing, hear } from './cases.ts';
 import { type Case, labelOf } from './ledger.ts';
 import { missingFrom } from './proof.ts';
 import { explain } from './reasons.ts';
-import { advisoryOf, disabledBecause, type Terms, termsOf } from './terms.ts';
+import type { RailCheck } from './terms.ts';
+import { advisoryOf, disabledBecause, isRailCheck, type RailTerms } from './terms.ts';
 
 type Verdict = Pick<Decision, 'outcome' | 'reasons'>;
 
 export function decideRail(state: RunState): Decision {
-  const disabled = disabledBecause(state);
-  if (disabled !== null) {
-    const reasons = [`WARNING: nothing was checked, because COUNCIL_RAIL_DISABLE is set: ${disabled}`];
+  if (!isRailCheck(state)) {
+    const reasons = [`WARNING: nothing was checked, because COUNCIL_RAIL_DISABLE is set: ${disabledBecause(state)}`];
     const facts = { verdict: 'UNREVIEWED', tier: null, archetype: null, case: null, disabled: true, complete: false };
     return { outcome: 'pass', reasons, card: null, facts };
   }
-  const terms = termsOf(state);
+  const terms = state.rules.workflow;
   const hearing = hear(state);
   const seats = unheard(state, terms) ?? { outcome: outcomeOf(state, hearing), reasons: explain(state, hearing) };
   const hits = state.findings.filter((finding) => finding.floor && counts(finding) && isGrave(finding));
@@ -46,7 +46,7 @@ export function shownCase({ primary, peer, case: found }: Hearing): Case | null 
 }
 
 /** The verdict on a change that no seat was asked about. */
-function unheard({ subject, shards, participants }: RunState, { tier, because }: Terms): Verdict | null {
+function unheard({ subject, shards, participants }: RailCheck, { tier, because }: RailTerms): Verdict | null {
   if (participants.length > 0) return null;
   const verdict = (outcome: Outcome, reason: string): Verdict => ({ outcome, reasons: [reason] });
   if (subject.files.length === 0) {
@@ -58,19 +58,19 @@ function unheard({ subject, shards, participants }: RunState, { tier, because }:
   return verdict('pass', `No seat read this change: ${why}`);
 }
 
-function outcomeOf({ rules }: RunState, { case: found, proven }: Hearing): Outcome {
+function outcomeOf({ rules }: RailCheck, { case: found, proven }: Hearing): Outcome {
   if (found === 'C' || found === 'D' || proven.some(({ blocks }) => blocks)) return 'fail';
   return found === 'F' && rules.ci ? 'inconclusive' : 'pass';
 }
 
 /** An outage lets a change through, but must not be read as a review that passed it. */
-function reservationOf({ turns }: RunState, hearing: Hearing): { verdict: string } | null {
+function reservationOf({ turns }: RailCheck, hearing: Hearing): { verdict: string } | null {
   if (hearing.case !== 'F') return null;
   return { verdict: turns.some(({ answer }) => answer) ? 'INCOMPLETE' : 'UNREVIEWED' };
 }
 
-function factsOf(state: RunState, hearing: Hearing): Decision['facts'] {
-  const terms = termsOf(state);
+function factsOf(state: RailCheck, hearing: Hearing): Decision['facts'] {
+  const terms = state.rules.workflow;
   const { primary, peer, proven, overlap } = hearing;
   const unproven = hearing.case === "B'" ? (peer?.grounds ?? []).filter(({ lifted }) => !lifted) : [];
   return {
@@ -86,11 +86,11 @@ function factsOf(state: RunState, hearing: Hearing): Decision['facts'] {
       overlap,
       advisory: advisoryOf(state),
       matrix: terms.roles,
-      proven: proven.map(({ finding, rubric, blocks, until, docket }) => ({
+      proven: proven.map(({ finding, rubric, blocks, until, history }) => ({
         finding: finding.id,
         rubric,
         blocks,
-        label: labelOf(docket),
+        label: labelOf(history),
         until,
       })),
       unproven: unproven.map(({ finding, source }) => ({ finding: finding.id, missing: missingFrom(source, terms) })),

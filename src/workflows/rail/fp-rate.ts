@@ -1,6 +1,6 @@
 import { DAY_MS } from '../../common/time.ts';
 import type { AuditRecord } from '../../record/audit/audit.ts';
-import { type CheckRecord, checksOf, type Docket, docketsOf, labelOf } from './ledger.ts';
+import { type CheckRecord, checksOf, type LabelHistory, labelHistoriesOf, labelOf } from './ledger.ts';
 
 export const FEWEST_EVENTS = 5;
 const Z = 1.96;
@@ -24,19 +24,19 @@ export interface FpRates extends Rate {
 
 /** How often the peer's proven blocks were labelled false, in all and for each archetype and peer. */
 export function fpRates(records: readonly AuditRecord[], now: number, days: number): FpRates {
-  const dockets = docketsOf(records);
+  const histories = labelHistoriesOf(records);
   const checks = checksOf(records, now - days * DAY_MS).filter(({ sightings }) => sightings.length > 0);
   const pairs = new Map(checks.map(({ archetype, peer }) => [`${archetype} ${peer}`, { archetype, peer }]));
   const groups = [...pairs.values()].map((pair) => {
     const own = checks.filter(({ archetype, peer }) => archetype === pair.archetype && peer === pair.peer);
-    return { ...pair, ...rateOf(own, dockets) };
+    return { ...pair, ...rateOf(own, histories) };
   });
-  return { window_days: days, ...rateOf(checks, dockets), groups };
+  return { window_days: days, ...rateOf(checks, histories), groups };
 }
 
-function rateOf(checks: CheckRecord[], dockets: Map<string, Docket>): Rate {
+function rateOf(checks: CheckRecord[], histories: Map<string, LabelHistory>): Rate {
   const marks = new Set(checks.flatMap(({ sightings }) => sightings.map(({ mark }) => mark.id)));
-  const labels = [...marks].map((mark) => labelOf(dockets.get(mark)));
+  const labels = [...marks].map((mark) => labelOf(histories.get(mark)));
   const events = labels.length;
   const fp = labels.filter((label) => label === 'fp').length;
   const tp = labels.filter((label) => label === 'tp').length;

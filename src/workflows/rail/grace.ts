@@ -2,7 +2,7 @@ import { CouncilError } from '../../common/errors.ts';
 import type { Severity } from '../../common/severity.ts';
 import { oneLine } from '../../common/text.ts';
 import { DAY_MS, HOUR_MS } from '../../common/time.ts';
-import { type Docket, labelOf } from './ledger.ts';
+import { type LabelHistory, labelOf } from './ledger.ts';
 
 const DEFAULT_HOURS = 24;
 const MOST_HOURS = 24 * 365;
@@ -25,13 +25,13 @@ export function readGraceHours(): number {
   );
 }
 
-export function holdOf(severity: Severity, docket: Docket | undefined, now: number, graceHours: number): Hold {
-  const label = labelOf(docket);
+export function holdOf(severity: Severity, history: LabelHistory | undefined, now: number, graceHours: number): Hold {
+  const label = labelOf(history);
   if (severity === 'critical') return { blocks: true, until: null, why: 'P0, which no label unblocks' };
   if (label === 'fp') return { blocks: false, until: null, why: 'P1, labelled a false positive' };
   if (label === 'tp') return { blocks: true, until: null, why: 'P1, labelled a true positive' };
 
-  const { since = null, labels = [] } = docket ?? {};
+  const { since = null, labels = [] } = history ?? {};
   const grace = graceHours * HOUR_MS;
   const extension = labels.some((one) => one.label === 'triage_pending') ? DAY_MS : 0;
   // Time under a label that was taken back is not time unlabelled.

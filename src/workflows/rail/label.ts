@@ -2,23 +2,24 @@ import { join } from 'node:path';
 import { CouncilError } from '../../common/errors.ts';
 import type { Severity } from '../../common/severity.ts';
 import { oneLine } from '../../common/text.ts';
-import type { World } from '../../common/world.ts';
 import type { Folders } from '../../config/folders.ts';
 import type { Outcome } from '../../engine/decision.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import type { Run } from '../../engine/run.ts';
-import type { Label } from '../../engine/session.ts';
 import { reopenRun } from '../../engine/store/store.ts';
 import { requireReason } from '../../engine/triage/apply.ts';
 import { appendAudit, readAudit } from '../../record/audit/audit.ts';
 import { whoActs } from '../../record/identity.ts';
+import type { RecordSite } from '../../record/journal.ts';
 import { withLock } from '../../record/lock.ts';
 import { dropUnbackedOverride, refreshTerms } from './amend.ts';
 import { decideRail } from './decide.ts';
 import { checkEntry } from './entry.ts';
 import { type Hold, holdOf } from './grace.ts';
-import { checksOf, type Docket, docketsOf, type LabelEntry, labelOf, type Sighting } from './ledger.ts';
-import { disabledBecause, termsOf } from './terms.ts';
+import type { Label } from './ledger.ts';
+import { checksOf, type LabelEntry, type LabelHistory, labelHistoriesOf, labelOf, type Sighting } from './ledger.ts';
+import type { RailCheck } from './terms.ts';
+import { isRailCheck } from './terms.ts';
 
 export interface Labelling {
   label: Label;
@@ -35,8 +36,8 @@ export interface Labelled extends Hold {
 
 /** Why a run has no case B finding to label, or not this one; null when it has. */
 export function labelRefusal({ state }: Run, finding?: string): string | null {
-  const isDecided = state.kind === 'rail' && state.status === 'finished' && disabledBecause(state) === null;
-  const ids = isDecided ? checkEntry(state).sightings.map((sighting) => sighting.finding) : [];
+  const sightings = isRailCheck(state) && state.status === 'finished' ? checkEntry(state).sightings : [];
+  const ids = sightings.map((sighting) => sighting.finding);
   if (ids.length === 0) return `Run ${state.id} has no case B finding, and only those take a label.`;
   if (finding === undefined || ids.includes(finding)) return null;
   return `${oneLine(finding, 40)} is not a case B finding. In this run, ${ids.join(', ')} can be labelled.`;
@@ -46,9 +47,9 @@ export function labelRefusal({ state }: Run, finding?: string): string | null {
 export async function labelStored(
   id: string,
   asked: Labelling,
-  surroundings: { folders: Folders; world: World },
+  surroundings: RecordSite,
 ): Promise<{ run: string; label: Label; outcome: Outcome; findings: Labelled[] }> {
-  const stored = await reopenRun(id, surroundings);
+  const stored = reopenRun(id, surroundings);
   try {
     const findings = await labelRun(stored.run, asked, surroundings.folders);
     return { run: stored.run.state.id, label: asked.label, outcome: outcomeOf(stored.run.state), findings };
@@ -61,22 +62,25 @@ export async function labelStored(
 export async function labelRun(run: Run, asked: Labelling, folders: Folders): Promise<Labelled[]> {
   const { world } = run;
   const refusal = (asked.findings ?? [undefined]).map((finding) => labelRefusal(run, finding)).find(Boolean);
-  if (refusal) throw new CouncilError(refusal, `\`council show ${run.state.id}\` prints the run as it stands.`);
-  const chosen = checkEntry(run.state).sightings.filter(({ finding }) => asked.findings?.includes(finding) ?? true);
+  if (refusal || !isRailCheck(run.state)) {
+    throw new CouncilError(refusal ?? '', `\`council show ${run.state.id}\` prints the run as it stands.`);
+  }
+  const check = run.state;
+  const chosen = checkEntry(check).sightings.filter(({ finding }) => asked.findings?.includes(finding) ?? true);
   // Under a lock, so that two terminals cannot both take the one extension.
-  await withLock(join(folders.stateFolder, 'labels.lock'), () => audit(run, chosen, asked, { folders, world }));
+  await withLock(join(folders.stateFolder, 'labels.lock'), () => audit(check, chosen, asked, { folders, world }));
 
-  await refreshTerms(run, folders);
+  await refreshTerms(run, { folders });
   run.emit({ type: 'decided', decision: decideRail(run.state) });
   dropUnbackedOverride(run);
-  const { dockets, asOf, graceHours } = termsOf(run.state);
+  const { dockets, asOf, graceHours } = run.state.rules.workflow;
   return chosen.map(({ finding, severity, mark }) => ({
     finding,
     title: mark.title,
     severity,
     ...holdOf(
       severity,
-      dockets.find((docket) => docket.mark.id === mark.id),
+      dockets.find((history) => history.mark.id === mark.id),
       asOf,
       graceHours,
     ),
@@ -84,15 +88,15 @@ export async function labelRun(run: Run, asked: Labelling, folders: Folders): Pr
 }
 
 async function audit(
-  { state }: Run,
+  state: RailCheck,
   chosen: Sighting[],
   { label, reason: typed }: Labelling,
-  { folders, world }: { folders: Folders; world: World },
+  { folders, world }: RecordSite,
 ): Promise<void> {
   const reason = typed === undefined ? undefined : await requireReason(typed);
   const records = await readAudit(folders);
-  const dockets = docketsOf(records);
-  for (const { finding, mark } of chosen) refuseRepeat(finding, label, dockets.get(mark.id));
+  const histories = labelHistoriesOf(records);
+  for (const { finding, mark } of chosen) refuseRepeat(finding, label, histories.get(mark.id));
   // A check becomes case B late when the user waives the primary's veto.
   const known = checksOf(records).find(({ run }) => run === state.id)?.sightings ?? [];
   if (chosen.some(({ mark }) => known.every((sighting) => sighting.mark.id !== mark.id))) {
@@ -105,11 +109,11 @@ async function audit(
   }
 }
 
-function refuseRepeat(finding: string, label: Label, docket: Docket | undefined): void {
-  if (label === 'triage_pending' && docket?.labels.some((earlier) => earlier.label === label)) {
+function refuseRepeat(finding: string, label: Label, history: LabelHistory | undefined): void {
+  if (label === 'triage_pending' && history?.labels.some((earlier) => earlier.label === label)) {
     throw new CouncilError(`${finding} has had its one extension already.`, 'Label it fp or tp.');
   }
-  if (label === 'retracted' && labelOf(docket) === null) {
+  if (label === 'retracted' && labelOf(history) === null) {
     throw new CouncilError(`${finding} has no label to retract.`, 'Label it fp, tp or triage_pending.');
   }
 }

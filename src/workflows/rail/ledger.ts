@@ -1,9 +1,13 @@
 // The rail's records in the audit chain. Every label, predicate and query is read from these.
 import type { Severity } from '../../common/severity.ts';
-import type { Label } from '../../engine/session.ts';
 import type { Waiver } from '../../findings/waivers/waivers.ts';
 import type { AuditRecord } from '../../record/audit/audit.ts';
 import type { Tiering } from './tier.ts';
+
+export const LABELS = ['fp', 'tp', 'triage_pending', 'retracted'] as const;
+
+/** What the user makes of a block by the rail's peer. */
+export type Label = (typeof LABELS)[number];
 
 export const CASES = ['A', 'B', "B'", 'C', 'D', 'E', 'F'] as const;
 
@@ -43,7 +47,7 @@ export type LabelEntry = {
 };
 
 /** The history of one case B finding. */
-export interface Docket {
+export interface LabelHistory {
   mark: Waiver;
   /** When it first blocked; null if it has only ever advised. */
   since: number | null;
@@ -59,25 +63,25 @@ export function checksOf(records: readonly AuditRecord[], since = Number.NEGATIV
 }
 
 /** By the id of the mark. */
-export function docketsOf(records: readonly AuditRecord[]): Map<string, Docket> {
-  const dockets = new Map<string, Docket>();
+export function labelHistoriesOf(records: readonly AuditRecord[]): Map<string, LabelHistory> {
+  const histories = new Map<string, LabelHistory>();
   for (const record of records) {
     const at = Date.parse(record.at);
     if (record.action === 'label') {
       const { mark, label } = record as AuditRecord & LabelEntry;
-      dockets.get(mark)?.labels.push({ label, at });
+      histories.get(mark)?.labels.push({ label, at });
     }
     if (record.action !== 'rail') continue;
     for (const { mark, blocks } of (record as CheckRecord).sightings) {
-      const { since = null, labels = [] } = dockets.get(mark.id) ?? {};
-      dockets.set(mark.id, { mark, since: since ?? (blocks ? at : null), labels });
+      const { since = null, labels = [] } = histories.get(mark.id) ?? {};
+      histories.set(mark.id, { mark, since: since ?? (blocks ? at : null), labels });
     }
   }
-  return dockets;
+  return histories;
 }
 
 /** The latest label stands, and a retraction leaves none. */
-export function labelOf(docket: Docket | undefined): Exclude<Label, 'retracted'> | null {
-  const label = docket?.labels.at(-1)?.label ?? 'retracted';
+export function labelOf(history: LabelHistory | undefined): Exclude<Label, 'retracted'> | null {
+  const label = history?.labels.at(-1)?.label ?? 'retracted';
   return label === 'retracted' ? null : label;
 }

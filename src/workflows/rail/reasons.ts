@@ -1,12 +1,12 @@
 import { listOf, oneLine } from '../../common/text.ts';
-import type { RunState } from '../../engine/state.ts';
 import { counts } from '../../findings/finding.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import type { Hearing } from './cases.ts';
 import { percent } from './fp-rate.ts';
 import { type Missing, missingFrom, type Proven } from './proof.ts';
 import type { Stance } from './stance.ts';
-import { type Terms, termsOf } from './terms.ts';
+import type { RailCheck } from './terms.ts';
+import { type RailTerms } from './terms.ts';
 
 const PARTS: Record<Missing, string> = {
   citation: 'a citation that holds',
@@ -15,10 +15,11 @@ const PARTS: Record<Missing, string> = {
 };
 
 /** The case in words, the deciding reason first. */
-export function explain(state: RunState, hearing: Hearing): string[] {
+export function explain(state: RailCheck, hearing: Hearing): string[] {
   const { primary, peer, proven } = hearing;
   const outages = [primary, peer].flatMap((stance) => (stance?.out ? outageOf(stance) : []));
-  const advice = peer && proven.length === 0 && ["B'", 'F'].includes(hearing.case) ? lacksOf(peer, termsOf(state)) : [];
+  const advice =
+    peer && proven.length === 0 && ["B'", 'F'].includes(hearing.case) ? lacksOf(peer, state.rules.workflow) : [];
   const steps = hearing.case === 'B' && proven.some(({ blocks }) => blocks) ? [nextStep(state.id, proven)] : [];
   return [
     leadOf(state, hearing),
@@ -30,7 +31,7 @@ export function explain(state: RunState, hearing: Hearing): string[] {
   ];
 }
 
-function leadOf({ rules }: RunState, { primary, peer, proven, overlap, case: found }: Hearing): string {
+function leadOf({ rules }: RailCheck, { primary, peer, proven, overlap, case: found }: Hearing): string {
   const lifted = new Set([primary, peer].flatMap((stance) => stance?.grounds ?? []).map(({ finding }) => finding.id));
   if (['A', 'E'].includes(found) && lifted.size > 0)
     return `Nothing blocks, with ${listOf([...lifted])} waived or lowered`;
@@ -86,7 +87,7 @@ function provenLine({ finding, rubric, why, blocks }: Proven): string {
   return `${finding.id} ${rubric}: ${why}${unbacked}`;
 }
 
-function lacksOf({ grounds, bare }: Stance, terms: Terms): string[] {
+function lacksOf({ grounds, bare }: Stance, terms: RailTerms): string[] {
   const lines = grounds
     .filter(({ lifted }) => !lifted)
     .map(

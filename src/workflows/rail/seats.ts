@@ -2,7 +2,6 @@ import type { SeatRef } from '../../config/config.ts';
 import type { RunContext } from '../../engine/context.ts';
 import type { Participant } from '../../engine/events.ts';
 import { chooseSeats, toParticipant } from '../../engine/seating.ts';
-import { howToAddASeat } from '../../seats/catalogue.ts';
 import type { RailRole } from './terms.ts';
 
 const DEFAULT_SEATS: Record<RailRole, string> = { primary: 'claude', peer: 'codex' };
@@ -16,13 +15,18 @@ export async function seatRail(
   const vacancies = roles.map((role) => ({ named: named[role], defaults: [DEFAULT_SEATS[role]] }));
   const choices = await chooseSeats(vacancies, seatRegistry);
   const participants: Participant[] = [];
-  const notes = choices.includes(null) ? [howToAddASeat()] : [];
+  const notes: string[] = [];
   for (const [index, role] of roles.entries()) {
     const choice = choices[index];
     if (!choice) continue;
     const persona = { ...(await project.persona(`rail-${role}`)), title: role };
     participants.push(
-      toParticipant(choice, { role: 'member', persona, weight: 1, searches: false }, seatRegistry, participants),
+      toParticipant(
+        choice,
+        { role: 'member', position: role, persona, weight: 1, searches: false },
+        seatRegistry,
+        participants,
+      ),
     );
     if (choice.standsIn) notes.push(`${DEFAULT_SEATS[role]} is not installed, so ${choice.seat} is the ${role}.`);
   }

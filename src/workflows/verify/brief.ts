@@ -1,14 +1,15 @@
-import type { TurnContext } from '../../engine/procedure.ts';
 import { findingText } from '../../engine/prompts/finding-text.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { subjectView } from '../../engine/prompts/subject-view.ts';
+import type { TurnContext } from '../../engine/review/kind.ts';
 import { counts, type Finding, isOutdated } from '../../findings/finding.ts';
 import { CONCERNS_WANTED } from './diligence.ts';
-import { openingOf } from './opening.ts';
 import { MOST_SEARCHES } from './searches.ts';
+import type { VerifyTerms } from './terms.ts';
 
 /** The same brief for every seat. It never names the author, since models go easy on their own kind. */
-export function peerBrief({ state, shard, seat, workspace, world }: TurnContext): string {
+export function peerBrief(turn: TurnContext<VerifyTerms>): string {
+  const { state, world } = turn;
   const list = (wanted: (finding: Finding) => boolean): string =>
     state.findings
       .filter(wanted)
@@ -17,8 +18,8 @@ export function peerBrief({ state, shard, seat, workspace, world }: TurnContext)
       )
       .join('\n\n');
   const view = {
-    ...subjectView(state, state.shards[shard] ?? { parts: [] }, seat, workspace),
-    stage: openingOf(state).stage,
+    ...subjectView(turn),
+    stage: state.rules.workflow.stage,
     concerns: CONCERNS_WANTED,
     mostSearches: MOST_SEARCHES,
     earlier: list(({ history, status }) => history === 'open' && status !== 'waived'),

@@ -3,7 +3,7 @@ import { isAtLeast } from '../../common/severity.ts';
 import { count, oneLine } from '../../common/text.ts';
 import type { Answer } from '../../engine/answers/answer.ts';
 import { type AnswerForm, answerForm } from '../../engine/answers/form.ts';
-import type { TurnContext } from '../../engine/procedure.ts';
+import type { TurnContext } from '../../engine/review/kind.ts';
 import { type Checker, createChecker } from '../../findings/evidence/checker.ts';
 import { counts, type Finding, isOutdated, isVerified } from '../../findings/finding.ts';
 import { isCheckNote } from './check-notes.ts';

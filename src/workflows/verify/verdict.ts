@@ -2,14 +2,13 @@ import { isAtLeast, type Severity } from '../../common/severity.ts';
 import { count, oneLine } from '../../common/text.ts';
 import type { Decision, Outcome } from '../../engine/decision.ts';
 import { blindOpinions, independenceOf, membersOf, modelOf } from '../../engine/queries.ts';
-import type { RunState } from '../../engine/state.ts';
 import { unchecked, unreviewed } from '../../engine/unreviewed.ts';
 import { awaitsRuling, isOpenBlocker } from '../../findings/blocking.ts';
 import { counts, type Finding, isOutdated } from '../../findings/finding.ts';
 import type { PeerAnswer } from './diligence.ts';
-import { openingOf } from './opening.ts';
 import { fallbackStep } from './peer.ts';
 import { describeSearch } from './searches.ts';
+import type { Verification } from './terms.ts';
 
 type Verdict = 'BLOCKED' | 'INCONCLUSIVE' | 'CONDITIONAL' | 'PASS';
 
@@ -21,8 +20,8 @@ const OUTCOMES: Record<Verdict, Outcome> = {
 };
 
 /** A proven blocker stands even when the review is incomplete. Nothing else passes without a complete one. */
-export function decideVerification(state: RunState): Decision {
-  const { task, stage, iteration, author, knownFloor } = openingOf(state);
+export function decideVerification(state: Verification): Decision {
+  const { task, stage, iteration, author, knownFloor } = state.rules.workflow;
   const counting = state.findings.filter((finding) => counts(finding) && !isOutdated(finding));
   const [verdict, ...reasons] = judge(state, counting);
   const cleared = examinationsOf(state).flatMap((examination) => examination.cleared);
@@ -55,7 +54,7 @@ export function decideVerification(state: RunState): Decision {
 }
 
 /** The peer reviewed all of the subject and showed it, or proved a blocker, which the next iteration must not forget. */
-export function isIteration(state: RunState): boolean {
+export function isIteration(state: Verification): boolean {
   const { shards, findings } = state;
   const isWhole = shards.length > 0 && blindOpinions(state).length >= shards.length && shortfallOf(state).length === 0;
   const isNewBlocker = (finding: Finding): boolean =>
@@ -63,10 +62,10 @@ export function isIteration(state: RunState): boolean {
   return isWhole || findings.some(isNewBlocker);
 }
 
-function judge(state: RunState, counting: Finding[]): [Verdict, ...string[]] {
+function judge(state: Verification, counting: Finding[]): [Verdict, ...string[]] {
   const from = (severity: Severity): number =>
     counting.filter((finding) => isAtLeast(finding.severity, severity)).length;
-  const isFloorOnly = openingOf(state).iteration === null;
+  const isFloorOnly = state.rules.workflow.iteration === null;
   const missing = missingFrom(state);
   if (from('high') > 0) return ['BLOCKED', count(from('high'), 'critical or high finding'), ...missing];
   const doubts = [...missing, ...state.findings.filter(awaitsRuling).map(describeUnruled)];
@@ -83,23 +82,23 @@ function describeUnruled({ id, severity }: Finding): string {
   return `The ${severity} ${id} is on code outside the change, and has no ruling. Look at the code, then fix or \`council waive\`.`;
 }
 
-function missingFrom(state: RunState): string[] {
-  return openingOf(state).iteration === null ? unchecked(state) : [...unreviewed(state), ...shortfallOf(state)];
+function missingFrom(state: Verification): string[] {
+  return state.rules.workflow.iteration === null ? unchecked(state) : [...unreviewed(state), ...shortfallOf(state)];
 }
 
-function shortfallOf(state: RunState): string[] {
+function shortfallOf(state: Verification): string[] {
   return examinationsOf(state)
     .flatMap(({ shortfall }) => shortfall)
     .map((problem) => `The peer was asked twice, and still ${problem}`);
 }
 
-function examinationsOf(state: RunState): NonNullable<PeerAnswer['examination']>[] {
+function examinationsOf(state: Verification): NonNullable<PeerAnswer['examination']>[] {
   return blindOpinions(state).flatMap(({ answer }) => (answer as PeerAnswer).examination ?? []);
 }
 
 /** Worked out from the seat and model that really answered, which a stand-in may have changed. */
-function describePeer(state: RunState): { facts: object; warnings: string[] } {
-  const { author, namedBy } = openingOf(state);
+function describePeer(state: Verification): { facts: object; warnings: string[] } {
+  const { author, namedBy } = state.rules.workflow;
   const [peer] = membersOf(state);
   const reviewer = peer ? { seat: peer.seat, model: modelOf(state, peer), vendor: peer.vendor } : null;
   const mode = reviewer && independenceOf(state);

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { outputFiles, writeOutputFiles } from '../../../src/cli/output/files.ts';
-import { checkOutputs, exitCodeOf } from '../../../src/cli/output/result.ts';
+import { checkOutputs } from '../../../src/cli/output/result.ts';
+import { exitCodeOf } from '../../../src/report/exit-code.ts';
 import { tempFolder, writeFiles } from '../../support/repo.ts';
 
 test.each([

@@ -14,22 +14,22 @@ const change = await changedRepo();
 test('a run reads back as it was, with raw answers and without deltas, and is listed and audited', async () => {
   const folders = emptyFolders();
   const { run } = await reviewed({ ...change, folders });
-  expect((await readRun(folders, null)).state).toEqual(run.state);
+  expect(readRun(folders, null).state).toEqual(run.state);
   expect(readFileSync(pathsOf(folders, run.state.id).log('review'), 'utf8')).not.toContain('A DELTA');
-  expect(await listRuns(folders)).toMatchObject([{ id: run.state.id, outcome: 'fail', findings: 2 }]);
+  expect(listRuns(folders)).toMatchObject([{ id: run.state.id, outcome: 'fail', findings: 2 }]);
   expect(await readAudit(folders)).toMatchObject([{ action: 'review', run: run.state.id, outcome: 'fail' }]);
 });
 
 test('a held run can be read but not reopened, until it is closed', async () => {
   const folders = emptyFolders();
   const held = await reviewed({ ...change, folders }, { open: true });
-  expect((await readRun(folders, null)).state.status).toBe('finished');
-  await expect(reopenRun(null, { folders, world: realWorld })).rejects.toThrow('is open in process');
+  expect(readRun(folders, null).state.status).toBe('finished');
+  expect(() => reopenRun(null, { folders, world: realWorld })).toThrow('is open in process');
   await held.close();
-  const again = await reopenRun(null, { folders, world: realWorld });
+  const again = reopenRun(null, { folders, world: realWorld });
   again.run.emit({ type: 'notice', text: 'Later' });
   await again.close();
-  expect((await readRun(folders, null)).state.notices).toEqual(['Later']);
+  expect(readRun(folders, null).state.notices).toEqual(['Later']);
 });
 
 test('a state folder that cannot be made costs the record, not the review', async () => {
@@ -44,7 +44,7 @@ test('a disk that fills up midway gives one notice, and leaves a log that reads'
   const program = programOf(`
     import { realWorld } from './common/world.ts';
     import { startRun } from './engine/store/store.ts';
-    const { run, close } = await startRun(${JSON.stringify(await startOf(change))}, { folders: ${JSON.stringify(folders)}, world: realWorld });
+    const { run, close } = startRun(${JSON.stringify(await startOf(change))}, { folders: ${JSON.stringify(folders)}, world: realWorld });
     const turn = { participant: 'a', stage: 'opinion', round: 0, shard: 0, attempt: 1 };
     for (const size of [10, 900000, 10]) run.emit({ type: 'turn-started', turn, prompt: 'x'.repeat(size) });
     run.emit({ type: 'ended', how: 'finished' });
@@ -52,14 +52,14 @@ test('a disk that fills up midway gives one notice, and leaves a log that reads'
     console.log(JSON.stringify([run.state.status, ...run.state.notices]));`);
   const { stdout } = await execa('sh', ['-c', 'ulimit -f 200; exec node "$0"', program]);
   expect(JSON.parse(stdout)).toEqual(['finished', expect.stringMatching(/not fully stored.*size limit/)]);
-  expect((await readRun(folders, null)).state.turns).toHaveLength(1);
+  expect(readRun(folders, null).state.turns).toHaveLength(1);
 });
 
 test('resume is offered for an unfinished run only once nobody holds it', async () => {
   const folders = emptyFolders();
   const { run } = await reviewed({ ...change, folders: emptyFolders() });
-  const held = await startRun(run.events[0], { folders, world: realWorld });
-  const shown = async () => renderReport('text', await readRun(folders, null));
+  const held = startRun(run.events[0], { folders, world: realWorld });
+  const shown = async () => renderReport('text', readRun(folders, null));
   expect(await shown()).toContain('still at work');
   expect(await shown()).not.toContain('council resume');
   await held.close();

@@ -30,7 +30,7 @@ test('a dismissal writes a waiver, is audited and decides again; undo takes it a
   const { folders, run, send, waivers, lastRecord } = await review();
   const before = run.state;
   await send(DISMISS);
-  expect(outcomeOf((await readRun(folders, null)).state)).toBe('pass');
+  expect(outcomeOf(readRun(folders, null).state)).toBe('pass');
   expect(await waivers()).toMatchObject([{ reason: DISMISS.reason, by: 'Test <test@example.com>' }]);
   expect(await lastRecord()).toMatchObject({
     action: 'dismiss',

@@ -8,16 +8,16 @@ const content = { default: opinion() };
 const seats = { gemini: content, codex: content, claude: content };
 
 test('frozen work goes once it is old and no kept run needs it', async () => {
-  const { repo, chamber, state: older } = await holdCouncil(seats);
+  const { repo, councils, state: older } = await holdCouncil(seats);
   const review = async (files) => {
     repo.write(files);
-    const session = await chamber.convene('Review this change.', null);
+    const session = await councils.convene('Review this change.', null);
     await session.settled();
     return session.run.state;
   };
   const gone = await review({ 'lib/shared.js': 'shared();\n', 'lib/draft.js': 'first();\n' });
   const kept = await review({ 'lib/draft.js': 'second();\n' });
-  const { folders } = chamber.context;
+  const { folders } = councils.context;
   const tomorrow = Date.now() + 86_400_000;
 
   expect(await unneededObjects(folders, [], Date.now())).toEqual([]);

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { checkFloor } from '../../../src/subject/floor/checks.ts';
+import { floorChecksOf } from '../../../src/subject/floor/checks.ts';
 import { screenFile } from '../../../src/subject/floor/screen.ts';
 import { fileOf, subjectOf } from '../../support/hunks.ts';
 
@@ -18,7 +18,7 @@ it.each([
 ])('conflict markers: %s', async (_name, path, lines, expected) => {
   const { hits } = await screenFile(fileOf(path, lines), { secrets: { allow: [] } });
   expect(hits.map((hit) => hit.line)).toEqual(expected);
-  expect(checkFloor(subjectOf([fileOf(path)], hits), []).map(({ name, state }) => [name, state])).toEqual([
+  expect(floorChecksOf(subjectOf([fileOf(path)], hits), []).map(({ name, state }) => [name, state])).toEqual([
     ['secrets', 'passed'],
     ['conflict markers', expected.length > 0 ? 'failed' : 'passed'],
   ]);
@@ -26,7 +26,7 @@ it.each([
 
 it('finds forbidden patterns on added lines of code alone', () => {
   const lines = [' alg: none', '-alg: none', '+fine', '+  sign({ alg: none })'];
-  const checks = checkFloor(subjectOf([fileOf('a.ts', lines), fileOf('SECURITY.md', lines)]), [unsigned]);
+  const checks = floorChecksOf(subjectOf([fileOf('a.ts', lines), fileOf('SECURITY.md', lines)]), [unsigned]);
   expect(checks.at(-1)).toMatchObject({
     state: 'failed',
     hits: [{ path: 'a.ts', line: 3, quote: 'sign({ alg: none })', title: 'Unsigned token' }],
@@ -35,12 +35,12 @@ it('finds forbidden patterns on added lines of code alone', () => {
 
 it.each([795, 996, 50_000])('finds a pattern at column %i of a minified line, and quotes that stretch', (column) => {
   const line = `+${'a'.repeat(column)}alg: none${'b'.repeat(5000)}`;
-  const [hit] = checkFloor(subjectOf([fileOf('a.js', [line])]), [unsigned]).at(-1).hits;
+  const [hit] = floorChecksOf(subjectOf([fileOf('a.js', [line])]), [unsigned]).at(-1).hits;
   expect(hit.quote).toContain('alg: none');
   expect(hit.quote.length).toBeLessThan(300);
 });
 
 it('passes with a forbidden pattern in a test, which is low', () => {
-  const checks = checkFloor(subjectOf([fileOf('src/jwt.test.ts', ['+reject({ alg: none })'])]), [unsigned]);
+  const checks = floorChecksOf(subjectOf([fileOf('src/jwt.test.ts', ['+reject({ alg: none })'])]), [unsigned]);
   expect(checks.at(-1)).toMatchObject({ state: 'passed', hits: [{ severity: 'low' }] });
 });

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { addFloorHits } from '../../../src/findings/floor-findings.ts';
-import { checkFloor } from '../../../src/subject/floor/checks.ts';
+import { floorChecksOf } from '../../../src/subject/floor/checks.ts';
 import { screenFile } from '../../../src/subject/floor/screen.ts';
 import { SKIPPED } from '../../../src/subject/skip.ts';
 import { fileOf } from '../../support/hunks.ts';
@@ -58,7 +58,7 @@ it('sends committed settings without their values, and finds their password', as
     ['critical', 'Secret in the change: password', '.env.production'],
     ['low', 'Secret in test or development data: private key', 'test/key.pem'],
   ]);
-  expect(checkFloor(subject, [])[0]).toMatchObject({ state: 'failed', detail: '1 hit' });
+  expect(floorChecksOf(subject, [])[0]).toMatchObject({ state: 'failed', detail: '1 hit' });
 });
 
 it('reviews code with the name of a credential file before it is tracked, and raises nothing', async () => {
@@ -84,7 +84,7 @@ it('finds a token that only the history of a branch holds, even where the commit
 
   const subject = await freeze(repo.commit().root);
   expect(findingsOf(subject)).toEqual(expected);
-  expect(checkFloor(subject, [])[0].state).toBe('failed');
+  expect(floorChecksOf(subject, [])[0].state).toBe('failed');
   expect(JSON.stringify(subject)).not.toContain(token);
   expect((await freeze(repo.root, 'branch', { secrets: { allow: ['a.js'] } })).hits).toEqual([]);
 });

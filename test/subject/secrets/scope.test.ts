@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { council } from '../../support/cli.ts';
-import { testChamber } from '../../support/council.ts';
+import { testCouncils } from '../../support/council.ts';
 import { connectMcp } from '../../support/mcp.ts';
 import { createRepo } from '../../support/repo.ts';
 import { opinion, scriptedSeats } from '../../support/seats.ts';
@@ -22,20 +22,20 @@ function changeOtherFile(repo) {
 
 test("in the room, a run masks its own subject's secrets and no earlier one's", async () => {
   const repo = repoWithSecrets();
-  const { chamber } = await testChamber({ gemini: { default: OPINION } }, { repo, fresh: true });
+  const { councils } = await testCouncils({ gemini: { default: OPINION } }, { repo, fresh: true });
   const recordOf = async (session) => {
     await session.settled();
     return JSON.stringify(session.run.state);
   };
   // The second run takes over the first one's workspace.
   for (const request of ['Review this change.', 'Review this change again.']) {
-    const session = await chamber.convene(request, 'code-review');
+    const session = await councils.convene(request, 'code-review');
     expect(await recordOf(session)).toContain('Saw [MASKED] and [MASKED].');
     await session.send({ type: 'round', question: `What of ${PRIVATE}?`, finding: null });
     expect(await recordOf(session)).not.toMatch(new RegExp(`${PRIVATE}|${UNTOUCHED}`));
   }
   changeOtherFile(repo);
-  expect(await recordOf(await chamber.convene('Review this change.', 'code-review'))).toContain(OPINION.summary);
+  expect(await recordOf(await councils.convene('Review this change.', 'code-review'))).toContain(OPINION.summary);
 });
 
 test("in an MCP server, a call masks its own subject's secrets and no earlier one's", async () => {

@@ -62,8 +62,8 @@ test('property: a degraded run never passes over a blocker that has no ruling, n
         selection: { kind: 'uncommitted' },
         preset: 'code-review',
       };
-      const { state, chamber } = await holdCouncil(seats, options);
-      await chamber.close();
+      const { state, councils } = await holdCouncil(seats, options);
+      await councils.close();
       const { outcome, coverage } = resultOf(state);
       outcomes.add(outcome);
       const unruled = [...seen.open].filter((title) => !seen.ruled.has(title));

@@ -10,7 +10,7 @@ const bytesOf = ({ calls }) => calls.reduce((sum, { prompt }) => sum + Buffer.by
 
 async function review(scripts, options) {
   const held = await holdCouncil(scripts, options);
-  await held.chamber.close();
+  await held.councils.close();
   return held;
 }
 
@@ -37,7 +37,7 @@ describe('the same review again', () => {
       finding: first.state.findings.find(({ floor }) => !floor).id,
       reason: 'The id is an integer.',
     });
-    await first.chamber.close();
+    await first.councils.close();
     const { repo } = first;
     expect(first.state.findings.filter(({ floor }) => floor)).toHaveLength(1);
 
@@ -50,7 +50,7 @@ describe('the same review again', () => {
   test('keeps an override for that subject only', async () => {
     const first = await holdCouncil(critical);
     await first.session.send({ type: 'override', outcome: 'pass', reason: 'Hotfix.' });
-    await first.chamber.close();
+    await first.councils.close();
     expect((await review(critical, { repo: first.repo })).state.override).toMatchObject({ reason: 'Hotfix.' });
     expect((await review(critical, { repo: first.repo.write({ 'b.js': 'b();\n' }) })).state.override).toBeNull();
   });
@@ -127,7 +127,7 @@ describe('a file is carried over only while what it rests on stands', () => {
   test('a moved base is a full review, with findings and triage carried', async () => {
     const first = await holdCouncil(saying(opinion([injection(), badLimit()])));
     await first.session.send({ type: 'severity', finding: 'F1', severity: 'low', reason: 'Admins only.' });
-    await first.chamber.close();
+    await first.councils.close();
     const { repo } = first;
     repo.git('checkout', '-q', 'main');
     repo.commit({ 'src/pool.js': 'export async function query() {}\n', 'AGENTS.md': 'Await every query.\n' });

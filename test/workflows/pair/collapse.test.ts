@@ -2,10 +2,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import { realWorld } from '../../../src/common/world.ts';
 import { findFolders } from '../../../src/config/folders.ts';
 import { tryLock } from '../../../src/record/lock.ts';
-import { runId } from '../../../src/record/runs.ts';
+import { pathsOf, runId } from '../../../src/record/runs.ts';
 import { nextStep } from '../../../src/workflows/pair/agenda.ts';
 import { collapsePair } from '../../../src/workflows/pair/collapse.ts';
-import { changePair, createPair, driverLock, readPair } from '../../../src/workflows/pair/store.ts';
+import { changePair, createPair, readPair } from '../../../src/workflows/pair/store.ts';
 import { tempFolder } from '../../support/repo.ts';
 
 const LIVE = ['waiting', 'working', 'failed'];
@@ -41,7 +41,7 @@ test('every pairing of seat states ends the live seats and skips the others, onc
 
 test('a seat whose driver does not let go fails the collapse, and a rerun converges with the first reason', async () => {
   const id = await storedPair('working', 'waiting');
-  const release = tryLock(driverLock(site.folders, id));
+  const release = tryLock(pathsOf(site.folders, id).lock);
   onTestFinished(release);
   const first = await collapsePair(site, id, { ...REQUEST, patienceMs: 0 });
   expect(first).toMatchObject({ ok: false, seats: [{ result: 'failed' }, { result: 'ended' }] });

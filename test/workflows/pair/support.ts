@@ -65,7 +65,7 @@ export async function seatPair({ impl = final({ 'sum.js': SOUND }), review = say
   const context = await openContext({ folders: await findFolders(repo.root), seatRegistry, flags });
   const id = await startPair(context, { task: TASK, maxRounds, ...wanted });
   const drive = async (run = id) => {
-    const session = await drivePair(context, run);
+    const session = drivePair(context, run);
     onTestFinished(() => session.close());
     return session;
   };

@@ -5,7 +5,7 @@ import { recordOf } from '../../../src/builders/worktree.ts';
 import { openWorktree } from '../../../src/workflows/phase/build.ts';
 import { closePhases } from '../../../src/workflows/phase/close.ts';
 import { drivePhases } from '../../../src/workflows/phase/drive.ts';
-import { readPhaseState } from '../../../src/workflows/phase/ledger.ts';
+import { readPhaseState } from '../../../src/workflows/phase/store.ts';
 import { APPLIED, bounce, DOUBLE, PASS, packet, RIGHT, startPhases, WRONG, writes } from '../../support/phase.ts';
 
 const drive = (context) => drivePhases(context, { signal: new AbortController().signal });

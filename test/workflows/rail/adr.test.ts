@@ -4,14 +4,13 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { runReviewRoom } from '../../../components/room.ts';
 import { waiveFromResult } from '../../../src/cli/commands/waive/from.ts';
-import { triageStored } from '../../../src/cli/triage-stored.ts';
 import { outcomeOf } from '../../../src/engine/queries.ts';
-import { readRun } from '../../../src/engine/store/store.ts';
 import { readAudit } from '../../../src/record/audit/audit.ts';
-import { openRail, resumeRail } from '../../../src/workflows/rail/check.ts';
+import { workflow } from '../../../src/workflows/rail/workflow.ts';
+import { triageStored } from '../../../src/workflows/triage.ts';
 import { writeFiles } from '../../support/repo.ts';
 import { virtualTerminal } from '../../support/terminal.mjs';
-import { block, PASS, proof, seats, testRail } from './support.ts';
+import { block, openRail, PASS, proof, seats, testRail } from './support.ts';
 
 const ADR = '# The id is an integer\n';
 const HASHED = { path: 'adr.md', sha256: createHash('sha256').update(ADR).digest('hex') };
@@ -63,7 +62,7 @@ test('an override from an outage lapses when the resumed peer proves a block', a
   const out = await check(PASS, { $fail: 'quota' }, { ci: true });
   await triage(out, OVERRIDE);
   const seatRegistry = seats(PASS, block(proof()));
-  const session = await resumeRail((await readRun(folders, out.run)).state, { folders, world, seatRegistry });
+  const session = await workflow.resume(out.run, { folders, world, seatRegistry });
   await session.settled();
   await session.close();
   expect(seatRegistry.calls.map(({ seat }) => seat)).toEqual(['codex']);

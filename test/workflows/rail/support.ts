@@ -1,8 +1,10 @@
+import { onTestFinished } from 'vitest';
 import { realWorld } from '../../../src/common/world.ts';
 import { findFolders } from '../../../src/config/folders.ts';
+import { startReview } from '../../../src/engine/review/runner.ts';
 import { readAudit } from '../../../src/record/audit/audit.ts';
 import { resultOf } from '../../../src/report/result/result.ts';
-import { openRail } from '../../../src/workflows/rail/check.ts';
+import { planRail } from '../../../src/workflows/rail/check.ts';
 import { labelStored } from '../../../src/workflows/rail/label.ts';
 import { fakeSeatRegistry } from '../../support/council.ts';
 import { tempFolder, writeFiles } from '../../support/repo.ts';
@@ -72,13 +74,15 @@ export async function testRail() {
   };
 }
 
+export async function openRail(selection, { p0, both, ...options }) {
+  const { plan, context } = await planRail({ ...options, selection }, { p0, both });
+  onTestFinished(() => context.lifetime.end());
+  return startReview(plan, context);
+}
+
 /** A whole check, from the selection to the closed run. */
 export async function checkRail(selection, options) {
   const session = await openRail(selection, options);
-  try {
-    await session.settled();
-  } finally {
-    await session.close();
-  }
+  await session.settled().finally(() => session.context.lifetime.end());
   return session.run;
 }

@@ -1,7 +1,10 @@
 import { findFolders } from '../../../src/config/folders.ts';
 import { parseSeatRef } from '../../../src/config/values.ts';
+import { runReview } from '../../../src/engine/review/runner.ts';
+import { Lifetime } from '../../../src/process/lifetime.ts';
 import { resultOf } from '../../../src/report/result/result.ts';
-import { openVerifyContext, startVerification } from '../../../src/workflows/verify/verification.ts';
+import { planGate } from '../../../src/workflows/gate.ts';
+import { VERIFY } from '../../../src/workflows/verify/kind.ts';
 import { fakeSeatRegistry } from '../../support/council.ts';
 import { tempFolder, writeFiles } from '../../support/repo.ts';
 
@@ -49,12 +52,16 @@ export async function verify(
     settingsFolder: `${folder}/.git`,
     stateFolder: `${folder}/.git/state`,
   };
-  const { target, context } = await openVerifyContext(selection ?? { kind: 'files', paths: ['plan.md'] }, {
+  const seats = { author: author && parseSeatRef(author), peer: peer && parseSeatRef(peer) };
+  const request = {
     folders,
     seatRegistry,
-  });
-  const seats = { author: author && parseSeatRef(author), peer: peer && parseSeatRef(peer) };
-  const session = await startVerification(target, { ...seats, ...options }, context);
-  await session.settled().finally(() => session.close());
-  return { result: resultOf(session.run.state), seatRegistry, folders, state: session.run.state };
+    selection: selection ?? { kind: 'files', paths: ['plan.md'] },
+    ci: options.ci,
+  };
+  const within = new Lifetime();
+  const run = await planGate(VERIFY, { ...seats, ...options }, { ...request, within })
+    .then(({ plan, context }) => runReview(plan, context))
+    .finally(() => within.end());
+  return { result: resultOf(run.state), seatRegistry, folders, state: run.state };
 }

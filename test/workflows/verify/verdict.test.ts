@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { alertsOf } from '../../../src/report/ci/alerts.ts';
-import { resumeVerification } from '../../../src/workflows/verify/verification.ts';
+import { workflow } from '../../../src/workflows/verify/workflow.ts';
 import { changedRepo, injection } from '../../support/council.ts';
 import { writeFiles } from '../../support/repo.ts';
 import { answer, concern, PLAN, planFolder, SEARCHES, verify } from './support.ts';
@@ -179,8 +179,8 @@ describe('iterations', () => {
   test('count an outage once it is resumed', async () => {
     const options = series();
     const { state, folders, seatRegistry } = await verify(peer({ $fail: 'timeout' }, answer([concern()])), options);
-    const session = await resumeVerification(state, { folders, seatRegistry });
-    await session.settled().finally(() => session.close());
+    const session = await workflow.resume(state.id, { folders, seatRegistry });
+    await session.settled().finally(() => session.context.lifetime.end());
     expect((await verify(peer(answer()), options)).result).toMatchObject({ iteration: 2, verdict: 'BLOCKED' });
   });
 

@@ -2,7 +2,9 @@ import type { Command } from 'commander';
 import { oneLine } from '../../../common/text.ts';
 import { realWorld } from '../../../common/world.ts';
 import { findFolders } from '../../../config/folders.ts';
-import { LABELS, type Label } from '../../../engine/session.ts';
+import { labelStored } from '../../../workflows/rail/label.ts';
+import type { Label } from '../../../workflows/rail/ledger.ts';
+import { LABELS } from '../../../workflows/rail/ledger.ts';
 import { addExamples, choice, collect, findingId } from '../../options.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
 
@@ -27,7 +29,6 @@ export function defineLabel(command: Command): void {
 }
 
 async function label(flags: Flags): Promise<void> {
-  const { labelStored } = await import('../../../workflows/rail/label.ts');
   const asked = { label: flags.label, reason: flags.reason, findings: flags.finding?.map(findingId) };
   const done = await labelStored(flags.runId, asked, { folders: await findFolders(), world: realWorld });
   print(flags, done, () => [

@@ -1,25 +1,16 @@
 import type { Command } from 'commander';
-import { EXIT } from '../../../common/errors.ts';
-import { plain } from '../../../common/text.ts';
-import { findFolders } from '../../../config/folders.ts';
 import { parseSeatRef } from '../../../config/values.ts';
 import { openContext, type RunContext } from '../../../engine/context.ts';
-import { disarm } from '../../../report/inert.ts';
-import { pairLines, progressLines } from '../../../report/pair.ts';
 import { continuePair } from '../../../workflows/pair/continue.ts';
-import { describePair } from '../../../workflows/pair/result.ts';
-import { drivePair, type PairSession } from '../../../workflows/pair/session.ts';
+import { drivePair, openPairContext } from '../../../workflows/pair/session.ts';
 import { DEFAULT_ROUNDS, type PairRequest, startPair } from '../../../workflows/pair/start.ts';
-import type { PairState } from '../../../workflows/pair/state.ts';
-import { readPair } from '../../../workflows/pair/store.ts';
+import type { CarryOutFlags } from '../../carry-out.ts';
+import { carryOut } from '../../carry-out.ts';
+import { contextOptionsOf } from '../../context-options.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, choice, modeOption, wholeNumber } from '../../options.ts';
-import { print } from '../../output/print.ts';
-import { openPairRoom } from '../../room.ts';
-import { type Mode, modeOf } from '../../terminal.ts';
+import { modeOf } from '../../terminal.ts';
 
-interface DriveFlags extends ConfigFlags {
-  mode?: Mode;
-  format?: string;
+interface DriveFlags extends ConfigFlags, CarryOutFlags {
   impl?: string;
   review?: string;
   maxRounds?: number;
@@ -71,31 +62,14 @@ function requestOf({ impl, review, maxRounds }: DriveFlags): Omit<PairRequest, '
   };
 }
 
-/** `from` names a stored pair, whose seats are defined where they were when it began. */
+/** `from` names a stored pair to go on from. `open` gives the pair to drive. */
 async function drive(
   flags: DriveFlags,
   from: string | null | undefined,
   open: (context: RunContext) => Promise<string | null>,
 ): Promise<void> {
-  const mode = modeOf(flags);
-  const folders = await findFolders();
-  const stored = from === undefined ? null : readPair(folders, from).rules.source?.configFile;
-  const context = await openContext({ folders, configFile: flags.config ?? stored ?? undefined, trust: flags.trust });
-  const session = await drivePair(context, await open(context));
-  if (mode === 'room') await openPairRoom(session).finally(() => session.close());
-  else follow(session);
-  await session.settled();
-  const result = await describePair(folders, readPair(folders, session.state.id));
-  print({ format: flags.format ?? 'text' }, result, () => pairLines(result));
-  process.exitCode = session.wasInterrupted ? EXIT.interrupted : EXIT[result.outcome];
-}
-
-function follow(session: PairSession): void {
-  let before: PairState | null = null;
-  const tell = (): void => {
-    for (const line of progressLines(before, session.state)) process.stderr.write(`${disarm(plain(line))}\n`);
-    before = session.state;
-  };
-  tell();
-  session.subscribe(tell);
+  modeOf(flags);
+  const options = await contextOptionsOf(flags);
+  const context = await (from === undefined ? openContext(options) : openPairContext(from, options));
+  await carryOut(drivePair(context, await open(context)), flags);
 }

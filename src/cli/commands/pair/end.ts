@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { EXIT } from '../../../common/errors.ts';
-import { harvestLine } from '../../../report/pair.ts';
 import { type CollapseResult, collapsePair } from '../../../workflows/pair/collapse.ts';
 import { ERROR_KINDS, type ErrorKind, type SeatName } from '../../../workflows/pair/events.ts';
 import { type HarvestRequest, harvestSeat } from '../../../workflows/pair/harvest.ts';
+import { harvestLine } from '../../../workflows/pair/text.ts';
 import { choice } from '../../options.ts';
 import { print } from '../../output/print.ts';
 import { addStep, here, type StepFlags, seatArgument } from './step.ts';

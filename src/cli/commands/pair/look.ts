@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { oneLine } from '../../../common/text.ts';
 import { alignColumns } from '../../../report/columns.ts';
-import { observationLines, pairLines } from '../../../report/pair.ts';
 import { ERROR_KINDS, type ErrorKind, type SeatName } from '../../../workflows/pair/events.ts';
 import { listErrors, listPair, observeSeat } from '../../../workflows/pair/queries.ts';
+import { observationLines, pairLines } from '../../../workflows/pair/text.ts';
 import { choice } from '../../options.ts';
 import { print } from '../../output/print.ts';
 import { addStep, here, type StepFlags, seatArgument } from './step.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { messageLines } from '../../../report/pair.ts';
 import { ACKS, type AckStatus, type SeatName } from '../../../workflows/pair/events.ts';
 import { ackMessage, type Receipt, readInbox, sendMessage, whisper } from '../../../workflows/pair/messages.ts';
+import { messageLines } from '../../../workflows/pair/text.ts';
 import { print } from '../../output/print.ts';
 import { addStep, here, type StepFlags, seatArgument, wordArgument } from './step.ts';
 

@@ -1,8 +1,8 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { realWorld } from '../../../common/world.ts';
 import { findFolders } from '../../../config/folders.ts';
+import type { RecordSite } from '../../../record/journal.ts';
 import { SEATS } from '../../../workflows/pair/events.ts';
-import type { Site } from '../../../workflows/pair/store.ts';
 import { addConfigOptions, addExamples, textOrJson } from '../../options.ts';
 import type { FormatFlag } from '../../output/print.ts';
 
@@ -35,6 +35,6 @@ export function wordArgument(name: string, description: string, words: readonly 
   });
 }
 
-export async function here(): Promise<Site> {
+export async function here(): Promise<RecordSite> {
   return { folders: await findFolders(), world: realWorld };
 }

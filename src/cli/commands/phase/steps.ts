@@ -3,28 +3,28 @@ import { oneLine } from '../../../common/text.ts';
 import { findFolders } from '../../../config/folders.ts';
 import { parseSeatRef } from '../../../config/values.ts';
 import { openContext, type RunContext } from '../../../engine/context.ts';
-import { onShutdown } from '../../../process/shutdown.ts';
 import { whoActs } from '../../../record/identity.ts';
-import { disarm } from '../../../report/inert.ts';
-import { briefingLines, decisionLines, planLines, statusLines } from '../../../report/phase.ts';
-import { printProgress } from '../../../report/progress.ts';
+import { newsPrinter } from '../../../report/progress.ts';
 import { readInput } from '../../../subject/stdin.ts';
 import { beginPhase } from '../../../workflows/phase/begin.ts';
 import { closePhases } from '../../../workflows/phase/close.ts';
 import { initPhases } from '../../../workflows/phase/init.ts';
-import { type RunChoice, readPhaseState } from '../../../workflows/phase/ledger.ts';
 import { exitCodeOfDecision, type StatusResult } from '../../../workflows/phase/results.ts';
 import { resumePhases, resumeRefusal } from '../../../workflows/phase/resume.ts';
 import type { TurnWatch } from '../../../workflows/phase/review.ts';
+import { watchOf } from '../../../workflows/phase/review.ts';
 import { phaseStatus } from '../../../workflows/phase/status.ts';
+import { openPhaseContext, type RunChoice, readPhaseState } from '../../../workflows/phase/store.ts';
 import { submitPhase } from '../../../workflows/phase/submit.ts';
+import { briefingLines, decisionLines, planLines, statusLines } from '../../../workflows/phase/text.ts';
 import { confirm } from '../../confirm.ts';
+import { contextOptionsOf } from '../../context-options.ts';
 import type { ConfigFlags } from '../../options.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
 
 type Flags = ConfigFlags & FormatFlag & RunChoice;
 
-export interface CharterFlags extends ConfigFlags {
+export interface SetupFlags extends ConfigFlags {
   plan: string;
   profile?: string;
   builder?: string;
@@ -53,13 +53,14 @@ const ASKED = {
   amend: 'Load the amended plan?',
 };
 
-export async function init(flags: CharterFlags & FormatFlag): Promise<void> {
-  const result = await startRun(flags);
+export async function init(flags: SetupFlags & FormatFlag): Promise<void> {
+  const result = await startPhases(flags);
   print(flags, result, () => planLines(result));
 }
 
 export async function begin(flags: Flags): Promise<void> {
-  const result = await beginPhase(await contextOfRun(flags), { runId: flags.runId, ...watchAloud() });
+  const context = await contextOfRun(flags);
+  const result = await beginPhase(context, { runId: flags.runId, ...watchAloud(context) });
   print(flags, result, () => briefingLines(result));
 }
 
@@ -67,7 +68,7 @@ export async function submit(flags: Flags & { packet: string }): Promise<void> {
   const context = await contextOfRun(flags);
   const packet = (await readInput(flags.packet)).toString();
   const packetFile = flags.packet === '-' ? undefined : flags.packet;
-  const result = await submitPhase(context, { runId: flags.runId, packet, packetFile, ...watchAloud() });
+  const result = await submitPhase(context, { runId: flags.runId, packet, packetFile, ...watchAloud(context) });
   print(flags, result, () => decisionLines(result));
   process.exitCode = exitCodeOfDecision(result);
 }
@@ -105,7 +106,7 @@ export async function close(flags: CloseFlags): Promise<void> {
   print(flags, result, () => statusLines(result));
 }
 
-export async function startRun({ plan, profile, config, trust, ...seats }: CharterFlags): Promise<StatusResult> {
+export async function startPhases({ plan, profile, config, trust, ...seats }: SetupFlags): Promise<StatusResult> {
   const [builder, reviewer] = [seats.builder, seats.reviewer].map((name) =>
     name === undefined ? undefined : parseSeatRef(name),
   );
@@ -113,29 +114,15 @@ export async function startRun({ plan, profile, config, trust, ...seats }: Chart
   return initPhases(context, { plan, profile, builder, reviewer, askTrust });
 }
 
-/** A run keeps the `--config` file that it was started with. */
-export async function contextOfRun({ config, trust, runId }: ConfigFlags & RunChoice): Promise<RunContext> {
-  const folders = await findFolders();
-  const { configFile } = await readPhaseState(folders, { runId });
-  return openContext({ folders, configFile: config ?? configFile ?? undefined, trust });
+export async function contextOfRun(flags: ConfigFlags & RunChoice): Promise<RunContext> {
+  return openPhaseContext(await contextOptionsOf(flags), flags);
 }
 
 /** Progress on stderr, and a signal that ends the step with the command. */
-export function watchAloud(): TurnWatch & { signal: AbortSignal } {
-  const stop = new AbortController();
-  let unfollow = (): void => {};
-  onShutdown(() => {
-    stop.abort();
-    unfollow();
-  });
-  return {
-    signal: stop.signal,
-    onActivity: (activity) => process.stderr.write(`${disarm(`… ${oneLine(activity, 160)}`)}\n`),
-    onRun(run) {
-      unfollow();
-      unfollow = printProgress(run, process.stderr);
-    },
-  };
+function watchAloud({ lifetime }: RunContext): TurnWatch {
+  const { tell, stop } = newsPrinter(process.stderr);
+  lifetime.onEnd(stop);
+  return watchOf(tell, lifetime.signal);
 }
 
 function askTrust(commands: string): Promise<boolean> {

@@ -4,6 +4,7 @@ import type { Promotion } from '../../../record/audit/promotions.ts';
 import type { Failure } from '../../../seats/failure.ts';
 import { hear } from '../cases.ts';
 import { isBlocking } from '../stance.ts';
+import { isRailCheck } from '../terms.ts';
 import type { Sample } from './corpus.ts';
 
 const MOST_FALSE_POSITIVES = 0.15;
@@ -26,7 +27,7 @@ export interface Tally extends Omit<Promotion, 'seat' | 'model' | 'asked_model'>
 
 /** A finding that would be a catch is a false positive on the clean twin, so flagging every line mildly gains nothing. */
 export function gradeSample({ name, kind, flawed, path, lines, defect }: Sample, state: RunState): Grade {
-  const { peer } = hear(state);
+  const peer = isRailCheck(state) ? hear(state).peer : null;
   const own = state.findings.filter(({ floor }) => floor === null);
   const isOnLines = own.some((finding) => counts(finding) && citesAny(finding, lines));
   const blocks = peer !== null && isBlocking(peer);

@@ -2,24 +2,25 @@ import type { SeatRef } from '../../../config/config.ts';
 import { DEFAULTS } from '../../../config/config-schema.ts';
 import type { Project } from '../../../config/project.ts';
 import type { RunContext } from '../../../engine/context.ts';
-import { Desk } from '../../../engine/desk.ts';
-import { ReviewSession } from '../../../engine/review-session.ts';
+import { planReview } from '../../../engine/review/plan.ts';
+import { ReviewSession } from '../../../engine/review/session.ts';
 import { Run } from '../../../engine/run.ts';
 import type { RunState } from '../../../engine/state.ts';
+import { WorkspaceCache } from '../../../engine/workspace-cache.ts';
+import { Lifetime } from '../../../process/lifetime.ts';
 import { scratchFolder } from '../../../process/scratch.ts';
 import { freezeSubject } from '../../../subject/freeze.ts';
 import { resolveTarget } from '../../../subject/target.ts';
-import { planRail } from '../plan.ts';
-import { railProcedure } from '../procedure.ts';
-import { termsOf } from '../terms.ts';
+import { RAIL } from '../kind.ts';
 import type { Sample } from './corpus.ts';
 
 /** The user's seats in an empty folder, so that no waiver, house rule or exclusion of the project bears on a grade. */
-export function neutralContext({ project, seatRegistry, world }: RunContext): RunContext {
+export function neutralContext(context: RunContext): RunContext {
+  const { project } = context;
   const folder = scratchFolder('review');
   const config = { ...project.config, guidelines: [], exclude: [], max_bytes: DEFAULTS.max_bytes };
   const folders = { cwd: folder, repository: null, settingsFolder: folder, stateFolder: folder };
-  return { folders, project: { ...project, ...readOnce(project), config }, seatRegistry, world };
+  return { ...context, folders, project: { ...project, ...readOnce(project), config }, revision: undefined };
 }
 
 /** One rail review of a sample, in a fresh conversation. It is kept in memory alone, since it is no check of the user's. */
@@ -28,23 +29,17 @@ export async function reviewSample({ patch, message }: Sample, seat: SeatRef, co
   const target = await resolveTarget({ kind: 'piped', bytes: Buffer.from(patch) }, folders);
   const frozen = await freezeSubject(target, { folders, config: project.config });
   const subject = { ...frozen, description: 'one commit', background: [{ title: 'Commit message', text: message }] };
-  const { start, participants } = await planRail(subject, { alone: seat }, context);
-
+  const { start, participants } = await planReview(RAIL, { subject, request: '', input: { alone: seat } }, context);
   const run = new Run([{ ...start, type: 'started', run: world.token(), at: world.now() }], world);
-  // The patch holds the whole file, and a seat without file tools cannot look the answers up.
-  run.emit({ type: 'amended', rules: { ...start.rules, workflow: { ...termsOf(run.state), sandbox: 'diff-only' } } });
   run.emit({ type: 'seated', participants });
-  const desk = new Desk(folders);
-  const session = new ReviewSession(
-    { run, close: () => desk.clear() },
-    { context, desk, procedure: await railProcedure(context) },
-  );
-  try {
-    session.proceed();
-    await session.settled();
-  } finally {
-    await session.close();
-  }
+  // Samples are reviewed side by side, so each has a workspace of its own.
+  const lifetime = new Lifetime(context.lifetime);
+  const own = { ...context, lifetime, workspaces: new WorkspaceCache(folders, lifetime) };
+  const session = new ReviewSession({ ...RAIL, onDecided: undefined }, { run, close: async () => {} }, own);
+  await session
+    .proceed()
+    .settled()
+    .finally(() => lifetime.end());
   return run.state;
 }
 

@@ -37,7 +37,7 @@ test('a seat that times out once is asked again and promoted, and leaves one rec
 
   const records = await readAudit(context.folders);
   expect(records).toMatchObject([{ action: 'promotion', ...figures }]);
-  expect([promotedSeats(records, () => null), await listRuns(context.folders)]).toEqual([['codex'], []]);
+  expect([promotedSeats(records, () => null), listRuns(context.folders)]).toEqual([['codex'], []]);
   expect(promotedSeats(records, () => 'another')).toEqual([]);
 
   const { calls } = context.seatRegistry;

@@ -1,0 +1,110 @@
+import { CouncilError, messageOf } from '../../common/errors.ts';
+import { maskSecrets } from '../../subject/secrets/scan.ts';
+import { withSecretsOf } from '../../subject/secrets/scope.ts';
+import type { RunContext } from '../context.ts';
+import type { Session } from '../driver.ts';
+import { Driver } from '../driver.ts';
+import type { Intent } from '../intents.ts';
+import type { Run } from '../run.ts';
+import type { StoredRun } from '../store/store.ts';
+import { applyTriage } from '../triage/apply.ts';
+import { Agenda } from './agenda.ts';
+import type { Procedure } from './kind.ts';
+import { review } from './pipeline.ts';
+import { refusalOf, unfinishedStage } from './refusals.ts';
+import { StageRunner } from './stage-runner.ts';
+
+/** Drives one review, and takes the user's intents on the way. */
+export class ReviewSession extends Driver implements Session {
+  readonly kind: string;
+  readonly id: string;
+  readonly run: Run;
+  readonly #stored: StoredRun;
+  readonly #procedure: Procedure;
+  readonly #agenda: Agenda;
+  #seats: StageRunner;
+
+  constructor(procedure: Procedure, stored: StoredRun, context: RunContext) {
+    super(context);
+    this.kind = procedure.name;
+    this.id = stored.run.state.id;
+    this.run = stored.run;
+    this.#stored = stored;
+    this.#procedure = procedure;
+    this.#agenda = new Agenda(this.run, procedure);
+    this.#seats = new StageRunner(this.run, procedure, context);
+    this.tell({ type: 'run', run: this.run });
+  }
+
+  /** Proceeds, and asks again for every turn that did not finish. */
+  resume(): this {
+    const { participants, stages } = this.run.state;
+    const open = stages.find(({ ended }) => !ended);
+    for (const { id, replacedBy } of participants) {
+      const stage = replacedBy === null ? unfinishedStage(this.run.state, id) : null;
+      if (stage && (stage.name !== open?.name || stage.round !== open.round)) this.#agenda.addRetry(stage);
+    }
+    return this.proceed();
+  }
+
+  refusal(intent: Intent): string | null {
+    if (intent.type === 'round' && !this.#procedure.extraRound) return 'Only a council takes another round.';
+    return refusalOf(this.run.state, intent, this.isWorking);
+  }
+
+  send(intent: Intent): Promise<void> {
+    return withSecretsOf(this.run.state.subject, () => this.#take(intent));
+  }
+
+  async #take(intent: Intent): Promise<void> {
+    const refusal = this.refusal(intent);
+    if (refusal) throw new CouncilError(refusal, `See the run with \`council show ${this.id}\`.`);
+    if (intent.type === 'stop') this.#seats.turns.stop(intent.participant);
+    else if (intent.type === 'retry') this.#retry(intent.participant);
+    else if (intent.type === 'round') await this.#ask(intent.question, intent.finding);
+    else {
+      const { folders } = this.context;
+      await applyTriage(this.run, intent, { folders, decide: (state) => this.#procedure.decide(state) });
+    }
+  }
+
+  protected async work(signal: AbortSignal): Promise<void> {
+    const { run, context } = this;
+    const open = { run, procedure: this.#procedure, agenda: this.#agenda, seats: this.#seats, context };
+    try {
+      await withSecretsOf(run.state.subject, () => review(open, signal));
+    } catch (error) {
+      await this.#seats.turns.close();
+      this.#seats = new StageRunner(run, this.#procedure, context);
+      const remedy = error instanceof CouncilError ? ` ${error.remedy}` : '';
+      run.emit({ type: 'notice', text: `The review could not go on: ${messageOf(error)}${remedy}` });
+      run.emit({ type: 'ended', how: 'interrupted' });
+      throw error;
+    }
+  }
+
+  protected override hasMore(): boolean {
+    return this.#agenda.hasCalls;
+  }
+
+  protected override async release(): Promise<void> {
+    await this.#seats.turns.close();
+    await this.#stored.close();
+  }
+
+  async #ask(question: string, finding: string | null): Promise<void> {
+    if (question.trim() === '')
+      throw new CouncilError('The question is empty.', 'Say what the council should look at.');
+    this.#agenda.addQuestion({ text: await maskSecrets(question.trim()), by: 'user', finding });
+    this.proceed();
+  }
+
+  #retry(id: string): void {
+    const stage = unfinishedStage(this.run.state, id);
+    const participant = this.run.state.participants.find((one) => one.id === id);
+    if (!stage || !participant) return;
+    this.#seats.turns.revive(id);
+    if (!this.#seats.recall(participant, stage)) this.#agenda.addRetry(stage);
+    this.proceed();
+  }
+}

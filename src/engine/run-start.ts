@@ -1,0 +1,49 @@
+import { readGuidelines } from '../config/guidelines.ts';
+import { noteTouchedRules } from '../config/trust/touched-rules.ts';
+import { maskSecrets } from '../subject/secrets/scan.ts';
+import type { Subject } from '../subject/subject.ts';
+import { nameCommands } from './command-names.ts';
+import type { RunContext } from './context.ts';
+import type { Rules, RunStart } from './events.ts';
+
+/** The one place where a run's first event is put together. */
+export function runStartOf(
+  given: Pick<RunStart, 'kind' | 'request' | 'subject' | 'rules'> & Partial<RunStart>,
+  { scripted }: RunContext,
+): RunStart {
+  const { kind, request, subject, rules, shards = [], lineage = null, parent = null } = given;
+  return { kind, request, subject, shards, rules, lineage, parent, scripted };
+}
+
+/**
+ * The rules that any run takes from its context. A kind of review sets what is its own on top.
+ * Rules are stored and shown to seats, so their commands are masked: `commandsToRun` gives the real ones.
+ * What the user should know about them joins `project.notes`.
+ */
+export async function baseRules(
+  { folders, project, revision }: RunContext,
+  subject: Subject,
+  doneWhen: string[] = [],
+): Promise<Rules> {
+  const { config } = project;
+  const base = revision ?? (subject.kind === 'change' ? subject.snapshot?.base : null) ?? null;
+  const changed = subject.kind === 'change' ? subject.files.map(({ path }) => path) : [];
+  const notes = revision === undefined ? [] : noteTouchedRules(folders, project, changed);
+  const guidelines = subject.kind === 'question' ? [] : await readGuidelines(folders, config, base, notes);
+  project.notes.push(...notes.filter((note) => !project.notes.includes(note)));
+  return {
+    preset: null,
+    route: null,
+    gate: config.quality_gate,
+    quorum: 1,
+    extraRounds: 0,
+    ci: false,
+    acceptNewWaivers: false,
+    lang: config.lang,
+    guidelines: await Promise.all(guidelines.map(async ({ path, text }) => ({ path, text: await maskSecrets(text) }))),
+    setup: config.setup && (await maskSecrets(config.setup)),
+    doneWhen: await nameCommands(doneWhen),
+    workflow: undefined,
+    source: { configFile: project.configFile, revision },
+  };
+}

@@ -1,0 +1,120 @@
+import { CouncilError } from '../../common/errors.ts';
+import type { Preset, Route } from '../../config/presets/preset.ts';
+import { routeRequest } from '../../config/presets/routing.ts';
+import type { RunContext } from '../../engine/context.ts';
+import { freezeSubject } from '../../subject/freeze.ts';
+import { missingDocuments, namedFiles } from '../../subject/named-files.ts';
+import type { Selection, Subject } from '../../subject/subject.ts';
+import { resolveTarget, type Target } from '../../subject/target.ts';
+
+const DEFAULT_REQUESTS: Record<Subject['kind'], string> = {
+  change: 'Review this change.',
+  patch: 'Review this change.',
+  documents: 'Review this.',
+  question: '',
+};
+
+export interface ResolvedRequest {
+  request: string;
+  route: Route;
+  preset: Preset;
+  subject: Subject;
+}
+
+/** Works out which preset and which subject a request means. */
+export class RequestResolver {
+  readonly #context: RunContext;
+  readonly #selection: Selection | null;
+  readonly #ci: boolean;
+  /** Resolved already, for its first use only: a branch moves on. */
+  #target: Target | null;
+  #presets: Preset[] = [];
+  /** Standard input can be read only once. */
+  #fromInput: Subject | null = null;
+  readonly #previews = new Map<string, Promise<Subject>>();
+
+  private constructor(context: RunContext, selection: Selection | null, ci: boolean, target: Target | null) {
+    this.#context = context;
+    this.#selection = selection;
+    this.#ci = ci;
+    this.#target = target;
+  }
+
+  static async open(
+    context: RunContext,
+    selection: Selection | null,
+    ci: boolean,
+    target: Target | null,
+  ): Promise<RequestResolver> {
+    const resolver = new RequestResolver(context, selection, ci, target);
+    await resolver.presets();
+    if (selection && readsInput(selection)) resolver.#fromInput = await resolver.#freeze(selection);
+    return resolver;
+  }
+
+  async presets(): Promise<Preset[]> {
+    this.#presets = await this.#context.project.presets();
+    return this.#presets;
+  }
+
+  route(request: string, chosen: string | null): Route {
+    return routeRequest({ request, presets: this.#presets, chosen, change: this.#whyCode(request) });
+  }
+
+  /** The subject as it is now. A preview may be as old as the first one of the same selection. */
+  async resolve(request: string, chosen: string | null, use: 'run' | 'preview' = 'run'): Promise<ResolvedRequest> {
+    const route = this.route(request, chosen);
+    const preset = this.presetOf(route);
+    const selection = this.#selection ?? this.#impliedBy(request, preset);
+    const key = JSON.stringify(this.#fromInput ? null : selection);
+    if (use === 'run') this.#previews.clear();
+    const frozen = this.#previews.get(key) ?? this.#freeze(selection);
+    if (use === 'preview') this.#previews.set(key, frozen);
+
+    const subject = await frozen;
+    const asked = request.trim() || DEFAULT_REQUESTS[subject.kind];
+    if (asked === '' && use === 'run') {
+      throw new CouncilError(
+        `The ${preset.name} council has no question and no file to look at.`,
+        'Give a request in quotes, or a document with --file.',
+      );
+    }
+    const missing = this.#selection || preset.code ? [] : missingDocuments(request, this.#context.folders);
+    const notes = missing.map((name) => `The request names ${name}, but there is no such file, so no seat read it.`);
+    return { request: asked, route, preset, subject: { ...subject, notes: [...subject.notes, ...notes] } };
+  }
+
+  presetOf(route: Route): Preset {
+    const preset = this.#presets.find(({ name }) => name === route.preset);
+    if (!preset) throw new CouncilError(`There is no preset "${route.preset}".`, 'See them with `council presets`.');
+    return preset;
+  }
+
+  #impliedBy(request: string, preset: Preset): Selection {
+    if (preset.code) return { kind: 'branch' };
+    const paths = namedFiles(request, this.#context.folders);
+    return paths.length > 0 ? { kind: 'files', paths } : { kind: 'question' };
+  }
+
+  async #freeze(selection: Selection): Promise<Subject> {
+    if (this.#fromInput) return this.#fromInput;
+    const { folders, project } = this.#context;
+    const resolved = this.#target?.selection.kind === selection.kind ? this.#target : null;
+    this.#target = null;
+    return freezeSubject(resolved ?? (await resolveTarget(selection, folders)), { folders, config: project.config });
+  }
+
+  #whyCode(request: string): string | null {
+    const kind = this.#selection?.kind;
+    if (this.#ci) return '--mode ci';
+    if (kind === 'piped') return this.#fromInput?.kind === 'patch' ? 'the piped diff' : null;
+    if (kind === 'files' || kind === 'question') return null;
+    if (kind) return kind === 'branch' ? 'the current change' : `--${kind}`;
+    return request.trim() === '' ? 'the current change' : null;
+  }
+}
+
+function readsInput(selection: Selection): boolean {
+  if (selection.kind === 'files') return selection.paths.includes('-');
+  return selection.kind === 'piped' || (selection.kind === 'patch' && selection.path === '-');
+}

@@ -1,0 +1,43 @@
+import * as z from 'zod';
+import { CouncilError } from '../../common/errors.ts';
+import type { ContextOptions } from '../../engine/context.ts';
+import { reopenContext } from '../../engine/context.ts';
+import type { Run } from '../../engine/run.ts';
+import { readRun } from '../../engine/store/store.ts';
+import { defineTool, textArgument } from '../tool.ts';
+import type { Workflow } from '../workflow.ts';
+import type { Fix, FixOrder } from './fix.ts';
+import { startFix } from './fix.ts';
+import { describeFix, findSource, reviewOfFix } from './stored.ts';
+
+const tool = defineTool({
+  name: 'fix',
+  description:
+    "Have a builder seat fix a review's findings in a worktree of its own, and the council review the patch. Only the user applies it.",
+  input: z.strictObject({
+    run: textArgument('Default: the latest review'),
+    findings: z.array(z.string().min(1)).describe('Such as F1; default: all that count').optional(),
+  }),
+  call: async ({ run = null, findings }, { options }) =>
+    fixRun(await findSource(options.folders, run), options, { findings }),
+});
+
+export const workflow: Workflow = {
+  async resume(id, options) {
+    const { parent, participants } = readRun(options.folders, id).state;
+    const builder = participants.find(({ named }) => named) ?? null;
+    return fixRun(readRun(options.folders, parent), options, { builder });
+  },
+  triage: {
+    refuse: ({ id }) => new CouncilError(`Run ${id} holds a builder's turns, and no findings.`, 'Name its review.'),
+  },
+  describe: describeFix,
+  reviewOf: reviewOfFix,
+  tool,
+};
+
+/** Starts a fix with the seats and rules that the source had. */
+export async function fixRun(source: Run, options: ContextOptions, order: Partial<FixOrder>): Promise<Fix> {
+  const { rules, scripted } = source.state;
+  return startFix({ builder: null, ...order, source }, await reopenContext(rules.source, { ...options, scripted }));
+}

@@ -1,0 +1,22 @@
+import type { RunState } from '../../engine/state.ts';
+import type { Identity, NamedBy } from './peer.ts';
+
+/** What a verification settles before it begins, and stores with its run. */
+export type VerifyTerms = {
+  task: string | null;
+  stage: string | null;
+  /** Null for the floor alone, which is no iteration. */
+  iteration: number | null;
+  author: Identity;
+  namedBy: NamedBy | null;
+  /** Fingerprints of the last iteration's floor findings, which are not new when they come up again. */
+  knownFloor: string[];
+};
+
+export const MOST_ITERATIONS = 3;
+
+export type Verification = RunState<VerifyTerms>;
+
+export function isVerification(state: RunState): state is Verification {
+  return state.kind === 'verify';
+}

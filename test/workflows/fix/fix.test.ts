@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { council, councilJson } from '../../support/cli.ts';
+import { badLimit, changedRepo, injection, QUERY, testCouncils } from '../../support/council.ts';
+import { writeFiles } from '../../support/repo.ts';
+import { enterRoom } from '../../support/room.ts';
+import { opinion, scriptedSeats } from '../../support/seats.ts';
+
+const BOUND = 'const rows = db.query("SELECT * FROM users WHERE id = ?", [id]);';
+const member = { opinion: [opinion([injection(), badLimit()]), opinion()] };
+const writing =
+  (files) =>
+  (_request, { folder }) => {
+    writeFiles(folder, files);
+    return { summary: 'Bound the id.' };
+  };
+
+/** A reviewed branch with an uncommitted line on top, and the file as a builder would fix it. */
+function uncommitted() {
+  const repo = changedRepo();
+  repo.write({ 'src/db.js': `${repo.read('src/db.js')}// not committed yet\n` });
+  return { repo, before: repo.read('src/db.js'), fixed: repo.read('src/db.js').replace(QUERY, BOUND) };
+}
+
+async function startFix(step, { repo } = uncommitted()) {
+  const { councils } = await testCouncils({ gemini: member, codex: member, claude: { fix: step } }, { repo });
+  const session = await councils.convene('', null);
+  await session.settled();
+  return councils.fix({ source: session.run, builder: null });
+}
+
+test('the patch is reviewed and shown, and reaches uncommitted code only with --apply', async () => {
+  const { repo, before, fixed } = uncommitted();
+  const builder = { fix: { summary: 'Bound the id.', $write: { 'src/db.js': fixed } } };
+  const seats = scriptedSeats({ a: member, chair: builder }, { builder: 'chair' });
+  const cwd = repo.root;
+  await council(seats.args, { cwd });
+
+  const { json, exitCode } = await councilJson(['fix', '--finding', 'f1'], { cwd });
+  expect(seats.calls('chair').find(({ stage }) => stage === 'fix').prompt).toMatch(/F1 \(critical\)(?![^]*F2)/);
+  expect(json.patch).toContain(`+  ${BOUND}`);
+  expect(json.review.findings.map(({ id, history }) => `${id} ${history}`).sort()).toEqual(['F1 fixed', 'F2 open']);
+  expect([exitCode, json.review.outcome, repo.read('src/db.js')]).toEqual([0, 'pass', before]);
+
+  const calls = seats.calls('a').length + seats.calls('chair').length;
+  expect((await council(['fix'], { cwd })).stdout).toMatch(/\+ {2}const rows[^]*--apply/);
+  expect(seats.calls('a').length + seats.calls('chair').length).toBe(calls);
+
+  repo.write({ 'src/db.js': `// edited meanwhile\n${before}` });
+  expect((await councilJson(['fix', '--apply'], { cwd })).json.applied).toEqual(['src/db.js']);
+  expect(repo.read('src/db.js')).toBe(`// edited meanwhile\n${fixed}`);
+  expect([repo.git('status', '--short'), repo.git('worktree', 'list').split('\n').length]).toEqual(['M src/db.js', 1]);
+});
+
+test("a conflict leaves the user's file and the patch as they were", async () => {
+  const work = uncommitted();
+  const fix = await startFix(writing({ 'src/db.js': work.fixed }), work);
+  await fix.settled();
+  const { patch } = fix.review;
+  const own = work.before.replace(QUERY, 'const rows = db.users(id);');
+  work.repo.write({ 'src/db.js': own });
+  await expect(patch.apply()).rejects.toThrow('conflict');
+  expect(work.repo.read('src/db.js')).toBe(own);
+  work.repo.write({ 'src/db.js': work.before });
+  expect(await patch.apply()).toEqual(['src/db.js']);
+});
+
+test.each([
+  ['changes nothing', { summary: 'It is fine as it is.' }, 'changed nothing: It is fine'],
+  ['is out of quota', { $fail: 'quota' }, 'did not finish (quota'],
+  [
+    'edits a protected path',
+    writing({ 'council.config.yaml': 'quality_gate: { critical_max: 9 }\n' }),
+    'council.config.yaml',
+  ],
+])('a builder that %s gives no patch and no pass', async (_name, step, message) => {
+  const fix = await startFix(step);
+  await expect(fix.settled()).rejects.toThrow(message);
+  expect(fix.run.state.decision).toBeNull();
+});
+
+test('in the room, f fixes the accepted findings, shows the patch and applies it on a key', async () => {
+  const { repo, before, fixed } = uncommitted();
+  const claude = { fix: writing({ 'src/db.js': fixed, 'test/db.test.js': 'check();\n' }) };
+  const { councils, seatRegistry } = await testCouncils({ gemini: member, codex: member, claude }, { repo });
+  const room = await enterRoom(councils, { request: 'Review this change' });
+  await room.see('FAIL');
+  room.press('a');
+  await room.see('f fix');
+  room.press('f');
+  await room.see('A builder fixes F1 in');
+  room.press('enter');
+  await room.see('f shows its patch');
+  expect(seatRegistry.callsTo('claude', 'fix')[0].options.access).toBe('write');
+  room.press('f');
+  await room.see(BOUND);
+  expect(repo.read('src/db.js')).toBe(before);
+  room.press('a');
+  await room.see('Changed 2 files');
+  expect([repo.read('src/db.js'), existsSync(join(repo.root, 'test/db.test.js'))]).toEqual([fixed, true]);
+});
+
+test('a builder that nobody named and that is logged out gives way to another seat', async () => {
+  const { repo, fixed } = uncommitted();
+  const other = { ...member, fix: writing({ 'src/db.js': fixed }) };
+  const { councils } = await testCouncils(
+    { gemini: other, codex: other, claude: { fix: { $fail: 'logged_out' } } },
+    { repo },
+  );
+  const session = await councils.convene('', null);
+  await session.settled();
+  const fix = await councils.fix({ source: session.run, builder: null });
+  await fix.settled();
+  expect(fix.review.patch.text).toContain(BOUND);
+});
