@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { CouncilError } from '../common/errors.ts';
+import { digest } from '../common/hash.ts';
 import { withIndexCopy, writeTree } from '../git/index-copy.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { commitMessages } from '../git/revisions.ts';
-import { git } from '../git/run.ts';
+import { git, splitFields, tryGit } from '../git/run.ts';
 import { readChangedFiles } from './changed-files.ts';
 import { noteOn } from './content.ts';
 import { readHistory } from './history.ts';
-import { findNewlyIgnored } from './newly-ignored.ts';
-import { SKIPPED } from './skip.ts';
-import type { Draft } from './subject.ts';
+import { namedOnly, SKIPPED } from './skip.ts';
+import type { SubjectFile, UnscreenedSubject } from './subject.ts';
 import type { Range } from './target.ts';
 import { type FrozenTree, freezeCheckout, listOwnDirty, type Setting } from './working-tree.ts';
 
@@ -23,7 +23,7 @@ export async function draftChange(
   range: Range,
   setting: Setting,
   isBranch: boolean,
-): Promise<Draft> {
+): Promise<UnscreenedSubject> {
   const { root } = store;
   const { base, head, branch } = range;
   const [{ tree, isCheckout, leftOut, notes }, messages] = await Promise.all([
@@ -71,4 +71,24 @@ async function freezeSource(
   const [conflicts] = noteOn(conflicted, 'The staged changes have unresolved conflicts');
   if (conflicts) throw new CouncilError(conflicts, 'Resolve them and `git add` the files, or use --uncommitted.');
   return { tree: await writeTree(copy), isCheckout: dirty.length === 0, leftOut: [], notes: [] };
+}
+
+/** Untracked files and folders that a new ignore rule hides. They are named but not sent: they may be private. */
+async function findNewlyIgnored(root: string, files: SubjectFile[]): Promise<SubjectFile[]> {
+  const rules = new Set(
+    files
+      .filter(({ path }) => posix.basename(path) === '.gitignore')
+      .flatMap(({ path, hunks }) =>
+        hunks.flatMap(({ lines }) =>
+          lines.filter((line) => line[0] === '+').map((line) => `${path}\0${line.slice(1).trim()}`),
+        ),
+      ),
+  );
+  if (rules.size === 0) return [];
+  const input = await git(root, ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
+  // Four fields a path: the ignore file, its line, the rule and the path.
+  const fields = splitFields((await tryGit(root, ['check-ignore', '-v', '-z', '--stdin'], { input })) ?? '');
+  return fields
+    .filter((_, index) => index % 4 === 3 && rules.has(`${fields[index - 3]}\0${fields[index - 1]}`))
+    .map((path) => namedOnly(path, SKIPPED.ignored, digest(path)));
 }

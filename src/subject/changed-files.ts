@@ -23,7 +23,7 @@ interface Blob {
   start: Buffer;
 }
 
-interface Plan extends TreeChange {
+interface PlannedDiff extends TreeChange {
   skipped: string | null;
   binary: boolean;
   format: FileFormat | null;
@@ -57,7 +57,7 @@ export async function readChangedFiles(
   const plans = changes.map((change) => planFile(change, blobs, skipRule(change.path, change.before?.path), generated));
 
   // A diff is at least as large as the change in size, which is known without comparing anything.
-  const isLarge = (plan: Plan): boolean => plan.oldText !== plan.newText && Math.max(...sizesOf(plan)) > ceiling;
+  const isLarge = (plan: PlannedDiff): boolean => plan.oldText !== plan.newText && Math.max(...sizesOf(plan)) > ceiling;
   const least = plans
     .filter(({ skipped }) => !skipped)
     .map((plan) => {
@@ -106,7 +106,12 @@ async function sampleBlobs(store: ObjectStore, entries: TreeEntry[], ceiling: nu
   return blobs;
 }
 
-function planFile(change: TreeChange, blobs: Map<string, Blob>, byName: string | null, generated: Set<string>): Plan {
+function planFile(
+  change: TreeChange,
+  blobs: Map<string, Blob>,
+  byName: string | null,
+  generated: Set<string>,
+): PlannedDiff {
   const { path, before, after } = change;
   const [oldBlob, newBlob] = [before, after].map((side) => side && blobs.get(side.id));
   const textOf = (blob?: Blob | null): Blob | null => (blob && !isBinary(path, blob.start) ? blob : null);
@@ -128,11 +133,11 @@ function planFile(change: TreeChange, blobs: Map<string, Blob>, byName: string |
   return { ...change, skipped, binary, format, oldText: binary ? null : textOf(oldBlob), newText: textOf(newBlob) };
 }
 
-function sizesOf({ oldText, newText }: Plan): [number, number] {
+function sizesOf({ oldText, newText }: PlannedDiff): [number, number] {
   return [oldText?.size ?? 0, newText?.size ?? 0];
 }
 
-function describeFile({ path, before, after, binary, format, skipped }: Plan, hunks: Hunk[]): SubjectFile {
+function describeFile({ path, before, after, binary, format, skipped }: PlannedDiff, hunks: Hunk[]): SubjectFile {
   return {
     path,
     ...statusOf(before?.path ?? null, after?.path ?? null),

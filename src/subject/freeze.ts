@@ -8,17 +8,17 @@ import { requireWithin, sizeOf } from './limits.ts';
 import { maskSecrets } from './secrets/scan.ts';
 import { collectSecrets } from './secrets/scope.ts';
 import { WAIVER_FILE } from './skip.ts';
-import type { Draft, FloorHit, Subject, SubjectFile } from './subject.ts';
+import type { FloorHit, Subject, SubjectFile, UnscreenedSubject } from './subject.ts';
 import { draftSupplied } from './supplied.ts';
-import { isChange, type Target } from './target.ts';
+import { isChange, type ResolvedSelection } from './target.ts';
 import type { Setting } from './working-tree.ts';
 
 /** Takes the subject as it is now. Whatever the user does afterwards, the run sees this. */
-export function freezeSubject(target: Target, setting: Setting): Promise<Subject> {
+export function freezeSubject(target: ResolvedSelection, setting: Setting): Promise<Subject> {
   return collectSecrets(() => takeSubject(target, setting));
 }
 
-async function takeSubject(target: Target, setting: Setting): Promise<Subject> {
+async function takeSubject(target: ResolvedSelection, setting: Setting): Promise<Subject> {
   const { folders, config } = setting;
   // Builders cannot rewrite the commits that council makes of their work, so only the user's own count as a branch.
   const isBranch = ['branch', 'base', 'pr'].includes(target.selection.kind);
@@ -38,7 +38,7 @@ async function takeSubject(target: Target, setting: Setting): Promise<Subject> {
   return { ...draft, description, id: identify(draft), background, files, hits };
 }
 
-function identify({ kind, snapshot, files }: Draft): string {
+function identify({ kind, snapshot, files }: UnscreenedSubject): string {
   const digests = files.filter(({ path, oldPath }) => path !== WAIVER_FILE || oldPath).map((file) => file.digest);
   return digest([kind, kind === 'change' ? snapshot?.base : null, digests.sort()]);
 }

@@ -6,7 +6,7 @@ import { type CommitChange, compareTrees, diffBlobs, listCommitChanges, SUBMODUL
 import { decodeText, isBinary } from './content.ts';
 import { parseHunks } from './hunks.ts';
 import { namedOnly, SKIPPED } from './skip.ts';
-import type { Draft } from './subject.ts';
+import type { UnscreenedSubject } from './subject.ts';
 
 const MOST_COMMITS = 500;
 const LARGEST_FILE = 2 ** 21;
@@ -17,7 +17,7 @@ const BATCH = 200;
 export async function readHistory(
   store: ObjectStore,
   { base, head, tree }: { base: string; head: string; tree: string },
-): Promise<Required<Pick<Draft, 'history' | 'notes'>>> {
+): Promise<Required<Pick<UnscreenedSubject, 'history' | 'notes'>>> {
   const [{ commits, changes }, final] = await Promise.all([
     listCommitChanges(store, `${base}..${head}`, MOST_COMMITS),
     compareTrees(store, base, tree),
@@ -33,7 +33,7 @@ export async function readHistory(
     side && (sizes.get(side.id) ?? Infinity) <= LARGEST_FILE ? side.id : null;
   const readable = passed.filter(({ after }) => idOf(after));
 
-  const history: Draft['history'] = [];
+  const history: UnscreenedSubject['history'] = [];
   for (let start = 0; start < readable.length; start += BATCH) {
     const batch = readable.slice(start, start + BATCH);
     const patches = await diffBlobs(

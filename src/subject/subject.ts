@@ -92,7 +92,7 @@ export interface Subject {
 }
 
 /** A subject before it is screened: nothing in it is masked yet. */
-export interface Draft extends Omit<Subject, 'id' | 'hits'> {
+export interface UnscreenedSubject extends Omit<Subject, 'id' | 'hits'> {
   /** What a branch's commits wrote and later ones changed again, oldest first. */
   history?: { commit: string; file: SubjectFile }[];
 }

@@ -8,15 +8,15 @@ import { decodeText } from './content.ts';
 import { type Document, describeDocuments, loadDocuments, STDIN_NAME } from './documents.ts';
 import { patchText, readPatch } from './patch.ts';
 import { readInput } from './stdin.ts';
-import type { Draft, Snapshot } from './subject.ts';
-import type { Target } from './target.ts';
+import type { Snapshot, UnscreenedSubject } from './subject.ts';
+import type { ResolvedSelection } from './target.ts';
 import { freezeCheckout, type Setting } from './working-tree.ts';
 
 const PATCH_START = /^(diff --(git|cc) |--- .*\n\+\+\+ .*\n@@ )/m;
 const UNFIT_NOTE = 'The patch does not fit this checkout, so it is reviewed without the code around it.';
 
 /** A subject that the user supplied: a patch, documents or a bare question. */
-export async function draftSupplied(target: Target, setting: Setting): Promise<Draft> {
+export async function draftSupplied(target: ResolvedSelection, setting: Setting): Promise<UnscreenedSubject> {
   const { selection } = target;
   if (selection.kind === 'patch') {
     const file = selection.path === '-' ? '-' : resolve(setting.folders.cwd, selection.path);
@@ -43,7 +43,11 @@ function isPatch(bytes: Uint8Array): boolean {
   return start >= 0 && fences.length % 2 === 0;
 }
 
-async function draftDocuments(documents: Document[], target: Target, setting: Setting): Promise<Draft> {
+async function draftDocuments(
+  documents: Document[],
+  target: ResolvedSelection,
+  setting: Setting,
+): Promise<UnscreenedSubject> {
   const description =
     documents.length > 3 ? count(documents.length, 'file') : documents.map(({ path }) => path).join(', ');
   const described = describeDocuments(documents);
@@ -56,7 +60,11 @@ async function draftDocuments(documents: Document[], target: Target, setting: Se
   };
 }
 
-async function draftPatch({ path, bytes }: Document, target: Target, setting: Setting): Promise<Draft> {
+async function draftPatch(
+  { path, bytes }: Document,
+  target: ResolvedSelection,
+  setting: Setting,
+): Promise<UnscreenedSubject> {
   const { files, notes } = readPatch(path, bytes, setting.config);
   const snapshot = files.length > 0 ? await freezeSurroundings(target, setting, bytes) : null;
   if (target.range && files.length > 0 && !snapshot) notes.push(UNFIT_NOTE);
@@ -64,7 +72,11 @@ async function draftPatch({ path, bytes }: Document, target: Target, setting: Se
 }
 
 /** The checkout as it stands, or as it would stand with `patch`. Null outside a repository, or where that does not fit. */
-async function freezeSurroundings({ range }: Target, setting: Setting, patch?: Uint8Array): Promise<Snapshot | null> {
+async function freezeSurroundings(
+  { range }: ResolvedSelection,
+  setting: Setting,
+  patch?: Uint8Array,
+): Promise<Snapshot | null> {
   const { repository, stateFolder } = setting.folders;
   if (!range || !repository) return null;
   return withIndexCopy(openObjects(repository, stateFolder), async (copy) => {

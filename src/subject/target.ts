@@ -21,7 +21,7 @@ export interface Range {
 }
 
 /** A selection with its names resolved to commits. */
-export interface Target {
+export interface ResolvedSelection {
   selection: Selection;
   /** The commit that a gate's rules come from. */
   rulesRevision: string | null;
@@ -29,7 +29,7 @@ export interface Target {
   range: Range | null;
 }
 
-export async function resolveTarget(selection: Selection, folders: Folders): Promise<Target> {
+export async function resolveTarget(selection: Selection, folders: Folders): Promise<ResolvedSelection> {
   if (!folders.repository && isChange(selection)) throw await explainNoRepository(folders.cwd);
   const range = folders.repository && (await resolveRange(selection, folders.repository));
   return { selection, rulesRevision: range?.base ?? null, range };
@@ -39,7 +39,7 @@ export async function resolveTarget(selection: Selection, folders: Folders): Pro
  * The same for a gate. A patch or a document has no base of its own, and the checkout around it may be the very
  * change, so its rules come from where the branch began. Where that is not known, there are none.
  */
-export async function resolveGateTarget(selection: Selection, folders: Folders): Promise<Target> {
+export async function resolveGateTarget(selection: Selection, folders: Folders): Promise<ResolvedSelection> {
   const target = await resolveTarget(selection, folders);
   if (isChange(selection) || !folders.repository) return target;
   const branch = await resolveRange({ kind: 'branch' }, folders.repository).catch(() => null);

@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { digest } from '../common/hash.ts';
-import { isWithheld } from '../common/secret-files.ts';
+import { isSecretFile, isWithheld } from '../common/secret-files.ts';
 import type { Config } from '../config/config.ts';
 import type { Folders } from '../config/folders.ts';
 import { applyFilters, type DirtyPath, fileIn, listDirty } from '../git/dirty.ts';
@@ -10,7 +10,7 @@ import type { ObjectStore } from '../git/objects.ts';
 import { decodeText, isBinary, noteOn, readStart } from './content.ts';
 import { addedWhole } from './hunks.ts';
 import { LARGE_FILE, requireWithin, type Sized } from './limits.ts';
-import { isSecretFile, maskFile } from './secrets/scan.ts';
+import { maskFile } from './secrets/scan.ts';
 import { createSkipRule, namedOnly, SKIPPED, type SkipRule } from './skip.ts';
 import type { SubjectFile } from './subject.ts';
 

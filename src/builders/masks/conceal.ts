@@ -2,7 +2,7 @@ import { digest } from '../../common/hash.ts';
 import type { Objects } from '../../git/objects.ts';
 import { compareTrees, type TreeEntry } from '../../git/trees.ts';
 import { cover } from '../../subject/secrets/scan.ts';
-import type { Span } from '../../subject/secrets/sighting.ts';
+import type { TextRange } from '../../subject/secrets/sighting.ts';
 import { LABEL, type Mask } from './record.ts';
 import { type Rewritten, rewriteTree, textOf } from './rewrite.ts';
 import { findSecretSpans } from './spans.ts';
@@ -43,7 +43,7 @@ async function conceal(
   tree: string,
   entries: TreeEntry[],
   occasion: string,
-  find: (text: string, path: string) => Promise<Span[]>,
+  find: (text: string, path: string) => Promise<TextRange[]>,
 ): Promise<Concealed> {
   const masks: Mask[] = [];
   const labels = new Map<string, string>();

@@ -3,13 +3,13 @@ import type { TreeChange } from '../../git/trees.ts';
 import { decodeText } from '../../subject/content.ts';
 import { isTestPath } from '../../subject/path-kinds.ts';
 import { MASK, scanSecrets } from '../../subject/secrets/scan.ts';
-import type { Span } from '../../subject/secrets/sighting.ts';
+import type { TextRange } from '../../subject/secrets/sighting.ts';
 
 /** What a builder may not see of a file's Latin-1 text: its secrets, or all of a key file or a `withheld` one. */
-export async function findSecretSpans(text: string, path: string, withheld: string[]): Promise<Span[]> {
+export async function findSecretSpans(text: string, path: string, withheld: string[]): Promise<TextRange[]> {
   // Binary, or UTF-16: no offset in what the scanner reads is one in the file.
   const isWide = text.includes('\0');
-  const spans: Span[] = [];
+  const spans: TextRange[] = [];
   const { secrets } = await scanSecrets(isWide ? decodeText(Buffer.from(text, 'latin1')) : text, path, (span) => {
     spans.push(span);
     return MASK;

@@ -2,7 +2,7 @@ import { matchPaths } from '../../common/globs.ts';
 import { shortCommit } from '../../common/hash.ts';
 import type { Config } from '../../config/config.ts';
 import { MASK, maskKnown, type Secret, scanSecrets } from '../secrets/scan.ts';
-import type { Draft, FloorHit, Hunk, Subject, SubjectFile } from '../subject.ts';
+import type { FloorHit, Hunk, Subject, SubjectFile, UnscreenedSubject } from '../subject.ts';
 import { findConflictMarkers } from './conflicts.ts';
 import { addedLines, quoteAround } from './lines.ts';
 
@@ -39,7 +39,7 @@ export async function screenFile(
 
 /** The live secrets that a branch's commits hold and its change no longer shows, and the files that it does not list. */
 export async function screenHistory(
-  history: NonNullable<Draft['history']>,
+  history: NonNullable<UnscreenedSubject['history']>,
   change: Pick<Subject, 'files' | 'hits'>,
   config: Pick<Config, 'secrets'>,
 ): Promise<Pick<Subject, 'files' | 'hits'>> {

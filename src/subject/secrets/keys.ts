@@ -1,5 +1,5 @@
 import { gradeByPlace } from './purpose.ts';
-import type { Grade, Sighting, Span } from './sighting.ts';
+import type { SecretGrade, SecretSighting, TextRange } from './sighting.ts';
 
 const ARMOUR = /-----(BEGIN|END) ?[A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
 // The `n` of an escaped line feed is no part of the key.
@@ -10,22 +10,22 @@ const FULL_ROW = 40;
 const WIDEST_GAP = 160;
 
 /** The bodies of private keys, also where a hunk shows only the start or the end of one. */
-export function findPrivateKeys(text: string, path: string): Sighting[] {
+export function findPrivateKeys(text: string, path: string): SecretSighting[] {
   const marks = [...text.matchAll(ARMOUR)];
-  return marks.flatMap((mark, index): Sighting[] => {
+  return marks.flatMap((mark, index): SecretSighting[] => {
     const opens = mark[1] === 'BEGIN';
     if (!opens && index > 0) return [];
     const from = opens ? mark.index + mark[0].length : 0;
     const to = opens ? (marks[index + 1]?.index ?? text.length) : mark.index;
     const spans = findRows(text.slice(from, Math.min(to, from + LONGEST_KEY)), from);
     const length = spans.reduce((sum, { start, end }) => sum + end - start, 0);
-    const grade: Grade = !opens || length < 60 ? 'doubtful' : gradeByPlace(text, mark.index, path);
+    const grade: SecretGrade = !opens || length < 60 ? 'doubtful' : gradeByPlace(text, mark.index, path);
     return length > 0 ? [{ kind: 'private key', spans, grade }] : [];
   });
 }
 
-function findRows(body: string, offset: number): Span[] {
-  const rows: Span[] = [];
+function findRows(body: string, offset: number): TextRange[] {
+  const rows: TextRange[] = [];
   let done = 0;
   for (const { 0: run, index } of body.matchAll(BASE64)) {
     if (index - done > WIDEST_GAP) break;

@@ -1,4 +1,4 @@
-import type { Span } from './sighting.ts';
+import type { TextRange } from './sighting.ts';
 
 const SHORTEST = 8;
 const SECRET_VARIABLE =
@@ -42,8 +42,8 @@ export class KnownSecrets {
     }
   }
 
-  find(text: string): Span[] {
-    const spans: Span[] = [];
+  find(text: string): TextRange[] {
+    const spans: TextRange[] = [];
     if (this.#values.size === 0) return spans;
     let ending = 0;
     for (let end = 1; end <= text.length; end++) {

@@ -2,7 +2,7 @@ import { secretFileKind } from '../../common/secret-files.ts';
 import { isSamplePath } from '../path-kinds.ts';
 import { isPublicKey } from './public-keys.ts';
 import { gradeByPlace } from './purpose.ts';
-import { type Sighting, spanOfValue } from './sighting.ts';
+import { type SecretSighting, spanOfValue } from './sighting.ts';
 import { isLiteral, isWords, looksGenerated, looksMadeUp, looksRandom } from './values.ts';
 
 /** The end of a name that is given a credential. */
@@ -23,10 +23,10 @@ export function isPasswordName(name: string): boolean {
 }
 
 /** Literal values given to names such as `password` or `apiKey`. */
-export function findAssigned(text: string, path: string): Sighting[] {
+export function findAssigned(text: string, path: string): SecretSighting[] {
   const isSettings = SETTINGS_FILE.test(path) || secretFileKind(path) !== null;
   const isSample = isSamplePath(path);
-  const sightings: Sighting[] = [];
+  const sightings: SecretSighting[] = [];
   for (const match of text.matchAll(ASSIGNMENT)) {
     const { name = '', operator, quote, close, value = '' } = match.groups ?? {};
     const isVariable = name === name.toUpperCase() && (isSettings || operator === '=');
@@ -53,8 +53,8 @@ export function findAssigned(text: string, path: string): Sighting[] {
 }
 
 /** The password in `scheme://user:password@host`. */
-export function findInAddresses(text: string, path: string): Sighting[] {
-  return [...text.matchAll(ADDRESS)].flatMap((match): Sighting[] => {
+export function findInAddresses(text: string, path: string): SecretSighting[] {
+  return [...text.matchAll(ADDRESS)].flatMap((match): SecretSighting[] => {
     const { value = '', host = '' } = match.groups ?? {};
     const isLocal = SAMPLE_HOST.test(host);
     const isWord = /^[a-z_-]+$/i.test(value) && (isLocal || value.length < 10 || looksMadeUp(value));

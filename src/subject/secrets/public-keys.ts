@@ -1,4 +1,4 @@
-import { leadOf, type Span } from './sighting.ts';
+import { leadOf, type TextRange } from './sighting.ts';
 
 const PUBLIC_VALUE = /^(pk[_.]|phc_|pub|sb_publishable_|(appl|goog|amzn)_|(client|mob)-)/;
 // Bundlers send every variable with one of these prefixes to the browser.
@@ -11,7 +11,7 @@ const SERVER_NAME = /secret|private|admin|server|write|gemini|genai|generative|o
 const NEARBY = 600;
 
 /** Whether the key at `span` is one that its issuer means to be published, as its value, name or neighbours say. */
-export function isPublicKey(text: string, { start, end }: Span, path: string): boolean {
+export function isPublicKey(text: string, { start, end }: TextRange, path: string): boolean {
   if (PUBLIC_VALUE.test(text.slice(start, end))) return true;
   const lead = leadOf(text, start);
   if (SERVER_NAME.test(lead)) return false;

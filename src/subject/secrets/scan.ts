@@ -3,7 +3,7 @@ import { findPrivateKeys } from './keys.ts';
 import { findAssigned, findInAddresses } from './passwords.ts';
 import { knownSecrets } from './scope.ts';
 import { findFileValues } from './secret-file-values.ts';
-import { leadOf, type Sighting, type Span, textOf } from './sighting.ts';
+import { leadOf, type SecretSighting, type TextRange, textOf } from './sighting.ts';
 import { findTokens } from './tokens.ts';
 import { looksRandom } from './values.ts';
 
@@ -20,10 +20,8 @@ export interface Secret {
   digest: string;
 }
 
-export { isSecretFile } from '../../common/secret-files.ts';
-
 /** What stands in for a value. */
-type MaskOf = (span: Span) => string;
+type MaskOf = (span: TextRange) => string;
 
 /** Masks the secret values in plain text, which keeps its lines, and lists the sure ones. */
 export async function scanSecrets(
@@ -57,7 +55,7 @@ export async function maskFile(text: string, path: string): Promise<string> {
 }
 
 /** Finds only what its format gives away: tokens and private keys. The result depends on the text alone. */
-export async function findSureSecrets(text: string): Promise<Span[]> {
+export async function findSureSecrets(text: string): Promise<TextRange[]> {
   const sightings = [...findPrivateKeys(text, ''), ...(await findTokens(text, ''))];
   return sightings.flatMap(({ spans }) => spans);
 }
@@ -68,8 +66,8 @@ export function maskKnown(text: string): string {
 }
 
 /** Masks these spans. Those that overlap become one. */
-export function cover(text: string, spans: Span[], maskOf: MaskOf = () => MASK): string {
-  const merged: Span[] = [];
+export function cover(text: string, spans: TextRange[], maskOf: MaskOf = () => MASK): string {
+  const merged: TextRange[] = [];
   for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (last && start < last.end) last.end = Math.max(last.end, end);
@@ -85,7 +83,7 @@ export function cover(text: string, spans: Span[], maskOf: MaskOf = () => MASK):
 }
 
 /** Where two rules see one value, the more particular one decides: the one that comes first in `sightings`. */
-function listSure(text: string, sightings: Sighting[]): Secret[] {
+function listSure(text: string, sightings: SecretSighting[]): Secret[] {
   const deciding = sightings.filter(({ grade }) => grade !== 'doubtful' && grade !== 'setting');
   const taken = new Uint8Array(deciding.length > 0 ? text.length : 0);
   const sure = deciding.flatMap((sighting) => {

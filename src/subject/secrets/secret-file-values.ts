@@ -4,7 +4,7 @@ import { isPasswordName, SECRET_NAME } from './passwords.ts';
 import { isPublicKey } from './public-keys.ts';
 import { gradeByPlace } from './purpose.ts';
 import { listSettings, listShellValues, type SettingValue } from './settings.ts';
-import type { Grade, Sighting, Span } from './sighting.ts';
+import type { SecretGrade, SecretSighting, TextRange } from './sighting.ts';
 import { isLiteral, isWords, looksGenerated, looksRandom } from './values.ts';
 
 const NAME_END = new RegExp(`(?:${SECRET_NAME.source}|_auth)\\d*$`, 'i');
@@ -16,10 +16,10 @@ const SHELL_PATH = /^[:.~]*(\/[a-z_.-]+)+[/:]*$/;
 const STOCK_PASSWORD = /^(pass(word)?|secret|root|admin|test|dev|postgres|mysql|guest|todo)?[\d!]*$/i;
 
 /** Every literal value of a file with a secret's name, so that only its names and its code are left to see. */
-export function findFileValues(text: string, path: string): Sighting[] {
+export function findFileValues(text: string, path: string): SecretSighting[] {
   const kind = secretFileKind(path);
   if (kind === null) return [];
-  return (kind === 'script' ? listShellValues(text) : listSettings(text)).flatMap((setting): Sighting[] => {
+  return (kind === 'script' ? listShellValues(text) : listSettings(text)).flatMap((setting): SecretSighting[] => {
     const spans = literalsIn(text, setting, kind);
     if (spans.length === 0) return [];
     const grade = gradeOf(text, setting, path);
@@ -28,7 +28,7 @@ export function findFileValues(text: string, path: string): Sighting[] {
 }
 
 /** The stretches of a value around its expressions. */
-function literalsIn(text: string, { start, end }: Span, kind: SecretFileKind): Span[] {
+function literalsIn(text: string, { start, end }: TextRange, kind: SecretFileKind): TextRange[] {
   const value = text.slice(start, end);
   // The shell expands nothing between single quotes.
   const isShell = kind === 'script' && text[start - 1] !== "'";
@@ -43,7 +43,7 @@ function literalsIn(text: string, { start, end }: Span, kind: SecretFileKind): S
 }
 
 /** The file's name already says that it holds credentials, so a password need not look generated. */
-function gradeOf(text: string, setting: SettingValue, path: string): Grade {
+function gradeOf(text: string, setting: SettingValue, path: string): SecretGrade {
   const value = text.slice(setting.start, setting.end).replace(/\s#.*/, '').trim();
   const name = NAME_END.exec(setting.name)?.[0];
   // Only a whole value is a variable: a generated password may well start with a sign.

@@ -1,11 +1,11 @@
-import { type Span, spanOfValue } from './sighting.ts';
+import { spanOfValue, type TextRange } from './sighting.ts';
 
 /** A value in a file of settings, without its quotes. `name` is empty for text that follows no name. */
-export interface SettingValue extends Span {
+export interface SettingValue extends TextRange {
   name: string;
 }
 
-interface Entry {
+interface SettingLine {
   name: string;
   indent: number;
   /** Where the value starts. */
@@ -14,7 +14,7 @@ interface Entry {
 }
 
 /** A value that goes on: until its quote closes, or else while the lines are indented further. */
-interface Block extends Pick<Entry, 'indent' | 'isCode'> {
+interface OpenValue extends Pick<SettingLine, 'indent' | 'isCode'> {
   quote: string | undefined;
 }
 
@@ -36,10 +36,10 @@ const SHELL_ASSIGNMENT = new RegExp(
 export function listSettings(text: string): SettingValue[] {
   const values: SettingValue[] = [];
   let start = 0;
-  let open: Block | null = null;
+  let open: OpenValue | null = null;
   for (const line of text.split('\n')) {
     if (open && endsBlock(line, open)) open = null;
-    const entry: Entry | null = open ? null : readEntry(line);
+    const entry: SettingLine | null = open ? null : readEntry(line);
     if (entry) {
       const rest = line.slice(entry.column);
       open = blockAfter(entry, rest);
@@ -62,7 +62,7 @@ export function listShellValues(text: string): SettingValue[] {
   });
 }
 
-function readEntry(line: string): Entry | null {
+function readEntry(line: string): SettingLine | null {
   const match = ENTRY.exec(line);
   // The padding of a row of base64 is no assignment.
   if (!match || /^\s*(?=\w*[a-z])\w+=+\W*$/.test(line)) return null;
@@ -70,13 +70,13 @@ function readEntry(line: string): Entry | null {
   return { name, indent: line.indexOf(name), column: match[0].length, isCode: CODE_ENTRY.test(line) };
 }
 
-function blockAfter({ indent, isCode }: Entry, rest: string): Block | null {
+function blockAfter({ indent, isCode }: SettingLine, rest: string): OpenValue | null {
   const quote = /^("""|'''|["'`])(?!.*\1)/.exec(rest)?.[1];
   return quote || /^[|>][+-]?\s*$/.test(rest) || (isCode && rest === '') ? { quote, indent, isCode } : null;
 }
 
 // A quote may never close, as in a hunk's heading, which git cuts short.
-function endsBlock(line: string, { quote, indent }: Block): boolean {
+function endsBlock(line: string, { quote, indent }: OpenValue): boolean {
   return quote ? /^(export )?[A-Z\d]+_\w+=[^=]/.test(line) : /\S/.test(line.slice(0, indent + 1));
 }
 

@@ -1,5 +1,5 @@
 /** Offsets in a text, `end` exclusive. A span never holds a line feed. */
-export interface Span {
+export interface TextRange {
   start: number;
   end: number;
 }
@@ -12,17 +12,17 @@ export interface Span {
  * - `public`: a key that is meant to be published, whatever another rule takes it for.
  * - `setting`: a value that is masked only for the file that it is in.
  */
-export type Grade = 'live' | 'sample' | 'doubtful' | 'public' | 'setting';
+export type SecretGrade = 'live' | 'sample' | 'doubtful' | 'public' | 'setting';
 
 /** A value to mask. */
-export interface Sighting {
+export interface SecretSighting {
   kind: string;
-  spans: Span[];
-  grade: Grade;
+  spans: TextRange[];
+  grade: SecretGrade;
 }
 
 /** The span of a match's group `value`. The pattern needs the `d` flag. */
-export function spanOfValue(match: RegExpMatchArray): Span {
+export function spanOfValue(match: RegExpMatchArray): TextRange {
   const [start, end] = match.indices?.groups?.value ?? [0, 0];
   return { start, end };
 }
@@ -33,6 +33,6 @@ export function leadOf(text: string, offset: number): string {
   return before.slice(before.lastIndexOf('\n') + 1);
 }
 
-export function textOf(text: string, spans: Span[]): string {
+export function textOf(text: string, spans: TextRange[]): string {
   return spans.map(({ start, end }) => text.slice(start, end)).join('');
 }

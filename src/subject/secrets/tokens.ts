@@ -1,17 +1,17 @@
 import { isSamplePath } from '../path-kinds.ts';
 import { isPublicKey } from './public-keys.ts';
-import { type Grade, type Sighting, spanOfValue, textOf } from './sighting.ts';
+import { type SecretGrade, type SecretSighting, spanOfValue, textOf } from './sighting.ts';
 import { isPlaceholder, looksTyped } from './values.ts';
 
 type Rule = typeof import('@secretlint/secretlint-rule-preset-recommend')['rules'][number];
 type Context = Parameters<Rule['create']>[0];
-type Source = Parameters<NonNullable<ReturnType<Rule['create']>['file']>>[0];
+type ScannedSource = Parameters<NonNullable<ReturnType<Rule['create']>['file']>>[0];
 
 // These rules obey comments in the scanned text, read the disk, or cover more than the value. Ours stand in for them.
 const UNUSED_RULE = /-(filter-comments|gcp|aws|privatekey|basicauth|database-connection-string)$/;
 const LONG_WORD = /[\w-]{20}/;
 
-const FORMATS: { kind: string; grade: Grade; pattern: RegExp }[] = [
+const FORMATS: { kind: string; grade: SecretGrade; pattern: RegExp }[] = [
   { kind: 'AWS access key', grade: 'live', pattern: /\b(?<value>(?:AKIA|ASIA)[A-Z0-9]{16})\b/dg },
   { kind: 'Google API key', grade: 'live', pattern: /\b(?<value>AIza[\w-]{35})(?![\w-])/dg },
   { kind: 'Stripe key', grade: 'live', pattern: /\b(?<value>[sr]k_live_[A-Za-z0-9]{20,200})/dg },
@@ -31,7 +31,7 @@ const FORMATS: { kind: string; grade: Grade; pattern: RegExp }[] = [
 ];
 
 /** Credentials that their issuer's format gives away. */
-export async function findTokens(text: string, path: string): Promise<Sighting[]> {
+export async function findTokens(text: string, path: string): Promise<SecretSighting[]> {
   // Most small changes end here, and never load the scanner.
   if (!LONG_WORD.test(text)) return [];
   const sightings = await runSecretlint(text);
@@ -47,7 +47,7 @@ export async function findTokens(text: string, path: string): Promise<Sighting[]
       });
     }
   }
-  return sightings.flatMap((sighting): Sighting[] => {
+  return sightings.flatMap((sighting): SecretSighting[] => {
     const value = textOf(text, sighting.spans);
     if (!isToken(value)) return [];
     // An issued token is as live in a test as anywhere.
@@ -57,16 +57,16 @@ export async function findTokens(text: string, path: string): Promise<Sighting[]
 }
 
 /** Supabase's keys are web tokens that name their role. Those of its local stack are the same for everyone. */
-function gradeClaims(encoded = ''): Grade | null {
+function gradeClaims(encoded = ''): SecretGrade | null {
   const claims = Buffer.from(encoded, 'base64url').toString();
   if (/"role": ?"anon"|"iss": ?"supabase-demo"/.test(claims)) return 'public';
   return /"role": ?"service_role"/.test(claims) && /"iss": ?"supabase"/.test(claims) ? 'live' : null;
 }
 
 // The rules are called directly: secretlint's own runner keeps timings of every call, and compares all messages in pairs.
-async function runSecretlint(text: string): Promise<Sighting[]> {
+async function runSecretlint(text: string): Promise<SecretSighting[]> {
   const { rules } = await import('@secretlint/secretlint-rule-preset-recommend');
-  const sightings: Sighting[] = [];
+  const sightings: SecretSighting[] = [];
   for (const rule of rules.filter(({ meta }) => !UNUSED_RULE.test(meta.id))) {
     const kind = `${rule.meta.id.replace('@secretlint/secretlint-rule-', '')} token`;
     const context: Context = {
@@ -78,7 +78,9 @@ async function runSecretlint(text: string): Promise<Sighting[]> {
         sightings.push({ kind, spans: [{ start, end: end + rest.length }], grade: 'live' });
       },
     };
-    await rule.create(context, {}).file?.({ content: text, filePath: '', ext: '', contentType: 'text' } as Source);
+    await rule
+      .create(context, {})
+      .file?.({ content: text, filePath: '', ext: '', contentType: 'text' } as ScannedSource);
   }
   return sightings;
 }

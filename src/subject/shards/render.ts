@@ -1,7 +1,7 @@
 import { oneLine } from '../../common/text.ts';
 import { MASK } from '../secrets/scan.ts';
 import type { Shard, Subject, SubjectFile, Workspace } from '../subject.ts';
-import { type Row, type Stretch, stretchesOf, widen } from './rows.ts';
+import { type NumberedLine, type Stretch, stretchesOf, widen } from './rows.ts';
 
 export const GUTTER_LEGEND = [
   '`===` starts a file and `@@` a stretch of it.',
@@ -80,7 +80,7 @@ function chooseStep(sections: Section[]): number {
 }
 
 function print(sections: Section[], step: number): string {
-  const printRow = ({ number, text }: Row, index: number): string =>
+  const printRow = ({ number, text }: NumberedLine, index: number): string =>
     index === 0 || number % step === 0 ? number + text : text;
   return sections
     .flatMap(({ header, stretches }) => [

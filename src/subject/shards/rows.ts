@@ -1,6 +1,6 @@
 import type { ShardPart, SubjectFile } from '../subject.ts';
 
-export interface Row {
+export interface NumberedLine {
   /** In the old file for a removed line, else in the new one. */
   number: number;
   /** With its marker. */
@@ -10,7 +10,7 @@ export interface Row {
 /** A hunk, or as much of it as a shard holds. */
 export interface Stretch {
   heading: string;
-  rows: Row[];
+  rows: NumberedLine[];
 }
 
 export function stretchesOf(file: SubjectFile, { from, to }: ShardPart): Stretch[] {
@@ -21,7 +21,7 @@ export function stretchesOf(file: SubjectFile, { from, to }: ShardPart): Stretch
     const end = Math.min(to - at, lines.length);
     at += lines.length;
     if (first >= lines.length || end <= 0) continue;
-    const rows: Row[] = [];
+    const rows: NumberedLine[] = [];
     let oldNumber = oldStart;
     let newNumber = newStart;
     for (let index = 0; index < end; index++) {
@@ -40,11 +40,11 @@ export function widen(stretches: Stretch[], source: string, reach: number): Stre
   const lines = source.replace(/\r?\n$/, '').split(/\r?\n/);
   const kept = stretches.map(({ rows }) => rows.filter(({ text }) => !text.startsWith('-')));
   // A supplied patch need not match the files at hand.
-  const matches = (rows: Row[]): boolean =>
+  const matches = (rows: NumberedLine[]): boolean =>
     rows.length > 0 && rows.every((row) => lines[row.number - 1] === row.text.slice(1));
   if (!kept.every(matches)) return stretches;
 
-  const unchanged = (first: number, last: number): Row[] =>
+  const unchanged = (first: number, last: number): NumberedLine[] =>
     lines.slice(first - 1, last).map((text, index) => ({ number: first + index, text: ` ${text}` }));
   let shown = 0;
   return stretches.map(({ heading, rows }, index) => {

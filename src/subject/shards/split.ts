@@ -6,7 +6,7 @@ const HUNK_BYTES = 4;
 const LAYOUT_FOLDER = /^(src|lib|source|main|include|tests?|specs?|__tests__)$/i;
 
 /** A run of lines that stays together where it can, and what it takes in a prompt. */
-interface Piece {
+interface MeasuredHunk {
   from: number;
   lineBytes: number[];
   bytes: number;
@@ -32,7 +32,7 @@ export function shardSubject(files: SubjectFile[], budgetBytes: number): Shard[]
     if (used + bytes > budgetBytes && bytes <= budgetBytes) close();
   }
 
-  function addPiece(path: string, headerBytes: number, piece: Piece): void {
+  function addPiece(path: string, headerBytes: number, piece: MeasuredHunk): void {
     const opening = headerBytes + piece.headingBytes;
     keepWhole(headerBytes + piece.bytes);
     piece.lineBytes.forEach((bytes, index) => {
@@ -67,9 +67,9 @@ export function shardSubject(files: SubjectFile[], budgetBytes: number): Shard[]
   return shards;
 }
 
-function measure(file: SubjectFile): { path: string; headerBytes: number; pieces: Piece[]; bytes: number } {
+function measure(file: SubjectFile): { path: string; headerBytes: number; pieces: MeasuredHunk[]; bytes: number } {
   let from = 0;
-  const pieces = file.hunks.map(({ oldStart, newStart, heading, lines }): Piece => {
+  const pieces = file.hunks.map(({ oldStart, newStart, heading, lines }): MeasuredHunk => {
     const gutter = String(Math.max(oldStart, newStart) + lines.length).length;
     const lineBytes = lines.map((line) => gutter + Buffer.byteLength(line) + 1);
     const headingBytes = HUNK_BYTES + Buffer.byteLength(heading);

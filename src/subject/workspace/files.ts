@@ -12,7 +12,7 @@ import { findSecretBlobs } from './secret-blobs.ts';
 import { snapshotGone } from './stored-tree.ts';
 
 /** What a workspace holds at a path: a blob as it is, or text that was masked or made up. */
-export type Content = { id: string } | { text: string };
+export type WorkspaceContent = { id: string } | { text: string };
 
 // A crafted tree can name anything, and Windows reads more characters as structure.
 const UNSAFE_PATH =
@@ -23,11 +23,11 @@ export async function listContents(
   subject: Subject,
   store: ObjectStore | null,
   stateFolder: string,
-): Promise<Map<string, Content>> {
+): Promise<Map<string, WorkspaceContent>> {
   const contents =
     store && subject.snapshot
       ? await listSnapshot(store, subject, subject.snapshot, stateFolder)
-      : new Map<string, Content>();
+      : new Map<string, WorkspaceContent>();
   for (const { path, status, skipped, hunks } of subject.files) {
     if (status !== 'document' || skipped || UNSAFE_PATH.test(path)) continue;
     contents.set(path, { text: hunks.flatMap(({ lines }) => lines.map((line) => `${line.slice(1)}\n`)).join('') });
@@ -40,7 +40,7 @@ async function listSnapshot(
   subject: Subject,
   { base, tree }: Snapshot,
   stateFolder: string,
-): Promise<Map<string, Content>> {
+): Promise<Map<string, WorkspaceContent>> {
   const [entries, uncommitted] = await Promise.all([
     listTree(store, tree),
     // Around a patch or a document lies uncommitted work, which needs masking as much as a reviewed change does.
@@ -56,7 +56,7 @@ async function listSnapshot(
     ({ path, mode }) => mode !== SUBMODULE && !UNSAFE_PATH.test(path) && !withheld.has(path) && !isWithheld(path, true),
   );
   await fetchMissing(store, [tree], shown);
-  const contents = new Map<string, Content>(shown.map((entry) => [entry.path, entry]));
+  const contents = new Map<string, WorkspaceContent>(shown.map((entry) => [entry.path, entry]));
 
   const needsFullScan = ({ path, mode }: TreeEntry): boolean =>
     mode === SYMLINK || changed.has(path) || secretFileKind(path) !== null;

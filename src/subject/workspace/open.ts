@@ -10,7 +10,7 @@ import { LARGE_FILE } from '../limits.ts';
 import { withSecretsOf } from '../secrets/scope.ts';
 import type { Subject, Workspace } from '../subject.ts';
 import { inertPath } from './agent-files.ts';
-import { type Content, listContents } from './files.ts';
+import { listContents, type WorkspaceContent } from './files.ts';
 import { type Lease, leaseFolder, leaseScratch } from './lease.ts';
 import { openMirror } from './mirror.ts';
 import { openSnapshotObjects, snapshotGone } from './stored-tree.ts';
@@ -19,7 +19,7 @@ import { openSnapshotObjects, snapshotGone } from './stored-tree.ts';
 interface Copy {
   path: string;
   name: string;
-  content: Content;
+  content: WorkspaceContent;
 }
 
 /** Writes out what seats may read of a subject, be it fresh or read back from a stored run. */
@@ -68,7 +68,7 @@ async function furnish(lease: Lease, all: Copy[], store: ObjectStore | null): Pr
 
 /** Writes what the folder lacks. Gives the files that are left out for their size. */
 async function fillFolder(lease: Lease, copies: Copy[], store: ObjectStore | null): Promise<Set<Copy>> {
-  const keyOf = (content: Content): string => ('id' in content ? content.id : digest(content.text));
+  const keyOf = (content: WorkspaceContent): string => ('id' in content ? content.id : digest(content.text));
   const mirror = openMirror(lease, new Map(copies.map(({ name, content }) => [name, keyOf(content)])));
   const byBlob = new Map<string, Copy[]>();
   for (const copy of copies.filter(({ name }) => !mirror.has(name))) {

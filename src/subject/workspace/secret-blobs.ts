@@ -5,7 +5,7 @@ import { readStored, writeStored } from '../../record/files.ts';
 import { decodeText } from '../content.ts';
 import { LARGE_FILE } from '../limits.ts';
 import { findSureSecrets } from '../secrets/scan.ts';
-import type { Span } from '../secrets/sighting.ts';
+import type { TextRange } from '../secrets/sighting.ts';
 
 declare global {
   interface ImportMeta {
@@ -18,7 +18,7 @@ declare global {
 interface ScanMemory {
   rules: string;
   clean: string[];
-  secret: Record<string, Span[]>;
+  secret: Record<string, TextRange[]>;
 }
 
 const RULES = import.meta.SCANNER_RULES ?? 'source';
@@ -30,7 +30,7 @@ export async function findSecretBlobs(
   store: Objects,
   stateFolder: string,
   ids: string[],
-): Promise<Map<string, Span[]>> {
+): Promise<Map<string, TextRange[]>> {
   const file = join(stateFolder, 'scanned.json');
   const memory = recall(file);
   const [clean, secret] = [new Set(memory.clean), new Map(Object.entries(memory.secret))];

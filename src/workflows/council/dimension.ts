@@ -14,7 +14,7 @@ export interface Vote {
   findings: Finding[];
 }
 
-export type Ruling = Pick<DimensionScore, 'score' | 'rule' | 'basis'>;
+export type DimensionRuling = Pick<DimensionScore, 'score' | 'rule' | 'basis'>;
 
 const GAP = 15;
 const CAPS = [
@@ -27,7 +27,7 @@ export function hasGap(votes: readonly Vote[]): boolean {
   return Math.max(...scores) - Math.min(...scores) >= GAP;
 }
 
-export function ruleDimension(votes: readonly Vote[], chairman: number | null): Ruling {
+export function ruleDimension(votes: readonly Vote[], chairman: number | null): DimensionRuling {
   if (votes.length === 0) return { score: null, rule: 'left_out', basis: 'no member scored it' };
   const standing = votes.filter(({ setAside }) => !setAside);
   if (standing.length === 0) return ruleWithoutVotes(votes, chairman);
@@ -38,7 +38,7 @@ export function ruleDimension(votes: readonly Vote[], chairman: number | null): 
 }
 
 /** Whatever the seats gave, a dimension cannot look sound beside a blocking finding of its own. */
-export function capRuling(ruling: Ruling, findings: readonly Finding[]): Ruling {
+export function capRuling(ruling: DimensionRuling, findings: readonly Finding[]): DimensionRuling {
   for (const [severity, cap] of CAPS) {
     const cause = findings.find((finding) => counts(finding) && finding.severity === severity);
     if (!cause || ruling.score === null || ruling.score <= cap) continue;
@@ -47,7 +47,7 @@ export function capRuling(ruling: Ruling, findings: readonly Finding[]): Ruling 
   return ruling;
 }
 
-function ruleWithoutVotes(votes: readonly Vote[], chairman: number | null): Ruling {
+function ruleWithoutVotes(votes: readonly Vote[], chairman: number | null): DimensionRuling {
   if (votes.some(({ findings }) => findings.some(({ status }) => status === 'waived'))) {
     return { score: null, rule: 'left_out', basis: 'left out: the findings behind its scores were waived' };
   }
@@ -57,7 +57,7 @@ function ruleWithoutVotes(votes: readonly Vote[], chairman: number | null): Ruli
   return { score: lowest, rule: 'lowest', basis: `the lowest score: ${why}, and the chairman gave none` };
 }
 
-function ruleMean(votes: readonly Vote[]): Ruling {
+function ruleMean(votes: readonly Vote[]): DimensionRuling {
   const weightOf = ({ weight, findings }: Vote): number => (findings.some(counts) ? weight : 1);
   const weights = votes.reduce((sum, vote) => sum + weightOf(vote), 0);
   const score = votes.reduce((sum, vote) => sum + vote.score * weightOf(vote), 0) / weights;
@@ -71,7 +71,7 @@ function ruleMean(votes: readonly Vote[]): Ruling {
   };
 }
 
-function ruleGap(votes: readonly Vote[], chairman: number | null): Ruling {
+function ruleGap(votes: readonly Vote[], chairman: number | null): DimensionRuling {
   const scores = votes.map(({ score }) => score);
   const [lowest, highest] = [Math.min(...scores), Math.max(...scores)];
   const gap = `a gap between ${listed(votes)}`;

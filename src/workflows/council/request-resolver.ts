@@ -5,7 +5,7 @@ import type { RunContext } from '../../engine/context.ts';
 import { freezeSubject } from '../../subject/freeze.ts';
 import { missingDocuments, namedFiles } from '../../subject/named-files.ts';
 import type { Selection, Subject } from '../../subject/subject.ts';
-import { resolveTarget, type Target } from '../../subject/target.ts';
+import { type ResolvedSelection, resolveTarget } from '../../subject/target.ts';
 
 const DEFAULT_REQUESTS: Record<Subject['kind'], string> = {
   change: 'Review this change.',
@@ -27,13 +27,13 @@ export class RequestResolver {
   readonly #selection: Selection | null;
   readonly #ci: boolean;
   /** Resolved already, for its first use only: a branch moves on. */
-  #target: Target | null;
+  #target: ResolvedSelection | null;
   #presets: Preset[] = [];
   /** Standard input can be read only once. */
   #fromInput: Subject | null = null;
   readonly #previews = new Map<string, Promise<Subject>>();
 
-  private constructor(context: RunContext, selection: Selection | null, ci: boolean, target: Target | null) {
+  private constructor(context: RunContext, selection: Selection | null, ci: boolean, target: ResolvedSelection | null) {
     this.#context = context;
     this.#selection = selection;
     this.#ci = ci;
@@ -44,7 +44,7 @@ export class RequestResolver {
     context: RunContext,
     selection: Selection | null,
     ci: boolean,
-    target: Target | null,
+    target: ResolvedSelection | null,
   ): Promise<RequestResolver> {
     const resolver = new RequestResolver(context, selection, ci, target);
     await resolver.presets();

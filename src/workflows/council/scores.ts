@@ -5,13 +5,13 @@ import type { Lineage } from '../../engine/events.ts';
 import { shardsWithoutQuorum } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
 import { counts } from '../../findings/finding.ts';
-import { capRuling, hasGap, type Ruling, ruleDimension, type Vote } from './dimension.ts';
+import { capRuling, type DimensionRuling, hasGap, ruleDimension, type Vote } from './dimension.ts';
 import { chairmanScore, votesOn } from './votes.ts';
 
 interface Judged {
   dimension: Dimension;
   votes: Vote[];
-  ruling: Ruling;
+  ruling: DimensionRuling;
 }
 
 const GRADES = [
@@ -71,7 +71,7 @@ function judge(state: RunState): Judged[] {
 }
 
 /** A re-review reads only part of the change, so its scores cannot lift what the rest of it earned. */
-function earlierRuling({ lineage, findings }: RunState, dimension: string, now: number | null): Ruling | null {
+function earlierRuling({ lineage, findings }: RunState, dimension: string, now: number | null): DimensionRuling | null {
   const earlier = lineage?.scores?.find((score) => score.dimension === dimension);
   if (!earlier || (now !== null && now <= earlier.score)) return null;
   const behind = findings.find((finding) => counts(finding) && earlier.findings.includes(finding.fingerprint));

@@ -1,7 +1,7 @@
 import { commitWork } from '../../builders/commit.ts';
 import { commitTree, type SealedGit, sealGit } from '../../builders/sealed-git.ts';
-import { sweepWorktree } from '../../builders/sweep.ts';
 import { headOf, openGit } from '../../builders/worktree.ts';
+import { sweepWorktree } from '../../builders/write-guard.ts';
 import { CouncilError, EXIT } from '../../common/errors.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
 import type { RunContext } from '../../engine/context.ts';

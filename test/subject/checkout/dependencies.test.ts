@@ -3,7 +3,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { readChanges } from '../../../src/builders/changes.ts';
-import { sweepWorktree } from '../../../src/builders/sweep.ts';
+import { sweepWorktree } from '../../../src/builders/write-guard.ts';
 import { checkTree } from '../../../src/subject/floor/check-tree.ts';
 import { startBuilder } from '../../builders/support.ts';
 import { freezeRepo } from '../../support/frozen.ts';

@@ -1,15 +1,8 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { isSecretFile } from '../../../src/common/secret-files.ts';
 import { maskAgain, screenFile } from '../../../src/subject/floor/screen.ts';
-import {
-  cover,
-  findSureSecrets,
-  isSecretFile,
-  MASK,
-  maskFile,
-  maskSecrets,
-  scanSecrets,
-} from '../../../src/subject/secrets/scan.ts';
+import { cover, findSureSecrets, MASK, maskFile, maskSecrets, scanSecrets } from '../../../src/subject/secrets/scan.ts';
 import { withOwnSecrets } from '../../../src/subject/secrets/scope.ts';
 import { fileOf } from '../../support/hunks.ts';
 import { githubToken, noise, privateKey } from '../../support/secrets.ts';

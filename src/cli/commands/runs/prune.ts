@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { removeAbandonedTrees } from '../../../builders/abandoned.ts';
+import { removeAbandonedTrees } from '../../../builders/remove.ts';
 import { count } from '../../../common/text.ts';
 import { DAY_MS } from '../../../common/time.ts';
 import { realWorld } from '../../../common/world.ts';
