@@ -5,7 +5,7 @@ import { linesApart } from '../../findings/code.ts';
 import type { Checker } from '../../findings/evidence/checker.ts';
 import type { Citation, Claim, Finding, Source } from '../../findings/finding.ts';
 import { isVerified } from '../../findings/finding.ts';
-import { addClaims } from '../../findings/merge.ts';
+import { addClaims, type Raised } from '../../findings/merge.ts';
 import { addReplies } from '../../findings/responses.ts';
 import { isUnread } from '../coverage.ts';
 import { shardsWithoutQuorum } from '../queries.ts';
@@ -50,13 +50,26 @@ export function mergeStageAnswers(state: RunState, checker: Checker, byChairman:
   const raised = spoken.map(({ answer, ...turn }) => ({ ...turn, claims: answer.findings }));
   const sentBack = turns.flatMap(({ claims, ...turn }) => (claims ? { ...turn, claims } : []));
   if (!byChairman) findings = addClaims(findings, raised, checker);
-  for (const stray of byChairman ? [...raised, ...sentBack] : sentBack) {
-    const claims = stray.claims.filter((claim) => isUnheard(claim, byChairman ? null : stray.seat, findings, checker));
-    if (claims.length > 0) findings = addClaims(findings, [{ ...stray, claims }], checker);
-  }
+  findings = addUnheard(findings, byChairman ? [...raised, ...sentBack] : sentBack, checker, byChairman);
   if (byChairman || !isReReview || shardsWithoutQuorum(state).length > 0) return findings;
   const unread = state.subject.files.filter((file) => isUnread(file) && file.status !== 'deleted');
   return closeCarried(findings, new Set(unread.flatMap(({ path, oldPath }) => [path, oldPath ?? path])));
+}
+
+/** What cut-off replies had raised on shards that never reached their quorum. The next review takes it over. */
+export function waitingClaims(state: RunState): Raised[] {
+  const lacking = shardsWithoutQuorum(state);
+  return state.turns.flatMap(({ participant: seat, round, shard, isCut, claims = [] }) =>
+    isCut && lacking.includes(shard) && claims.some(isGrave) ? { seat, round, shard, claims } : [],
+  );
+}
+
+/** Adds the proven blockers among claims that came in no valid answer, or from the chairman. */
+export function addUnheard(known: Finding[], strays: Raised[], checker: Checker, byChairman = false): Finding[] {
+  return strays.reduce((findings, stray) => {
+    const claims = stray.claims.filter((claim) => isUnheard(claim, byChairman ? null : stray.seat, findings, checker));
+    return claims.length > 0 ? addClaims(findings, [{ ...stray, claims }], checker) : findings;
+  }, known);
 }
 
 /**

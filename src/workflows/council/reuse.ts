@@ -3,6 +3,7 @@ import { digest } from '../../common/hash.ts';
 import type { RunContext } from '../../engine/context.ts';
 import type { Lineage, Participant, RunStart } from '../../engine/events.ts';
 import { isWebRun, shardsWithoutQuorum } from '../../engine/queries.ts';
+import { addUnheard, waitingClaims } from '../../engine/review/merge-answers.ts';
 import type { Run } from '../../engine/run.ts';
 import type { RunState } from '../../engine/state.ts';
 import { readPointedRun } from '../../engine/store/store.ts';
@@ -67,10 +68,10 @@ export async function inheritedFindings(
   const findings = earlier?.state.findings ?? [];
   // The commands run again, and may pass this time.
   if (lineage?.kind !== 'incremental') return findings.filter(({ floor }) => floor?.check !== 'command');
-  return carryFindings(
-    findings,
-    await createMaskedChecker(subject, await workspaces.workspaceOf(subject), citationsIn(findings)),
-  );
+  const waiting = earlier ? waitingClaims(earlier.state) : [];
+  const cited = [...citationsIn(findings), ...waiting.flatMap(({ claims }) => claims)];
+  const checker = await createMaskedChecker(subject, await workspaces.workspaceOf(subject), cited);
+  return carryFindings(addUnheard(findings, waiting, checker), checker);
 }
 
 function keysOf(
@@ -120,7 +121,8 @@ function hasRaisedMore(later: RunState, reusable: RunState, subject: Subject): b
   const more = later.findings.filter(
     (one) => !one.floor && (isOpenBlocker(one) || isInGraveDoubt(one)) && !isKnown(one),
   );
-  return more.some(({ evidence }) => evidence.state !== 'holds') || isStillQuoted(more, subject);
+  const isUnplaced = waitingClaims(later).length > 0 || more.some(({ evidence }) => evidence.state !== 'holds');
+  return isUnplaced || isStillQuoted(more, subject);
 }
 
 /** `isAlike`: the same seats read it under the same rules. */
@@ -130,7 +132,8 @@ function lineageFrom(earlier: RunState, subject: Subject, isAlike: boolean): Lin
   if (subject.kind === 'question' || !(isSameWork || isStillQuoted(earlier.findings, subject))) return null;
   const mayCarry = isAlike && subject.kind === 'change' && !lacksRuling(earlier);
   const carriedFiles = mayCarry ? filesToCarry(earlier, subject) : [];
-  const hasNothingToGive = carriedFiles.length === 0 && earlier.findings.every(({ floor }) => floor);
+  const hasNothingToGive =
+    carriedFiles.length + waitingClaims(earlier).length === 0 && earlier.findings.every(({ floor }) => floor);
   if (hasNothingToGive && !(isAlike && isSettled(earlier))) return null;
   return { kind: 'incremental', run: earlier.id, carriedFiles, scores: scoresToCarry(earlier) };
 }

@@ -30,7 +30,7 @@ export function stanceOf(state: RunState, participant: Participant): Stance {
   const answers = turns.flatMap(({ shard, answer }) => (answer ? { shard, answer } : []));
   return {
     participant,
-    grounds: answers.flatMap(({ shard, answer }) => groundsOf(state, participant, shard, answer)),
+    grounds: turns.flatMap(({ shard, answer }) => groundsOf(state, participant, shard, answer)),
     bare: answers.some(({ answer }) => passOrBlock(answer) === 'BLOCK' && answer.findings.length === 0),
     out: answers.length < state.shards.length,
     failure: turns.find(({ failure }) => failure)?.failure ?? null,
@@ -41,9 +41,9 @@ export function isBlocking({ bare, grounds }: Stance): boolean {
   return bare || grounds.some(({ lifted }) => !lifted);
 }
 
-/** The critical and high findings of an answer; or, for a BLOCK that has none, all of its findings. */
-function groundsOf({ findings }: RunState, { id }: Participant, shard: number, answer: Answer): Ground[] {
-  const restsOnAll = passOrBlock(answer) === 'BLOCK' && !answer.findings.some(isGrave);
+/** A seat's critical and high findings, even from a reply that was no answer; or, for a BLOCK that has none, all of its findings. */
+function groundsOf({ findings }: RunState, { id }: Participant, shard: number, answer: Answer | null): Ground[] {
+  const restsOnAll = answer !== null && passOrBlock(answer) === 'BLOCK' && !answer.findings.some(isGrave);
   return findings.flatMap((finding) =>
     finding.sources.flatMap((raised) => {
       if (raised.seat !== id || raised.shard !== shard) return [];

@@ -202,6 +202,19 @@ describe('a blocking finding outlasts', () => {
     }
   });
 
+  test('a reply that is cut off: it decides nothing alone, and counts beside a quorum or in the next review', async () => {
+    const cut = JSON.stringify(opinion([injection()])).slice(0, -60);
+    const outcomeOf = async (...run) => (await review(...run)).state.decision.outcome;
+    expect(await outcomeOf({ ...silent, gemini: { opinion: [cut, opinion()] } })).toBe('fail');
+
+    const crash = ({ onProgress }) => onProgress({ type: 'text', text: cut }) ?? { $fail: 'timeout' };
+    const { repo, state } = await review({ ...silent, gemini: { opinion: crash } });
+    expect(state).toMatchObject({ findings: [], decision: { outcome: 'inconclusive' } });
+    expect(await outcomeOf(silent, { repo })).toBe('fail');
+    repo.write({ 'src/db.js': repo.read('src/db.js').replace(QUERY, 'const rows = db.users.byId(id);') });
+    expect(await outcomeOf(silent, { repo })).toBe('pass');
+  });
+
   test('being raised by the chairman alone', async () => {
     const { state } = await review({
       ...silent,

@@ -93,6 +93,12 @@ test('a grave finding blocks whatever the verdict says, and no verdict is no pas
   expect((await check(PASS, { summary: 'Hm.', verdict: 'maybe' })).case).toBe('F');
 });
 
+test('a proven finding blocks even when the reply that holds it is no answer', async () => {
+  const { check } = await testRail();
+  const spoilt = block(proof(), otherProof({ severity: 'spicy' }));
+  expect([(await check(spoilt, PASS)).case, (await check(PASS, spoilt)).case]).toEqual(['C', 'B']);
+});
+
 test("the peer cannot borrow a part of its proof from the primary's mild finding", async () => {
   const { check } = await testRail();
   const mild = { ...PASS, findings: [proof({ severity: 'low' })] };
