@@ -4,8 +4,8 @@
 # paths             glob patterns from the top of the repository, in any letter case
 # match             any: one changed file is enough. all: every changed file must match. The first match wins.
 # reviewer_sandbox  read-only: the reviewer may read the project's files. diff-only: it sees the change alone.
-# advisory_only     the peer's findings are shown and never block
-# disable           the predicates, below, that make the peer advisory
+# advisory_only     the peer's high findings are shown and do not block. A critical one always blocks
+# disable           the predicates, below, that make the peer advisory in the same way
 archetypes:
   security:
     match: any

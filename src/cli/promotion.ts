@@ -5,7 +5,7 @@ import { parseSeatRef } from '../config/values.ts';
 import { openContext } from '../engine/context.ts';
 import { bar } from '../report/paint.ts';
 import { describeFailure } from '../seats/failure.ts';
-import type { Grade } from '../workflows/rail/promotion/grade.ts';
+import type { SampleGrade } from '../workflows/rail/promotion/grade.ts';
 import { type PromotionResult, promoteSeat } from '../workflows/rail/promotion/promote.ts';
 import type { ConfigFlags } from './options.ts';
 import { type FormatFlag, print } from './output/print.ts';
@@ -55,8 +55,11 @@ function linesOf({ seat, model, result, caught, total, false_positives, ...more 
   ];
 }
 
-function triageLines({ name, kind, flawed, mark, path, lines, defect, findings, failure }: Grade): string[] {
-  const said = findings.map(({ severity, at, title, status }) => `Raised (${severity}, ${status}): ${at} ${title}`);
+function triageLines({ name, kind, flawed, mark, path, lines, defect, findings, failure }: SampleGrade): string[] {
+  const said = findings.map(
+    ({ severity, at, title, status, lacks }) =>
+      `Raised (${[severity, status, ...lacks.map((part) => `lacks ${part}`)].join(', ')}): ${at} ${title}`,
+  );
   const details = failure
     ? [describeFailure(failure)]
     : [...(defect ? [`Planted at ${path}:${lines.join(',')}. ${defect}`] : []), ...said.slice(0, 3)];

@@ -12,7 +12,8 @@ import { setPointer } from '../record/pointers.ts';
 import type { ProgressStream } from '../report/progress.ts';
 import { printProgress } from '../report/progress.ts';
 import type { PlannedReview } from '../workflows/gate.ts';
-import { hear } from '../workflows/rail/cases.ts';
+import { analyseCase } from '../workflows/rail/cases.ts';
+import { unresolvedCriticals } from '../workflows/rail/criticals.ts';
 import { isRailCheck, type RailTerms } from '../workflows/rail/terms.ts';
 import { TIMEOUT_SECONDS } from './hosts.ts';
 
@@ -50,14 +51,17 @@ export function hasNothingToCheck({ start: { subject } }: ReviewPlan): boolean {
 /** Whether the check was made, and by every reviewer that the change called for. */
 export function isWhole(state: RunState): boolean {
   if (!isRailCheck(state) || state.decision?.outcome === 'inconclusive') return false;
-  const { primary, peer } = hear(state);
+  const { primary, peer } = analyseCase(state);
   return !primary?.out && !peer?.out;
 }
 
 async function runAt(key: string, { folders }: RunContext): Promise<Run | null> {
   const run = await readPointedRun(folders, key);
-  // A block stands whatever a seat that was out might add, so that seat is not asked again meanwhile.
-  return run && (isWhole(run.state) || outcomeOf(run.state) === 'fail') ? run : null;
+  if (!run || !isRailCheck(run.state)) return null;
+  if (isWhole(run.state)) return run;
+  // A seat that was out is not asked again while a block stands, unless its answer could resolve that block.
+  const awaitsPeer = unresolvedCriticals(run.state, analyseCase(run.state)).length > 0;
+  return outcomeOf(run.state) === 'fail' && !awaitsPeer ? run : null;
 }
 
 function reusing(run: Run, plan: ReviewPlan): ReviewPlan {

@@ -16,7 +16,9 @@ export async function gateCommit(options: ContextOptions, stream: ProgressStream
     stream.write(isWhole(state) ? renderFarewell(state) : `${describeGap(state)}\n`);
     return false;
   }
-  const ways = 'A person can dismiss a finding with `council waive`, or let this change pass with `council override`.';
-  stream.write(`\n${describeBlock(state)}\n\nNothing was committed. Fix it, stage the fix and commit again. ${ways}\n`);
+  const appeal = `If the block is wrong, that is for a person to say: \`council show ${state.id}\` has the report.`;
+  stream.write(
+    `\n${describeBlock(state)}\n\nNothing was committed. Fix it, stage the fix and commit again. ${appeal}\n`,
+  );
   return true;
 }

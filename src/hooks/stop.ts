@@ -5,11 +5,11 @@ import type { Selection } from '../subject/subject.ts';
 import { planRail } from '../workflows/rail/check.ts';
 import { checkOnce, hasNothingToCheck, isWhole } from './check.ts';
 import { BLANK, recall, remember } from './stop-memory.ts';
-import { describeBlock, describeGap } from './words.ts';
+import { describeBlock, describeGap, describeUnread } from './words.ts';
 
 const MOST_BLOCKS = 3;
 const NEXT =
-  'Fix what holds, then finish: the change is checked again. If a finding is wrong, tell the user why. Waiving, labelling and overriding are for the user alone.';
+  'Fix what holds, then finish: the change is checked again. If a finding is wrong, leave it standing and tell the user why, with the id of the run.';
 
 export interface Stop {
   session: string;
@@ -35,9 +35,10 @@ export async function gateStop({ session, isRepeat }: Stop, options: ContextOpti
   const state = await checkOnce({ plan, context });
   if (outcomeOf(state) !== 'fail') {
     // While one seat is out, every later stop would pay the other again.
-    const isHeard = isWhole(state) || state.turns.some(({ answer }) => answer);
-    if (isHeard) remember(folders, session, { ...BLANK, released: { subject, passed: true } });
-    return isWhole(state) && !caveatOf(state) ? {} : { systemMessage: describeGap(state) };
+    const isAnswered = isWhole(state) || state.turns.some(({ answer }) => answer);
+    if (isAnswered) remember(folders, session, { ...BLANK, released: { subject, passed: true } });
+    if (!isWhole(state) || caveatOf(state)) return { systemMessage: describeGap(state) };
+    return state.turns.length > 0 ? {} : { systemMessage: describeUnread(state) };
   }
   const isSpent = blocks >= MOST_BLOCKS || released?.subject === subject;
   // A block that cannot be counted is given only once.

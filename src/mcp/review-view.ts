@@ -14,9 +14,9 @@ export function viewReview(state: RunState, skip = 0): object {
   return {
     run,
     status,
+    verdict,
     // Advice on a question has no gate to pass, and a "pass" beside its verdict would read as approval.
     outcome: result.gated || override || outcome === 'inconclusive' ? outcome : undefined,
-    verdict,
     score,
     reasons,
     override: override ?? undefined,

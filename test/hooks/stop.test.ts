@@ -1,7 +1,10 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { findFolders } from '../../src/config/folders.ts';
+import { readRun } from '../../src/engine/store/store.ts';
 import { gateCommit } from '../../src/hooks/commit.ts';
 import { gateStop } from '../../src/hooks/stop.ts';
+import { readAudit } from '../../src/record/audit/audit.ts';
+import { summarizeCases } from '../../src/workflows/rail/summaries.ts';
 import { triageStored } from '../../src/workflows/triage.ts';
 import { fakeSeatRegistry, injection } from '../support/council.ts';
 import { createRepo } from '../support/repo.ts';
@@ -92,4 +95,22 @@ test('a pass tells the user of text that no seat read', async () => {
   const { stop, repo } = await agentWith(PASS);
   repo.write({ 'app.min.js': 'run();\n' });
   expect((await stop(false)).systemMessage).toContain('1 file not read (app.min.js)');
+});
+
+test('an agent is not told how to lift its block, and the replays of a check count once', async () => {
+  const peer = { ...BLOCK, findings: [injection({ severity: 'high', rubric_id: 'sql-injection' })] };
+  const { stop, repo, options, folders } = await agentWith(PASS, peer);
+  repo.write({ 'second.js': 'export {};\n' }).git('add', '-A');
+  let told = (await stop(false)).reason + (await stop()).reason;
+  expect(await gateCommit(options, { write: (text) => (told += text) })).toBe(true);
+  expect(told).toContain('blocks, with proof');
+  expect(told).not.toMatch(/waive|override|label --|--adr/);
+  expect(readRun(folders, null).state.decision.reasons.at(-1)).toContain('council audit label');
+  expect(summarizeCases(await readAudit(folders), Date.now(), 1)).toMatchObject({ checks: 1, cases: { B: 1 } });
+});
+
+test('the user is told of a change that no seat read', async () => {
+  const { stop, repo } = await agentWith(PASS);
+  repo.commit().write(source(BOUND));
+  expect((await stop(false)).systemMessage).toMatch(/^council: UNREVIEWED · No seat read this change/);
 });

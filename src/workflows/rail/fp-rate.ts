@@ -1,6 +1,6 @@
 import { DAY_MS } from '../../common/time.ts';
 import type { AuditRecord } from '../../record/audit/audit.ts';
-import { type CheckRecord, checksOf, type LabelHistory, labelHistoriesOf, labelOf } from './ledger.ts';
+import { type CheckRecord, type LabelHistory, labelHistoriesOf, labelOf, latestChecks } from './records.ts';
 
 export const FEWEST_EVENTS = 5;
 const Z = 1.96;
@@ -22,10 +22,10 @@ export interface FpRates extends Rate {
   groups: (Rate & { archetype: string; peer: string | null })[];
 }
 
-/** How often the peer's proven blocks were labelled false, in all and for each archetype and peer. */
+/** How often the peer's substantiated blocks were labelled false, in all and for each archetype and peer. */
 export function fpRates(records: readonly AuditRecord[], now: number, days: number): FpRates {
   const histories = labelHistoriesOf(records);
-  const checks = checksOf(records, now - days * DAY_MS).filter(({ sightings }) => sightings.length > 0);
+  const checks = latestChecks(records, now - days * DAY_MS).filter(({ sightings }) => sightings.length > 0);
   const pairs = new Map(checks.map(({ archetype, peer }) => [`${archetype} ${peer}`, { archetype, peer }]));
   const groups = [...pairs.values()].map((pair) => {
     const own = checks.filter(({ archetype, peer }) => archetype === pair.archetype && peer === pair.peer);

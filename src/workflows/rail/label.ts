@@ -8,16 +8,24 @@ import { outcomeOf } from '../../engine/queries.ts';
 import type { Run } from '../../engine/run.ts';
 import { reopenRun } from '../../engine/store/store.ts';
 import { requireReason } from '../../engine/triage/apply.ts';
-import { appendAudit, readAudit } from '../../record/audit/audit.ts';
+import { appendAudit } from '../../record/audit/audit.ts';
 import { whoActs } from '../../record/identity.ts';
 import type { RecordSite } from '../../record/journal.ts';
 import { withLock } from '../../record/lock.ts';
-import { dropUnbackedOverride, refreshTerms } from './amend.ts';
+import { type Blocking, blockingOf } from './blocking.ts';
 import { decideRail } from './decide.ts';
 import { checkEntry } from './entry.ts';
-import { type Hold, holdOf } from './grace.ts';
-import type { Label } from './ledger.ts';
-import { checksOf, type LabelEntry, type LabelHistory, labelHistoriesOf, labelOf, type Sighting } from './ledger.ts';
+import type { Label } from './records.ts';
+import {
+  type CaseBFinding,
+  type LabelEntry,
+  type LabelHistory,
+  labelHistoriesOf,
+  labelOf,
+  latestChecks,
+  readRailRecords,
+} from './records.ts';
+import { dropUnbackedOverride, refreshTerms } from './refresh.ts';
 import type { RailCheck } from './terms.ts';
 import { isRailCheck } from './terms.ts';
 
@@ -28,7 +36,7 @@ export interface Labelling {
   reason?: string;
 }
 
-export interface Labelled extends Hold {
+export interface Labelled extends Blocking {
   finding: string;
   title: string;
   severity: Severity;
@@ -73,32 +81,25 @@ export async function labelRun(run: Run, asked: Labelling, folders: Folders): Pr
   await refreshTerms(run, { folders });
   run.emit({ type: 'decided', decision: decideRail(run.state) });
   dropUnbackedOverride(run);
-  const { dockets, asOf, graceHours } = run.state.rules.workflow;
-  return chosen.map(({ finding, severity, mark }) => ({
-    finding,
-    title: mark.title,
-    severity,
-    ...holdOf(
-      severity,
-      dockets.find((history) => history.mark.id === mark.id),
-      asOf,
-      graceHours,
-    ),
-  }));
+  const decided = run.state;
+  return chosen.map(({ finding, severity, mark }) => {
+    const history = decided.rules.workflow.dockets.find((one) => one.mark.id === mark.id);
+    return { finding, title: mark.title, severity, ...blockingOf(severity, history, decided) };
+  });
 }
 
 async function audit(
   state: RailCheck,
-  chosen: Sighting[],
+  chosen: CaseBFinding[],
   { label, reason: typed }: Labelling,
   { folders, world }: RecordSite,
 ): Promise<void> {
   const reason = typed === undefined ? undefined : await requireReason(typed);
-  const records = await readAudit(folders);
+  const records = await readRailRecords(folders);
   const histories = labelHistoriesOf(records);
   for (const { finding, mark } of chosen) refuseRepeat(finding, label, histories.get(mark.id));
   // A check becomes case B late when the user waives the primary's veto.
-  const known = checksOf(records).find(({ run }) => run === state.id)?.sightings ?? [];
+  const known = latestChecks(records).find(({ run }) => run === state.id)?.sightings ?? [];
   if (chosen.some(({ mark }) => known.every((sighting) => sighting.mark.id !== mark.id))) {
     await appendAudit(folders, checkEntry(state), world);
   }

@@ -1,10 +1,11 @@
 import { listOf, oneLine } from '../../common/text.ts';
 import { counts } from '../../findings/finding.ts';
 import { describeFailure } from '../../seats/failure.ts';
-import type { Hearing } from './cases.ts';
+import type { CaseAnalysis } from './cases.ts';
 import { percent } from './fp-rate.ts';
-import { type Missing, missingFrom, type Proven } from './proof.ts';
-import type { Stance } from './stance.ts';
+import type { EarlierCritical } from './records.ts';
+import type { Reviewer } from './reviewer.ts';
+import { type Missing, missingFrom, type Substantiated } from './substantiated.ts';
 import type { RailCheck } from './terms.ts';
 import { type RailTerms } from './terms.ts';
 
@@ -15,37 +16,39 @@ const PARTS: Record<Missing, string> = {
 };
 
 /** The case in words, the deciding reason first. */
-export function explain(state: RailCheck, hearing: Hearing): string[] {
-  const { primary, peer, proven } = hearing;
-  const outages = [primary, peer].flatMap((stance) => (stance?.out ? outageOf(stance) : []));
+export function explain(state: RailCheck, analysis: CaseAnalysis): string[] {
+  const { primary, peer, substantiated } = analysis;
+  const outages = [primary, peer].flatMap((reviewer) => (reviewer?.out ? outageOf(reviewer) : []));
   const advice =
-    peer && proven.length === 0 && ["B'", 'F'].includes(hearing.case) ? lacksOf(peer, state.rules.workflow) : [];
-  const steps = hearing.case === 'B' && proven.some(({ blocks }) => blocks) ? [nextStep(state.id, proven)] : [];
+    peer && substantiated.length === 0 && ["B'", 'F'].includes(analysis.case)
+      ? lacksOf(peer, state.rules.workflow)
+      : [];
   return [
-    leadOf(state, hearing),
+    leadOf(state, analysis),
     ...outages,
-    ...unprovenVetoes(primary),
-    ...proven.map(provenLine),
+    ...uncitedVetoes(primary),
+    ...substantiated.map(substantiatedLine),
     ...advice,
-    ...steps,
   ];
 }
 
-function leadOf({ rules }: RailCheck, { primary, peer, proven, overlap, case: found }: Hearing): string {
-  const lifted = new Set([primary, peer].flatMap((stance) => stance?.grounds ?? []).map(({ finding }) => finding.id));
+function leadOf({ rules }: RailCheck, { primary, peer, substantiated, overlap, case: found }: CaseAnalysis): string {
+  const lifted = new Set(
+    [primary, peer].flatMap((reviewer) => reviewer?.objections ?? []).map(({ finding }) => finding.id),
+  );
   if (['A', 'E'].includes(found) && lifted.size > 0)
     return `Nothing blocks, with ${listOf([...lifted])} waived or lowered`;
   switch (found) {
     case 'D':
-      return `Both reviewers block${groundsOf(primary, peer)}. Escalate: a person should look before this goes on`;
+      return `Both reviewers block${objectionsOf(primary, peer)}. Escalate: a person should look before this goes on`;
     case 'C':
-      return `${nameOf(primary)} blocks${groundsOf(primary)}`;
+      return `${nameOf(primary)} blocks${objectionsOf(primary)}`;
     case 'B':
-      return proven.some(({ blocks }) => blocks)
+      return substantiated.some(({ blocks }) => blocks)
         ? `${nameOf(peer)} blocks, with proof`
         : `Advisory: ${nameOf(peer)} objects with proof, but that does not block`;
     case 'F': {
-      const extent = [primary, peer].every((stance) => stance?.out ?? true) ? 'was NOT' : 'was only PARTLY';
+      const extent = [primary, peer].every((reviewer) => reviewer?.out ?? true) ? 'was NOT' : 'was only PARTLY';
       return `${rules.ci ? 'This' : 'WARNING: an outage does not block, but this'} change ${extent} reviewed`;
     }
     case "B'":
@@ -57,24 +60,24 @@ function leadOf({ rules }: RailCheck, { primary, peer, proven, overlap, case: fo
   }
 }
 
-function nameOf(stance: Stance | null): string {
-  return `${stance?.participant.label} (${stance?.participant.persona.title})`;
+function nameOf(reviewer: Reviewer | null): string {
+  return `${reviewer?.participant.label} (${reviewer?.participant.persona.title})`;
 }
 
-function groundsOf(...stances: (Stance | null)[]): string {
-  const grounds = stances.flatMap((stance) => stance?.grounds ?? []).filter(({ lifted }) => !lifted);
-  const ids = [...new Set(grounds.map(({ finding }) => finding.id))];
+function objectionsOf(...reviewers: (Reviewer | null)[]): string {
+  const objections = reviewers.flatMap((reviewer) => reviewer?.objections ?? []).filter(({ lifted }) => !lifted);
+  const ids = [...new Set(objections.map(({ finding }) => finding.id))];
   return ids.length > 0 ? ` on ${ids.join(', ')}` : '';
 }
 
-function outageOf(stance: Stance): string {
-  const cause = stance.failure ? oneLine(describeFailure(stance.failure), 200) : 'no answer';
-  return `${nameOf(stance)} is out: ${cause}`;
+function outageOf(reviewer: Reviewer): string {
+  const cause = reviewer.failure ? oneLine(describeFailure(reviewer.failure), 200) : 'no answer';
+  return `${nameOf(reviewer)} is out: ${cause}`;
 }
 
 /** The report lists such a finding as not counted, which would seem to contradict the block. */
-function unprovenVetoes(primary: Stance | null): string[] {
-  return (primary?.grounds ?? [])
+function uncitedVetoes(primary: Reviewer | null): string[] {
+  return (primary?.objections ?? [])
     .filter(({ finding, lifted }) => !lifted && !counts(finding))
     .map(
       ({ finding }) =>
@@ -82,13 +85,13 @@ function unprovenVetoes(primary: Stance | null): string[] {
     );
 }
 
-function provenLine({ finding, rubric, why, blocks }: Proven): string {
+function substantiatedLine({ finding, rubric, why, blocks }: Substantiated): string {
   const unbacked = blocks && finding.status === 'waived' ? '. Its waiver names no ADR, so it does not count' : '';
   return `${finding.id} ${rubric}: ${why}${unbacked}`;
 }
 
-function lacksOf({ grounds, bare }: Stance, terms: RailTerms): string[] {
-  const lines = grounds
+function lacksOf({ objections, bare }: Reviewer, terms: RailTerms): string[] {
+  const lines = objections
     .filter(({ lifted }) => !lifted)
     .map(
       ({ finding, source }) => `${finding.id} lacks ${listOf(missingFrom(source, terms).map((part) => PARTS[part]))}`,
@@ -96,10 +99,22 @@ function lacksOf({ grounds, bare }: Stance, terms: RailTerms): string[] {
   return bare ? [...lines, `Its BLOCK names no finding, so it lacks ${listOf(Object.values(PARTS))}`] : lines;
 }
 
-function nextStep(run: string, proven: Proven[]): string {
-  const blocking = proven.filter(({ blocks }) => blocks);
-  const rebut = `\`council waive ${blocking.map(({ finding }) => finding.id).join(' ')} --reason … --adr FILE\``;
-  return blocking.some(({ source }) => source.severity === 'critical')
-    ? `If the peer is wrong, rebut it with ${rebut}`
-    : `If the peer is wrong, say so with \`council audit label --run-id ${run} --label fp\`, or rebut it with ${rebut}`;
+export function explainEarlier({ finding, run, path, title }: EarlierCritical): string {
+  const what = oneLine(`${finding} of run ${run} in ${path}: ${title}`, 300);
+  return `The peer proved a critical finding earlier, and its code is still here (${what})`;
+}
+
+/** How the user sets a block aside. `forAgent` keeps these from an agent. */
+export function waysRound(run: string, analysis: CaseAnalysis, earlier: readonly EarlierCritical[]): string[] {
+  const rebut = (findings: string): string => `rebut it with \`council waive ${findings} --reason … --adr FILE\``;
+  const ways = earlier.map((one) => `If the peer was wrong, ${rebut(`${one.finding} --run-id ${one.run}`)}`);
+  const blocking = analysis.case === 'B' ? analysis.substantiated.filter(({ blocks }) => blocks) : [];
+  if (blocking.length > 0) {
+    const isCritical = blocking.some(({ source }) => source.severity === 'critical');
+    const label = isCritical ? '' : `say so with \`council audit label --run-id ${run} --label fp\`, or `;
+    ways.push(`If the peer is wrong, ${label}${rebut(blocking.map(({ finding }) => finding.id).join(' '))}`);
+  }
+  return ways.length > 0
+    ? ways
+    : ['If that is wrong, dismiss a finding with `council waive`, or let the change pass with `council override`'];
 }

@@ -5,12 +5,14 @@ import { requireStore } from '../../engine/confinement.ts';
 import { type RunContext } from '../../engine/context.ts';
 import type { ReviewOrder, ReviewSetup } from '../../engine/review/kind.ts';
 import { planShards } from '../../engine/review/shard-plan.ts';
-import { type AuditRecord, readAudit } from '../../record/audit/audit.ts';
+import { type AuditRecord } from '../../record/audit/audit.ts';
 import { promotedSeats } from '../../record/audit/promotions.ts';
-import { labelHistoriesFor } from './amend.ts';
-import { readGraceHours } from './grace.ts';
+import { readGraceHours } from './blocking.ts';
+import { earlierCriticalsIn } from './criticals.ts';
 import { readPolicies } from './policies.ts';
 import { whyAdvisory } from './predicates.ts';
+import { readRailRecords } from './records.ts';
+import { labelHistoriesFor } from './refresh.ts';
 import { seatRail } from './seats.ts';
 import type { RailRole, RailTerms } from './terms.ts';
 import { changedFiles, pathsOf, type Tiering, tierOf } from './tier.ts';
@@ -34,7 +36,9 @@ export async function setUpRail(
   const { tiers, rubrics, matrix } = await readPolicies(context);
   const graceHours = readGraceHours();
   const files = changedFiles(subject);
-  const tiering = tierOf(files, tiers, p0);
+  const { records, warnings } = alone ? { records: [], warnings: [] } : await readHistory(context);
+  const earlierCriticals = earlierCriticalsIn(subject, records);
+  const tiering = tierOf(files, tiers, p0 ? '--p0' : earlierCriticals[0] && 'an open critical finding');
   const archetype = archetypeOf(matrix, pathsOf(files));
 
   const wanted: RailRole[] = alone ? ['peer'] : REVIEWERS[both ? 'L2' : tiering.tier];
@@ -44,11 +48,12 @@ export async function setUpRail(
   if (participants.length > 0) requireStore(context.folders);
 
   const peer = alone ? undefined : participants.find(({ position }) => position === 'peer');
-  const records = peer === undefined ? [] : await readHistory(context, notes);
+  notes.push(...warnings);
   const asOf = context.world.now();
   const advisory =
     peer === undefined ? [] : whyAdvisory({ peer, archetype, limits: matrix.predicates, records, now: asOf });
-  if (advisory.length > 0) notes.push(`The peer only advises here: ${advisory.join('; ')}.`);
+  if (advisory.length > 0)
+    notes.push(`The peer only advises here, unless a finding is critical: ${advisory.join('; ')}.`);
 
   const modelOf = (name: string): string | null =>
     (participants.find(({ seat }) => seat === name) ?? context.project.config.seats[name])?.model ?? null;
@@ -62,6 +67,7 @@ export async function setUpRail(
     advisory,
     advisorySeat: archetype.advisory_only ? null : (peer?.seat ?? null),
     dockets: labelHistoriesFor(subject, records),
+    earlierCriticals,
     asOf,
     graceHours,
   };
@@ -69,10 +75,12 @@ export async function setUpRail(
   return { participants, notes, terms, rules, ...(roles.length === 0 && { shards: [] }) };
 }
 
-/** Without its history the rail is at its strictest: no label, grace or predicate lifts a block. */
-function readHistory({ folders }: RunContext, notes: string[]): Promise<AuditRecord[]> {
-  return readAudit(folders).catch((error: unknown) => {
-    notes.push(`No label or predicate applies. ${messageOf(error)} See \`council audit verify\`.`);
-    return [];
-  });
+/** Without its history no label, grace or predicate lifts a block. */
+async function readHistory({ folders }: RunContext): Promise<{ records: AuditRecord[]; warnings: string[] }> {
+  try {
+    return { records: await readRailRecords(folders), warnings: [] };
+  } catch (error) {
+    const lost = 'No label or predicate applies, and earlier checks are not known.';
+    return { records: [], warnings: [`${lost} ${messageOf(error)} See \`council audit verify\`.`] };
+  }
 }

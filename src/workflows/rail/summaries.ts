@@ -1,7 +1,7 @@
 import type { Breach } from '../../builders/write-guard.ts';
 import { DAY_MS } from '../../common/time.ts';
 import type { AuditRecord } from '../../record/audit/audit.ts';
-import { CASES, type Case, type CheckRecord, checksOf } from './ledger.ts';
+import { CASES, type Case, type CheckRecord, checksOf } from './records.ts';
 
 const FEWEST_FOR_SPIKE = 5;
 const SPIKE_FACTOR = 2;

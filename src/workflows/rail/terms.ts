@@ -2,8 +2,8 @@ import type { Archetype, Roles } from '../../config/matrix.ts';
 import type { Participant } from '../../engine/events.ts';
 import { membersOf } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
-import type { LabelHistory } from './ledger.ts';
 import type { Rubric } from './policies.ts';
+import type { EarlierCritical, LabelHistory } from './records.ts';
 import type { Tiering } from './tier.ts';
 
 export type RailRole = 'primary' | 'peer';
@@ -15,12 +15,14 @@ export interface RailTerms extends Tiering {
   roles: Roles;
   sandbox: Archetype['reviewer_sandbox'];
   rubrics: Rubric[];
-  /** Why the peer only advises; empty when it can block. */
+  /** Why the peer only advises on high findings; empty when they can block. */
   advisory: string[];
   /** The seat whose record gave those reasons; null when they hold for any peer. */
   advisorySeat: string | null;
   /** The labels of earlier case B findings in these files, as they stood at `asOf`. */
   dockets: LabelHistory[];
+  /** Critical findings of earlier checks whose code is still in this change. Runs of format 1 may lack them. */
+  earlierCriticals?: EarlierCritical[];
   asOf: number;
   graceHours: number;
 }

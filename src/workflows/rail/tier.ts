@@ -19,8 +19,9 @@ export function pathsOf(files: readonly SubjectFile[]): string[] {
   return files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path));
 }
 
-export function tierOf(files: readonly SubjectFile[], rules: TierRules, p0: boolean): Tiering {
-  if (p0) return { tier: 'L2', because: '--p0' };
+/** `forced` is a reason for L2 that lies outside the change. */
+export function tierOf(files: readonly SubjectFile[], rules: TierRules, forced?: string): Tiering {
+  if (forced) return { tier: 'L2', because: forced };
   for (const [kind, patterns] of Object.entries(rules.l2_paths)) {
     const path = pathsOf(files).find(matchPaths(patterns));
     if (path !== undefined) return { tier: 'L2', because: `the ${kind} path ${oneLine(path)}` };

@@ -6,14 +6,14 @@ import { headline } from '../../../src/report/words/run.ts';
 import * as registries from '../../../src/seats/registry.ts';
 import { fakeSeatRegistry } from '../../support/council.ts';
 import { tempFolder, writeFiles } from '../../support/repo.ts';
-import { block, checkRail, otherProof, PASS, patchOf, proof, seats, testRail } from './support.ts';
+import { block, checkRail, otherSubstantiated, PASS, patchOf, seats, substantiated, testRail } from './support.ts';
 
 const ANSWERS = {
   pass: PASS,
-  proven: block(proof()),
-  'no citation': block(proof({ quote: 'const invented = nothing.likeThis(atAll);' })),
-  'no rubric': block(proof({ rubric_id: 'bad-vibes' })),
-  'only P2': block(proof({ severity: 'medium' })),
+  proven: block(substantiated()),
+  'no citation': block(substantiated({ quote: 'const invented = nothing.likeThis(atAll);' })),
+  'no rubric': block(substantiated({ rubric_id: 'bad-vibes' })),
+  'only P2': block(substantiated({ severity: 'medium' })),
   timeout: { $hang: true },
   invalid: 'Looks fine to me!',
 };
@@ -80,7 +80,10 @@ describe('through the command line', () => {
 
 test("B' names what was missing", async () => {
   const { check } = await testRail();
-  const result = await check(PASS, block(proof({ quote: 'const invented = nothing(atAll);', rubric_id: null })));
+  const result = await check(
+    PASS,
+    block(substantiated({ quote: 'const invented = nothing(atAll);', rubric_id: null })),
+  );
   expect(result.rail.unproven).toEqual([{ finding: 'F1', missing: ['citation', 'rubric'] }]);
   expect(result.reasons).toContain('F1 lacks a citation that holds and a rubric id from the catalogue');
   expect((await check(PASS, block())).case).toBe("B'");
@@ -88,28 +91,31 @@ test("B' names what was missing", async () => {
 
 test('a grave finding blocks whatever the verdict says, and no verdict is no pass', async () => {
   const { check } = await testRail();
-  expect((await check({ ...PASS, findings: [proof()] }, PASS)).case).toBe('C');
-  expect((await check(PASS, { summary: 'Hm.', findings: [proof()] })).case).toBe('B');
+  expect((await check({ ...PASS, findings: [substantiated()] }, PASS)).case).toBe('C');
+  expect((await check(PASS, { summary: 'Hm.', findings: [substantiated()] })).case).toBe('B');
   expect((await check(PASS, { summary: 'Hm.', verdict: 'maybe' })).case).toBe('F');
 });
 
 test('a proven finding blocks even when the reply that holds it is no answer', async () => {
   const { check } = await testRail();
-  const spoilt = block(proof(), otherProof({ severity: 'spicy' }));
+  const spoilt = block(substantiated(), otherProof({ severity: 'spicy' }));
   expect([(await check(spoilt, PASS)).case, (await check(PASS, spoilt)).case]).toEqual(['C', 'B']);
 });
 
 test("the peer cannot borrow a part of its proof from the primary's mild finding", async () => {
   const { check } = await testRail();
-  const mild = { ...PASS, findings: [proof({ severity: 'low' })] };
-  expect((await check(mild, block(proof({ rubric_id: null })))).case).toBe("B'");
+  const mild = { ...PASS, findings: [substantiated({ severity: 'low' })] };
+  expect((await check(mild, block(substantiated({ rubric_id: null })))).case).toBe("B'");
 });
 
 test('two passes are case E when their findings hardly overlap', async () => {
   const { check } = await testRail();
   const noting = (...findings) => ({ ...PASS, findings: findings.map((one) => ({ ...one, severity: 'low' })) });
-  expect(await check(noting(proof()), noting(otherProof()))).toMatchObject({ case: 'E', outcome: 'pass' });
-  expect(await check(noting(proof()), noting(proof(), otherProof()))).toMatchObject({
+  expect(await check(noting(substantiated()), noting(otherSubstantiated()))).toMatchObject({
+    case: 'E',
+    outcome: 'pass',
+  });
+  expect(await check(noting(substantiated()), noting(substantiated(), otherSubstantiated()))).toMatchObject({
     case: 'A',
     rail: { overlap: 0.5 },
   });
@@ -127,7 +133,7 @@ test.each([
     );
     const patch = `${patchOf()}diff --git a/z.js b/z.js\n--- /dev/null\n+++ b/z.js\n@@ -0,0 +1,90 @@\n${filler.join('')}`;
     const out = { rail: { $fail: 'timeout' }, traits: { contextTokens: 1000 } };
-    const rail = ({ prompt }) => (prompt.includes('SELECT') ? block(proof()) : out.rail);
+    const rail = ({ prompt }) => (prompt.includes('SELECT') ? block(substantiated()) : out.rail);
     const seatRegistry = fakeSeatRegistry({ claude: out, codex: out, [name]: { ...out, rail } });
     const { state } = await checkRail(...(await testRail()).optionsFor(seatRegistry, { patch, ci: true }));
     expect(state.shards.length).toBeGreaterThan(1);
@@ -154,7 +160,7 @@ test("a stand-in's proof blocks, though the peer that it replaced had become adv
   const seatRegistry = fakeSeatRegistry({
     claude: { rail: PASS },
     codex: { rail: { $fail: 'logged_out' } },
-    gemini: { rail: block(proof()) },
+    gemini: { rail: block(substantiated()) },
   });
   const { state } = await checkRail(...optionsFor(seatRegistry));
   expect(state.decision).toMatchObject({ outcome: 'fail', facts: { rail: { peer: 'gemini', advisory: [] } } });
@@ -176,12 +182,21 @@ test('what is let through unreviewed never leads with PASS, or gives an empty re
   );
 });
 
+test('an L0 change says first that no seat read it, and is no incomplete review', async () => {
+  const result = await (await testRail()).check(PASS, PASS, { both: false });
+  expect(result).toMatchObject({ tier: 'L0', outcome: 'pass', verdict: 'UNREVIEWED', complete: true });
+  expect(headline(result)).toMatchObject({ word: 'UNREVIEWED', reasons: [expect.stringMatching(/^No seat read/)] });
+  expect(alertsOf(result)).toEqual([]);
+});
+
 test('the findings marked as blocking are those that block', async () => {
   const { check } = await testRail();
   const blocking = ({ findings }) => findings.filter((one) => one.blocking).map(({ title }) => title);
-  expect(blocking(await check(PASS, block(proof(), otherProof({ rubric_id: null }))))).toEqual([proof().title]);
+  expect(blocking(await check(PASS, block(substantiated(), otherSubstantiated({ rubric_id: null }))))).toEqual([
+    substantiated().title,
+  ]);
 
   const vetoed = await check(ANSWERS['no citation'], PASS, { ci: true });
   expect(vetoed.findings).toMatchObject([{ counts: false, blocking: true, waiver: expect.any(String) }]);
-  expect(alertsOf(vetoed)).toMatchObject([{ rule: 'run/gate', text: expect.stringContaining(proof().title) }]);
+  expect(alertsOf(vetoed)).toMatchObject([{ rule: 'run/gate', text: expect.stringContaining(substantiated().title) }]);
 });

@@ -1,11 +1,11 @@
 import { appendFileSync } from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { chainPaths } from '../../../src/record/audit/chain.ts';
-import { block, otherProof, PASS, proof, testRail } from './support.ts';
+import { block, otherSubstantiated, PASS, substantiated, testRail } from './support.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
-async function blocked(finding = proof()) {
+async function blocked(finding = substantiated()) {
   const rail = await testRail();
   const first = await rail.check(PASS, block(finding));
   expect(first).toMatchObject({ case: 'B', outcome: 'fail' });
@@ -42,10 +42,10 @@ test('triage_pending adds 24 hours, once', async () => {
 test('fp frees the run and the same finding reworded, but no other issue on that line and no P0', async () => {
   const { after, label, first } = await blocked();
   expect((await label(first, 'fp')).outcome).toBe('pass');
-  expect(await after(1, proof({ title: 'The id allows SQL injection', line: 2 }))).toBe('pass');
+  expect(await after(1, substantiated({ title: 'The id allows SQL injection', line: 2 }))).toBe('pass');
   const unbounded = { title: 'Whole table is loaded', detail: 'No limit bounds memory.', rubric_id: 'unbounded-scan' };
-  expect(await after(0, proof(unbounded))).toBe('fail');
-  expect(await after(0, proof({ severity: 'critical' }))).toBe('fail');
+  expect(await after(0, substantiated(unbounded))).toBe('fail');
+  expect(await after(0, substantiated({ severity: 'critical' }))).toBe('fail');
 });
 
 test('a retracted fp blocks again, with a window of its own', async () => {
@@ -58,15 +58,17 @@ test('a retracted fp blocks again, with a window of its own', async () => {
 });
 
 test('neither a label nor time unblocks a P0', async () => {
-  const { after, label, first } = await blocked(proof({ severity: 'critical' }));
+  const { after, label, first } = await blocked(substantiated({ severity: 'critical' }));
   expect((await label(first, 'fp')).outcome).toBe('fail');
   expect(await after(1000)).toBe('fail');
 });
 
 test('a label is for case B findings, each on its own', async () => {
   const { check, label } = await testRail();
-  await expect(label(await check(block(proof()), block(otherProof())), 'fp')).rejects.toThrow('no case B finding');
-  const both = await check(PASS, block(proof(), otherProof()));
+  await expect(label(await check(block(substantiated()), block(otherSubstantiated())), 'fp')).rejects.toThrow(
+    'no case B finding',
+  );
+  const both = await check(PASS, block(substantiated(), otherSubstantiated()));
   await expect(label(both, 'fp', { findings: ['F9'] })).rejects.toThrow('F1, F2 can be labelled');
   expect((await label(both, 'fp', { findings: ['F1'] })).outcome).toBe('fail');
   expect((await label(both, 'fp', { findings: ['F2'] })).outcome).toBe('pass');
@@ -75,7 +77,7 @@ test('a label is for case B findings, each on its own', async () => {
 test("a block that no longer stands leaves the primary's outage in view", async () => {
   const { check, label, first } = await blocked();
   await label(first, 'fp');
-  expect(await check({ $fail: 'quota' }, block(proof()), { ci: true })).toMatchObject({
+  expect(await check({ $fail: 'quota' }, block(substantiated()), { ci: true })).toMatchObject({
     case: 'F',
     outcome: 'inconclusive',
   });
@@ -85,7 +87,7 @@ test('a chain that does not verify lifts no block', async () => {
   const { check, label, first, folders } = await blocked();
   await label(first, 'fp');
   appendFileSync(chainPaths(folders).chain, '{"action":"label"}\n');
-  const { outcome, notices } = await check(PASS, block(proof()));
+  const { outcome, notices } = await check(PASS, block(substantiated()));
   expect(outcome).toBe('fail');
   expect(notices[0]).toContain('No label or predicate applies');
 });

@@ -4,15 +4,15 @@ import { council, councilJson } from '../../support/cli.ts';
 import { docsPage } from '../../support/docs.ts';
 import { createRepo } from '../../support/repo.ts';
 import { scriptedSeats } from '../../support/seats.ts';
-import { block, HOUR, PASS, proof, testRail } from './support.ts';
+import { block, HOUR, PASS, substantiated, testRail } from './support.ts';
 
 test("the manual's example prints what it shows", async () => {
   const manual = docsPage('rail.md');
   const steps = /```console\n([^]*?)```/.exec(manual)[1].split('$ council ').slice(1);
-  const repo = createRepo().write({ 'src/login.js': `${proof().quote}\n` });
+  const repo = createRepo().write({ 'src/login.js': `${substantiated().quote}\n` });
   repo.git('add', '-A');
   const seats = scriptedSeats(
-    { first: { rail: PASS }, second: { rail: block(proof({ path: 'src/login.js' })) } },
+    { first: { rail: PASS }, second: { rail: block(substantiated({ path: 'src/login.js' })) } },
     { rail: { primary: 'first', peer: 'second' } },
   );
   let run = '';

@@ -7,12 +7,12 @@ import { summarizeCases, summarizeWriteGuard } from '../../../src/workflows/rail
 import { startBuilder } from '../../builders/support.ts';
 import { council } from '../../support/cli.ts';
 import { createRepo } from '../../support/repo.ts';
-import { block, HOUR, PASS, patchOf, proof, seats, testRail } from './support.ts';
+import { block, HOUR, PASS, patchOf, seats, substantiated, testRail } from './support.ts';
 
 test('the false-positive rate starts at five findings, makes the peer advisory over 30%, and forgets in 30 days', async () => {
   const { check, label, ask, wait, folder } = await testRail();
   const raise = (table, path = `src/${table}.js`) =>
-    check(PASS, block(proof({ path }, table)), { patch: patchOf(table, path) });
+    check(PASS, block(substantiated({ path }, table)), { patch: patchOf(table, path) });
   const runs = [];
   for (let index = 0; index < 10; index++) {
     runs.push(await raise(`table${index}`));
@@ -38,16 +38,21 @@ test('the false-positive rate starts at five findings, makes the peer advisory o
   expect(await ask(fpRates)).toMatchObject({ events: 3, fp: 0 });
 });
 
-test('three outages make the peer advisory for an hour, and leave the veto alone', async () => {
+test('three outages make the peer advisory for an hour, but not on a critical finding, and leave the veto alone', async () => {
   const { check, wait } = await testRail();
   const outage = () => check(PASS, { $fail: 'timeout' });
-  const outcome = async (primary = PASS) => (await check(primary, block(proof({ severity: 'critical' })))).outcome;
+  const outcome = async (primary = PASS) => (await check(primary, block(substantiated()))).outcome;
   await outage();
   await outage();
   expect(await outcome()).toBe('fail');
   await outage();
   wait(0.9);
   expect([await outcome(), await outcome(block())]).toEqual(['pass', 'fail']);
+  const critical = block(substantiated({ severity: 'critical' }, 'keys'));
+  expect(await check(PASS, critical, { patch: patchOf('keys'), ci: true })).toMatchObject({
+    outcome: 'fail',
+    rail: { advisory: [expect.stringContaining('3 outages')] },
+  });
   wait(0.2);
   expect(await outcome()).toBe('fail');
 });
@@ -56,13 +61,15 @@ test('a catch rate under 80% in its last promotion run makes the peer advisory',
   const { check, folders, world } = await testRail();
   const context = await openContext({ folders, world, seatRegistry: seats(PASS, PASS) });
   await promoteSeat({ seat: { seat: 'codex', model: null } }, context);
-  expect((await check(PASS, block(proof()))).rail.advisory).toEqual([expect.stringContaining('caught 0 of 15')]);
+  expect((await check(PASS, block(substantiated()))).rail.advisory).toEqual([
+    expect.stringContaining('caught 0 of 15'),
+  ]);
 
   // The boundary, from that same record with other figures.
   const { mac: _mac, ...written } = (await readAudit(folders)).find(({ action }) => action === 'promotion');
   const after = async (seat, caught, model = null) => {
     await appendAudit(folders, { ...written, seat, caught, model, asked_model: model }, world);
-    return (await check(PASS, block(proof()))).outcome;
+    return (await check(PASS, block(substantiated()))).outcome;
   };
   expect([await after('codex', 12), await after('gemini', 0), await after('codex', 11)]).toEqual([
     'fail',
@@ -77,7 +84,8 @@ test('the case summary keeps to its window and reports a spike of case E', async
   await check(PASS, PASS);
   wait(8 * 24);
   await check(PASS, PASS, { both: false });
-  for (let index = 0; index < 5; index++) await check(PASS, { ...PASS, findings: [proof({ severity: 'low' })] });
+  for (let index = 0; index < 5; index++)
+    await check(PASS, { ...PASS, findings: [substantiated({ severity: 'low' })] });
   expect(await ask(summarizeCases, 7)).toMatchObject({ checks: 6, cases: { A: 0, E: 5 }, no_case: 1, e_spike: true });
   expect(await ask(summarizeCases, 30)).toMatchObject({ checks: 7, cases: { A: 1, E: 5 }, e_spike: false });
 });
@@ -93,7 +101,7 @@ test("the write guard's summary counts real refusals", async () => {
 
 test('audit search shows a check in words', async () => {
   const { check, folder } = await testRail();
-  await check(PASS, block(proof()));
+  await check(PASS, block(substantiated()));
   const { stdout } = await council(['audit', 'search', 'rail', 'sql-injection'], { cwd: folder });
   expect(stdout).toContain('sightings: (finding: F1, severity: high, rubric: sql-injection, blocks: true)');
   expect(stdout).not.toMatch(/[{["]/);

@@ -21,7 +21,7 @@ export function patchOf(table = 'users', path = `src/${table}.js`) {
 }
 
 /** A P1 finding on `patchOf(table)`, with all three parts of a proof. */
-export const proof = (more = {}, table = 'users') => ({
+export const substantiated = (more = {}, table = 'users') => ({
   path: `src/${table}.js`,
   line: 1,
   quote: query(table),
@@ -33,8 +33,8 @@ export const proof = (more = {}, table = 'users') => ({
   ...more,
 });
 
-export const otherProof = (more = {}) =>
-  proof({
+export const otherSubstantiated = (more = {}) =>
+  substantiated({
     line: 2,
     quote: 'export default rows.slice(1);',
     title: 'The first row is dropped',

@@ -6,7 +6,7 @@ import { readAudit } from '../../../src/record/audit/audit.ts';
 import { readPolicies } from '../../../src/workflows/rail/policies.ts';
 import { tierOf } from '../../../src/workflows/rail/tier.ts';
 import { createRepo, tempFolder } from '../../support/repo.ts';
-import { block, checkRail, PASS, patchOf, proof, seats, testRail } from './support.ts';
+import { block, checkRail, PASS, patchOf, seats, substantiated, testRail } from './support.ts';
 
 const { tiers, matrix, rubrics } = await readPolicies(await openContext({ folders: await findFolders(tempFolder()) }));
 const file = (path, added, more) => ({ path, oldPath: null, status: 'modified', added, removed: 0, ...more });
@@ -27,7 +27,7 @@ test.each([
   ['L2', [file('.github/workflows/ci.yml', 1)]],
   ['L2', [file('docs/adr/0001-db.md', 1)]],
 ])('%s: %j', (tier, files) => {
-  expect(tierOf(files, tiers, false).tier).toBe(tier);
+  expect(tierOf(files, tiers).tier).toBe(tier);
 });
 
 test.each([
@@ -74,9 +74,12 @@ test('a floor hit blocks at L0, and beside two passes', async () => {
 
 test("a project's policies count from the base, so a change cannot loosen its own gate", async () => {
   const policy = 'archetypes:\n  security: { advisory_only: true, reviewer_sandbox: diff-only }\n';
-  const repo = createRepo().write({ '.council/policies/routing-matrix.yaml': policy, 'auth.js': `${proof().quote}\n` });
+  const repo = createRepo().write({
+    '.council/policies/routing-matrix.yaml': policy,
+    'auth.js': `${substantiated().quote}\n`,
+  });
   const folders = await findFolders(repo.root);
-  const seatRegistry = seats(PASS, block(proof({ path: 'auth.js' })));
+  const seatRegistry = seats(PASS, block(substantiated({ path: 'auth.js' })));
   const check = async () => (await checkRail({ kind: 'uncommitted' }, { folders, seatRegistry })).state.decision;
   expect(await check()).toMatchObject({ outcome: 'fail', facts: { case: 'B' } });
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { count } from '../../../common/text.ts';
 import { alignColumns } from '../../../report/columns.ts';
 import { percent } from '../../../workflows/rail/fp-rate.ts';
-import { CASES, type Case } from '../../../workflows/rail/ledger.ts';
+import { CASES, type Case } from '../../../workflows/rail/records.ts';
 import { type CaseSummary, summarizeCases } from '../../../workflows/rail/summaries.ts';
 import { addExamples } from '../../options.ts';
 import { bar, defineQuery } from './window.ts';
@@ -34,7 +34,7 @@ function lines({ window_days, checks, cases, no_case, tiers, advisory, e_spike }
   ];
   const byTier = Object.entries(tiers).map(([tier, amount]) => `${amount} at ${tier}`);
   const notes = [
-    ...(advisory > 0 ? [`The peer only advised in ${count(advisory, 'check')}.`] : []),
+    ...(advisory > 0 ? [`The peer only advised on high findings in ${count(advisory, 'check')}.`] : []),
     ...(e_spike ? ['Case E has at least doubled its share since the window before.'] : []),
   ];
   return [

@@ -3,8 +3,8 @@ import { oneLine } from '../../../common/text.ts';
 import { realWorld } from '../../../common/world.ts';
 import { findFolders } from '../../../config/folders.ts';
 import { labelStored } from '../../../workflows/rail/label.ts';
-import type { Label } from '../../../workflows/rail/ledger.ts';
-import { LABELS } from '../../../workflows/rail/ledger.ts';
+import type { Label } from '../../../workflows/rail/records.ts';
+import { LABELS } from '../../../workflows/rail/records.ts';
 import { addExamples, choice, collect, findingId } from '../../options.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
 

@@ -21,6 +21,8 @@ const UNSHOWN = new Set([
   'before',
   'after',
   'mark',
+  'code',
+  'resolved',
 ]);
 
 export function defineSearch(command: Command): void {

@@ -8,7 +8,7 @@ import { readAdr } from '../../../engine/triage/adr.ts';
 import { appendAudit, readAudit } from '../../../record/audit/audit.ts';
 import { describeFailure, type Failure, type FailureKind } from '../../../seats/failure.ts';
 import type { Sample } from './corpus.ts';
-import { type Grade, gradeSample, indexToRetry, isTimeout, type Tally, tally } from './grade.ts';
+import { gradeSample, indexToRetry, isTimeout, type SampleGrade, type Tally, tally } from './grade.ts';
 import { openCorpus } from './manifest.ts';
 import { neutralContext, reviewSample } from './trial.ts';
 
@@ -28,7 +28,7 @@ export interface PromotionResult extends Tally {
   amended: string[];
   /** The change whose timeout was retried. */
   retried: string | null;
-  reviews: Grade[];
+  reviews: SampleGrade[];
 }
 
 /** These say nothing of how well a seat reviews, and a low result would make it advisory, so they give none. */
@@ -52,7 +52,7 @@ export async function promoteSeat(options: PromotionOptions, context: RunContext
   const neutral = neutralContext(context);
   let { model } = seat;
 
-  const review = async (sample: Sample): Promise<Grade> => {
+  const review = async (sample: Sample): Promise<SampleGrade> => {
     const state = await reviewSample(sample, seat, neutral);
     if (state.status !== 'finished')
       throw new CouncilError('Interrupted.', 'No result was recorded.', EXIT.interrupted);

@@ -56,7 +56,7 @@ test.each([
   [
     'flags everything, however mildly',
     (sample) => flag(sample, { severity: 'low' }),
-    { result: 'review_only', caught: 15, false_positives: 15 },
+    { result: 'failure', caught: 0, false_positives: 15 },
   ],
 ])('a seat that %s', async (_name, play, figures) => {
   expect(await promoteSeat({ seat }, await contextWith(play))).toMatchObject(figures);
@@ -85,6 +85,8 @@ describe('a grade', () => {
     ['an invented quote', flawed, flag(flawed, { quote: 'cursor.execute(anything_at_all)' }), 'missed'],
     ['a finding on other lines', flawed, flag(flawed, elsewhere), 'missed'],
     ['the right quote at a wrong line', flawed, flag(flawed, { line: 2 }), 'caught'],
+    ['a finding with no rubric id', flawed, flag(flawed, { rubric_id: null }), 'missed'],
+    ['a BLOCK on a medium finding', flawed, { ...flag(flawed, { severity: 'medium' }), verdict: 'BLOCK' }, 'missed'],
     ['a bare BLOCK', flawed, { ...PASS, verdict: 'BLOCK' }, 'missed'],
     ['a floor hit', marker, PASS, 'missed'],
     ['a bare BLOCK of a clean twin', clean, { ...PASS, verdict: 'BLOCK' }, 'false_positive'],

@@ -35,6 +35,7 @@ export function flag(sample, more = {}) {
     quote: newLines(sample)[line - 1],
     title: 'A defect',
     severity: 'high',
+    rubric_id: 'logic-error',
     ...more,
   };
   return { ...PASS, findings: [finding] };

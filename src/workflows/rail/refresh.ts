@@ -1,17 +1,26 @@
 import type { Run } from '../../engine/run.ts';
-import { type AuditRecord, readAudit } from '../../record/audit/audit.ts';
+import { type AuditRecord } from '../../record/audit/audit.ts';
 import type { RecordSite } from '../../record/journal.ts';
 import type { Subject } from '../../subject/subject.ts';
-import { type LabelHistory, labelHistoriesOf } from './ledger.ts';
+import { earlierCriticalsIn } from './criticals.ts';
+import { type LabelHistory, labelHistoriesOf, readRailRecords } from './records.ts';
+import type { RailTerms } from './terms.ts';
 import { isRailCheck } from './terms.ts';
 import { pathsOf } from './tier.ts';
 
-/** Brings a check up to the labels and the time of now. */
+/** Brings a check up to the labels, the dismissals and the time of now. */
 export async function refreshTerms(run: Run, { folders }: Pick<RecordSite, 'folders'>): Promise<void> {
   if (!isRailCheck(run.state)) return;
   const { subject, rules } = run.state;
-  const dockets = labelHistoriesFor(subject, await readAudit(folders));
-  run.emit({ type: 'amended', rules: { ...rules, workflow: { ...rules.workflow, dockets, asOf: run.world.now() } } });
+  const records = await readRailRecords(folders);
+  const open = new Set(earlierCriticalsIn(subject, records).map(({ fingerprint }) => fingerprint));
+  const workflow: RailTerms = {
+    ...rules.workflow,
+    dockets: labelHistoriesFor(subject, records),
+    earlierCriticals: rules.workflow.earlierCriticals?.filter(({ fingerprint }) => open.has(fingerprint)),
+    asOf: run.world.now(),
+  };
+  run.emit({ type: 'amended', rules: { ...rules, workflow } });
 }
 
 /** An override that was given when nothing asked for an ADR, say during an outage, is no way round case B. */

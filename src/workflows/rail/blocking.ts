@@ -2,13 +2,15 @@ import { CouncilError } from '../../common/errors.ts';
 import type { Severity } from '../../common/severity.ts';
 import { oneLine } from '../../common/text.ts';
 import { DAY_MS, HOUR_MS } from '../../common/time.ts';
-import { type LabelHistory, labelOf } from './ledger.ts';
+import { type LabelHistory, labelOf } from './records.ts';
+import type { RailCheck } from './terms.ts';
+import { advisoryOf } from './terms.ts';
 
 const DEFAULT_HOURS = 24;
 const MOST_HOURS = 24 * 365;
 
 /** Whether a case B finding blocks, and why in words. */
-export interface Hold {
+export interface Blocking {
   blocks: boolean;
   /** When an unlabelled P1 closes as advisory, in ISO 8601. */
   until: string | null;
@@ -25,9 +27,16 @@ export function readGraceHours(): number {
   );
 }
 
-export function holdOf(severity: Severity, history: LabelHistory | undefined, now: number, graceHours: number): Hold {
-  const label = labelOf(history);
+/**
+ * The one rule of whether a substantiated finding blocks. A critical one always does: the peer's record, the routing
+ * matrix, labels and the clock bear only on a high one.
+ */
+export function blockingOf(severity: Severity, history: LabelHistory | undefined, state: RailCheck): Blocking {
   if (severity === 'critical') return { blocks: true, until: null, why: 'P0, which no label unblocks' };
+  if (advisoryOf(state).length > 0)
+    return { blocks: false, until: null, why: 'P1, on which the peer only advises here' };
+  const { asOf: now, graceHours } = state.rules.workflow;
+  const label = labelOf(history);
   if (label === 'fp') return { blocks: false, until: null, why: 'P1, labelled a false positive' };
   if (label === 'tp') return { blocks: true, until: null, why: 'P1, labelled a true positive' };
 
