@@ -1,13 +1,13 @@
 import type { Row, Size } from '../text/row.ts';
 import type { Key } from './keys.ts';
-import type { Edit } from './text-box.ts';
+import type { TextEdit } from './text-box.ts';
 
 /** What fills the terminal above the footer. A dialog is a screen that draws a smaller box. */
 export interface Screen {
   draw(size: Size): Row[];
   keys(): Key[];
   /** Gets pasted text, and each key that no binding took. */
-  edit?(edit: Edit): void;
+  edit?(edit: TextEdit): void;
   /** Starts following what the screen shows, and returns the way to stop. */
   enter?(): () => void;
 }

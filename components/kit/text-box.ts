@@ -7,7 +7,7 @@ export interface TextBox {
   after: string;
 }
 
-export type Edit = { key: string } | { paste: string };
+export type TextEdit = { key: string } | { paste: string };
 
 // More than any box can show on one side of its cursor.
 const VISIBLE = 2000;
@@ -21,7 +21,7 @@ export function textOf({ before, after }: TextBox): string {
 }
 
 /** The editing keys of a shell's command line. */
-export function editText(box: TextBox, edit: Edit): TextBox {
+export function editText(box: TextBox, edit: TextEdit): TextBox {
   const { before, after } = box;
   if ('paste' in edit) return { before: before + plain(edit.paste.replace(/\r\n?/g, '\n')), after };
   const letterBefore = (): number => graphemesOf(before.slice(-32)).at(-1)?.length ?? 0;

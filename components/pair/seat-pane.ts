@@ -10,7 +10,7 @@ import type { PairSession } from '../../src/workflows/pair/session.ts';
 import type { SeatState } from '../../src/workflows/pair/state.ts';
 import type { Pane } from '../kit/pane.ts';
 import { seatStatus, turnsContent } from '../run/panes/seat.ts';
-import { NEW_VIEW, type Scene } from '../run/view.ts';
+import { type FrameData, NEW_VIEW } from '../run/view.ts';
 import type { Transcript } from '../stream/transcript.ts';
 import { unhighlighted } from '../text/highlight.ts';
 import { chained } from '../text/layout.ts';
@@ -18,7 +18,7 @@ import { joined, type Row, span } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 
 interface Tab {
-  scene: Scene;
+  frame: FrameData;
   speaker: Participant;
   turns: Turn[];
 }
@@ -35,10 +35,10 @@ export function pairSeatPane(session: PairSession, name: SeatName, transcripts: 
     const [{ state }, transcript] = [run, transcripts.get(run)];
     const speaker = state.participants.at(-1);
     if (!transcript || !speaker) continue;
-    const scene = { state, transcript, now, view: NEW_VIEW, highlight: unhighlighted };
+    const frame = { state, transcript, now, view: NEW_VIEW, highlight: unhighlighted };
     const turns = turnsOf(state, speaker.id).map(withoutRemedy);
-    if (name === 'review') tabs.set(shortCommit(state.subject.snapshot?.head ?? state.id), { scene, speaker, turns });
-    else for (const turn of turns) tabs.set(`Round ${turn.round}`, { scene, speaker, turns: [turn] });
+    if (name === 'review') tabs.set(shortCommit(state.subject.snapshot?.head ?? state.id), { frame, speaker, turns });
+    else for (const turn of turns) tabs.set(`Round ${turn.round}`, { frame, speaker, turns: [turn] });
   }
   const { label, model } = seat.participant;
   return {
@@ -49,7 +49,7 @@ export function pairSeatPane(session: PairSession, name: SeatName, transcripts: 
     content({ tab, width }) {
       const shown = tabs.get(tab);
       if (!shown) return { rows: wrap([span(hasEnded(seat) ? 'It was not asked.' : IDLE[name], 'muted')], width) };
-      const content = turnsContent(shown.scene, shown.speaker, shown.turns, width);
+      const content = turnsContent(shown.frame, shown.speaker, shown.turns, width);
       return { ...content, rows: chained([content.rows, ...shown.turns.map((turn) => checkRows(turn, width))]) };
     },
   };
@@ -66,7 +66,7 @@ function statusOf({ status, harvested }: SeatState, latest: Tab | undefined): Ro
   if (status === 'completed') return [[span('✓ completed', 'good')]];
   if (status !== 'working') return [[status === 'failed' ? span('✗ failed', 'bad') : span(`■ ${status}`, 'warn')]];
   const isAsked = latest?.turns.some((turn) => turn.status === 'running');
-  return latest && isAsked ? seatStatus(latest.scene, latest.speaker) : [[span('● checking', 'accent')]];
+  return latest && isAsked ? seatStatus(latest.frame, latest.speaker) : [[span('● checking', 'accent')]];
 }
 
 function checkRows({ answer }: Turn, width: number): Row[] {

@@ -3,8 +3,8 @@ import type { Intent } from '../../src/engine/intents.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import type { Finding } from '../../src/findings/finding.ts';
 import type { RoomApi } from '../../src/workflows/council/room-api.ts';
-import type { DeckContext } from '../kit/deck-keys.ts';
 import type { Binding } from '../kit/keys.ts';
+import type { PaneContext } from '../kit/pane-keys.ts';
 import type { Controls } from '../kit/screen.ts';
 import type { View, ViewChange } from './view.ts';
 
@@ -16,7 +16,7 @@ export interface Navigation {
 }
 
 /** What the keys of a run act on. */
-export interface RunKeyContext extends DeckContext {
+export interface RunKeyContext extends PaneContext {
   readonly controls: Controls;
   readonly session: Session;
   readonly state: RunState;

@@ -2,18 +2,18 @@ import type { Session } from '../../src/engine/driver.ts';
 import type { Intent } from '../../src/engine/intents.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import type { Finding } from '../../src/findings/finding.ts';
-import { type DeckMove, drawDeck, focusedPane, type Grid, reduceDeck } from '../kit/deck.ts';
 import { type Binding, bindKeys, type Key } from '../kit/keys.ts';
 import type { Pane } from '../kit/pane.ts';
+import { drawPanes, focusedPane, type Grid, type PaneMove, reducePanes } from '../kit/pane-grid.ts';
 import type { Controls, Screen } from '../kit/screen.ts';
-import type { Edit } from '../kit/text-box.ts';
+import type { TextEdit } from '../kit/text-box.ts';
 import { Transcript } from '../stream/transcript.ts';
 import { type Highlighter, loadHighlighter, unhighlighted } from '../text/highlight.ts';
 import { type Row, type Size, span } from '../text/row.ts';
 import { FILTER_KEYS, type Navigation, type RunKeyContext } from './context.ts';
 import { runGrid } from './grid.ts';
 import { headerRows } from './header.ts';
-import { NEW_VIEW, reduceView, type Scene, selectedFinding, type View, type ViewChange } from './view.ts';
+import { type FrameData, NEW_VIEW, reduceView, selectedFinding, type View, type ViewChange } from './view.ts';
 
 const CLOCK_MS = 1000;
 
@@ -26,7 +26,7 @@ export class RunScreen implements Screen, RunKeyContext {
   readonly #table: readonly Binding<RunKeyContext>[];
   readonly #transcript = new Transcript();
   #highlight: Highlighter | null = null;
-  #laid: { scene: Scene; grid: Grid } | null = null;
+  #laid: { frame: FrameData; grid: Grid } | null = null;
   #size: Size = { width: 0, height: 0 };
 
   constructor(
@@ -66,14 +66,14 @@ export class RunScreen implements Screen, RunKeyContext {
     const notice = noticeRows(state.notices);
     this.#size = { width, height: height - header.length - notice.length };
     this.#laid = null;
-    return [...header, ...drawDeck(this.view.deck, this.#grid(), this.#size), ...notice];
+    return [...header, ...drawPanes(this.view.paneState, this.#grid(), this.#size), ...notice];
   }
 
   keys(): Key[] {
     return bindKeys<RunKeyContext>(this.view.filtering ? FILTER_KEYS : this.#table, this);
   }
 
-  edit(edit: Edit): void {
+  edit(edit: TextEdit): void {
     this.change({ type: 'edit', edit });
   }
 
@@ -81,12 +81,12 @@ export class RunScreen implements Screen, RunKeyContext {
     this.view = reduceView(this.view, change);
   }
 
-  move(move: DeckMove): void {
-    this.view = { ...this.view, deck: reduceDeck(this.view.deck, move, this.#grid(), this.#size) };
+  move(move: PaneMove): void {
+    this.view = { ...this.view, paneState: reducePanes(this.view.paneState, move, this.#grid(), this.#size) };
   }
 
   focused(): Pane {
-    return focusedPane(this.view.deck, this.#grid());
+    return focusedPane(this.view.paneState, this.#grid());
   }
 
   selected(): Finding | null {
@@ -101,15 +101,15 @@ export class RunScreen implements Screen, RunKeyContext {
   /** Every key asks where the focus is, so the panes are made once for each frame and each change. */
   #grid(): Grid {
     const laid = this.#laid;
-    if (laid?.scene.state === this.state && laid.scene.view === this.view) return laid.grid;
-    const scene: Scene = {
+    if (laid?.frame.state === this.state && laid.frame.view === this.view) return laid.grid;
+    const frame: FrameData = {
       state: this.state,
       view: this.view,
       transcript: this.#transcript,
       highlight: this.#highlight ?? unhighlighted,
       now: this.session.run.world.now(),
     };
-    this.#laid = { scene, grid: runGrid(scene, this.#size) };
+    this.#laid = { frame, grid: runGrid(frame, this.#size) };
     return this.#laid.grid;
   }
 

@@ -1,8 +1,8 @@
 import type { RunState } from '../../src/engine/state.ts';
 import { type Finding, locationOf } from '../../src/findings/finding.ts';
-import { cursorIn, type Deck, NEW_DECK } from '../kit/deck.ts';
 import { memo } from '../kit/memo.ts';
-import { type Edit, editText, type TextBox, textBox, textOf } from '../kit/text-box.ts';
+import { cursorIn, NEW_PANE_STATE, type PaneState } from '../kit/pane-grid.ts';
+import { editText, type TextBox, type TextEdit, textBox, textOf } from '../kit/text-box.ts';
 import type { Transcript } from '../stream/transcript.ts';
 import type { Highlighter } from '../text/highlight.ts';
 
@@ -11,7 +11,7 @@ export const DETAIL = 'detail:';
 
 /** What the user has chosen to see of a run. */
 export interface View {
-  deck: Deck;
+  paneState: PaneState;
   filter: TextBox;
   /** Keys go to the filter. */
   filtering: boolean;
@@ -20,7 +20,7 @@ export interface View {
 }
 
 /** Everything that a frame of a run is drawn from. */
-export interface Scene {
+export interface FrameData {
   state: RunState;
   view: View;
   transcript: Transcript;
@@ -30,33 +30,33 @@ export interface Scene {
 
 export type ViewChange =
   | { type: 'open' | 'back' | 'filter' | 'keep-filter' }
-  | { type: 'edit'; edit: Edit }
+  | { type: 'edit'; edit: TextEdit }
   | { type: 'select'; finding: string };
 
-export const NEW_VIEW: View = { deck: NEW_DECK, filter: textBox(), filtering: false, detail: false };
+export const NEW_VIEW: View = { paneState: NEW_PANE_STATE, filter: textBox(), filtering: false, detail: false };
 
 export function reduceView(view: View, change: ViewChange): View {
-  const { deck } = view;
+  const { paneState } = view;
   switch (change.type) {
     case 'open':
-      return { ...view, detail: true, deck: { ...deck, focus: DETAIL } };
+      return { ...view, detail: true, paneState: { ...paneState, focus: DETAIL } };
     case 'filter':
-      return { ...view, filtering: true, detail: false, deck: { ...deck, focus: FINDINGS } };
+      return { ...view, filtering: true, detail: false, paneState: { ...paneState, focus: FINDINGS } };
     case 'keep-filter':
       return { ...view, filtering: false };
     case 'edit':
       return view.filtering ? { ...view, filter: editText(view.filter, change.edit) } : view;
     case 'select':
-      return { ...view, deck: { ...deck, cursors: { ...deck.cursors, [FINDINGS]: change.finding } } };
+      return { ...view, paneState: { ...paneState, cursors: { ...paneState.cursors, [FINDINGS]: change.finding } } };
     case 'back':
-      if (view.detail) return { ...view, detail: false, deck: { ...deck, focus: FINDINGS, zoomed: false } };
-      if (deck.zoomed && !view.filtering) return { ...view, deck: { ...deck, zoomed: false } };
+      if (view.detail) return { ...view, detail: false, paneState: { ...paneState, focus: FINDINGS, zoomed: false } };
+      if (paneState.zoomed && !view.filtering) return { ...view, paneState: { ...paneState, zoomed: false } };
       return { ...view, filter: textBox(), filtering: false };
   }
 }
 
 export function canGoBack(view: View): boolean {
-  return view.detail || view.deck.zoomed || textOf(view.filter) !== '';
+  return view.detail || view.paneState.zoomed || textOf(view.filter) !== '';
 }
 
 /** The findings that pass the filter, in the order of their numbers, so that triage never moves one. */
@@ -66,7 +66,7 @@ export function listedFindings(state: RunState, view: View): { findings: Finding
 
 export function selectedFinding(state: RunState, view: View): Finding | null {
   const { findings, ids } = listedFindings(state, view);
-  return findings[cursorIn(view.deck, { id: FINDINGS, items: ids })] ?? null;
+  return findings[cursorIn(view.paneState, { id: FINDINGS, items: ids })] ?? null;
 }
 
 /** The word for where a finding stands with the user, or else with the council. */

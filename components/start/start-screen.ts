@@ -2,7 +2,7 @@ import { CouncilError } from '../../src/common/errors.ts';
 import type { Session } from '../../src/engine/driver.ts';
 import { bindKeys, type Key } from '../kit/keys.ts';
 import type { Controls, Screen } from '../kit/screen.ts';
-import type { Edit } from '../kit/text-box.ts';
+import type { TextEdit } from '../kit/text-box.ts';
 import type { Navigation } from '../run/context.ts';
 import type { Row, Size } from '../text/row.ts';
 import { newStart, reduceStart, requestOf, type Start, type StartChange } from './start.ts';
@@ -45,7 +45,7 @@ export class StartScreen implements Screen, StartContext {
     return this.start.busy ? [] : bindKeys<StartContext>(START_KEYS, this);
   }
 
-  edit(edit: Edit): void {
+  edit(edit: TextEdit): void {
     if (!this.start.busy) this.change({ type: 'edit', edit });
   }
 

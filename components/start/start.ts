@@ -1,7 +1,7 @@
 import type { RunSummary } from '../../src/record/summary.ts';
 import type { Preview } from '../../src/workflows/council/room-api.ts';
 import { clamp, scrolled } from '../kit/scroll.ts';
-import { type Edit, editText, type TextBox, textBox, textOf } from '../kit/text-box.ts';
+import { editText, type TextBox, type TextEdit, textBox, textOf } from '../kit/text-box.ts';
 
 /** What an empty box asks for. */
 export const USUAL_REQUEST = 'Review this change';
@@ -24,7 +24,7 @@ export interface Start {
 
 export type StartChange =
   | { type: 'set'; to: Partial<Start> }
-  | { type: 'edit'; edit: Edit }
+  | { type: 'edit'; edit: TextEdit }
   | { type: 'recall'; by: number }
   | { type: 'move'; key: string };
 

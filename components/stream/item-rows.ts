@@ -6,13 +6,13 @@ import { gap, joined, type Row, span } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 
 /** What code has made of an item, once it has checked it. */
-export interface Checked {
+export interface CheckedItem {
   id?: string;
   evidence: Evidence | null;
 }
 
 /** An element of one of an answer's lists. While it streams nothing has validated it, so any shape must do. */
-export function itemRows(list: string, item: unknown, width: number, checked?: Checked): Row[] {
+export function itemRows(list: string, item: unknown, width: number, checked?: CheckedItem): Row[] {
   const field = (name: string): string => textOf(item, name);
   const place = placeRows(field('path'), field('line'), checked?.evidence ?? null, width);
   if (list === 'findings') {

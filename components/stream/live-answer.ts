@@ -7,7 +7,7 @@ import { type Row, type Rows, span, widthOf } from '../text/row.ts';
 import { AnswerReader, type Piece } from './answer-reader.ts';
 import { itemRows, scoresRows } from './item-rows.ts';
 
-type Block = (width: number) => Row[];
+type BlockRenderer = (width: number) => Row[];
 
 // A line without end is closed at about this length, so that the open line stays cheap to draw.
 const LONGEST_LINE = 1500;
@@ -18,7 +18,7 @@ export class LiveAnswer {
   /** The top-level key that is being written. */
   key: string | null = null;
   readonly #reader = new AnswerReader();
-  readonly #blocks: Block[] = [];
+  readonly #blocks: BlockRenderer[] = [];
   readonly #scores: unknown[] = [];
   #line = '';
   #tones: Tone[] = [];

@@ -8,7 +8,7 @@ import { chained, paragraphs } from '../text/layout.ts';
 import { inline, markdownRows } from '../text/markdown.ts';
 import { gap, type Row, type Rows, span } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
-import { type Checked, itemRows, scoresRows } from './item-rows.ts';
+import { type CheckedItem, itemRows, scoresRows } from './item-rows.ts';
 import { LiveAnswer } from './live-answer.ts';
 
 const WRITING: Record<string, string> = {
@@ -76,8 +76,8 @@ const summaryRows = memo((answer: Answer, width: number) => markdownRows(answer.
 const listsRows = memo((turn: Turn, findings: readonly Finding[], width: number): Row[] => {
   const answer = turn.answer as Answer;
   const own = (by: { seat: string; round: number }): boolean => by.seat === turn.participant && by.round === turn.round;
-  const raised = new Map<number, Checked>();
-  const responded = new Map<string, Checked>();
+  const raised = new Map<number, CheckedItem>();
+  const responded = new Map<string, CheckedItem>();
   for (const { id, sources, responses } of findings) {
     for (const { index, evidence } of sources.filter((source) => own(source) && source.shard === turn.shard)) {
       raised.set(index, { id, evidence });

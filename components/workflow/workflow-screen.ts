@@ -1,9 +1,9 @@
 import type { Run } from '../../src/engine/run.ts';
-import { type DeckMove, drawDeck, focusedPane, type Grid, NEW_DECK, reduceDeck } from '../kit/deck.ts';
-import { DECK_KEYS, type DeckContext } from '../kit/deck-keys.ts';
 import { confirmDialog, helpDialog } from '../kit/dialogs/reader.ts';
 import { type Binding, bindKeys, GENERAL, type Key } from '../kit/keys.ts';
 import type { Pane } from '../kit/pane.ts';
+import { drawPanes, focusedPane, type Grid, NEW_PANE_STATE, type PaneMove, reducePanes } from '../kit/pane-grid.ts';
+import { PANE_KEYS, type PaneContext } from '../kit/pane-keys.ts';
 import type { Controls, Screen } from '../kit/screen.ts';
 import { Transcript } from '../stream/transcript.ts';
 import { badge } from '../text/marks.ts';
@@ -27,11 +27,11 @@ export interface WorkflowView {
 const CLOCK_MS = 1000;
 
 /** A header above panes in which a workflow's child runs stream. */
-export class WorkflowScreen implements Screen, DeckContext {
+export class WorkflowScreen implements Screen, PaneContext {
   readonly #controls: Controls;
   readonly #workflow: WorkflowView;
   readonly #transcripts = new Map<Run, Transcript>();
-  #deck = NEW_DECK;
+  #paneState = NEW_PANE_STATE;
   #size: Size = { width: 0, height: 0 };
 
   constructor(controls: Controls, workflow: WorkflowView) {
@@ -69,7 +69,7 @@ export class WorkflowScreen implements Screen, DeckContext {
     const name = [badge('council', 'accent'), gap(1), span(workflow.name, 'bold'), gap(2), span(workflow.title())];
     const header = spread(name, clip(workflow.standing(), Math.floor(width / 2)), width - 2);
     this.#size = { width, height: height - 1 };
-    return [[gap(1), ...header], ...drawDeck(this.#deck, this.#grid(), this.#size)];
+    return [[gap(1), ...header], ...drawPanes(this.#paneState, this.#grid(), this.#size)];
   }
 
   keys(): Key[] {
@@ -89,15 +89,15 @@ export class WorkflowScreen implements Screen, DeckContext {
         run: () => this.#quit(),
       },
     ];
-    return [...this.#workflow.keys(), ...bindKeys(DECK_KEYS, this), ...bindKeys(general, undefined)];
+    return [...this.#workflow.keys(), ...bindKeys(PANE_KEYS, this), ...bindKeys(general, undefined)];
   }
 
-  move(move: DeckMove): void {
-    this.#deck = reduceDeck(this.#deck, move, this.#grid(), this.#size);
+  move(move: PaneMove): void {
+    this.#paneState = reducePanes(this.#paneState, move, this.#grid(), this.#size);
   }
 
   focused(): Pane {
-    return focusedPane(this.#deck, this.#grid());
+    return focusedPane(this.#paneState, this.#grid());
   }
 
   #grid(): Grid {

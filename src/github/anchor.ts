@@ -17,7 +17,7 @@ export interface Placed {
   isWhole: boolean;
 }
 
-type Row = Pick<ExcerptLine, 'number' | 'text'>;
+type DiffLine = Pick<ExcerptLine, 'number' | 'text'>;
 
 /**
  * Finds cited lines in GitHub's own diff of a file, which alone says where a comment may go. The text decides, as
@@ -38,7 +38,7 @@ export function placeInPatch({ side, excerpt }: Pick<Evidence, 'side' | 'excerpt
   return line === undefined ? null : { anchor: { side: name, line }, isWhole: false };
 }
 
-function findRange(cited: Row[], hunks: Row[][]): [number, number] | null {
+function findRange(cited: DiffLine[], hunks: DiffLine[][]): [number, number] | null {
   const [first] = cited;
   const last = cited.at(-1);
   if (!first || !last) return null;
@@ -53,12 +53,12 @@ function findRange(cited: Row[], hunks: Row[][]): [number, number] | null {
 }
 
 /** GitHub's diff has the secrets that the reviewed text has not. */
-function isSameCode(reviewed: Row, posted: Row | undefined): boolean {
+function isSameCode(reviewed: DiffLine, posted: DiffLine | undefined): boolean {
   const [start = '', ...rest] = reviewed.text.split(MASK);
   return posted !== undefined && (rest.length > 0 ? posted.text.startsWith(start) : posted.text === start);
 }
 
-function rowsOf({ lines, oldStart, newStart }: Hunk, side: Evidence['side']): Row[] {
+function rowsOf({ lines, oldStart, newStart }: Hunk, side: Evidence['side']): DiffLine[] {
   const [start, foreign] = side === 'old' ? [oldStart, '+'] : [newStart, '-'];
   return lines
     .filter((line) => !line.startsWith(foreign))

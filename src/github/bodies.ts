@@ -4,7 +4,7 @@ import { renderMarkdown } from '../report/markdown/render.ts';
 import type { FindingResult } from '../report/result/findings.ts';
 import type { Result } from '../report/result/result.ts';
 import { tagsOf } from '../report/words/findings.ts';
-import { findingMark, summaryMark } from './marks.ts';
+import { findingMarker, summaryMarker } from './markers.ts';
 import type { Pull } from './pull.ts';
 
 /** GitHub takes 65,536 characters. The rest is for the mark and the lines around the report. */
@@ -16,7 +16,7 @@ export function summaryBody(result: Result, { reviewed, head, hasUncommitted }: 
     hasUncommitted && 'This review takes in work that was not committed.',
   ].flatMap((warning) => (warning ? `> [!WARNING]\n> ${warning}` : []));
   const report = renderMarkdown(result, LONGEST_BODY);
-  return [summaryMark(result, reviewed), `Review of ${reviewed}`, ...warnings, report].join('\n\n');
+  return [summaryMarker(result, reviewed), `Review of ${reviewed}`, ...warnings, report].join('\n\n');
 }
 
 export function inlineBody(finding: FindingResult, result: Result, replacement: string | null): string {
@@ -24,7 +24,7 @@ export function inlineBody(finding: FindingResult, result: Result, replacement: 
   const advice = fix && `**Fix:**\n${escapeProse(plain(fix))}`;
   const parts = [escapeProse(plain(detail)), replacement === null ? advice : suggestion(replacement)];
   return [
-    findingMark(finding),
+    findingMarker(finding),
     `**${severity.toUpperCase()}** · ${escapeLine(oneLine(title, 300))}`,
     ...parts.map((part) => (part && part.length > LONGEST_BODY / 3 ? 'Too long to show here.' : part)),
     `<sub>council · ${escapeText(oneLine(tagsOf(finding, result), 300))}</sub>`,

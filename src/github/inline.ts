@@ -3,7 +3,7 @@ import type { RunState } from '../engine/state.ts';
 import { type Anchor, placeInPatch } from './anchor.ts';
 import { inlineBody } from './bodies.ts';
 import { statusOf } from './errors.ts';
-import { withoutPosted } from './marks.ts';
+import { withoutPosted } from './markers.ts';
 import { replacementOf } from './suggestion.ts';
 import type { Posting } from './summary.ts';
 
@@ -14,7 +14,7 @@ export interface InlinePosted {
   summary_only: string[];
 }
 
-interface Draft {
+interface CommentDraft {
   id: string;
   comment: Anchor & { path: string; body: string };
 }
@@ -37,7 +37,7 @@ export async function postInline(posting: Posting, state: RunState): Promise<Inl
     .map(({ path, body }) => ({ path: patches.has(path) ? path : null, body }));
   const fresh = withoutPosted(counting, earlier);
 
-  const drafts = fresh.flatMap((finding): Draft[] => {
+  const drafts = fresh.flatMap((finding): CommentDraft[] => {
     const { id, path, evidence } = finding;
     const placed = path && placeInPatch(evidence, patches.get(path) ?? '');
     if (!path || !placed) return [];
@@ -54,7 +54,7 @@ export async function postInline(posting: Posting, state: RunState): Promise<Inl
 }
 
 /** One review, so one notification. A single line that GitHub will not take fails it whole; then each goes alone. */
-async function sendReview({ github, pull }: Posting, drafts: Draft[]): Promise<string[]> {
+async function sendReview({ github, pull }: Posting, drafts: CommentDraft[]): Promise<string[]> {
   const target = { ...pull.address, commit_id: pull.reviewed };
   const body = `council has ${count(drafts.length, 'new finding')}. Its summary comment has the whole review.`;
   const comments = drafts.map(({ comment }) => comment);

@@ -1,7 +1,7 @@
 import type { Octokit } from '@octokit/rest';
 import type { Result } from '../report/result/result.ts';
 import { summaryBody } from './bodies.ts';
-import { summaryMark, summaryPrefix } from './marks.ts';
+import { summaryMarker, summaryPrefix } from './markers.ts';
 import type { Pull } from './pull.ts';
 
 export interface Posting {
@@ -31,7 +31,7 @@ export async function postSummary({ github, pull, login, result }: Posting): Pro
   const url = earlier.html_url;
   if (earlier.body?.trim() === body.trim()) return { summary: 'unchanged', url };
   // The job of an earlier push may finish after that of a later one.
-  if (pull.reviewed !== pull.head && earlier.body?.startsWith(summaryMark(result, pull.head)))
+  if (pull.reviewed !== pull.head && earlier.body?.startsWith(summaryMarker(result, pull.head)))
     return { summary: 'kept', url };
   await github.issues.updateComment({ owner, repo, comment_id: earlier.id, body });
   return { summary: 'updated', url };

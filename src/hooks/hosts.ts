@@ -1,7 +1,7 @@
 export const HOSTS = ['git', 'claude', 'codex', 'gemini'] as const;
 
 export type Host = (typeof HOSTS)[number];
-export type Agent = Exclude<Host, 'git'>;
+export type AgentHost = Exclude<Host, 'git'>;
 
 /** How long an agent waits for the hook. */
 export const TIMEOUT_SECONDS = 900;
@@ -15,7 +15,7 @@ interface AgentSettings {
   next: string;
 }
 
-export const AGENTS: Record<Agent, AgentSettings> = {
+export const AGENTS: Record<AgentHost, AgentSettings> = {
   claude: {
     file: '.claude/settings.local.json',
     event: 'Stop',

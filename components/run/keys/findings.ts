@@ -147,7 +147,7 @@ function findingKey(binding: FindingBinding): Binding<RunKeyContext> {
     refusal(context) {
       const finding = context.selected();
       if (!finding) return 'No finding is selected.';
-      if (context.view.deck.zoomed && !onFindings(context)) return 'The findings are out of view. Press z first.';
+      if (context.view.paneState.zoomed && !onFindings(context)) return 'The findings are out of view. Press z first.';
       return binding.refusal?.(context, finding) ?? null;
     },
     run: (context, key) => binding.run(context, context.selected() as Finding, key),

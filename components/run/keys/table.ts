@@ -1,6 +1,6 @@
-import { DECK_KEYS } from '../../kit/deck-keys.ts';
 import { helpDialog, KEY_COLUMN } from '../../kit/dialogs/reader.ts';
 import { type Binding, bindKeys, GENERAL } from '../../kit/keys.ts';
+import { PANE_KEYS } from '../../kit/pane-keys.ts';
 import { fit, type Row, span } from '../../text/row.ts';
 import { wrap } from '../../text/wrap.ts';
 import type { RunKeyContext } from '../context.ts';
@@ -24,7 +24,7 @@ export const RUN_KEYS: readonly Binding<RunKeyContext>[] = [
   ...COUNCIL_KEYS,
   ...FIX_KEYS,
   ...RESULT_KEYS,
-  ...DECK_KEYS,
+  ...PANE_KEYS,
   {
     keys: ['esc'],
     help: 'Back: close the finding, the zoom or the filter',

@@ -11,7 +11,7 @@ import { wrap } from '../../text/wrap.ts';
 import { factsRows, workflowRows } from '../run-facts.ts';
 import { basisRows, cardRows } from '../score-card.ts';
 import { assuranceRow, verdictRows } from '../verdict.ts';
-import type { Scene } from '../view.ts';
+import type { FrameData } from '../view.ts';
 import { seatStatus, turnsByTab, turnsContent } from './seat.ts';
 
 const RESULT = 'result:';
@@ -23,8 +23,8 @@ const NARROWEST_TEXT = 42;
 const FEWEST_TEXT_ROWS = 4;
 
 /** The verdict and the score card, with the synthesis beside or below them. A workflow has only its result here. */
-export function chairmanPane(scene: Scene): Pane {
-  const { state } = scene;
+export function chairmanPane(frame: FrameData): Pane {
+  const { state } = frame;
   const chairman = chairmanOf(state);
   const rounds = chairman ? turnsByTab(state, chairman) : new Map<string, never[]>();
   const spoken = rounds.size > 0 ? [...rounds.keys()] : [chairman ? 'Synthesis' : 'Result'];
@@ -34,14 +34,14 @@ export function chairmanPane(scene: Scene): Pane {
     if (!chairman || (turns.length === 0 && state.status === 'running')) return { rows: waitingRows(state, width) };
     // Once it is written, a synthesis is read from its beginning.
     return {
-      ...turnsContent(scene, chairman, turns, width),
+      ...turnsContent(frame, chairman, turns, width),
       follows: turns.some(({ status }) => status === 'running'),
     };
   };
   return {
     id: chairman?.id ?? RESULT,
     title: joined([[span(chairman ? 'Chairman' : 'Result', 'bold')], [span(chairman?.label ?? '', 'muted')]]),
-    status: chairman ? seatStatus(scene, chairman) : [],
+    status: chairman ? seatStatus(frame, chairman) : [],
     tabs: [...spoken, ...(card ? [SCORES] : []), DETAILS],
     tab: spoken.at(-1),
     content(viewport) {

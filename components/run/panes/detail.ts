@@ -11,7 +11,7 @@ import { evidenceMark, severityBadge, titled } from '../../text/marks.ts';
 import { gap, joined, type Row, span } from '../../text/row.ts';
 import { wrap } from '../../text/wrap.ts';
 import { excerptRows } from '../excerpt.ts';
-import { DETAIL, type Scene } from '../view.ts';
+import { DETAIL, type FrameData } from '../view.ts';
 import { standingRow } from './findings.ts';
 
 const HISTORY = {
@@ -27,7 +27,7 @@ const EVIDENCE = {
 };
 
 /** One finding in full: its code, each seat's wording, the debate, the ruling and the fix. */
-export function detailPane({ state, highlight }: Scene, finding: Finding): Pane {
+export function detailPane({ state, highlight }: FrameData, finding: Finding): Pane {
   return {
     id: DETAIL,
     title: [span(`${finding.id} `, 'bold'), severityBadge(finding.severity)],

@@ -14,19 +14,19 @@ import type { Tone } from '../../text/paint.ts';
 import { fit, gap, joined, type Row, span, spread, toned } from '../../text/row.ts';
 import { wrap } from '../../text/wrap.ts';
 import { excerptRows } from '../excerpt.ts';
-import { FINDINGS, listedFindings, type Scene, standingOf } from '../view.ts';
+import { FINDINGS, type FrameData, listedFindings, standingOf } from '../view.ts';
 
 const STANDING_TONES: Record<string, Tone> = { accepted: 'good', fixed: 'good', disputed: 'warn', unverified: 'warn' };
 const SHORTEST_PREVIEW = 5;
 
-export function findingsPane(scene: Scene): Pane {
-  const { findings, ids } = listedFindings(scene.state, scene.view);
+export function findingsPane(frame: FrameData): Pane {
+  const { findings, ids } = listedFindings(frame.state, frame.view);
   return {
     id: FINDINGS,
     title: [span('Findings', 'bold')],
-    status: severityCounts(scene.state.findings),
+    status: severityCounts(frame.state.findings),
     items: ids,
-    content: (viewport) => findingsContent(scene, findings, viewport),
+    content: (viewport) => findingsContent(frame, findings, viewport),
   };
 }
 
@@ -57,8 +57,8 @@ export function standingRow(finding: Finding): Row {
   return [span(standing, STANDING_TONES[standing] ?? 'muted')];
 }
 
-function findingsContent(scene: Scene, findings: Finding[], viewport: Viewport): Content {
-  const { state, view } = scene;
+function findingsContent(frame: FrameData, findings: Finding[], viewport: Viewport): Content {
+  const { state, view } = frame;
   const { width, height, cursor } = viewport;
   const filtered = view.filtering || textOf(view.filter) !== '';
   const head = filtered ? textBoxRows(view.filter, width, 1, 'Filter by any word', view.filtering) : [];
@@ -68,7 +68,7 @@ function findingsContent(scene: Scene, findings: Finding[], viewport: Viewport):
   const rows = listRows(findings, viewport, (finding, room) => findingRow(finding, columns, room));
   const spare = height - head.length - Math.min(findings.length, Math.ceil(height * 0.6));
   const foot =
-    spare >= SHORTEST_PREVIEW && !view.detail ? filled(previewRows(scene, selected, width, spare), spare) : [];
+    spare >= SHORTEST_PREVIEW && !view.detail ? filled(previewRows(frame, selected, width, spare), spare) : [];
   return { head, rows, foot };
 }
 
@@ -95,7 +95,7 @@ function findingRow(finding: Finding, columns: { id: number; members: number }, 
   return spread(open ? [...lead, span(title)] : [...toned(lead, 'muted'), span(title, 'muted', 'strike')], tags, width);
 }
 
-function previewRows({ highlight }: Scene, finding: Finding, width: number, height: number): Row[] {
+function previewRows({ highlight }: FrameData, finding: Finding, width: number, height: number): Row[] {
   const { evidence } = finding;
   const code = excerptRows(evidence, width, highlight, height >= 12 ? 5 : height >= 7 ? 3 : 1);
   const heading = rule([span(locationOf(evidence) || finding.dimension, 'blue')], width);

@@ -7,18 +7,18 @@ import { bar, chained, rule } from '../../text/layout.ts';
 import { clock, titled } from '../../text/marks.ts';
 import { gap, joined, type Row, type Rows, span } from '../../text/row.ts';
 import { wrap } from '../../text/wrap.ts';
-import type { Scene } from '../view.ts';
+import type { FrameData } from '../view.ts';
 
 /** A participant's turns, a tab for each stage and round. The pane's id is the participant's. */
-export function seatPane(scene: Scene, seat: Participant): Pane {
-  const tabs = turnsByTab(scene.state, seat);
+export function seatPane(frame: FrameData, seat: Participant): Pane {
+  const tabs = turnsByTab(frame.state, seat);
   const weight = seat.weight > 1 ? ` ×${seat.weight}` : '';
   return {
     id: seat.id,
     title: joined([[span(seat.label, 'bold')], [span(seat.persona.title + weight, 'muted')]]),
-    status: seatStatus(scene, seat),
+    status: seatStatus(frame, seat),
     tabs: [...tabs.keys()],
-    content: ({ tab, width }) => turnsContent(scene, seat, tabs.get(tab) ?? [], width),
+    content: ({ tab, width }) => turnsContent(frame, seat, tabs.get(tab) ?? [], width),
   };
 }
 
@@ -31,7 +31,7 @@ export function turnsByTab(state: RunState, seat: Participant): Map<string, Turn
   return tabs;
 }
 
-export function seatStatus({ state, transcript, now }: Scene, seat: Participant): Row[] {
+export function seatStatus({ state, transcript, now }: FrameData, seat: Participant): Row[] {
   const turns = turnsOf(state, seat.id);
   const running = turns.findLast(({ status }) => status === 'running');
   if (running && state.status !== 'running') return [[span('■ interrupted', 'warn')]];
@@ -49,7 +49,12 @@ export function seatStatus({ state, transcript, now }: Scene, seat: Participant)
 }
 
 /** One tab: a turn, or a turn for each shard. */
-export function turnsContent({ state, transcript }: Scene, seat: Participant, turns: Turn[], width: number): Content {
+export function turnsContent(
+  { state, transcript }: FrameData,
+  seat: Participant,
+  turns: Turn[],
+  width: number,
+): Content {
   const sharded = state.shards.length > 1 && turns[0]?.round === 0;
   const running = turns.filter(({ status }) => status === 'running');
   // Only one of the shards in progress streams, so that the end of the pane holds still.

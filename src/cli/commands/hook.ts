@@ -5,13 +5,13 @@ import { findFolders } from '../../config/folders.ts';
 import { answerAgent, answerGit } from '../../hooks/answer.ts';
 import type { Host } from '../../hooks/hosts.ts';
 import { HOSTS } from '../../hooks/hosts.ts';
-import type { Edit } from '../../hooks/install/files.ts';
+import type { HookEdit } from '../../hooks/install/files.ts';
 import { installHook, uninstallHook } from '../../hooks/install/install.ts';
 import { isInsideSeat } from '../../seats/environment.ts';
 import { addConfigOptions, addExamples, type ConfigFlags, textOrJson, wholeNumber } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
 
-type Flags = ConfigFlags & FormatFlag;
+type HookFlags = ConfigFlags & FormatFlag;
 
 export function define(command: Command): void {
   const add = (name: string, summary: string, examples: string[]): Command =>
@@ -36,7 +36,7 @@ export function define(command: Command): void {
   ]);
 }
 
-async function install(host: Host, flags: Flags): Promise<void> {
+async function install(host: Host, flags: HookFlags): Promise<void> {
   if (flags.trust) {
     throw new CouncilError(
       'A hook with --trust would run whatever any later commit names.',
@@ -47,7 +47,7 @@ async function install(host: Host, flags: Flags): Promise<void> {
   printEdit(flags, host, edit, edit.changed ? 'Installed in' : 'Already installed in');
 }
 
-async function uninstall(host: Host, flags: Flags): Promise<void> {
+async function uninstall(host: Host, flags: HookFlags): Promise<void> {
   const edit = await uninstallHook(await findFolders(), host);
   printEdit(flags, host, edit, edit.changed ? 'Removed from' : 'Not installed in');
 }
@@ -59,7 +59,7 @@ async function run(host: Host, { config, trust, blockCode }: ConfigFlags & { blo
   else if (await answerGit(settings)) process.exitCode = blockCode;
 }
 
-function printEdit(flags: Flags, host: Host, edit: Edit, lead: string): void {
+function printEdit(flags: HookFlags, host: Host, edit: HookEdit, lead: string): void {
   print(flags, { host, ...edit }, () => [`${lead} ${relative('.', edit.file)}.`, ...edit.notes]);
 }
 

@@ -1,10 +1,10 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree, stripComments } from 'jsonc-parser';
 import { CouncilError } from '../../common/errors.ts';
-import { AGENTS, type Agent } from '../hosts.ts';
+import { AGENTS, type AgentHost } from '../hosts.ts';
 import { appendTo, removeNode, replaceNode, textOf } from './json-edit.ts';
 
 /** An agent's settings with council's hook in them, once. Of one that is there, only the command is brought up to date. */
-export function withHook(given: string, agent: Agent, command: string): string {
+export function withHook(given: string, agent: AgentHost, command: string): string {
   const text = isBlank(given) ? `${given}${/[^\n\uFEFF]$/.test(given) ? '\n' : ''}{}\n` : given;
   const { event, timeout } = AGENTS[agent];
   const { root, hooks, groups, own } = readSettings(text, agent);
@@ -15,7 +15,7 @@ export function withHook(given: string, agent: Agent, command: string): string {
 }
 
 /** The settings without council's hook, and without whatever held nothing else. */
-export function withoutHook(text: string, agent: Agent): string {
+export function withoutHook(text: string, agent: AgentHost): string {
   let member = isBlank(text) ? undefined : readSettings(text, agent).own?.parent?.parent;
   if (!member) return text;
   while (member.parent?.parent && holdsOnly(text, member.parent, member)) member = member.parent;
@@ -33,7 +33,7 @@ function isBlank(text: string): boolean {
 }
 
 /** `own` is the command of council's hook. */
-function readSettings(text: string, agent: Agent): { root: Node; hooks?: Node; groups?: Node; own?: Node } {
+function readSettings(text: string, agent: AgentHost): { root: Node; hooks?: Node; groups?: Node; own?: Node } {
   const { file, event } = AGENTS[agent];
   const refuse = (problem: string): CouncilError =>
     new CouncilError(`${file} ${problem}, so it is left as it is.`, 'Mend the file and run this again.');

@@ -4,12 +4,12 @@ import { dirname, join } from 'node:path';
 import { CouncilError } from '../../common/errors.ts';
 import type { Repository } from '../../git/repository.ts';
 import { tryGit } from '../../git/run.ts';
-import { AGENTS, type Agent } from '../hosts.ts';
+import { AGENTS, type AgentHost } from '../hosts.ts';
 import { withHook, withoutHook } from './agent-settings.ts';
 import { agentLine, isOnPath } from './command-line.ts';
-import { type Edit, MACHINE_PATHS, readIfPresent, saveFile } from './files.ts';
+import { type HookEdit, MACHINE_PATHS, readIfPresent, saveFile } from './files.ts';
 
-export async function installAgentHook(repository: Repository, agent: Agent, flags: string[]): Promise<Edit> {
+export async function installAgentHook(repository: Repository, agent: AgentHost, flags: string[]): Promise<HookEdit> {
   const { file, before } = readSettingsFile(repository, agent);
   const after = withHook(before, agent, agentLine(['hook', 'run', agent, ...flags]));
   if (after !== before) saveFile(file, after);
@@ -23,7 +23,7 @@ export async function installAgentHook(repository: Repository, agent: Agent, fla
   };
 }
 
-export function uninstallAgentHook(repository: Repository, agent: Agent): Edit {
+export function uninstallAgentHook(repository: Repository, agent: AgentHost): HookEdit {
   const { file, before } = readSettingsFile(repository, agent);
   const after = withoutHook(before, agent);
   if (after === before) return { file, changed: false, notes: [] };
@@ -35,7 +35,7 @@ export function uninstallAgentHook(repository: Repository, agent: Agent): Edit {
   return { file, changed: true, notes: [] };
 }
 
-function readSettingsFile({ root }: Repository, agent: Agent): { file: string; before: string } {
+function readSettingsFile({ root }: Repository, agent: AgentHost): { file: string; before: string } {
   const file = join(root, AGENTS[agent].file);
   const bytes = readIfPresent(file) ?? Buffer.of();
   if (!isUtf8(bytes)) throw new CouncilError(`${AGENTS[agent].file} is not UTF-8 text.`, 'Save it as UTF-8.');

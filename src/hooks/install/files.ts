@@ -3,7 +3,7 @@ import { writeFileSync } from 'atomically';
 import { codeOf } from '../../common/errors.ts';
 
 /** What installing or uninstalling did. */
-export interface Edit {
+export interface HookEdit {
   file: string;
   changed: boolean;
   notes: string[];

@@ -7,12 +7,12 @@ import type { Repository } from '../../git/repository.ts';
 import { git, tryGit } from '../../git/run.ts';
 import { findProgram } from '../../process/find-program.ts';
 import { isOnPath } from './command-line.ts';
-import { type Edit, MACHINE_PATHS, readIfPresent, saveFile } from './files.ts';
+import { type HookEdit, MACHINE_PATHS, readIfPresent, saveFile } from './files.ts';
 import { ASIDE, isShellScript, RUN_ASIDE, SHEBANG, withoutSection, withSection } from './git-script.ts';
 
 const EXECUTABLE = 0o755;
 
-export async function installGitHook(repository: Repository, flags: string[]): Promise<Edit> {
+export async function installGitHook(repository: Repository, flags: string[]): Promise<HookEdit> {
   const { file, husky } = await findHook(repository);
   const isPrivate = insideOf(repository.commonDir, file) !== null;
   const isShared = !isPrivate && insideOf(repository.root, file) !== null;
@@ -43,7 +43,7 @@ export async function installGitHook(repository: Repository, flags: string[]): P
   return { file, changed: true, notes };
 }
 
-export async function uninstallGitHook(repository: Repository): Promise<Edit> {
+export async function uninstallGitHook(repository: Repository): Promise<HookEdit> {
   const { file } = await findHook(repository);
   const before = readIfPresent(file)?.toString() ?? '';
   const after = withoutSection(before);

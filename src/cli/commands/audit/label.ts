@@ -8,7 +8,7 @@ import { LABELS } from '../../../workflows/rail/records.ts';
 import { addExamples, choice, collect, findingId } from '../../options.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
 
-interface Flags extends FormatFlag {
+interface LabelFlags extends FormatFlag {
   runId: string;
   label: Label;
   finding?: string[];
@@ -28,7 +28,7 @@ export function defineLabel(command: Command): void {
   addExamples(command, ['council audit label --run-id myefctkk571 --label fp --reason "The id is a parsed integer"']);
 }
 
-async function label(flags: Flags): Promise<void> {
+async function label(flags: LabelFlags): Promise<void> {
   const asked = { label: flags.label, reason: flags.reason, findings: flags.finding?.map(findingId) };
   const done = await labelStored(flags.runId, asked, { folders: await findFolders(), world: realWorld });
   print(flags, done, () => [

@@ -1,17 +1,17 @@
-import type { DeckMove } from './deck.ts';
 import type { Binding } from './keys.ts';
 import type { Pane } from './pane.ts';
+import type { PaneMove } from './pane-grid.ts';
 
 /** A screen that is made of panes. */
-export interface DeckContext {
-  move(move: DeckMove): void;
+export interface PaneContext {
+  move(move: PaneMove): void;
   focused(): Pane;
 }
 
 const group = 'Moving';
-const scroll = (context: DeckContext, key: string): void => context.move({ type: 'scroll', key });
+const scroll = (context: PaneContext, key: string): void => context.move({ type: 'scroll', key });
 
-export const DECK_KEYS: readonly Binding<DeckContext>[] = [
+export const PANE_KEYS: readonly Binding<PaneContext>[] = [
   { keys: ['j', 'k', 'down', 'up'], help: 'Move or scroll a line', group, hint: ['j/k', 'move'], run: scroll },
   { keys: ['pagedown', 'pageup'], help: 'Move a page', group, run: scroll },
   { keys: ['ctrl+d', 'ctrl+u'], help: 'Move half a page', group, run: scroll },

@@ -11,7 +11,7 @@ export interface Posted {
   body: string;
 }
 
-const FINDING_MARK = /^<!-- council:1 finding (\w+) code=([\w,]*) issue=([\w /]*) -->/;
+const FINDING_MARKER = /^<!-- council:1 finding (\w+) code=([\w,]*) issue=([\w /]*) -->/;
 const MOST_MARKED_LINES = 20;
 
 /** Each preset and workflow keeps a summary of its own. */
@@ -19,25 +19,25 @@ export function summaryPrefix({ kind, preset }: Result): string {
   return `<!-- council:1 summary ${digest([kind, preset])} `;
 }
 
-export function summaryMark(result: Result, commit: string): string {
+export function summaryMarker(result: Result, commit: string): string {
   return `${summaryPrefix(result)}commit=${commit} -->`;
 }
 
-export function findingMark(finding: FindingResult): string {
+export function findingMarker(finding: FindingResult): string {
   const code = citedLines(finding.evidence).slice(0, MOST_MARKED_LINES).map(lineDigest);
   return `<!-- council:1 finding ${finding.fingerprint} code=${code.join(',')} issue=${issueOf(finding)} -->`;
 }
 
 /** The findings that no earlier comment stands for. A comment stands for one at most. */
 export function withoutPosted(findings: FindingResult[], comments: Posted[]): FindingResult[] {
-  const marks = comments.flatMap(({ path, body }) => {
-    const [, fingerprint, code = '', issue = ''] = FINDING_MARK.exec(body) ?? [];
+  const markers = comments.flatMap(({ path, body }) => {
+    const [, fingerprint, code = '', issue = ''] = FINDING_MARKER.exec(body) ?? [];
     return fingerprint ? { path, fingerprint, code: code.split(','), issue } : [];
   });
-  type Mark = (typeof marks)[number];
-  const take = (matches: (mark: Mark) => boolean): boolean => {
-    const at = marks.findIndex(matches);
-    if (at >= 0) marks.splice(at, 1);
+  type Marker = (typeof markers)[number];
+  const take = (matches: (marker: Marker) => boolean): boolean => {
+    const at = markers.findIndex(matches);
+    if (at >= 0) markers.splice(at, 1);
     return at >= 0;
   };
   // The issue goes first: a fingerprint changes with the dimension or the quoted line, and two on one line may swap.
@@ -45,11 +45,11 @@ export function withoutPosted(findings: FindingResult[], comments: Posted[]): Fi
     .filter((finding) => {
       const near = finding.evidence.excerpt.map(lineDigest);
       const issue = issueOf(finding);
-      const isSame = (mark: Mark): boolean =>
-        (mark.path ?? finding.path) === finding.path &&
-        mark.code.some((line) => near.includes(line)) &&
-        isSameIssue(mark.issue, issue, true);
-      return !take((mark) => mark.fingerprint === finding.fingerprint && isSame(mark)) && !take(isSame);
+      const isSame = (marker: Marker): boolean =>
+        (marker.path ?? finding.path) === finding.path &&
+        marker.code.some((line) => near.includes(line)) &&
+        isSameIssue(marker.issue, issue, true);
+      return !take((marker) => marker.fingerprint === finding.fingerprint && isSame(marker)) && !take(isSame);
     })
     .filter((finding) => !take(({ fingerprint }) => fingerprint === finding.fingerprint));
 }

@@ -13,7 +13,7 @@ export interface Grid {
 }
 
 /** What the user has chosen among the panes. Whatever is absent follows the run. */
-export interface Deck {
+export interface PaneState {
   focus: string | null;
   zoomed: boolean;
   tabs: Record<string, string | undefined>;
@@ -23,86 +23,89 @@ export interface Deck {
   cursors: Record<string, string | undefined>;
 }
 
-export type DeckMove =
+export type PaneMove =
   | { type: 'focus'; pane: number }
   | { type: 'pane' | 'tab'; by: number }
   | { type: 'scroll'; key: string }
   | { type: 'zoom' };
 
-export const NEW_DECK: Deck = { focus: null, zoomed: false, tabs: {}, tops: {}, cursors: {} };
+export const NEW_PANE_STATE: PaneState = { focus: null, zoomed: false, tabs: {}, tops: {}, cursors: {} };
 
 function panesOf(grid: Grid): Pane[] {
   return grid.rows.flatMap(({ panes }) => panes);
 }
 
-export function focusedPane(deck: Deck, grid: Grid): Pane {
+export function focusedPane(paneState: PaneState, grid: Grid): Pane {
   const panes = panesOf(grid);
   const named = (id: string | null): Pane | undefined => panes.find((pane) => pane.id === id);
-  return (named(deck.focus) ?? named(grid.home) ?? panes[0]) as Pane;
+  return (named(paneState.focus) ?? named(grid.home) ?? panes[0]) as Pane;
 }
 
-export function cursorIn(deck: Deck, { id, items = [] }: Pick<Pane, 'id' | 'items'>): number {
-  return Math.max(0, items.indexOf(deck.cursors[id] ?? ''));
+export function cursorIn(paneState: PaneState, { id, items = [] }: Pick<Pane, 'id' | 'items'>): number {
+  return Math.max(0, items.indexOf(paneState.cursors[id] ?? ''));
 }
 
-export function drawDeck(deck: Deck, grid: Grid, size: Size): Row[] {
+export function drawPanes(paneState: PaneState, grid: Grid, size: Size): Row[] {
   const panes = panesOf(grid);
-  return openPanes(deck, grid, size).flatMap((row) => {
+  return openPanes(paneState, grid, size).flatMap((row) => {
     const boxes = row.map((open) => drawPane(open, panes.indexOf(open.pane) + 1));
     return (boxes[0] ?? []).map((_, y) => boxes.flatMap((box) => box[y] ?? []));
   });
 }
 
-export function reduceDeck(deck: Deck, move: DeckMove, grid: Grid, size: Size): Deck {
+export function reducePanes(paneState: PaneState, move: PaneMove, grid: Grid, size: Size): PaneState {
   const panes = panesOf(grid);
-  const pane = focusedPane(deck, grid);
+  const pane = focusedPane(paneState, grid);
   switch (move.type) {
     case 'focus':
-      return { ...deck, focus: panes[move.pane]?.id ?? deck.focus };
+      return { ...paneState, focus: panes[move.pane]?.id ?? paneState.focus };
     case 'pane':
-      return { ...deck, focus: cycled(panes, panes.indexOf(pane), move.by)?.id ?? null };
+      return { ...paneState, focus: cycled(panes, panes.indexOf(pane), move.by)?.id ?? null };
     case 'zoom':
-      return { ...deck, focus: pane.id, zoomed: !deck.zoomed };
+      return { ...paneState, focus: pane.id, zoomed: !paneState.zoomed };
     case 'tab': {
       const tabs = pane.tabs ?? [];
-      const tab = cycled(tabs, tabs.indexOf(tabIn(deck, pane)), move.by);
+      const tab = cycled(tabs, tabs.indexOf(tabIn(paneState, pane)), move.by);
       // Back on the pane's own tab, it follows new rounds again.
       return {
-        ...deck,
+        ...paneState,
         focus: pane.id,
-        tabs: { ...deck.tabs, [pane.id]: tab === tabIn(NEW_DECK, pane) ? undefined : tab },
+        tabs: { ...paneState.tabs, [pane.id]: tab === tabIn(NEW_PANE_STATE, pane) ? undefined : tab },
       };
     }
     case 'scroll': {
-      const open = openPanes(deck, grid, size)
+      const open = openPanes(paneState, grid, size)
         .flat()
         .find(({ viewport }) => viewport.focused);
-      return open ? scroll({ ...deck, focus: pane.id }, open, move.key) : deck;
+      return open ? scroll({ ...paneState, focus: pane.id }, open, move.key) : paneState;
     }
   }
 }
 
-function scroll(deck: Deck, { pane, viewport, content, top, visible }: OpenPane, key: string): Deck {
+function scroll(paneState: PaneState, { pane, viewport, content, top, visible }: OpenPane, key: string): PaneState {
   if (pane.items) {
     const item = pane.items[scrolled(viewport.cursor, key, visible, pane.items.length - 1)];
-    return { ...deck, cursors: { ...deck.cursors, [pane.id]: item } };
+    return { ...paneState, cursors: { ...paneState.cursors, [pane.id]: item } };
   }
   const last = Math.max(0, content.rows.length - visible);
   const next = scrolled(top, key, visible, last);
-  const tops = { ...deck.tops, [`${pane.id}/${viewport.tab}`]: next === last && content.follows ? Infinity : next };
-  if (!content.follows) return { ...deck, tops };
+  const tops = {
+    ...paneState.tops,
+    [`${pane.id}/${viewport.tab}`]: next === last && content.follows ? Infinity : next,
+  };
+  if (!content.follows) return { ...paneState, tops };
   // Someone who has scrolled back to read keeps their tab when the next round opens.
-  const released = next === last && viewport.tab === tabIn(NEW_DECK, pane);
-  return { ...deck, tops, tabs: { ...deck.tabs, [pane.id]: released ? undefined : viewport.tab } };
+  const released = next === last && viewport.tab === tabIn(NEW_PANE_STATE, pane);
+  return { ...paneState, tops, tabs: { ...paneState.tabs, [pane.id]: released ? undefined : viewport.tab } };
 }
 
-function tabIn(deck: Deck, { id, tabs = [], tab }: Pane): string {
-  return tabs.find((name) => name === deck.tabs[id]) ?? tab ?? tabs.at(-1) ?? '';
+function tabIn(paneState: PaneState, { id, tabs = [], tab }: Pane): string {
+  return tabs.find((name) => name === paneState.tabs[id]) ?? tab ?? tabs.at(-1) ?? '';
 }
 
-function openPanes(deck: Deck, grid: Grid, size: Size): OpenPane[][] {
-  const focus = focusedPane(deck, grid);
-  const rows = deck.zoomed ? [{ panes: [focus], weight: 1 }] : grid.rows;
+function openPanes(paneState: PaneState, grid: Grid, size: Size): OpenPane[][] {
+  const focus = focusedPane(paneState, grid);
+  const rows = paneState.zoomed ? [{ panes: [focus], weight: 1 }] : grid.rows;
   const heights = shares(
     size.height,
     rows.map(({ weight }) => weight),
@@ -113,18 +116,18 @@ function openPanes(deck: Deck, grid: Grid, size: Size): OpenPane[][] {
       panes.map(({ weight = 1 }) => weight),
     );
     return panes.map((pane, x) =>
-      openPane(deck, pane, { width: widths[x] ?? 0, height: heights[y] ?? 0 }, pane === focus),
+      openPane(paneState, pane, { width: widths[x] ?? 0, height: heights[y] ?? 0 }, pane === focus),
     );
   });
 }
 
-function openPane(deck: Deck, pane: Pane, outer: Size, focused: boolean): OpenPane {
+function openPane(paneState: PaneState, pane: Pane, outer: Size, focused: boolean): OpenPane {
   const size = { width: outer.width - CHROME.width, height: outer.height - CHROME.height };
-  const viewport = { ...size, tab: tabIn(deck, pane), cursor: cursorIn(deck, pane), focused };
+  const viewport = { ...size, tab: tabIn(paneState, pane), cursor: cursorIn(paneState, pane), focused };
   const content = pane.content(viewport);
   const { length } = content.rows;
   const visible = Math.max(1, size.height - (content.head?.length ?? 0) - (content.foot?.length ?? 0));
-  const wanted = deck.tops[`${pane.id}/${viewport.tab}`] ?? (content.follows ? length : 0);
+  const wanted = paneState.tops[`${pane.id}/${viewport.tab}`] ?? (content.follows ? length : 0);
   const top = pane.items ? topAround(viewport.cursor, visible, length) : clamp(wanted, length - visible);
   return { pane, viewport, content, top, visible };
 }
