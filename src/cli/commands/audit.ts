@@ -4,6 +4,7 @@ import { findFolders } from '../../config/folders.ts';
 import { addConfigOptions, addExamples, textOrJson } from '../options.ts';
 import { overdueSwitches } from '../overdue-switches.ts';
 import { defineCaseSummary } from './audit/case-summary.ts';
+import { defineFindings } from './audit/findings.ts';
 import { defineFpRate } from './audit/fp-rate.ts';
 import { defineLabel } from './audit/label.ts';
 import { defineSearch } from './audit/search.ts';
@@ -16,6 +17,7 @@ const SUBCOMMANDS: Record<string, (command: Command) => void> = {
   verify: defineVerify,
   search: defineSearch,
   seats: defineSeats,
+  findings: defineFindings,
   label: defineLabel,
   'fp-rate': defineFpRate,
   'case-summary': defineCaseSummary,
@@ -34,6 +36,7 @@ export function define(command: Command): void {
     'council audit verify',
     'council audit search override',
     'council audit seats',
+    'council audit findings',
     'council audit case-summary --window-days 7',
   ]);
 }

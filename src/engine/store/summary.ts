@@ -1,9 +1,11 @@
 import { oneLine } from '../../common/text.ts';
+import type { Finding } from '../../findings/finding.ts';
 import { counts, isVerified, type Status } from '../../findings/finding.ts';
 import type { AuditEntry } from '../../record/audit/audit.ts';
 import type { RunSummary } from '../../record/summary.ts';
 import { ownVerdict } from '../decision.ts';
-import { outcomeOf, showsGate, usageOf } from '../queries.ts';
+import type { Independence } from '../queries.ts';
+import { independenceOf, outcomeOf, showsGate, usageOf } from '../queries.ts';
 import type { RunState, Turn } from '../state.ts';
 
 /** What one seat raised and spent in a run, as the audit chain keeps it after the run itself is pruned. */
@@ -12,7 +14,26 @@ export interface SeatWork {
   turns: number;
   ms: number;
   tokens: number;
-  findings: { fingerprint: string; status: Status; verified: boolean }[];
+  findings: AuditedFinding[];
+}
+
+export interface AuditedFinding {
+  fingerprint: string;
+  status: Status;
+  verified: boolean;
+}
+
+/** What the queries read of a `review` record. */
+export interface ReviewEntry extends AuditEntry {
+  kind: string;
+  subject_id: string;
+  /** The run whose answers it took. */
+  reused: string | null;
+  /** Null when no seat sat. 0.1.0 did not record it. */
+  independence?: Independence | null;
+  seats: SeatWork[];
+  /** Findings of earlier reviews by seats that did not sit in this one. */
+  inherited?: AuditedFinding[];
 }
 
 export function summaryOf(state: RunState): RunSummary {
@@ -34,8 +55,12 @@ export function summaryOf(state: RunState): RunSummary {
 }
 
 /** The audit record of a run that finished. A run that finishes again, after another round, adds a later one. */
-export function reviewEntry(state: RunState): AuditEntry {
+export function reviewEntry(state: RunState): ReviewEntry {
   const { id, kind, preset, subject, score } = summaryOf(state);
+  const seated = new Set(state.participants.map((participant) => participant.id));
+  const inherited = state.findings.filter(
+    ({ floor, sources }) => !floor && !sources.some(({ seat }) => seated.has(seat)),
+  );
   return {
     action: 'review',
     run: id,
@@ -46,7 +71,9 @@ export function reviewEntry(state: RunState): AuditEntry {
     outcome: state.decision?.outcome ?? resultOf(state),
     score,
     reused: state.lineage?.kind === 'reused' ? state.lineage.run : null,
+    independence: state.participants.length > 0 ? independenceOf(state) : null,
     seats: [...new Set(state.participants.map(({ seat }) => seat))].map((seat) => workOf(state, seat)),
+    ...(inherited.length > 0 && { inherited: inherited.map(auditedFinding) }),
   };
 }
 
@@ -73,10 +100,10 @@ function workOf(state: RunState, seat: string): SeatWork {
   const { input, output } = usageOf(turns);
   const findings = state.findings
     .filter((finding) => finding.sources.some((source) => ids.has(source.seat)))
-    .map((finding) => ({
-      fingerprint: finding.fingerprint,
-      status: finding.status,
-      verified: isVerified(finding.evidence),
-    }));
+    .map(auditedFinding);
   return { seat, turns: turns.length, ms: timeOf(turns), tokens: input + output, findings };
+}
+
+function auditedFinding({ fingerprint, status, evidence }: Finding): AuditedFinding {
+  return { fingerprint, status, verified: isVerified(evidence) };
 }

@@ -105,7 +105,17 @@ async function audit(
   }
   const by = await whoActs(folders);
   for (const { finding, mark } of chosen) {
-    const entry: LabelEntry = { action: 'label', run: state.id, finding, mark: mark.id, label, by, reason };
+    const fingerprint = state.findings.find(({ id }) => id === finding)?.fingerprint;
+    const entry: LabelEntry = {
+      action: 'label',
+      run: state.id,
+      finding,
+      fingerprint,
+      mark: mark.id,
+      label,
+      by,
+      reason,
+    };
     await appendAudit(folders, entry, world);
   }
 }

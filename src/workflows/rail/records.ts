@@ -60,6 +60,7 @@ export type LabelEntry = {
   action: 'label';
   run: string;
   finding: string;
+  fingerprint?: string;
   mark: string;
   label: Label;
   by: string;

@@ -5,7 +5,7 @@ import { type AuditRecord, readAudit } from '../../../record/audit/audit.ts';
 import { addExamples, wholeNumber } from '../../options.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
 
-interface Flags extends FormatFlag {
+interface SearchFlags extends FormatFlag {
   limit?: number;
 }
 
@@ -18,6 +18,7 @@ const UNSHOWN = new Set([
   'fingerprint',
   'subject_id',
   'seats',
+  'inherited',
   'before',
   'after',
   'mark',
@@ -34,7 +35,7 @@ export function defineSearch(command: Command): void {
   addExamples(command, ['council audit search dismiss src/db.ts', 'council audit search --limit 20']);
 }
 
-async function search(typed: string[], flags: Flags): Promise<void> {
+async function search(typed: string[], flags: SearchFlags): Promise<void> {
   const words = typed.map((word) => word.toLowerCase());
   const matches = (await readAudit(await findFolders())).filter((record) => {
     const values = Object.entries(record).map(([key, value]) => (UNSEARCHED.has(key) ? '' : textOf(value)));
