@@ -16,6 +16,7 @@ const INDEPENDENCE = {
   cross_vendor: 'cross-vendor',
   cross_family: 'cross-family: one vendor, different models',
   same_model: 'the same model throughout',
+  unknown: 'vendors not known',
 };
 
 /** The small print of a run: gate, checks, notices, seats and coverage. */

@@ -2,7 +2,7 @@ import { CouncilError } from '../common/errors.ts';
 import { closest } from '../common/suggest.ts';
 import type { Config } from '../config/config.ts';
 import { parseSeatRef } from '../config/values.ts';
-import { howToAddASeat } from '../seats/catalogue.ts';
+import { definedSeats, howToAddASeat } from '../seats/catalogue.ts';
 import type { Selection } from '../subject/subject.ts';
 import { type Councils, openCouncils } from '../workflows/council/councils.ts';
 import { carryOut, visitRoom } from './carry-out.ts';
@@ -82,8 +82,10 @@ function refuseMistypedCommand(request: string): void {
   );
 }
 
-async function hasNoSeat({ context }: Councils): Promise<boolean> {
-  return context.project.config.members === null && (await context.seatRegistry.detect()).length === 0;
+/** A seat that the user has named or defined is worth an explanation, and not the demo, even when it cannot sit. */
+async function hasNoSeat({ context: { project, seatRegistry } }: Councils): Promise<boolean> {
+  const isOwn = definedSeats(project.config).length > 0 || project.untrusted.some(({ seat }) => seat !== null);
+  return !isOwn && project.config.members === null && (await seatRegistry.detect()).length === 0;
 }
 
 function settingsOf(flags: CouncilFlags): Partial<Config> {

@@ -67,7 +67,7 @@ export class BuilderRun {
       return { answer: asked.answer, head: await commitWork(worktree, message(asked.answer), audit) };
     }
     const standIn = await findStandIn(run.state, builder, seatRegistry);
-    if (!standIn || !seatRegistry.seat(standIn.seat).builds) return asked;
+    if (!standIn) return asked;
     this.builder = replaceParticipant(run, builder, standIn, seatRegistry);
     return this.ask(turnOf, signal);
   }

@@ -4,25 +4,21 @@ import { CouncilError, EXIT } from '../common/errors.ts';
 import type { SeatRef } from '../config/config.ts';
 import type { SeatRegistry } from '../seats/seat.ts';
 import { MASK } from '../subject/secrets/scan.ts';
+import { chooseSeats, type SeatChoice } from './choose-seats.ts';
 import type { RunContext } from './context.ts';
 import type { Participant, Rules } from './events.ts';
-import { type Choice, chooseSeats, toParticipant } from './seating.ts';
+import { toParticipant } from './seating.ts';
 
-const DEFAULT_BUILDERS = ['claude', 'codex'];
+const USUAL_BUILDERS = ['claude', 'codex'];
 
 /** The seat that the user named, else `builder` of the configuration, else a present seat that can edit files. */
 export async function chooseBuilder(
   named: SeatRef | null,
   { seatRegistry, project }: Pick<RunContext, 'seatRegistry' | 'project'>,
-  { defaults = DEFAULT_BUILDERS, beside = [] }: { defaults?: readonly string[]; beside?: readonly SeatRef[] } = {},
-): Promise<Choice> {
-  const builders: SeatRegistry = {
-    seat: (name) => seatRegistry.seat(name),
-    detect: async () => (await seatRegistry.detect()).filter((name) => seatRegistry.seat(name).builds),
-    close: () => seatRegistry.close(),
-  };
-  const others = beside.filter(({ seat }) => seatRegistry.seat(seat).builds);
-  const [choice] = await chooseSeats([{ named: named ?? project.config.builder, defaults }], builders, others);
+  { prefers = USUAL_BUILDERS, reviewer = null }: { prefers?: readonly string[]; reviewer?: SeatRef | null } = {},
+): Promise<SeatChoice> {
+  const needs = { named: named ?? project.config.builder, prefers, writes: true, independentOf: reviewer };
+  const [choice] = await chooseSeats([needs], seatRegistry, { beside: reviewer ? [reviewer] : [] });
   const remedy = 'Name claude, codex, gemini, an ACP agent or a command seat. `council doctor` shows what is ready.';
   if (!choice) throw new CouncilError('No seat that can edit files is present.', remedy, EXIT.inconclusive);
   if (!seatRegistry.seat(choice.seat).builds)
@@ -31,7 +27,7 @@ export async function chooseBuilder(
 }
 
 export function seatBuilder(
-  choice: Omit<Choice, 'standsIn'>,
+  choice: Omit<SeatChoice, 'standsIn'>,
   seatRegistry: SeatRegistry,
   seated: readonly Participant[] = [],
 ): Participant {

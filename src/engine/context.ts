@@ -4,6 +4,7 @@ import type { Folders } from '../config/folders.ts';
 import { loadProject, type Project, type ProjectOptions } from '../config/project.ts';
 import { Lifetime } from '../process/lifetime.ts';
 import type { RecordSite } from '../record/journal.ts';
+import { CATALOGUE } from '../seats/catalogue.ts';
 import { createSeatRegistry, scriptFolders } from '../seats/registry.ts';
 import { scriptedSeatRegistry } from '../seats/scripted.ts';
 import type { SeatRegistry } from '../seats/seat.ts';
@@ -64,6 +65,11 @@ function trustedSeats(folders: Folders, project: Project): SeatRegistry {
     seat(name) {
       project.requireTrust({ seats: [name] });
       return seats.seat(name);
+    },
+    // A vendor's CLI stays listed, so that a run says why it cannot sit and does not pass over it in silence.
+    async detect() {
+      const isTrusted = (name: string): boolean => project.untrusted.every(({ seat }) => seat !== name);
+      return (await seats.detect()).filter((name) => CATALOGUE.get(name)?.setup || isTrusted(name));
     },
   };
 }

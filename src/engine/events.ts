@@ -30,6 +30,11 @@ export interface Participant {
   replacedBy: string | null;
 }
 
+/** The seat that wrote a subject, with all that independence from it depends on. */
+export interface Author extends SeatRef {
+  vendor: string;
+}
+
 /** The rules that a run is held to, fixed at its start. */
 export interface Rules<Terms = unknown> {
   /** Null for a workflow. */
@@ -46,7 +51,7 @@ export interface Rules<Terms = unknown> {
   setup: string | null;
   doneWhen: string[];
   /** Who wrote the subject. A reviewer's independence is from it. */
-  author?: SeatRef & { vendor: string };
+  author?: Author;
   /** With no chairman, the one reviewer's responses are rulings: it can close a finding of an earlier review. */
   reviewerRules?: boolean;
   /** What the kind of review needs besides, to prompt and to decide. */

@@ -1,11 +1,13 @@
 import type { Preset } from '../config/presets/preset.ts';
 import type { Usage } from '../seats/seat.ts';
+import { UNKNOWN_VENDOR } from '../seats/seat.ts';
 import type { Subject } from '../subject/subject.ts';
 import type { Outcome } from './decision.ts';
 import type { Participant } from './events.ts';
 import type { RunState, Turn } from './state.ts';
 
-export type Independence = 'cross_vendor' | 'cross_family' | 'same_model';
+/** `unknown`: different seats, of which it is not known whether one vendor or model is behind them. */
+export type Independence = 'cross_vendor' | 'cross_family' | 'same_model' | 'unknown';
 
 /** The members who hold a role now. */
 export function membersOf(state: RunState): Participant[] {
@@ -63,22 +65,25 @@ export function modelOf(state: RunState, participant: Participant): string | nul
   return state.turns.findLast((turn) => turn.participant === participant.id && turn.model)?.model ?? participant.model;
 }
 
-/** How independent the members are, of each other and of a known author: those who answered, once any has. */
+/** How independent the members are of each other, or a lone one of the author: those who answered, once any has. */
 export function independenceOf(state: RunState): Independence {
   const seated = membersOf(state);
   const spoke = seated.filter(({ id }) => state.turns.some((turn) => turn.participant === id && turn.answer));
-  const members = (spoke.length > 0 ? spoke : seated).map((one) => ({
-    vendor: one.vendor,
-    model: modelOf(state, one),
-  }));
-  return independenceAmong(state.rules.author ? [...members, state.rules.author] : members);
+  const members = (spoke.length > 0 ? spoke : seated).map((one) => ({ ...one, model: modelOf(state, one) }));
+  const { author } = state.rules;
+  return independenceAmong(author && seated.length === 1 ? [...members, author] : members);
 }
 
-/** A model that is not known may be any of the others, so it earns no claim to independence. */
-export function independenceAmong(seats: readonly { vendor: string; model: string | null }[]): Independence {
-  if (new Set(seats.map(({ vendor }) => vendor)).size > 1) return 'cross_vendor';
+/** A vendor or model that is not known may be any of the others, so it earns no claim to independence. */
+export function independenceAmong(seats: readonly Pick<Participant, 'seat' | 'vendor' | 'model'>[]): Independence {
+  const vendors = new Set(seats.map(({ vendor }) => vendor));
+  const isOneUnknown = vendors.delete(UNKNOWN_VENDOR);
+  if (vendors.size > 1) return 'cross_vendor';
   const models = seats.flatMap(({ model }) => model ?? []);
-  return models.some((one) => models.some((other) => !isSameModel(one, other))) ? 'cross_family' : 'same_model';
+  const differ = models.some((one) => models.some((other) => !isSameModel(one, other)));
+  const isOneModel = !differ && models.length === seats.length;
+  if (isOneUnknown && !isOneModel && new Set(seats.map(({ seat }) => seat)).size > 1) return 'unknown';
+  return differ ? 'cross_family' : 'same_model';
 }
 
 /** Whether two names may mean one model, as `opus` and `claude-opus-4-6` do. */

@@ -60,12 +60,16 @@ export function describeSeat(name: string, seats: Config['seats']): SeatDescript
   const builtIn = !own?.type || own.type === entry?.settings.type ? entry : undefined;
   const settings = { ...builtIn?.settings, ...own };
   if (settings.type) return { label: name, ...builtIn, settings, type: settings.type };
-  const typed = Object.keys(seats).filter((other) => seats[other]?.type);
-  const names = [...new Set([...CATALOGUE.keys(), ...typed])];
+  const names = [...new Set([...CATALOGUE.keys(), ...definedSeats({ seats })])];
   throw new CouncilError(
     `There is no seat named "${name}".`,
     `Use one of ${names.join(', ')}, or give it a \`type\` under \`seats\` in the configuration.`,
   );
+}
+
+/** The user's own seats. An entry without a `type` only adjusts a built-in one. */
+export function definedSeats({ seats }: Pick<Config, 'seats'>): string[] {
+  return Object.keys(seats).filter((name) => seats[name]?.type);
 }
 
 /** The remedy for a run that found no seat. */

@@ -58,6 +58,9 @@ export interface Conversation {
   close(): Promise<void>;
 }
 
+/** The vendor of a program or server that may have any model behind it, until the user sets its `vendor`. */
+export const UNKNOWN_VENDOR = 'unknown';
+
 export interface SeatTraits {
   /** As in `--members`. */
   name: string;
@@ -94,7 +97,7 @@ export interface Seat extends SeatTraits {
 export interface SeatRegistry {
   /** Throws a usage error for an unknown name. */
   seat(name: string): Seat;
-  /** The seats that may sit without being named, best first. Starts no process, and never includes a paid API. */
+  /** The seats that may sit without being named, best first. Starts no process, and includes no built-in paid API. */
   detect(): Promise<string[]>;
   close(): Promise<void>;
 }

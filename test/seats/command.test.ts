@@ -14,7 +14,7 @@ test('starts in the workspace with the prompt, the stage, the schema and only th
   const seat = seatOf({ command: ['sh', '-c', script], env: ['MY_KEY'] });
   const { text } = await askSeat(seat, { folder, prompt: 'Look.', model: 'large' });
   expect(text).toBe(`Look.${JSON.stringify(CONTRACT_SCHEMA)} ${folder} opinion large mine\n`);
-  expect(seat.vendor).toBe('mine');
+  expect(seat.vendor).toBe('unknown');
 });
 
 test("a relative script is the user's, never the reviewed tree's", async () => {

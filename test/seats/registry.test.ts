@@ -37,7 +37,7 @@ test('a built-in seat takes single settings, and loses its entry with another ty
     seats: { deepseek: { model: 'large' }, agy: { type: 'command', command: ['cat'] } },
   });
   expect(seatRegistry.seat('deepseek')).toMatchObject({ label: 'DeepSeek', vendor: 'deepseek', model: 'large' });
-  expect(seatRegistry.seat('agy')).toMatchObject({ label: 'agy', vendor: 'agy' });
+  expect(seatRegistry.seat('agy')).toMatchObject({ label: 'agy', vendor: 'unknown' });
   expect(seatRegistry.seat('agy')).toBe(seatRegistry.seat('agy'));
 });
 

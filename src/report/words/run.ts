@@ -16,6 +16,7 @@ const INDEPENDENCE: Record<Independence, string> = {
   cross_vendor: 'different vendors',
   cross_family: 'one vendor, different models',
   same_model: 'one model, so not independent',
+  unknown: 'vendors not known',
 };
 
 /** What the report leads with. `outcome` gives its colour, and is null where a verdict leads and there is no gate. */

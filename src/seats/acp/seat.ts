@@ -2,6 +2,7 @@ import type { SeatSettings } from '../../config/config.ts';
 import { scratchFolder } from '../../process/scratch.ts';
 import { seatEnvironment } from '../environment.ts';
 import type { Access, Seat, SeatTraits } from '../seat.ts';
+import { UNKNOWN_VENDOR } from '../seat.ts';
 import { converse } from '../stdio/conversation.ts';
 import { createPool } from '../stdio/pool.ts';
 import { createTurnstile } from '../stdio/turnstile.ts';
@@ -13,7 +14,7 @@ export function acpSeat(name: string, settings: SeatSettings): Seat {
   const traits = {
     name,
     label: name,
-    vendor: settings.vendor ?? name,
+    vendor: settings.vendor ?? UNKNOWN_VENDOR,
     model: settings.model ?? null,
     models: [],
     searches: false,

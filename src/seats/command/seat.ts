@@ -8,6 +8,7 @@ import { classifyFailure } from '../classify.ts';
 import { seatEnvironment } from '../environment.ts';
 import { failure } from '../failure.ts';
 import type { ConversationOptions, JsonSchema, Seat, TurnRequest, TurnResult } from '../seat.ts';
+import { UNKNOWN_VENDOR } from '../seat.ts';
 import { failed, statelessSeat } from '../stateless.ts';
 import { fileOnlyIn } from './locate.ts';
 
@@ -20,7 +21,7 @@ export function commandSeat(name: string, settings: SeatSettings): Seat {
   return {
     name,
     label: name,
-    vendor: settings.vendor ?? name,
+    vendor: settings.vendor ?? UNKNOWN_VENDOR,
     model: settings.model ?? null,
     models: [],
     readsFiles: true,

@@ -1,6 +1,6 @@
 import type { Failure } from '../failure.ts';
 import { chatMessages } from '../http/reply.ts';
-import type { JsonSchema } from '../seat.ts';
+import { type JsonSchema, UNKNOWN_VENDOR } from '../seat.ts';
 
 /** How firmly a server is asked to keep to the schema. */
 export type AnswerFormat = 'json_schema' | 'json_object' | 'text';
@@ -15,9 +15,16 @@ const PROVIDERS: Record<string, string> = {
   'generativelanguage.googleapis.com': 'google',
 };
 
-/** Who runs the API: a known provider by its host or the seat's name, else the host itself. */
+/** Who runs the API: a known provider by its host or the seat's name. Any other server may serve anyone's model. */
 export function providerOf(name: string, host: string): string {
-  return PROVIDERS[host] ?? (Object.values(PROVIDERS).includes(name) ? name : host);
+  return PROVIDERS[host] ?? (Object.values(PROVIDERS).includes(name) ? name : UNKNOWN_VENDOR);
+}
+
+/** Who makes a model. OpenRouter's names begin with the maker, except where it picks the model itself. */
+export function makerOf(provider: string, model: string | null): string {
+  if (provider !== 'openrouter') return provider;
+  const maker = /^([^/]+)\//.exec(model ?? '')?.[1] ?? provider;
+  return maker === provider ? UNKNOWN_VENDOR : maker.replace('moonshotai', 'moonshot');
 }
 
 /** The formats to try, firmest first. */

@@ -7,7 +7,7 @@ import { concludeReply, type Reply } from '../http/reply.ts';
 import { hostOf, isLocal, readText, send } from '../http/send.ts';
 import type { Seat } from '../seat.ts';
 import { failed, statelessSeat, type TakeTurn } from '../stateless.ts';
-import { type AnswerFormat, completionRequest, formatsOf, providerOf, refusesFormat } from './request.ts';
+import { type AnswerFormat, completionRequest, formatsOf, makerOf, providerOf, refusesFormat } from './request.ts';
 import { readCompletion } from './stream.ts';
 
 const llamaProperties = z.object({ default_generation_settings: z.object({ n_ctx: z.number().positive() }) });
@@ -43,7 +43,7 @@ export function openaiSeat(name: string, settings: SeatSettings): Seat {
   const seat: Seat = {
     name,
     label: name,
-    vendor: settings.vendor ?? provider,
+    vendor: settings.vendor ?? makerOf(provider, settings.model ?? null),
     model: settings.model ?? null,
     models: [],
     readsFiles: false,
@@ -54,10 +54,7 @@ export function openaiSeat(name: string, settings: SeatSettings): Seat {
       seat.contextTokens =
         settings.context_tokens ?? (await localWindow(base, readKey(settings))) ?? seat.contextTokens;
     },
-    vendorOf(model) {
-      const maker = provider === 'openrouter' ? /^([^/]+)\//.exec(model ?? '')?.[1] : undefined;
-      return settings.vendor ?? maker?.replace('moonshotai', 'moonshot') ?? provider;
-    },
+    vendorOf: (model) => settings.vendor ?? makerOf(provider, model),
     ...statelessSeat(takeTurn),
   };
   return seat;

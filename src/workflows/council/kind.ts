@@ -1,6 +1,6 @@
 import type { Preset, Route } from '../../config/presets/preset.ts';
 import type { RunContext } from '../../engine/context.ts';
-import type { Rules } from '../../engine/events.ts';
+import type { Author, Rules } from '../../engine/events.ts';
 import { isWebRun } from '../../engine/queries.ts';
 import type { ReviewKind, ReviewOrder, ReviewSetup } from '../../engine/review/kind.ts';
 import type { Run } from '../../engine/run.ts';
@@ -20,6 +20,8 @@ export interface CouncilInput {
   fresh?: boolean;
   /** The run whose findings a builder has worked on: it is the previous review. */
   after?: Run;
+  /** That builder. */
+  author?: Author;
 }
 
 /** Opinions, cross-review, synthesis and extra rounds. */
@@ -48,11 +50,11 @@ async function setUp(
   { subject, request, input, ...order }: ReviewOrder<CouncilInput> & { rules: Rules },
   context: RunContext,
 ): Promise<ReviewSetup<undefined>> {
-  const { preset, route, fresh, after } = input;
+  const { preset, route, fresh, after, author } = input;
   const { project, seatRegistry, world } = context;
   const { participants, quorum, notes } =
     rosterOf(after) ?? (await seatCouncil(project.config, preset, seatRegistry, isWebRun(preset, subject)));
-  const rules = { ...order.rules, preset, route, quorum, extraRounds: project.config.extra_rounds };
+  const rules = { ...order.rules, preset, route, quorum, author, extraRounds: project.config.extra_rounds };
   const found = fresh
     ? null
     : await findEarlierReview({ request, subject, rules, participants, startedAt: world.now() }, context, after);

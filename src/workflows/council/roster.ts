@@ -2,11 +2,12 @@ import { CouncilError } from '../../common/errors.ts';
 import { count } from '../../common/text.ts';
 import type { Config } from '../../config/config.ts';
 import type { Preset, Role } from '../../config/presets/preset.ts';
+import { chooseSeats, type SeatChoice, type SeatNeeds } from '../../engine/choose-seats.ts';
 import type { RunContext } from '../../engine/context.ts';
 import type { Participant } from '../../engine/events.ts';
 import { warmMembers } from '../../engine/review/open-record.ts';
 import type { Run } from '../../engine/run.ts';
-import { type Choice, chooseSeats, toParticipant, type Vacancy } from '../../engine/seating.ts';
+import { toParticipant } from '../../engine/seating.ts';
 import type { SeatRegistry } from '../../seats/seat.ts';
 
 export interface Roster {
@@ -16,10 +17,7 @@ export interface Roster {
   notes: string[];
 }
 
-const DEFAULT_MEMBERS: Vacancy[] = [
-  { named: null, defaults: ['gemini', 'agy'] },
-  { named: null, defaults: ['codex'] },
-];
+const USUAL_MEMBERS: SeatNeeds[] = [{ prefers: ['gemini', 'agy'] }, { prefers: ['codex'] }];
 
 export async function seatCouncil(
   config: Config,
@@ -27,15 +25,15 @@ export async function seatCouncil(
   seatRegistry: SeatRegistry,
   web: boolean,
 ): Promise<Roster> {
-  const vacancies = config.members?.map((named): Vacancy => ({ named, defaults: [] })) ?? DEFAULT_MEMBERS;
-  let choices = await chooseMembers(vacancies, seatRegistry);
+  const needs = config.members?.map((named): SeatNeeds => ({ named })) ?? USUAL_MEMBERS;
+  let choices = await chooseMembers(needs, seatRegistry);
   const notes = choices.flatMap(({ standsIn, seat }, index) =>
-    standsIn ? `${vacancies[index]?.defaults[0]} is not installed, so ${seat} takes its role.` : [],
+    standsIn ? `${needs[index]?.prefers?.[0]} is not installed, so ${seat} takes its role.` : [],
   );
   const roles = (notes.length > 0 && preset.fallback_roles) || preset.roles;
   if (notes.length > 0 && roles.length > choices.length) {
     choices = await chooseMembers(
-      roles.map((_, index) => vacancies[index] ?? { named: null, defaults: [] }),
+      roles.map((_, index) => needs[index] ?? {}),
       seatRegistry,
     );
   }
@@ -46,10 +44,12 @@ export async function seatCouncil(
       toParticipant(choice, { role: 'member', persona, weight, searches: web }, seatRegistry, participants),
     );
   }
-  const [chairman] = await chooseSeats([{ named: config.chairman, defaults: ['claude'] }], seatRegistry, choices);
+  const [chairman] = await chooseSeats([{ named: config.chairman, prefers: ['claude'] }], seatRegistry, {
+    beside: choices,
+  });
   if (chairman && choices.length > 0) {
-    const casting = { role: 'chairman', persona: preset.chairman, weight: 1, searches: web } as const;
-    participants.push(toParticipant(chairman, casting, seatRegistry, participants));
+    const duties = { role: 'chairman', persona: preset.chairman, weight: 1, searches: web } as const;
+    participants.push(toParticipant(chairman, duties, seatRegistry, participants));
     if (chairman.standsIn) notes.push(`claude is not installed, so ${chairman.seat} takes the chair.`);
   }
   return { participants, quorum: quorumOf(config, choices.length), notes };
@@ -66,12 +66,12 @@ export function rosterOf(earlier: Run | undefined): Roster | null {
   };
 }
 
-async function chooseMembers(vacancies: Vacancy[], seatRegistry: SeatRegistry): Promise<Choice[]> {
-  return (await chooseSeats(vacancies, seatRegistry)).filter((choice) => choice !== null);
+async function chooseMembers(needs: SeatNeeds[], seatRegistry: SeatRegistry): Promise<SeatChoice[]> {
+  return (await chooseSeats(needs, seatRegistry)).filter((choice) => choice !== null);
 }
 
 /** A role goes to its preferred seat when that sits, and the rest go to the members in order. */
-function assignRoles(members: Choice[], roles: Role[], preset: Preset): [Choice, Role][] {
+function assignRoles(members: SeatChoice[], roles: Role[], preset: Preset): [SeatChoice, Role][] {
   const open = new Set(roles);
   const take = (fits: (role: Role) => boolean): Role | undefined => {
     const role = [...open].find(fits);

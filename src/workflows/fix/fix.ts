@@ -12,6 +12,7 @@ import { freezeCommits } from '../../engine/commit-subject.ts';
 import { type RunContext } from '../../engine/context.ts';
 import type { Session } from '../../engine/driver.ts';
 import { Driver } from '../../engine/driver.ts';
+import type { Author } from '../../engine/events.ts';
 import type { Intent } from '../../engine/intents.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { outcomeOf } from '../../engine/queries.ts';
@@ -20,6 +21,7 @@ import { planReview } from '../../engine/review/plan.ts';
 import { startReview } from '../../engine/review/runner.ts';
 import type { Run } from '../../engine/run.ts';
 import { baseRules } from '../../engine/run-start.ts';
+import { identifyAuthor } from '../../engine/seating.ts';
 import { toBuild, toFix } from '../../findings/finding.ts';
 import { renderFixBrief } from '../../report/brief.ts';
 import { describeFailure } from '../../seats/failure.ts';
@@ -161,7 +163,8 @@ export class Fix extends Driver implements Session {
 
   /** The fix is as good as the council says. */
   async #review({ worktree, patch }: { worktree: Worktree; patch: Patch }, signal: AbortSignal): Promise<void> {
-    const plan = await planFixReview(this.#job.source, worktree, patch, this.context);
+    const author = identifyAuthor(this.#building.builder, this.context);
+    const plan = await planFixReview(this.#job.source, { worktree, patch, author }, this.context);
     if (signal.aborted) return;
     const session = await this.#job.startCouncil(plan);
     this.review = { session, patch };
@@ -180,7 +183,11 @@ export class Fix extends Driver implements Session {
   }
 }
 
-async function planFixReview(source: Run, worktree: Worktree, patch: Patch, context: RunContext): Promise<ReviewPlan> {
+async function planFixReview(
+  source: Run,
+  { worktree, patch, author }: { worktree: Worktree; patch: Patch; author: Author },
+  context: RunContext,
+): Promise<ReviewPlan> {
   const { id, request, subject: before, rules } = source.state;
   // A change is reviewed again as a whole, so that its findings come out as fixed, open or new.
   const base = before.kind === 'change' ? (before.snapshot?.base ?? null) : worktree.start;
@@ -188,7 +195,7 @@ async function planFixReview(source: Run, worktree: Worktree, patch: Patch, cont
   const tree = before.kind === 'change' ? await restoreUncommitted(worktree, context.folders, patch.commit) : undefined;
   const subject = await freezeCommits(base, patch.commit, `${before.description}, with the fix`, context, tree);
   const preset = rules.preset ?? (await context.project.preset('code-review'));
-  const input = { preset, route: { preset: preset.name, because: 'the run that was fixed' }, after: source };
+  const input = { preset, route: { preset: preset.name, because: 'the run that was fixed' }, after: source, author };
   return planReview(COUNCIL, { request, subject, input, parent: id }, context);
 }
 

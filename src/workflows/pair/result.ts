@@ -71,6 +71,7 @@ const LOST: Record<Independence, string[]> = {
     'Both seats come from one vendor, so independence is reduced: its models tend to miss the same faults.',
   ],
   same_model: ['Both seats are the same model, so the review is not independent: only the conversation is fresh.'],
+  unknown: ['The seats may share a vendor or a model. Give each its `vendor` under `seats` in the configuration.'],
 };
 
 /** The head is read from git, so that a commit made by hand makes the verdict stale too. */

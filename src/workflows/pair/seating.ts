@@ -4,7 +4,7 @@ import { archetypeOf, readMatrix, rolesOf } from '../../config/matrix.ts';
 import { chooseBuilder, seatBuilder } from '../../engine/builder.ts';
 import type { RunContext } from '../../engine/context.ts';
 import type { Participant } from '../../engine/events.ts';
-import { chooseSeats, toReviewer } from '../../engine/seating.ts';
+import { chooseReviewer } from '../../engine/seating.ts';
 import { readAudit } from '../../record/audit/audit.ts';
 import { promotedSeats } from '../../record/audit/promotions.ts';
 
@@ -25,18 +25,17 @@ export async function choosePair(
   const promoted = promotedSeats(await readAudit(folders), (seat) => project.config.seats[seat]?.model ?? null);
   const { coder, reviewer } = rolesOf(matrix, archetype, promoted);
   const builder = await chooseBuilder(wanted.impl ?? null, context, {
-    defaults: [coder === wanted.review?.seat ? reviewer : coder],
-    beside: wanted.review ? [wanted.review] : [],
+    prefers: [coder, reviewer],
+    reviewer: wanted.review,
   });
-  const vacancy = { named: wanted.review ?? null, defaults: [reviewer, coder].filter((seat) => seat !== builder.seat) };
-  const [peer] = await chooseSeats([vacancy], seatRegistry, [builder]);
-  if (!peer) throw new CouncilError('No seat can review.', 'Name one with --review.', EXIT.inconclusive);
+  const needs = { named: wanted.review, prefers: [reviewer, coder], author: builder };
+  const { reviewer: review, standsIn } = await chooseReviewer(needs, context);
+  if (!review) throw new CouncilError('No seat can review.', 'Name one with --review.', EXIT.inconclusive);
 
   const impl = seatBuilder(builder, seatRegistry);
-  const review = toReviewer(peer, seatRegistry);
   const notices = [
     ...(builder.standsIn ? [`${impl.label} stands in as the implementer.`] : []),
-    ...(peer.standsIn ? [`${review.label} stands in as the reviewer.`] : []),
+    ...(standsIn ? [`${review.label} stands in as the reviewer.`] : []),
   ];
   return { impl, review, diffOnly: archetype.reviewer_sandbox === 'diff-only', notices };
 }

@@ -7,9 +7,9 @@ import type { SeatRef } from '../../config/config.ts';
 import { answerForm } from '../../engine/answers/form.ts';
 import { builderView, chooseBuilder, seatBuilder } from '../../engine/builder.ts';
 import { BuilderRun } from '../../engine/builder-run.ts';
+import type { SeatChoice } from '../../engine/choose-seats.ts';
 import type { RunContext } from '../../engine/context.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
-import type { Choice } from '../../engine/seating.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import { freezeSubject } from '../../subject/freeze.ts';
 import { resolveTarget } from '../../subject/target.ts';
@@ -44,14 +44,13 @@ export interface Assignment {
   state: PhaseState;
   phase: Phase;
   worktree: Worktree;
-  builder: Choice;
+  builder: SeatChoice;
   /** What was wrong with the form of its last packet. */
   slip: string | null;
 }
 
-export function pickBuilder({ builder, reviewer }: PhaseState, context: RunContext): Promise<Choice> {
-  const defaults = ['claude', 'codex'].filter((seat) => seat !== reviewer?.seat);
-  return chooseBuilder(builder, context, { defaults, beside: reviewer ? [reviewer] : [] });
+export function pickBuilder({ builder, reviewer }: PhaseState, context: RunContext): Promise<SeatChoice> {
+  return chooseBuilder(builder, context, { reviewer });
 }
 
 /** The builder's own checkout, which starts from the user's as it stands. */

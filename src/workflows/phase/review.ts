@@ -1,7 +1,7 @@
 import { oneLine } from '../../common/text.ts';
 import { type RunContext } from '../../engine/context.ts';
 import type { News } from '../../engine/driver.ts';
-import type { Participant, Rules } from '../../engine/events.ts';
+import type { Rules } from '../../engine/events.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { subjectView } from '../../engine/prompts/subject-view.ts';
 import type { ReviewKind } from '../../engine/review/kind.ts';
@@ -11,7 +11,7 @@ import { runReview } from '../../engine/review/runner.ts';
 import { planShards } from '../../engine/review/shard-plan.ts';
 import type { Run } from '../../engine/run.ts';
 import { baseRules } from '../../engine/run-start.ts';
-import { chooseSeats, toReviewer } from '../../engine/seating.ts';
+import { chooseReviewer } from '../../engine/seating.ts';
 import type { RunState } from '../../engine/state.ts';
 import type { Subject } from '../../subject/subject.ts';
 import type { Packet } from './packet.ts';
@@ -46,6 +46,7 @@ export function watchOf(tell: (news: News) => void, signal: AbortSignal): Requir
 }
 
 const LONGEST_CONTEXT = 12_000;
+const USUAL_REVIEWERS = ['codex', 'claude'];
 
 /** Has the reviewer judge the phase, in a run of its own. */
 export async function reviewPhase(submission: Submission, context: RunContext, watch: TurnWatch): Promise<RunState> {
@@ -76,13 +77,6 @@ export function planView(state: PhaseState, phase: Phase): object {
   };
 }
 
-async function seatReviewer({ reviewer, builder }: PhaseState, { seatRegistry }: RunContext): Promise<Participant[]> {
-  const beside = builder ?? { seat: 'claude', model: null };
-  const defaults = ['codex', 'claude'].filter((seat) => seat !== beside.seat);
-  const [choice] = await chooseSeats([{ named: reviewer, defaults }], seatRegistry, builder ? [builder] : []);
-  return choice ? [toReviewer(choice, seatRegistry)] : [];
-}
-
 function reviewKindOf({
   state,
   phase,
@@ -100,12 +94,17 @@ function reviewKindOf({
   return {
     name: 'phase',
     skipsDoneWhen: true,
-    setUp: async ({ subject }, context) => ({
-      participants: await seatReviewer(state, context),
-      terms: undefined,
-      // A phase that changed no text still needs its verdict.
-      ...(planShards(subject, [], []).length === 0 && { shards: [{ parts: [] }] }),
-    }),
+    async setUp({ subject }, context) {
+      const needs = { named: state.reviewer, prefers: USUAL_REVIEWERS, author: state.builder };
+      const { author, reviewer } = await chooseReviewer(needs, context);
+      return {
+        participants: reviewer ? [reviewer] : [],
+        rules: { author },
+        terms: undefined,
+        // A phase that changed no text still needs its verdict.
+        ...(planShards(subject, [], []).length === 0 && { shards: [{ parts: [] }] }),
+      };
+    },
     nextStage: oneStage(REVIEW_STAGE),
     formOf: () => REVIEW_FORM,
     prompt: (turn) => renderPrompt('phase-review', { ...subjectView(turn), ...view }, turn.world),

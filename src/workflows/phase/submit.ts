@@ -95,7 +95,7 @@ async function rule(handover: Handover, context: RunContext, watch: TurnWatch): 
   const review = await reviewPhase({ ...facts, state, phase, subject }, context, watch);
   const judged = judge(review, phase, state);
   if (!judged) return { outage: explainOutage(review), review: review.id };
-  if (membersOf(review).some(({ seat }) => seat === state.builder?.seat)) {
+  if (membersOf(review).some(({ seat }) => seat === review.rules.author?.seat)) {
     facts.warnings.push("The builder's own seat reviewed this, in a fresh conversation. That is less independent.");
   }
   const rationale = withCaveat(caveatOf(review), judged.rationale);

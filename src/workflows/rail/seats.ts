@@ -1,7 +1,8 @@
 import type { SeatRef } from '../../config/config.ts';
+import { chooseSeats } from '../../engine/choose-seats.ts';
 import type { RunContext } from '../../engine/context.ts';
 import type { Participant } from '../../engine/events.ts';
-import { chooseSeats, toParticipant } from '../../engine/seating.ts';
+import { toParticipant } from '../../engine/seating.ts';
 import type { RailRole } from './terms.ts';
 
 const DEFAULT_SEATS: Record<RailRole, string> = { primary: 'claude', peer: 'codex' };
@@ -12,8 +13,8 @@ export async function seatRail(
   named: Record<RailRole, SeatRef | null>,
   { project, seatRegistry }: RunContext,
 ): Promise<{ participants: Participant[]; notes: string[] }> {
-  const vacancies = roles.map((role) => ({ named: named[role], defaults: [DEFAULT_SEATS[role]] }));
-  const choices = await chooseSeats(vacancies, seatRegistry);
+  const needs = roles.map((role) => ({ named: named[role], prefers: [DEFAULT_SEATS[role]] }));
+  const choices = await chooseSeats(needs, seatRegistry);
   const participants: Participant[] = [];
   const notes: string[] = [];
   for (const [index, role] of roles.entries()) {

@@ -4,14 +4,13 @@ import type { SeatRef } from '../../config/config.ts';
 import { requireStore } from '../../engine/confinement.ts';
 import { type RunContext } from '../../engine/context.ts';
 import type { ReviewOrder, ReviewSetup } from '../../engine/review/kind.ts';
-import { toReviewer } from '../../engine/seating.ts';
+import { chooseReviewer, identifyAuthor } from '../../engine/seating.ts';
 import type { RunState } from '../../engine/state.ts';
 import { WorkspaceCache } from '../../engine/workspace-cache.ts';
 import { carryFindings, citationsIn } from '../../findings/carry.ts';
 import { createMaskedChecker } from '../../findings/evidence/masked-checker.ts';
 import type { Evidence, Finding } from '../../findings/finding.ts';
 import type { Subject } from '../../subject/subject.ts';
-import { choosePeer, identifyAuthor } from './peer.ts';
 import { holdSeries, iterationAfter } from './series.ts';
 import type { VerifyTerms } from './terms.ts';
 
@@ -33,15 +32,17 @@ export async function setUpVerification(
   const { floorOnly = false } = input;
   const { task, stage } = namesOf(input, subject);
   const last = task && stage && !floorOnly ? await holdSeries({ task, stage }, context) : null;
-  const author = identifyAuthor(input.author ?? null, context);
-  const { peer, namedBy } = floorOnly
-    ? { peer: null, namedBy: null }
-    : await choosePeer(input.peer ?? null, author, context);
+  const needs = { named: input.peer ?? context.project.config.peer_review.provider, author: input.author ?? null };
+  const { author, reviewer: peer } = floorOnly
+    ? { author: identifyAuthor(needs.author, context), reviewer: null }
+    : await chooseReviewer({ ...needs, title: 'adversarial peer' }, context);
+  const origin = input.peer ? 'flag' : context.project.origin('peer_review.provider');
+  const namedBy = floorOnly || origin === 'default' ? null : origin;
   if (peer) requireStore(context.folders);
   const knownFloor = (last?.state.findings ?? []).filter(({ floor }) => floor).map(({ fingerprint }) => fingerprint);
   return {
     request: task === null ? 'Peer verification' : `Peer verification of ${task}, stage ${stage}`,
-    participants: peer ? [toReviewer(peer, context.seatRegistry, 'adversarial peer')] : [],
+    participants: peer ? [peer] : [],
     rules: { author, reviewerRules: true },
     terms: { task, stage, iteration: floorOnly ? null : iterationAfter(last), author, namedBy, knownFloor },
     notes: input.author || floorOnly ? [] : [`The author is taken to be ${author.seat}. Name another with --author.`],

@@ -1,5 +1,5 @@
+import type { Author } from '../../engine/events.ts';
 import type { RunState } from '../../engine/state.ts';
-import type { Identity, NamedBy } from './peer.ts';
 
 /** What a verification settles before it begins, and stores with its run. */
 export type VerifyTerms = {
@@ -7,8 +7,9 @@ export type VerifyTerms = {
   stage: string | null;
   /** Null for the floor alone, which is no iteration. */
   iteration: number | null;
-  author: Identity;
-  namedBy: NamedBy | null;
+  author: Author;
+  /** The layer of the configuration that named the peer. */
+  namedBy: 'flag' | 'project' | 'user' | null;
   /** Fingerprints of the last iteration's floor findings, which are not new when they come up again. */
   knownFloor: string[];
 };

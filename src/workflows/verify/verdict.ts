@@ -1,12 +1,12 @@
 import { isAtLeast, type Severity } from '../../common/severity.ts';
 import { count, oneLine } from '../../common/text.ts';
 import type { Decision, Outcome } from '../../engine/decision.ts';
-import { blindOpinions, independenceOf, membersOf, modelOf } from '../../engine/queries.ts';
+import type { Author, Participant } from '../../engine/events.ts';
+import { blindOpinions, independenceAmong, independenceOf, membersOf, modelOf } from '../../engine/queries.ts';
 import { unchecked, unreviewed } from '../../engine/unreviewed.ts';
 import { awaitsRuling, isOpenBlocker } from '../../findings/blocking.ts';
 import { counts, type Finding, isOutdated } from '../../findings/finding.ts';
 import type { PeerAnswer } from './diligence.ts';
-import { fallbackStep } from './peer.ts';
 import { describeSearch } from './searches.ts';
 import type { Verification } from './terms.ts';
 
@@ -114,4 +114,13 @@ function describePeer(state: Verification): { facts: object; warnings: string[] 
       ? `the reviewer may be the author's own model. Name that with --author ${author.seat}:MODEL`
       : "the author's own model reviewed this, in a fresh conversation, and shares its blind spots";
   return { facts, warnings: [`Warning: ${warning}`] };
+}
+
+/** The step of the fallback that gave a peer whom nobody named, by the model that was asked for. */
+function fallbackStep(author: Author, peer: Participant): string {
+  const independence = independenceAmong([author, peer]);
+  if (independence === 'cross_vendor') return 'other_vendor';
+  if (independence === 'unknown') return 'other_seat';
+  const isSibling = author.model === null ? peer.model !== null : independence === 'cross_family';
+  return isSibling ? 'author_family' : 'author_model';
 }

@@ -15,7 +15,7 @@ test('the example of the docs prints JSON Lines, writes Markdown, and takes a wa
 
   const tags = {
     peer_review_provider: 'peer',
-    peer_review_mode: 'cross_vendor',
+    peer_review_mode: 'unknown',
     peer_review_provider_source_layer: 'project',
   };
   expect(stdout.split('\n').map((line) => JSON.parse(line))).toMatchObject([

@@ -1,0 +1,113 @@
+import type { SeatRef } from '../config/config.ts';
+import { type SeatRegistry, UNKNOWN_VENDOR } from '../seats/seat.ts';
+import { isSameModel } from './queries.ts';
+
+/** What a role needs of its seat. */
+export interface SeatNeeds {
+  /** The user's choice, which always stands. */
+  named?: SeatRef | null;
+  /** The role's usual seats, best first. */
+  prefers?: readonly string[];
+  /** It must be able to edit files. */
+  writes?: boolean;
+  /** The author for a reviewer, and the reviewer for a builder. This outweighs `prefers`. */
+  independentOf?: SeatRef | null;
+}
+
+export interface SeatChoice extends SeatRef {
+  named: boolean;
+  /** It is neither named nor one of the role's usual seats. */
+  standsIn: boolean;
+}
+
+export interface OtherSeats {
+  /** Seats that the user has in use already. A stand-in differs from them where it can, and else is one of them. */
+  beside?: readonly SeatRef[];
+  /** Seats that have proved unusable. */
+  without?: readonly string[];
+}
+
+/**
+ * The one place where seats are chosen. Each role gets the seat that the user named, else its usual seat,
+ * else the present seat that is most independent of the others. Null where no seat can fill it.
+ */
+export async function chooseSeats(
+  roles: readonly SeatNeeds[],
+  registry: SeatRegistry,
+  { beside = [], without = [] }: OtherSeats = {},
+): Promise<(SeatChoice | null)[]> {
+  const present = roles.every(({ named }) => named) ? [] : await registry.detect();
+  const ableFor = ({ writes }: SeatNeeds, names: readonly string[]): string[] =>
+    [...new Set(names)].filter((name) => !without.includes(name) && (!writes || registry.seat(name).builds));
+  const survey = (ref: SeatRef | null | undefined): unknown => ref && registry.seat(ref.seat).survey?.(ref.model);
+
+  await Promise.all(roles.map(({ named }) => survey(named)));
+  const choices = roles.map((role): SeatChoice | null => {
+    const seat = role.named?.seat ?? usualSeat(role, ableFor(role, present), registry);
+    if (seat === undefined) return null;
+    return { seat, model: role.named?.model ?? registry.seat(seat).model, named: Boolean(role.named), standsIn: false };
+  });
+  for (const [index, role] of roles.entries()) {
+    if (choices[index]) continue;
+    const taken = [...beside, ...choices.filter((choice) => choice !== null)];
+    const names = ableFor(role, [...present, ...taken.map(({ seat }) => seat)]);
+    const best = mostIndependent(names, taken, role.independentOf, registry);
+    choices[index] = best && { ...best, named: false, standsIn: true };
+  }
+  await Promise.all(choices.filter((choice) => !choice?.named).map(survey));
+  return choices;
+}
+
+export function vendorOf({ seat: name, model }: SeatRef, registry: SeatRegistry): string {
+  const seat = registry.seat(name);
+  return seat.vendorOf?.(model ?? seat.model) ?? seat.vendor;
+}
+
+function usualSeat(
+  { prefers = [], independentOf }: SeatNeeds,
+  names: readonly string[],
+  registry: SeatRegistry,
+): string | undefined {
+  const isApart = (seat: string): boolean =>
+    !independentOf || !isRelated({ seat, model: null }, independentOf, registry);
+  return prefers.find((seat) => names.includes(seat) && isApart(seat));
+}
+
+/** Another vendor, else a seat whose vendor is unknown, else another model, else the same model in a fresh conversation. */
+function mostIndependent(
+  names: readonly string[],
+  taken: readonly SeatRef[],
+  avoided: SeatRef | null | undefined,
+  registry: SeatRegistry,
+): SeatRef | null {
+  const others = avoided ? [...taken, avoided] : taken;
+  const offers = names.map((name) => {
+    const { model, models } = registry.seat(name);
+    const usual = { seat: name, model };
+    const related = others.filter((other) => isRelated(usual, other, registry));
+    if (related.length === 0) return { ...usual, rank: vendorOf(usual, registry) === UNKNOWN_VENDOR ? 1 : 0 };
+    const inUse = related.flatMap((other) => modelOf(other, registry) ?? models[0] ?? []);
+    const spare = (models.length > 0 ? models : [model]).find(
+      (one) => one !== null && inUse.length > 0 && !inUse.some((used) => isSameModel(used, one)),
+    );
+    if (spare) return { seat: name, model: spare, rank: 2 };
+    const own = related.find(({ seat }) => seat === name);
+    return { seat: name, model: model ?? own?.model ?? null, rank: own ? 4 : 3 };
+  });
+  const isAvoided = ({ seat }: SeatRef): number => Number(seat === avoided?.seat);
+  const [best] = offers.sort((one, other) => isAvoided(one) - isAvoided(other) || one.rank - other.rank);
+  return best ? { seat: best.seat, model: best.model } : null;
+}
+
+/** One seat, one vendor, or one model behind two seats. */
+function isRelated(one: SeatRef, other: SeatRef, registry: SeatRegistry): boolean {
+  if (one.seat === other.seat) return true;
+  const vendors = [one, other].map((ref) => vendorOf(ref, registry));
+  if (!vendors.includes(UNKNOWN_VENDOR)) return vendors[0] === vendors[1];
+  const [mine, theirs] = [one, other].map((ref) => modelOf(ref, registry));
+  return Boolean(mine && theirs && isSameModel(mine, theirs));
+}
+
+function modelOf({ seat, model }: SeatRef, registry: SeatRegistry): string | null {
+  return model ?? registry.seat(seat).model;
+}
