@@ -18,7 +18,8 @@ test('findings count once each, by the independence of their review and by their
   await check(PASS, block(substantiated()));
   await say(await vetoed('keys'), { type: 'dismiss', finding: 'F1', reason: 'The id is ours' });
   await say(await vetoed('orders'), override);
-  await say(await vetoed('items'), override, { type: 'undo' });
+  const undone = await vetoed('items');
+  for (const intent of [override, { type: 'undo' }]) await say(undone, intent);
   await vetoed('carts', { quote: 'const invented = nothing.likeThis(atAll);' });
 
   // A council as 0.1.0 recorded it: finished twice, reused, and then reviewed again by other seats.
