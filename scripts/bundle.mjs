@@ -1,6 +1,6 @@
 // Bundles the command into dist/, with a lazy chunk for each command and for the room.
 import { createHash } from 'node:crypto';
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { installTools, root } from './install.mjs';
 import { noticesOf } from './notices.mjs';
@@ -44,6 +44,12 @@ if (kept.some(([id]) => /zod.*locales[/\\]fr\.js$/.test(id))) {
 }
 writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), noticesOf(modules));
 chmodSync(join(root, 'dist/council.js'), 0o755);
+// The sandbox's helper for Linux. See findHelper in src/proof/sandbox/confine.ts.
+for (const arch of ['x64', 'arm64']) {
+  const helper = `seccomp/${arch}/apply-seccomp`;
+  cpSync(join(root, 'node_modules/@anthropic-ai/sandbox-runtime/vendor', helper), join(root, 'dist', helper));
+  chmodSync(join(root, 'dist', helper), 0o755);
+}
 
 /** See SCANNER_RULES in src/subject/workspace/secret-blobs.ts. */
 function digestScanner() {

@@ -25,6 +25,8 @@ export interface Exit {
 }
 
 export interface Child {
+  /** Null when it did not start. */
+  pid: number | null;
   stdin: Writable;
   stdout: Readable;
   stderr: Readable;
@@ -90,11 +92,12 @@ export function launch({ command, cwd, env, shell = false }: LaunchOptions): Chi
     clearTimeout(force);
   };
 
-  return { stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, stderrTail: () => tail, exited, stop };
+  return { pid, stdin: child.stdin, stdout: child.stdout, stderr: child.stderr, stderrTail: () => tail, exited, stop };
 }
 
 function notStarted(cause: string | Promise<string>): Child {
   return {
+    pid: null,
     stdin: new PassThrough().resume(),
     stdout: new PassThrough().end(),
     stderr: new PassThrough().end(),

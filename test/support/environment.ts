@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 
-const TOOLS = 'git sh bash sleep cat env ps sed uname basename dirname';
+const TOOLS = 'git sh bash sleep cat env ps sed uname basename dirname bwrap which';
 
 /** Replaces the environment with one built from nothing, where no real seat, key or setting can be found. Returns the way back. */
 export function isolate() {

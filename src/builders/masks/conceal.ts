@@ -3,9 +3,9 @@ import type { Objects } from '../../git/objects.ts';
 import { compareTrees, type TreeEntry } from '../../git/trees.ts';
 import { cover } from '../../subject/secrets/scan.ts';
 import type { TextRange } from '../../subject/secrets/sighting.ts';
+import { findSecretSpans } from '../../subject/secrets/spans.ts';
 import { LABEL, type Mask } from './record.ts';
 import { type Rewritten, rewriteTree, textOf } from './rewrite.ts';
-import { findSecretSpans } from './spans.ts';
 
 export interface Concealed extends Rewritten {
   masks: Mask[];

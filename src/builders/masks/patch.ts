@@ -1,8 +1,8 @@
 import type { Objects } from '../../git/objects.ts';
 import { compareTrees } from '../../git/trees.ts';
 import { cover, MASK } from '../../subject/secrets/scan.ts';
+import { findSecretSpans, withheldAfter } from '../../subject/secrets/spans.ts';
 import { rewriteTree } from './rewrite.ts';
-import { findSecretSpans, withheldAfter } from './spans.ts';
 
 /** Or a value that the builder replaced would not show in the patch at all. */
 const CHANGED = `${MASK} (changed)`;

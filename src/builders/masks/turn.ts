@@ -1,12 +1,12 @@
 import { secretFileKind } from '../../common/secret-files.ts';
 import type { Folders } from '../../config/folders.ts';
 import { compareTrees, listTree } from '../../git/trees.ts';
+import { withheldAfter } from '../../subject/secrets/spans.ts';
 import { findSecretBlobs } from '../../subject/workspace/secret-blobs.ts';
 import { readChanges } from '../changes.ts';
 import { checkOutFiles, openGit, type Worktree } from '../worktree.ts';
 import { concealCommitted } from './conceal.ts';
 import { readMasks, writeMasks } from './record.ts';
-import { withheldAfter } from './spans.ts';
 
 /** Runs a builder's turn with labels for the committed secrets in its files. Council's own checks get the real values. */
 export async function withSecretsMasked<T>(worktree: Worktree, folders: Folders, turn: () => Promise<T>): Promise<T> {

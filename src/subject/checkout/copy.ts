@@ -16,8 +16,8 @@ export interface CopyOrder {
   signal: AbortSignal;
 }
 
-/** What tools have built from the user's code and left among its dependencies. */
-const BUILD_OUTPUT = /^\.(cache|vite|vite-temp|vitest|tmp|astro)$/;
+/** Where tools leave what they build from the user's code, among its dependencies. */
+export const CACHES = ['.cache', '.vite', '.vite-temp', '.vitest', '.tmp', '.astro'];
 const SETTINGS = /(^|\/)\.env(\.[^/]+)?$|^pip\.(conf|ini)$|^\.npmrc$/;
 const LARGEST_SCRIPT = 2 ** 20;
 
@@ -35,8 +35,13 @@ export async function copyDependencies(dependencies: Dependency[], order: CopyOr
   return wanted;
 }
 
+/** Whether an entry of a dependency is the user's own: build output, or settings that may hold a password. */
+export function isLeftOut(entry: string, type: Dirent): boolean {
+  return CACHES.includes(entry) || (!type.isDirectory() && SETTINGS.test(entry));
+}
+
 /** The tree is untrusted: a link on the way could lead the copy anywhere. */
-function hasPlaceFor({ owner, path }: Dependency, folder: string): boolean {
+export function hasPlaceFor({ owner, path }: Dependency, folder: string): boolean {
   const isRealFolder = (inner: string): boolean =>
     existsSync(join(folder, inner)) &&
     statSync(join(folder, inner)).isDirectory() &&
@@ -53,8 +58,7 @@ async function copyEntry(order: CopyOrder, dependency: Dependency, entry: string
     await mkdir(to);
     const copies = (await readdir(from, { withFileTypes: true })).map(async (child) => {
       const path = posix.join(entry, child.name);
-      const isLeftOut = BUILD_OUTPUT.test(path) || (!child.isDirectory() && SETTINGS.test(path));
-      if (!isLeftOut) await copyEntry(order, dependency, path, child).catch(unlessUnreadable);
+      if (!isLeftOut(path, child)) await copyEntry(order, dependency, path, child).catch(unlessUnreadable);
     });
     // All settle first, so that nothing is still being written when the tree is removed.
     for (const copy of await Promise.allSettled(copies)) if (copy.status === 'rejected') throw copy.reason;

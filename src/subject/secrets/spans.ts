@@ -1,11 +1,11 @@
 import { isWithheld } from '../../common/secret-files.ts';
 import type { TreeChange } from '../../git/trees.ts';
-import { decodeText } from '../../subject/content.ts';
-import { isTestPath } from '../../subject/path-kinds.ts';
-import { MASK, scanSecrets } from '../../subject/secrets/scan.ts';
-import type { TextRange } from '../../subject/secrets/sighting.ts';
+import { decodeText } from '../content.ts';
+import { isTestPath } from '../path-kinds.ts';
+import { MASK, scanSecrets } from './scan.ts';
+import type { TextRange } from './sighting.ts';
 
-/** What a builder may not see of a file's Latin-1 text: its secrets, or all of a key file or a `withheld` one. */
+/** What a builder or a proof may not see of a file's Latin-1 text: its secrets, or all of a key file or a `withheld` one. */
 export async function findSecretSpans(text: string, path: string, withheld: string[]): Promise<TextRange[]> {
   // Binary, or UTF-16: no offset in what the scanner reads is one in the file.
   const isWide = text.includes('\0');
@@ -15,7 +15,7 @@ export async function findSecretSpans(text: string, path: string, withheld: stri
     return MASK;
   });
   const isHidden = withheld.includes(path) && !isWithheld(path, true);
-  // A builder runs the tests, which need the keys that were made for them.
+  // Both run tests, which need the keys that were made for them.
   if (text === '' || (!isHidden && isTestPath(path) && secrets.every(({ isSample }) => isSample))) return [];
   return isHidden || isWithheld(path, true) || (isWide && spans.length > 0) ? [{ start: 0, end: text.length }] : spans;
 }

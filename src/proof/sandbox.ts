@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, readdirSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import { messageOf } from '../common/errors.ts';
+import { listOf, oneLine } from '../common/text.ts';
+import { scratchFolder } from '../process/scratch.ts';
+import { SYSTEM_SHELL } from '../process/tree.ts';
+import { removeFolder, writeInto } from './folders.ts';
+import { defaultLimits } from './limits.ts';
+import type { Filling } from './sandbox/box.ts';
+import { IS_LINUX, quote } from './sandbox/confine.ts';
+import { explainFailure, findMissing, type SandboxProblem } from './sandbox/remedies.ts';
+import { runInSandbox } from './sandbox/run.ts';
+import { PRIVATE_IN_SYSTEM, systemFolders } from './sandbox/system.ts';
+
+export type { SandboxProblem };
+
+let tested: Promise<Filling | SandboxProblem> | undefined;
+
+/** Tests the sandbox once a process, with a file, a folder and a loopback listener of council's own. Null when proofs can run. */
+export async function checkSandbox(): Promise<SandboxProblem | null> {
+  const outcome = await testSandbox();
+  return typeof outcome === 'string' ? null : outcome;
+}
+
+/** The best way to give a run its tree that passed the test. */
+export function testSandbox(): Promise<Filling | SandboxProblem> {
+  tested ??= findFilling();
+  return tested;
+}
+
+async function findFilling(): Promise<Filling | SandboxProblem> {
+  const missing = findMissing();
+  if (missing) return missing;
+  try {
+    return await (IS_LINUX ? probe('overlay').catch(() => probe('copy')) : probe('copy'));
+  } catch (error) {
+    return explainFailure(oneLine(messageOf(error), 300));
+  }
+}
+
+/** Rejects when the sandbox does not start, or when its tree cannot be worked in. */
+async function probe(filling: Filling): Promise<Filling | SandboxProblem> {
+  const [site, outside, word] = [scratchFolder('proof'), scratchFolder('outside'), randomUUID()];
+  let isCalled = false;
+  const listener = createServer((socket) => {
+    isCalled = true;
+    socket.destroy();
+  });
+  try {
+    await once(listener.listen(0, '127.0.0.1'), 'listening');
+    writeInto(outside, 'file', word);
+    writeInto(site, 'layer/folder/file', '');
+    const command = [
+      `cat ${quote(join(outside, 'file'))}`,
+      `echo >${quote(join(outside, 'written'))}`,
+      `(echo >/dev/tcp/127.0.0.1/${(listener.address() as AddressInfo).port})`,
+      // Overlays on an older kernel cannot do this.
+      'rm -r folder && mkdir folder && test ! -e folder/file',
+    ].join('\n');
+    const { output, code } = await runInSandbox(
+      { site, filling, readable: systemFolders(), hidden: PRIVATE_IN_SYSTEM, variables: SYSTEM_SHELL.env, aliases: [] },
+      {
+        command,
+        contents: [{ path: 'tree', layers: [join(site, 'layer')] }],
+        limits: defaultLimits(),
+        signal: new AbortController().signal,
+      },
+    );
+    const reached = [
+      output.includes(word) && 'read a file',
+      (readdirSync(outside).length > 1 || !existsSync(join(site, 'layer/folder/file'))) && 'wrote to a folder',
+      isCalled && 'reached a listener',
+    ].filter((what) => typeof what === 'string');
+    if (reached.length > 0) {
+      const remedy = IS_LINUX ? 'Check that `bwrap` on PATH is bubblewrap itself.' : "Report it as council's fault.";
+      return { reason: `The sandbox does not confine: its test ${listOf(reached)} outside it.`, remedy };
+    }
+    if (code !== 0) throw new Error(`its test could not write in its own tree (${output.trim()})`);
+    return filling;
+  } finally {
+    listener.close();
+    await Promise.all([site, outside].map(removeFolder));
+  }
+}

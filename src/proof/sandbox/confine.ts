@@ -1,0 +1,59 @@
+// The library's manager would start proxies and socat to filter a network. A proof gets none, so its wrappers do alone.
+import { existsSync } from 'node:fs';
+import { assetPath } from '../../assets.ts';
+import { findProgram } from '../../process/find-program.ts';
+
+export interface Access {
+  readable: string[];
+  /** Closed even where they lie in a readable folder. */
+  hidden: string[];
+  writable: string[];
+  /** Within the writable folders. */
+  readOnly: string[];
+}
+
+export const IS_LINUX = process.platform === 'linux';
+
+/** A command line that runs the shell text `command` with this access, and no network beyond its own. */
+export async function confine(command: string, { readable, hidden, writable, readOnly }: Access): Promise<string> {
+  const helper = IS_LINUX ? [findHelper()] : [];
+  const terms = {
+    command,
+    binShell: '/bin/sh',
+    needsNetworkRestriction: true,
+    readConfig: {
+      denyOnly: ['/', ...hidden],
+      allowWithinDeny: [...readable, ...helper, ...(IS_LINUX ? [] : ['/dev', ...writable])],
+    },
+    writeConfig: {
+      allowOnly: [...writable, '/dev/null', '/dev/fd', '/dev/stdout', '/dev/stderr'],
+      denyWithinAllow: readOnly,
+    },
+  };
+  if (!IS_LINUX) {
+    const library = await import('@anthropic-ai/sandbox-runtime/dist/sandbox/macos-sandbox-utils.js');
+    // `allowLocalBinding` stays off: it would open every port of localhost.
+    return library.wrapCommandWithSandboxMacOS(terms);
+  }
+  const library = await import('@anthropic-ai/sandbox-runtime/dist/sandbox/linux-sandbox-utils.js');
+  return library.wrapCommandWithSandboxLinux({
+    ...terms,
+    bwrapPath: findProgram('bwrap') ?? 'bwrap',
+    seccompConfig: { applyPath: helper[0] },
+    // It would search council's working folder for files to keep from being written, and none there can be.
+    ripgrepConfig: { command: 'true' },
+  });
+}
+
+/** The program that closes Unix sockets. Without it the library would go on, and only warn. */
+function findHelper(): string {
+  const name = `seccomp/${process.arch}/apply-seccomp`;
+  const places = [`dist/${name}`, `node_modules/@anthropic-ai/sandbox-runtime/vendor/${name}`].map(assetPath);
+  const helper = places.find((place) => existsSync(place));
+  if (!helper) throw new Error(`its helper for ${process.arch} is missing`);
+  return helper;
+}
+
+export function quote(...words: string[]): string {
+  return words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+}

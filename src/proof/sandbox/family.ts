@@ -1,0 +1,128 @@
+import { readdirSync, readFileSync, statfsSync, statSync } from 'node:fs';
+import { execa } from 'execa';
+import { SYSTEM_SHELL } from '../../process/tree.ts';
+import { IS_LINUX } from './confine.ts';
+
+export interface Member {
+  pid: number;
+  parent: number;
+  threads: number;
+  /** Bytes, less those of mapped files. */
+  memory: number;
+}
+
+/** About what the kernel keeps for a file in memory, however small. */
+const INODE_BYTES = 1024;
+const TMPFS = 0x01021994;
+
+/** A process and all that descends from it, even after a parent has gone. */
+export class Family {
+  readonly #root: number;
+  #members: Set<number>;
+  /** Other processes, which are read only once. */
+  #others = new Set<number>();
+
+  constructor(root: number) {
+    this.#root = root;
+    this.#members = new Set([root]);
+  }
+
+  async list(): Promise<Member[]> {
+    const all = IS_LINUX ? this.#readProc() : await readPs();
+    const members = new Set(all.flatMap(({ pid }) => (this.#members.has(pid) ? pid : [])));
+    for (let size = -1; size < members.size; ) {
+      size = members.size;
+      for (const { pid, parent } of all) if (members.has(parent)) members.add(pid);
+    }
+    this.#members = members;
+    // One whose parent ended while the list was read gets another look.
+    const seen = new Set(all.map(({ pid }) => pid));
+    for (const { pid, parent } of all) {
+      if (!members.has(pid) && (parent === 0 || seen.has(parent) || this.#others.has(parent))) this.#others.add(pid);
+    }
+    return all.filter(({ pid }) => members.has(pid));
+  }
+
+  /** Untrusted code gets no time to tidy up. The root is left to the launcher. */
+  kill(): void {
+    for (const pid of this.#members) {
+      try {
+        if (pid !== this.#root) process.kill(pid, 'SIGKILL');
+      } catch {
+        // It has gone.
+      }
+    }
+  }
+
+  #readProc(): Member[] {
+    const pids = readdirSync('/proc').map(Number).filter(Boolean);
+    this.#others = new Set(pids.filter((pid) => this.#others.has(pid)));
+    return pids.flatMap((pid) => {
+      const status = this.#others.has(pid) ? '' : readProc(`${pid}/status`);
+      if (!status) return [];
+      const kilobytes = field(status, 'RssAnon') + field(status, 'RssShmem') + field(status, 'VmSwap');
+      return { pid, parent: field(status, 'PPid'), threads: field(status, 'Threads'), memory: 1024 * kilobytes };
+    });
+  }
+}
+
+/** The bytes in all the file systems in memory that a sandbox has: its box, /tmp, /dev/shm and each hidden folder. */
+export function filesInMemory(members: Member[]): number {
+  if (!IS_LINUX) return 0;
+  const depthOf = (pid: number | 'self'): number =>
+    /^NSpid:(.*)/m.exec(readProc(`${pid}/status`))?.[1]?.split('\t').length ?? 0;
+  // The sandbox's first process, whose view of the files no script can change.
+  const first = members.find(
+    ({ pid, parent }) => depthOf(pid) > depthOf('self') && depthOf(parent) === depthOf('self'),
+  );
+  if (!first) return 0;
+  const outside = new Set(memoryMounts('self').map(({ device }) => device));
+  const sizes = new Map<string, number>();
+  for (const { device, place } of memoryMounts(first.pid).filter(({ device }) => !outside.has(device))) {
+    try {
+      const path = `/proc/${first.pid}/root${place}`;
+      const { type, bsize, blocks, bfree, files, ffree } = statfsSync(path);
+      const { dev } = statSync(path);
+      // While the sandbox is being built, the path may still lead to one of the machine's own.
+      if (type === TMPFS && device === `0:${(dev & 0xff) | ((dev >>> 12) & 0xfff00)}`) {
+        sizes.set(device, bsize * (blocks - bfree) + INODE_BYTES * (files - ffree));
+      }
+    } catch {
+      // Another mount covers it, or the run has just ended.
+    }
+  }
+  return [...sizes.values()].reduce((sum, size) => sum + size, 0);
+}
+
+/** Of the whole machine, in bytes. */
+export function sharedMemory(): number {
+  return IS_LINUX ? 1024 * field(readProc('meminfo'), 'Shmem') : 0;
+}
+
+function memoryMounts(pid: number | 'self'): { device: string; place: string }[] {
+  const rows = readProc(`${pid}/mountinfo`).matchAll(/^\d+ \d+ (\S+) \S+ (\S+) rw.* - tmpfs /gm);
+  return Array.from(rows, ([, device = '', place = '']) => ({
+    device,
+    place: place.replace(/\\(\d{3})/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 8))),
+  }));
+}
+
+async function readPs(): Promise<Member[]> {
+  const { stdout } = await execa('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'rss='], SYSTEM_SHELL);
+  return stdout.split('\n').map((row) => {
+    const [pid = 0, parent = 0, kilobytes = 0] = row.trim().split(/\s+/).map(Number);
+    return { pid, parent, threads: 1, memory: 1024 * kilobytes };
+  });
+}
+
+function field(text: string, name: string): number {
+  return Number(new RegExp(`^${name}:\\s*(\\d+)`, 'm').exec(text)?.[1] ?? 0);
+}
+
+function readProc(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
