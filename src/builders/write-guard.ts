@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, win32 } from 'node:path';
 import { CouncilError, EXIT } from '../common/errors.ts';
 import { matchPaths } from '../common/globs.ts';
@@ -8,7 +8,7 @@ import { appendAudit } from '../record/audit/audit.ts';
 import { type ChangedFile, type Changes, listChanged, readChanges } from './changes.ts';
 import { digestUnseen, leadsToProtected } from './protected-paths.ts';
 import type { SealedGit } from './sealed-git.ts';
-import { type AuditContext, checkOutFiles, openGit, tipOf, type Worktree } from './worktree.ts';
+import { type AuditContext, openGit, type Worktree } from './worktree.ts';
 
 export interface Breach {
   path: string;
@@ -85,14 +85,4 @@ function followLink(folder: string, path: string, target: string): string | null
   if (win32.isAbsolute(target) || climbsLate || named.split('/')[0] === '..') return null;
   const file = join(folder, named);
   return existsSync(file) ? insideOf(realpathSync(folder), realpathSync(file)) : named;
-}
-
-/** Undoes what check commands wrote. All of the builder's work must be committed before they run. */
-export async function sweepWorktree(worktree: Worktree, context: AuditContext): Promise<void> {
-  const { tree } = await guardWrites(worktree, context);
-  const sealed = await openGit(worktree);
-  const written = await listChanged(sealed, tipOf(worktree), tree);
-  for (const { path, status } of written) if (status === 'added') rmSync(join(worktree.folder, path), { force: true });
-  const overwritten = written.filter(({ status }) => status !== 'added').map(({ path }) => path);
-  await checkOutFiles(sealed, tipOf(worktree), overwritten);
 }

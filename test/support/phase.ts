@@ -60,10 +60,18 @@ export const writes =
   };
 
 /** A run of a two-phase plan on in-process seats: Claude builds and Codex reviews. */
-export async function startPhases({ review = PASS, build, command = '', files = {}, mine = {}, ...options } = {}) {
+export async function startPhases({
+  review = PASS,
+  build,
+  command = '',
+  files = {},
+  mine = {},
+  flags,
+  ...options
+} = {}) {
   const repo = createRepo({ 'PLAN.md': planOf(command), ...files }).write(mine);
   const seatRegistry = fakeSeatRegistry({ claude: { build }, codex: { review } });
-  const context = await openContext({ folders: await findFolders(repo.root), seatRegistry, trust: true });
+  const context = await openContext({ folders: await findFolders(repo.root), seatRegistry, flags, trust: true });
   await initPhases(context, { plan: 'PLAN.md', ...options });
   return {
     repo,

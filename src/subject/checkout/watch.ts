@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import type { Folders } from '../../config/folders.ts';
 import { withIndexCopy } from '../../git/index-copy.ts';
 import type { ObjectStore } from '../../git/objects.ts';
-import { git, gitBytes, splitFields } from '../../git/run.ts';
+import { git, gitBytes, splitFields, tryGit } from '../../git/run.ts';
 import { WAIVER_FILE } from '../skip.ts';
 import type { Subject } from '../subject.ts';
 import { listOwnDirty } from '../working-tree.ts';
@@ -34,6 +34,14 @@ export async function watchCheckout({ snapshot, files }: Subject, folders: Folde
   const findTouched = await recordTimes(store, snapshot.tree);
   if ((await findDifferent()) !== null) return null;
   return { root: store.root, findChange: async () => findTouched() ?? (await findDifferent()) };
+}
+
+/** Gives a function that lists the files of a worktree that have been written since, less those that git ignores. */
+export async function watchWrites(folder: string): Promise<() => Promise<string[]>> {
+  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  const list = async (): Promise<string[]> => splitFields((await tryGit(folder, args)) ?? '');
+  const before = new Map((await list()).map((path) => [path, stamp(join(folder, path))]));
+  return async () => (await list()).filter((path) => stamp(join(folder, path)) !== before.get(path));
 }
 
 /** No program can set a file's ctime back, so it tells of a change that was undone, such as a stash and its pop. */

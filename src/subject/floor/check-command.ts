@@ -19,7 +19,7 @@ export interface CheckCommand {
 
 /** Why a command could say nothing about the code, where the user can mend that. */
 export interface BrokenEnvironment {
-  cause: 'no_tree' | 'setup' | 'missing_program' | 'fresh_tree';
+  cause: 'no_tree' | 'setup' | 'missing_program' | 'dependency' | 'fresh_tree' | 'timeout' | 'changed';
   reason: string;
   remedy: string;
 }
@@ -37,6 +37,9 @@ const SHOWN_LENGTH = 4000;
 // Far more is masked than shown, so that the cut cannot part a secret from what gives it away.
 const KEPT_LENGTH = 64_000;
 const NOT_FOUND = process.platform === 'win32' ? [9009] : [126, 127];
+/** The shell's word that a script of the project's is missing, which is no fault of the environment's. */
+const OWN_SCRIPT =
+  /(?:: |open )(?!\/|\S*(?:node_modules|vendor|env)\/)\S*(?:\/\S+|\.sh): (?:not found|No such file|Permission denied)/;
 const MISSING_PROGRAM: BrokenEnvironment = {
   cause: 'missing_program',
   reason: 'A program is missing.',
@@ -81,7 +84,7 @@ export async function runCheckCommand({
   clearTimeout(timer);
   signal.removeEventListener('abort', interrupt);
 
-  const { ending, ...judged } = judge(exit, cutShort);
+  const { ending, ...judged } = judge(exit, cutShort, printed);
   // Masked on both sides of the clean-up: colour codes can split a value, and a value can hold a tab.
   const masked = (await maskSecrets(plain(await maskSecrets(printed)))).trim();
   const shown = masked.length > SHOWN_LENGTH ? `[earlier output left out]\n${masked.slice(-SHOWN_LENGTH)}` : masked;
@@ -95,12 +98,13 @@ export function notRun(broken: BrokenEnvironment, output: string): CheckResult {
 function judge(
   { code, signal, startError }: Exit,
   cutShort: string | null,
+  printed: string,
 ): Omit<CheckResult, 'output'> & { ending: string } {
   if (cutShort) return { state: 'not_run', ending: cutShort };
   if (startError) return { state: 'not_run', ending: `It could not start (${startError}).`, broken: MISSING_PROGRAM };
   if (code === 0) return { state: 'passed', ending: '' };
   if (code === null) return { state: 'failed', ending: `It was ended by ${signal}.` };
-  return NOT_FOUND.includes(code)
+  return NOT_FOUND.includes(code) && !OWN_SCRIPT.test(printed.slice(-SHOWN_LENGTH))
     ? {
         state: 'not_run',
         ending: `A program that it needs is missing or cannot be run (exit code ${code}).`,

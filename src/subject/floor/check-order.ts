@@ -3,6 +3,7 @@ import type { Folders } from '../../config/folders.ts';
 import { type Installed } from '../checkout/dependencies.ts';
 import { withFreshTree } from '../checkout/fresh-tree.ts';
 import { prepareTree } from '../checkout/prepare.ts';
+import { watchWrites } from '../checkout/watch.ts';
 import type { TreeAtHead } from '../workspace/checkout.ts';
 import {
   type BrokenEnvironment,
@@ -23,10 +24,14 @@ export interface CheckOrder {
   onActivity?: (activity: string) => void;
   /** The commands that have passed in a fresh tree before, so that a failure of theirs needs no second opinion. */
   proven?: readonly string[];
+  /** Each outcome of a fresh tree is to have `written`. */
+  listsWrites?: boolean;
 }
 
 export interface CommandOutcome extends CheckResult {
   command: string;
+  /** The files that the command wrote, even with the same content, less those that git ignores. */
+  written?: string[];
 }
 
 export interface FreshTreeRun {
@@ -52,7 +57,9 @@ export async function runEach(
   const outcomes: CommandOutcome[] = [];
   for (const command of order.commands) {
     onActivity?.(`running ${command}`);
-    outcomes.push({ command, ...(await runCheckCommand({ ...commandLimits(config), ...place, command, signal })) });
+    const findWritten = order.listsWrites ? await watchWrites(place.folder) : null;
+    const result = await runCheckCommand({ ...commandLimits(config), ...place, command, signal });
+    outcomes.push({ command, ...result, ...(findWritten && { written: await findWritten() }) });
   }
   return outcomes;
 }

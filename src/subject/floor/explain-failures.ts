@@ -10,6 +10,7 @@ import { openSnapshotObjects } from '../workspace/stored-tree.ts';
 import { type BrokenEnvironment, notRun } from './check-command.ts';
 import type { CheckOrder, CommandOutcome, FreshTreeRun } from './check-order.ts';
 import { runEach, runInFreshTree } from './check-order.ts';
+import { findUninstalled } from './missing-packages.ts';
 
 const NAMED_PATHS = 3;
 
@@ -46,13 +47,23 @@ export async function explainFailures(
   const args = ['diff-tree', '-r', '-z', '--name-only', checkout.tree, tree];
   const differing = splitFields(await git(store.root, args, { env: store.env })).filter(isManifest);
   const note = `Dependencies copied from your checkout may not fit this tree, which differs in ${name(differing)}. Have \`setup\` install them.`;
-  return outcomes.map((outcome) => {
+  const explain = async (outcome: CommandOutcome): Promise<CommandOutcome> => {
     const { command, state, output } = outcome;
-    if (excused.includes(command)) return { command, ...notRun(broken, output) };
-    return state !== 'passed' && hasCopies && differing.length > 0
-      ? { ...outcome, output: `${output}\n${note}` }
-      : outcome;
-  });
+    if (excused.includes(command)) return { ...outcome, ...notRun(broken, output) };
+    if (state === 'passed' || outcome.broken?.cause === 'setup') return outcome;
+    const uninstalled = await findUninstalled(output, tree, store);
+    if (uninstalled) return { ...outcome, ...notRun(notInstalled(uninstalled), output) };
+    return hasCopies && differing.length > 0 ? { ...outcome, output: `${output}\n${note}` } : outcome;
+  };
+  return Promise.all(outcomes.map(explain));
+}
+
+function notInstalled(name: string): BrokenEnvironment {
+  return {
+    cause: 'dependency',
+    reason: `The project asks for ${oneLine(name, 80)}, which is not installed.`,
+    remedy: 'Install it in your checkout, or have `setup` install the dependencies, as `npm ci` does.',
+  };
 }
 
 /** What the checkout has, and a fresh tree only points to: submodules and Git LFS files. */

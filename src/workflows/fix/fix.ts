@@ -22,6 +22,7 @@ import { startReview } from '../../engine/review/runner.ts';
 import type { Run } from '../../engine/run.ts';
 import { baseRules } from '../../engine/run-start.ts';
 import { identifyAuthor } from '../../engine/seating.ts';
+import { checkStart } from '../../engine/work-checks.ts';
 import { toBuild, toFix } from '../../findings/finding.ts';
 import { renderFixBrief } from '../../report/brief.ts';
 import { describeFailure } from '../../seats/failure.ts';
@@ -122,6 +123,8 @@ export class Fix extends Driver implements Session {
     const { folders, project } = context;
     const { id, subject } = this.#job.source.state;
     run.emit({ type: 'stage-started', stage: { name: 'fix', round: 0 } });
+    const checks = { commands: project.config.done_when, setup: project.config.setup, signal };
+    if (subject.snapshot) await checkStart(subject.snapshot, checks, context);
     const worktree = await createWorktree({ name: worktreeName(id), subject, folders, project, signal });
     const earlier = await patchOf(worktree, id, context);
     if (earlier)

@@ -1,5 +1,6 @@
 import type { Worktree } from '../../builders/worktree.ts';
 import type { Participant, Rules } from '../../engine/events.ts';
+import type { CommandOutcome } from '../../subject/floor/check-order.ts';
 
 export const SEATS = ['impl', 'review'] as const;
 export const ACKS = ['considered', 'deferred', 'rejected'] as const;
@@ -7,6 +8,7 @@ export const ERROR_KINDS = [
   'abandoned',
   'superseded',
   'verification_blocked',
+  'broken_environment',
   'round_cap',
   'no_change',
   'seat_failed',
@@ -86,6 +88,8 @@ export interface PairStart {
   items: string[];
   inputs: string[];
   rules: Rules;
+  /** `done_when` on the start of the work. */
+  baseline?: Pick<CommandOutcome, 'command' | 'state'>[];
   maxRounds: number;
   seats: Record<SeatName, { participant: Participant; worktree: Worktree }>;
   /** Within the reviewer's worktree. */

@@ -9,6 +9,7 @@ import { requireWrites } from '../../engine/builder.ts';
 import { refuseOffline, requireStore } from '../../engine/confinement.ts';
 import { type RunContext } from '../../engine/context.ts';
 import { baseRules } from '../../engine/run-start.ts';
+import { checkStart } from '../../engine/work-checks.ts';
 import { tryGit } from '../../git/run.ts';
 import { onShutdown } from '../../process/shutdown.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
@@ -60,7 +61,9 @@ export async function startPair(context: RunContext, request: PairRequest, inher
   const id = runId(world.now(), world.token());
   const reviewFile = await placeReview(root, id);
   const items = Array.from(task.matchAll(LIST_ITEM), ([, item = '']) => item.trim());
-  await withWorktrees(context, id, subject, async (worktrees) => {
+  await withWorktrees(context, id, subject, async (worktrees, signal) => {
+    const { setup, done_when: commands } = project.config;
+    const tried = await checkStart(worktrees.impl.start, { commands, setup, signal }, context);
     const seats = {
       impl: {
         participant: impl,
@@ -78,6 +81,7 @@ export async function startPair(context: RunContext, request: PairRequest, inher
       items,
       inputs,
       rules,
+      baseline: tried.map(({ command, state }) => ({ command, state })),
       maxRounds,
       seats,
       reviewFile,
@@ -94,7 +98,7 @@ async function withWorktrees(
   { folders, project }: RunContext,
   id: string,
   subject: Subject,
-  use: (worktrees: Record<SeatName, Worktree>) => Promise<void>,
+  use: (worktrees: Record<SeatName, Worktree>, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
   const made: Worktree[] = [];
   const interrupt = new AbortController();
@@ -113,7 +117,10 @@ async function withWorktrees(
   const work = (async () => {
     try {
       // Nothing runs in the reviewer's worktree, so it needs no setup.
-      await use({ impl: await make('impl', project.config.setup), review: await make('review', null) });
+      await use(
+        { impl: await make('impl', project.config.setup), review: await make('review', null) },
+        interrupt.signal,
+      );
     } catch (error) {
       for (const worktree of made) await removeWorktree(worktree, { discard: true });
       throw error;

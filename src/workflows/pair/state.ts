@@ -126,6 +126,7 @@ function apply(state: PairState, event: PairEvent, at: number): void {
       rounds.push({ ...event.report, round: rounds.length + 1, verification: null, passedOver: false });
       break;
     case 'verified':
+      seats.impl.error = null;
       Object.assign(rounds.at(-1) ?? {}, { verification: event.verification });
       break;
     case 'passed-over':

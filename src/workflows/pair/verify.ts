@@ -1,15 +1,14 @@
 import { shortCommit } from '../../common/hash.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
 import { commandsToRun } from '../../engine/review/floor.ts';
-import { runDoneWhen } from '../../subject/floor/done-when.ts';
-import type { FloorCheck, Subject } from '../../subject/subject.ts';
+import { type CheckedCommand, checkWork, explainEnvironment } from '../../engine/work-checks.ts';
 import type { Draft, Verification } from './events.ts';
 import type { Round } from './state.ts';
 import type { Turn, TurnEnd } from './turn.ts';
 
 /** Runs `done_when` on the commit that the implementer calls final, then sends `final`, or sends the failures back. */
 export async function verifyRound(turn: Turn, { commit }: Round): Promise<TurnEnd> {
-  const { context, state, signal } = turn;
+  const { context, state } = turn;
   const subject = await freezeCommits(
     state.seats.impl.worktree.start,
     commit,
@@ -22,8 +21,13 @@ export async function verifyRound(turn: Turn, { commit }: Round): Promise<TurnEn
     return { events: [], error: { kind: 'no_change', reason, remedy }, stops: true };
   }
   const earlier = state.rounds.findLast((round) => round.commit === commit && round.verification)?.verification;
-  const checks = earlier?.checks ?? (await runChecks(turn, subject));
-  if (signal.aborted) return { events: [] };
+  const checked = earlier ? [] : await runChecks(turn, commit);
+  const broken = explainEnvironment(checked);
+  if (broken) {
+    const remedy = `${broken.remedy} Then \`council pair resume\` goes on.`;
+    return { events: [], error: { kind: 'broken_environment', reason: broken.message, remedy } };
+  }
+  const checks = earlier?.checks ?? checked.map(storedCheckOf);
 
   // A failure that names a changed file may be the work's own, so the implementer gets one turn to mend it.
   const isOutside = ({ failedBefore, output }: Verification['checks'][number]): boolean =>
@@ -41,30 +45,18 @@ export async function verifyRound(turn: Turn, { commit }: Round): Promise<TurnEn
   };
 }
 
-/** Each runs in a fresh checkout, so that it speaks of the commit and of nothing that a builder left beside it. */
-async function runChecks({ context, state, signal }: Turn, subject: Subject): Promise<Verification['checks']> {
-  const { folders, project } = context;
-  const { setup, commands } = await commandsToRun(state.rules, context);
-  const terms = { folders, setup, signal, config: project.config };
-  const failuresIn = (checks: FloorCheck[]): string[] =>
-    checks.filter((one) => one.state !== 'passed').map(({ name }) => name);
-  const now = await runDoneWhen({ ...terms, subject, commands });
+async function runChecks({ context, state, signal }: Turn, work: string): Promise<CheckedCommand[]> {
+  const { project } = context;
+  const { setup: first, commands } = await commandsToRun(state.rules, context);
+  // A new `setup` is how the user mends the environment.
+  const setup = project.config.setup ?? first;
+  if (setup !== first) project.requireTrust({ commands: true });
   const { start } = state.seats.impl.worktree;
-  // All run again, since a later command may need what an earlier one builds.
-  const before =
-    failuresIn(now).length > 0 && !signal.aborted
-      ? await runDoneWhen({
-          ...terms,
-          subject: await freezeCommits(start, start, 'the start', context),
-          commands,
-        })
-      : [];
-  return now.map(({ name, state: result, detail }, index) => ({
-    command: state.rules.doneWhen[index] ?? name,
-    passed: result === 'passed',
-    failedBefore: failuresIn(before).includes(name),
-    output: result === 'passed' ? '' : detail,
-  }));
+  return checkWork({ start, work, baseline: state.baseline ?? [] }, { commands, setup, signal }, context);
+}
+
+function storedCheckOf({ command, state, failedBefore, output }: CheckedCommand): Verification['checks'][number] {
+  return { command, passed: state === 'passed', failedBefore, output: state === 'passed' ? '' : output };
 }
 
 function messageOf({ state, checks }: Verification, commit: string): Draft {

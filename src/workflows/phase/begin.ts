@@ -2,13 +2,17 @@ import { listChanged } from '../../builders/changes.ts';
 import { insideOf } from '../../common/paths.ts';
 import { oneLine } from '../../common/text.ts';
 import type { RunContext } from '../../engine/context.ts';
+import { checkStart } from '../../engine/work-checks.ts';
+import { isManifest } from '../../subject/checkout/dependencies.ts';
+import type { CommandOutcome } from '../../subject/floor/check-order.ts';
 import { isByproduct } from './checks/files.ts';
 import { noteDrift } from './gate.ts';
 import { type Briefing, briefingOf } from './results.ts';
+import { resultOf } from './ruling.ts';
 import { type Baseline, type PhaseState, progressOf } from './state.ts';
 import { noteAltered } from './status.ts';
 import { type HeldPhases, holdPhases, type RunChoice, readPhaseState, requireOpenPhase } from './store.ts';
-import { commitFrozen, freezeTree, markWork, openFrozen, runCommands, type Watch } from './work.ts';
+import { checksOf, commitFrozen, freezeTree, markWork, openFrozen, type Watch } from './work.ts';
 
 /** Opens the current phase and gives the builder's brief. Repeating it changes nothing. */
 export async function beginPhase(context: RunContext, options: RunChoice & Watch = {}): Promise<Briefing> {
@@ -16,10 +20,14 @@ export async function beginPhase(context: RunContext, options: RunChoice & Watch
   requireOpenPhase(state);
   if (!progressOf(state).outset) state = await holdPhases(context, options, (held) => begin(held, context, options));
   const { outset } = progressOf(state);
-  return briefingOf(state, requireOpenPhase(state), [
-    ...(outset?.baseline ?? []).flatMap(({ command, state }) =>
-      state === 'passed' ? [] : `\`${oneLine(command)}\` did not pass when the phase began.`,
-    ),
+  const phase = requireOpenPhase(state);
+  return briefingOf(state, phase, [
+    ...(outset?.baseline ?? []).flatMap(({ command, state, output }) => {
+      if (state === 'passed') return [];
+      const fate = phase.verification.includes(command) ? 'It must pass now.' : 'Until it does, it is carried forward.';
+      const why = state === 'not_run' ? ` ${oneLine(output, 300)}` : '';
+      return `\`${oneLine(command)}\` did not pass when the phase began. ${fate}${why}`;
+    }),
     ...(outset ? noteDrift(outset) : []),
     ...(await noteAltered(state, context)),
   ]);
@@ -30,39 +38,49 @@ export async function begin(held: HeldPhases, context: RunContext, watch: Watch)
   const phase = requireOpenPhase(state);
   if (progressOf(state).outset) return state;
   const message = `Begin ${phase.id}`;
-  const found = await markWork(state, context, message);
-  const baseline = await runCommands(phase.verification, state, context, watch);
-  // Frozen again, so that what the commands leave behind is not the builder's.
   const checkout = state.worktree ? null : await freezeTree(context);
-  const now = checkout ? await commitFrozen(checkout.tree, context, message) : found;
-  const unread = checkout?.leftOut.map(({ digest }) => digest) ?? [];
+  const found = await (checkout ? commitFrozen(checkout.tree, context, message) : markWork(state, context, message));
+  const start = await takeInDrift(state, found, context);
+  const tried = await tryChecks(state, start.base, context, watch);
   const outset = {
-    ...(await takeInDrift(state, found, now, context)),
-    baseline,
-    unread,
+    ...start,
+    baseline: tried.map(resultOf),
+    written: tried.flatMap(({ written = [] }) => written),
+    unread: checkout?.leftOut.map(({ digest }) => digest) ?? [],
     rulings: state.rulings.length,
   };
   await held.record({ type: 'began', outset });
   return held.state;
 }
 
+/** The open phase's checks on the commit that it starts from. Throws if their environment is broken. */
+export function tryChecks(
+  state: PhaseState,
+  base: string,
+  context: RunContext,
+  watch: Watch,
+): Promise<CommandOutcome[]> {
+  const phase = requireOpenPhase(state);
+  const checks = checksOf(state, phase, context, watch);
+  // What a seat installs stays in its worktree, so only `setup` can bring a new dependency to the checks.
+  const mayInstall = !state.worktree || (checks.setup !== null && phase.allowed_paths.some(isManifest));
+  return checkStart(base, checks, context, { mayInstall });
+}
+
 /** Work done since the last decision would pass unseen, so the phase's diff starts before it. */
 async function takeInDrift(
   state: PhaseState,
-  found: string,
   now: string,
   context: RunContext,
 ): Promise<Pick<Baseline, 'base' | 'drift' | 'isDriftLeftOut'>> {
   const git = await openFrozen(context);
-  const judged =
-    state.rulings.findLast(({ tree }) => tree !== null)?.tree ?? (state.worktree ? found : state.startTree);
-  const changedBy = async (commit: string): Promise<string[]> =>
-    (await listChanged(git, judged, commit)).map(({ path }) => path);
+  const judged = state.rulings.findLast(({ tree }) => tree !== null)?.tree ?? (state.worktree ? now : state.startTree);
+  const drift = (await listChanged(git, judged, now)).map(({ path }) => path);
   const plan = insideOf(state.root, state.plan.file);
-  if ((await changedBy(found)).every((path) => path === plan || isByproduct(path))) {
+  if (drift.every((path) => path === plan || isByproduct(path))) {
     return { base: now, drift: [], isDriftLeftOut: false };
   }
-  const [base, drift] = await Promise.all([commitFrozen(judged, context, 'The last decision'), changedBy(now)]);
+  const base = await commitFrozen(judged, context, 'The last decision');
   // A large pull between two phases must leave room for the phase itself.
   const size = (await git.bytes(['diff-tree', '-r', '-p', '-M', base, now, '--'])).length;
   const isDriftLeftOut = size > context.project.config.max_bytes / 2;

@@ -5,9 +5,10 @@ import type { Worktree } from '../../builders/worktree.ts';
 import { CouncilError, EXIT } from '../../common/errors.ts';
 import type { SeatRef } from '../../config/config.ts';
 import { answerForm } from '../../engine/answers/form.ts';
-import { builderView, chooseBuilder, seatBuilder } from '../../engine/builder.ts';
+import { builderChecks, builderView, chooseBuilder, seatBuilder } from '../../engine/builder.ts';
 import { BuilderRun } from '../../engine/builder-run.ts';
 import type { SeatChoice } from '../../engine/choose-seats.ts';
+import { nameCommands } from '../../engine/command-names.ts';
 import type { RunContext } from '../../engine/context.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { describeFailure } from '../../seats/failure.ts';
@@ -18,7 +19,7 @@ import type { Phase } from './plan/parse.ts';
 import { briefingOf } from './results.ts';
 import { phaseRules, planView, type TurnWatch } from './review.ts';
 import { type PhaseState, progressOf } from './state.ts';
-import { freezeWork, requireUninterrupted } from './work.ts';
+import { checksOf, freezeWork, requireUninterrupted } from './work.ts';
 
 const STAGE = 'build';
 
@@ -89,14 +90,16 @@ export async function buildPhase(
   try {
     onRun?.(run);
     run.emit({ type: 'stage-started', stage: { name: STAGE, round: bounces } });
+    const { commands: all } = checksOf(state, phase, context, {});
+    const commands = builderChecks({ doneWhen: await nameCommands(all) });
     const toPacket = (answer: unknown): Packet => fitPacket(readPacket(answer), phase, targets);
     const turn = {
       worktree,
       stage: STAGE,
       round: bounces,
       form: PACKET_FORM,
-      commands: phase.verification,
-      prompt: promptOf(assignment, run.state.rules, context),
+      commands,
+      prompt: promptOf(assignment, commands, run.state.rules, context),
       check: (answer: unknown) => slipIn(() => toPacket(answer)),
       message: ({ summary }: { summary: string }) => `${phase.title}\n\n${summary}`,
     };
@@ -120,6 +123,7 @@ export async function buildPhase(
 
 function promptOf(
   { state, phase, worktree, slip }: Assignment,
+  commands: string[],
   house: { guidelines: object[]; lang: string | null },
   { world }: RunContext,
 ): string {
@@ -127,7 +131,7 @@ function promptOf(
   const prior = state.rulings.findLast((ruling) => ruling.phase === phase.id || ruling.nextPhase === phase.id);
   const view = {
     ...planView(state, phase),
-    ...builderView({ protectedPaths: [...new Set(worktree.protectedPaths)] }, phase.verification),
+    ...builderView({ protectedPaths: [...new Set(worktree.protectedPaths)] }, commands),
     guidelines: house.guidelines,
     lang: house.lang,
     rules: rules.filter((rule) => !state.profile.rules.includes(rule)),

@@ -1,13 +1,15 @@
+import { removeWorktree } from '../../builders/remove.ts';
+import type { Worktree } from '../../builders/worktree.ts';
 import { CouncilError, EXIT } from '../../common/errors.ts';
 import { requireWrites } from '../../engine/builder.ts';
 import type { RunContext } from '../../engine/context.ts';
-import { begin } from './begin.ts';
+import { begin, tryChecks } from './begin.ts';
 import { buildPhase, openWorktree, pickBuilder } from './build.ts';
 import { guard, holdForBreach } from './guard.ts';
 import { PacketError } from './packet.ts';
 import { type DecisionResult, type StatusResult, statusResult } from './results.ts';
 import type { TurnWatch } from './review.ts';
-import type { PhaseState } from './state.ts';
+import { type PhaseState, progressOf } from './state.ts';
 import { type HeldPhases, holdPhases, type RunChoice, requireOpenPhase } from './store.ts';
 import { decide, submit } from './submit.ts';
 
@@ -56,15 +58,29 @@ async function playRound(
 async function build(held: HeldPhases, context: RunContext, options: DriveOptions, slip: string | null): Promise<void> {
   await requireWrites({ ...context, run: held.state.id });
   const builder = await pickBuilder(held.state, context);
-  let { worktree } = held.state;
-  if (!worktree) {
-    options.onActivity?.("making the builder's worktree");
-    worktree = await openWorktree(held.state, context, options.signal);
-    await held.record({ type: 'moved', worktree });
-  }
+  const worktree = held.state.worktree ?? (await moveToWorktree(held, context, options));
   const state = await begin(held, context, options);
   options.onState?.(state);
   options.onActivity?.('building');
   const built = await buildPhase({ state, phase: requireOpenPhase(state), worktree, builder, slip }, context, options);
   await held.record({ type: 'built', ...built });
+}
+
+/** Only a worktree whose start is fit for the checks is kept, so that the next one gets what the user has mended. */
+async function moveToWorktree(held: HeldPhases, context: RunContext, options: DriveOptions): Promise<Worktree> {
+  options.onActivity?.("making the builder's worktree");
+  const worktree = await openWorktree(held.state, context, options.signal);
+  await held.record({ type: 'moved', worktree });
+  try {
+    // A phase that began in the checkout was allowed to lack what only an agent there can install.
+    const { outset } = progressOf(held.state);
+    if (outset?.baseline.some(({ state }) => state === 'not_run'))
+      await tryChecks(held.state, outset.base, context, options);
+    await begin(held, context, options);
+    return worktree;
+  } catch (error) {
+    await held.record({ type: 'moved', worktree: null });
+    await removeWorktree(worktree, { discard: true });
+    throw error;
+  }
 }

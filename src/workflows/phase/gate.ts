@@ -2,19 +2,19 @@ import type { SealedGit } from '../../builders/sealed-git.ts';
 import { insideOf } from '../../common/paths.ts';
 import { oneLine } from '../../common/text.ts';
 import type { RunContext } from '../../engine/context.ts';
+import { checkWork, requireSoundEnvironment } from '../../engine/work-checks.ts';
 import { splitFields } from '../../git/run.ts';
 import { SKIPPED } from '../../subject/skip.ts';
 import type { Subject, SubjectFile } from '../../subject/subject.ts';
 import { checkCommands, checkDispositions } from './checks/claims.ts';
 import { checkFiles, findOutside, isByproduct, meantBy, namesOf } from './checks/files.ts';
-import { runChecks } from './checks/run.ts';
 import { findHidden } from './hidden.ts';
 import type { Packet } from './packet.ts';
 import type { Phase } from './plan/parse.ts';
-import type { CommandResult, Target } from './ruling.ts';
+import { type CommandResult, resultOf, type Target } from './ruling.ts';
 import { type Baseline, type PhaseState, progressOf } from './state.ts';
 import { PERMISSIONS } from './watch.ts';
-import { folderOf, freezeWork, openFrozen, openWork, type Watch } from './work.ts';
+import { checksOf, folderOf, freezeWork, openFrozen, openWork, type Watch } from './work.ts';
 
 export interface Handover {
   state: PhaseState;
@@ -31,6 +31,9 @@ export interface Inspection {
   commands: CommandResult[];
   /** Any of these is a bounce, and no model is asked. */
   targets: Target[];
+  /** The carryforwards that `done_when` raises, and the ids of those that it settles. */
+  carried: string[];
+  cleared: string[];
   known: string[];
   /** For the reviewer and the user. */
   warnings: string[];
@@ -51,7 +54,13 @@ export async function inspect(handover: Handover, context: RunContext, watch: Wa
 
   const folder = folderOf(state);
   const where = { folder, cwd: state.worktree ? folder : context.folders.cwd };
-  const { commands, written } = await runChecks({ state, verification: phase.verification, subject }, context, watch);
+  const work = { start: outset.base, work: whole.snapshot ?? outset.base, baseline: outset.baseline };
+  const checked = await checkWork(work, checksOf(state, phase, context, watch), context);
+  // A builder that is blocked calls a person anyway.
+  if (packet.status !== 'blocked') requireSoundEnvironment(checked);
+  // What the commands write here, they also wrote when the builder ran them, so it need not list these.
+  const byCommands = new Set([...(outset.written ?? []), ...checked.flatMap((one) => one.written ?? [])]);
+  const written = files.map(({ path }) => path).filter((path) => byCommands.has(path));
   const noted = state.rulings.slice(0, outset.rulings).flatMap(({ known }) => known);
   const hidden = (await findHidden(state)).map(({ path }) => path).filter((path) => !noted.includes(path));
   const isIgnored = ({ skipped }: SubjectFile): boolean => skipped === SKIPPED.ignored;
@@ -90,8 +99,10 @@ export async function inspect(handover: Handover, context: RunContext, watch: Wa
     ...noteFiles('Kept out of the diff by an ignore rule that was added during this run', hidden),
     ...noteFiles('Written by the verification commands', written),
   ];
-  const targets = [...unfixed, ...misreported, ...checkCommands(packet, commands, outset.baseline)];
-  return { subject, tree, commands, targets, known: [...admitted, ...written, ...hidden, ...paperwork], warnings };
+  const { targets: failing, ...standing } = checkCommands(packet, checked, phase, state.carryforwards);
+  const targets = [...unfixed, ...misreported, ...failing];
+  const known = [...admitted, ...written, ...hidden, ...paperwork];
+  return { subject, tree, commands: checked.map(resultOf), targets, ...standing, known, warnings };
 }
 
 export function noteDrift({ drift, isDriftLeftOut }: Baseline): string[] {

@@ -16,7 +16,7 @@ import type { PhaseEvent } from './state.ts';
 import { type PhaseSetup } from './state.ts';
 import { activeKey, PHASE_JOURNAL, readPhaseState } from './store.ts';
 import { digestWatched, THE_PLAN } from './watch.ts';
-import { freezeTree } from './work.ts';
+import { digestCommands, freezeTree } from './work.ts';
 
 export interface InitOptions {
   /** The plan's file, from the working folder. */
@@ -78,6 +78,7 @@ async function setUpPhases(context: RunContext, options: InitOptions): Promise<P
     configFile,
     protectedPaths: await readProtectedPaths(project, root),
     ignoreRules: await readIgnoreRules(root, commonDir),
+    trusted: digestCommands(config),
     startTree: (await freezeTree(context)).tree,
   };
   return { ...fixed, watched: { ...(await digestWatched(fixed, context)), [THE_PLAN]: plan.digest } };

@@ -76,6 +76,10 @@ export function makeRuling(ruling: Pick<Ruling, 'phase' | 'decision' | 'by' | 'r
   };
 }
 
+export function resultOf({ command, state, output }: CommandResult): CommandResult {
+  return { command, state, output };
+}
+
 export function passes(decision: Verdict | null): boolean {
   return decision === 'PASS' || decision === 'CONDITIONAL_PASS';
 }

@@ -22,6 +22,8 @@ export interface PhaseSetup {
   startTree: string;
   /** Digests of all that must not change unnoticed. */
   watched: Record<string, string>;
+  /** A digest of `setup` and `done_when`, which were trusted with the plan. */
+  trusted?: string;
 }
 
 /** How a phase found the work. */
@@ -29,6 +31,8 @@ export interface Baseline {
   /** A commit, which for the user's checkout only council's own object folder holds. */
   base: string;
   baseline: CommandResult[];
+  /** The files that those commands wrote. */
+  written?: string[];
   /** Files that changed after the last decision and before this phase began. The builder need not list them. */
   drift: string[];
   /** They were too much to review, so `base` holds them. */

@@ -11,7 +11,7 @@ import { guard, holdForBreach } from './guard.ts';
 import { fitPacket, type Packet, readPacket } from './packet.ts';
 import { type DecisionResult, decisionResult, outageResult } from './results.ts';
 import { reviewPhase, type TurnWatch } from './review.ts';
-import { bounces, LOOP_BREAK, makeRuling, passes, type Ruling } from './ruling.ts';
+import { bounces, LOOP_BREAK, makeRuling, type Ruling } from './ruling.ts';
 import { progressOf } from './state.ts';
 import { type HeldPhases, holdPhases, type RunChoice, requireOpenPhase } from './store.ts';
 import { explainOutage, judge } from './verdict.ts';
@@ -87,24 +87,25 @@ async function rule(handover: Handover, context: RunContext, watch: TurnWatch): 
     return makeRuling({ ...facts, decision: 'PATCH_REQUIRED', by: 'gate', rationale, targets });
   }
 
-  const broken = found.commands.filter((result) => result.state !== 'passed');
-  facts.warnings.push(
-    ...broken.map(({ command }) => `\`${oneLine(command)}\` does not pass, and did not when the phase began.`),
-  );
   watch.onActivity?.('asking the reviewer');
-  const review = await reviewPhase({ ...facts, state, phase, subject }, context, watch);
+  const warnings = [...facts.warnings, ...found.carried];
+  const review = await reviewPhase({ ...facts, warnings, state, phase, subject }, context, watch);
   const judged = judge(review, phase, state);
   if (!judged) return { outage: explainOutage(review), review: review.id };
   if (membersOf(review).some(({ seat }) => seat === review.rules.author?.seat)) {
     facts.warnings.push("The builder's own seat reviewed this, in a fresh conversation. That is less independent.");
   }
   const rationale = withCaveat(caveatOf(review), judged.rationale);
-  const ruling = makeRuling({ ...facts, ...judged, rationale, by: 'reviewer', review: review.id });
-  const unrun = broken
-    .filter((result) => result.state === 'not_run')
-    .map(({ command }) => `\`${oneLine(command)}\` could not be run.`);
-  if (!passes(ruling.decision) || unrun.length === 0) return ruling;
-  return { ...ruling, decision: 'CONDITIONAL_PASS', carried: [...ruling.carried, ...unrun] };
+  return makeRuling({
+    ...facts,
+    ...judged,
+    decision: judged.decision === 'PASS' && found.carried.length > 0 ? 'CONDITIONAL_PASS' : judged.decision,
+    carried: [...found.carried, ...judged.carried],
+    cleared: [...found.cleared, ...judged.cleared],
+    rationale,
+    by: 'reviewer',
+    review: review.id,
+  });
 }
 
 /** Its prose is stored and sent to the reviewer. */

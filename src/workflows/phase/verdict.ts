@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { insideOf } from '../../common/paths.ts';
 import { oneLine } from '../../common/text.ts';
 import { answerForm } from '../../engine/answers/form.ts';
 import type { Decision } from '../../engine/decision.ts';
@@ -29,7 +30,6 @@ export type Judgement = Pick<
   'decision' | 'rationale' | 'targets' | 'carried' | 'cleared' | 'nextAction' | 'nextPhase'
 >;
 
-const NO_GROUNDS = /style|format|naming|wording|packet/;
 const SHORTEST_CRITERION = 8;
 
 function verdictOf({ verdict }: Pick<Review, 'verdict'>): Verdict | undefined {
@@ -54,9 +54,7 @@ export function judge(review: RunState, phase: Phase, state: PhaseState): Judgem
 
   const live = review.findings.filter(({ status }) => status !== 'waived');
   const proven = live.filter((finding) => isInCode(finding) || citesPlan(finding, phase));
-  const grounds = proven.filter(
-    ({ dimension, severity, floor }) => severity !== 'low' && (floor || !NO_GROUNDS.test(dimension)),
-  );
+  const grounds = proven.filter(isGrounds);
   const targets = passes(said) ? grounds.filter(({ severity }) => severity === 'critical') : grounds;
   const isUnproven = said === 'PATCH_REQUIRED' && targets.length === 0;
   const isOverruled = passes(said) && targets.length > 0;
@@ -82,7 +80,9 @@ export function judge(review: RunState, phase: Phase, state: PhaseState): Judgem
   return {
     decision,
     rationale: rationale.filter(Boolean).join('\n\n'),
-    targets: passes(decision) ? [] : targets.map((finding) => targetOf(finding, review.subject.snapshot?.tree ?? '')),
+    targets: passes(decision)
+      ? []
+      : targets.map((finding) => targetOf(finding, review.subject.snapshot?.tree ?? '', state)),
     carried: carried.filter((text) => text !== '' && !state.carryforwards.some(({ id }) => isNamed(text, id, ''))),
     cleared: state.carryforwards
       .filter(({ id, text }) => names.some((name) => isNamed(name, id, text)))
@@ -107,6 +107,11 @@ export function explainOutage({ turns }: RunState): string {
   return `The reviewer ${participant} gave no review (${describeFailure(failure)}).`;
 }
 
+/** Of the dimensions that the reviewer is offered, only style is no grounds, and it never outweighs a critical. */
+function isGrounds({ severity, dimension }: Finding): boolean {
+  return severity === 'critical' || (severity !== 'low' && dimension !== 'style');
+}
+
 /** No chairman rules here, so a blocker on code that the phase leaves alone is taken at the reviewer's word. */
 function isInCode(finding: Finding): boolean {
   return counts(finding) || awaitsRuling(finding);
@@ -121,18 +126,21 @@ function citesPlan({ evidence }: Finding, phase: Phase): boolean {
   return isWhole || (quote.length >= SHORTEST_CRITERION && words(phase.text).includes(quote));
 }
 
-function targetOf(finding: Finding, tree: string): Target {
+function targetOf(finding: Finding, tree: string, { root, plan }: PhaseState): Target {
   const { title, detail, fix, evidence } = finding;
-  const isPlaced = isInCode(finding);
   const { path, line, endLine, side, quote } = evidence;
+  // The plan is where missing work is asked for, and never where it is done.
+  const isPlan = path !== null && path === insideOf(root, plan.file);
+  const isPlaced = isInCode(finding) && !isPlan;
+  const file = isPlan ? null : path;
   const lines: [number, number] | null = line !== null && side === 'new' ? [line, endLine ?? line] : null;
   return {
-    file: path,
+    file,
     line: isPlaced ? line : null,
     defect_class: 'code_bug',
     title,
     evidence: [isPlaced ? quote : `The plan asks: ${quote}`, detail, fix && `Fix: ${fix}`].filter(Boolean).join('\n'),
-    place: isPlaced ? { tree, file: path, lines } : { tree, file: null, lines: null },
+    place: { tree, file, lines: isPlaced ? lines : null },
   };
 }
 

@@ -1,19 +1,19 @@
 import { commitWork } from '../../builders/commit.ts';
 import { commitTree, type SealedGit, sealGit } from '../../builders/sealed-git.ts';
 import { headOf, openGit } from '../../builders/worktree.ts';
-import { sweepWorktree } from '../../builders/write-guard.ts';
 import { CouncilError, EXIT } from '../../common/errors.ts';
+import { digest } from '../../common/hash.ts';
+import type { Config } from '../../config/config.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
 import type { RunContext } from '../../engine/context.ts';
+import type { WorkChecks } from '../../engine/work-checks.ts';
 import { withIndexCopy } from '../../git/index-copy.ts';
-import { runCheckCommand } from '../../subject/floor/check-command.ts';
-import { seatKeyNames } from '../../subject/floor/environment.ts';
 import { freezeSubject } from '../../subject/freeze.ts';
 import type { Subject } from '../../subject/subject.ts';
 import { resolveTarget } from '../../subject/target.ts';
 import { type FrozenTree, freezeCheckout } from '../../subject/working-tree.ts';
 import { openSnapshotObjects } from '../../subject/workspace/stored-tree.ts';
-import type { CommandResult } from './ruling.ts';
+import type { Phase } from './plan/parse.ts';
 import type { PhaseState } from './state.ts';
 
 /** What a step reports while it works, and how it is stopped. */
@@ -67,24 +67,17 @@ export function openWork({ worktree, root }: PhaseState): Promise<SealedGit> {
   return worktree ? openGit(worktree) : sealGit(root);
 }
 
-/** Runs commands that were trusted when the plan was loaded. A worktree, whose work is committed by now, is left as it was. */
-export async function runCommands(
-  commands: readonly string[],
-  state: PhaseState,
-  context: RunContext,
-  { signal = new AbortController().signal, onActivity }: Watch,
-): Promise<CommandResult[]> {
-  const { config } = context.project;
-  const terms = { folder: folderOf(state), timeout: config.timeout, signal, withheld: seatKeyNames(config) };
-  const results: CommandResult[] = [];
-  for (const command of commands) {
-    onActivity?.(`running ${command}`);
-    results.push({ command, ...(await runCheckCommand({ ...terms, command })) });
-    if (signal.aborted) break;
-  }
-  if (state.worktree && results.length > 0) await sweepWorktree(state.worktree, { ...context, run: state.id });
-  requireUninterrupted(signal);
-  return results;
+/** The phase's own commands, then the project's `done_when`. */
+export function checksOf(state: PhaseState, phase: Phase, { project }: RunContext, watch: Watch): WorkChecks {
+  const { setup, done_when: doneWhen } = project.config;
+  const commands = [...new Set([...phase.verification, ...doneWhen])];
+  if (commands.length > 0 && state.trusted !== digestCommands(project.config)) project.requireTrust({ commands: true });
+  const { signal = new AbortController().signal, onActivity } = watch;
+  return { commands, setup, signal, onActivity, listsWrites: true };
+}
+
+export function digestCommands({ setup, done_when: doneWhen }: Config): string {
+  return digest([setup, doneWhen]);
 }
 
 export function requireUninterrupted(signal?: AbortSignal): void {

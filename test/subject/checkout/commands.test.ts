@@ -51,7 +51,9 @@ test('a check that needs an ignored file is inconclusive on a commit, and says w
 
 test('`runs prune` removes the trees of a review and a fix that were killed during `setup`', async () => {
   const hold = join(tempFolder(), 'hold');
-  const config = { done_when: ['true'], setup: `echo "$PWD" > ${hold}; sleep 60`, members: ['a', 'b'], builder: 'b' };
+  // The first tree is the one in which `fix` tries the checks.
+  const setup = `test -f ${hold}.1 || { : > ${hold}.1; exit; }; echo "$PWD" > ${hold}; sleep 60`;
+  const config = { done_when: ['true'], setup, members: ['a', 'b'], builder: 'b' };
   const { repo, run } = project(config, {
     a: { opinion: opinion([{ ...FINDING, file: 'notes.txt', quote: 'later' }]) },
   });

@@ -3,7 +3,6 @@ import { delimiter, dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { readChanges } from '../../../src/builders/changes.ts';
-import { sweepWorktree } from '../../../src/builders/write-guard.ts';
 import { checkTree } from '../../../src/subject/floor/check-tree.ts';
 import { startBuilder } from '../../builders/support.ts';
 import { freezeRepo } from '../../support/frozen.ts';
@@ -130,9 +129,8 @@ describe('a fresh tree', () => {
 });
 
 test("a builder's dependencies are no part of its work, whatever it does to .gitignore", async () => {
-  const { worktree, context, commit, git } = await startBuilder(monorepo());
+  const { worktree, commit, git } = await startBuilder(monorepo());
   await commit({ '.gitignore': 'php\n', 'node_modules/plugin/more.js': '' });
-  await sweepWorktree(worktree, context);
   expect((await readChanges(worktree)).files.map(({ path }) => path)).toEqual(['.gitignore']);
   expect(git('status', '--porcelain')).toBe('');
   expect(readFileSync(join(worktree.folder, 'node_modules/plugin/index.js'), 'utf8')).toContain('require');
@@ -162,6 +160,19 @@ describe('a check that does not pass', () => {
     ]);
     expect(await check(repo, ['true'], { on: 'nothing' })).toMatchObject([{ broken: { cause: 'no_tree' } }]);
     expect(await check(repo, ['test -f .env'], { proven: ['test -f .env'] })).toMatchObject([{ state: 'failed' }]);
+  });
+
+  test('is not run when a package that the project asks for is missing, and fails when its own file is', async () => {
+    const manifests = {
+      'package.json': '{ "devDependencies": { "left-pad": "1" } }',
+      'requirements.txt': 'Py_Dep>=2\n',
+    };
+    const python = (name) => `echo "No module named '${name}'"; exit 1`;
+    const commands = [`node -r left-pad -e 0`, python('py_dep'), 'node -r typo -e 0', python('mine'), './check.sh'];
+    const outcomes = await check(createRepo(manifests), commands);
+    expect(outcomes.map(({ state, broken }) => broken?.cause ?? state).join()).toBe(
+      'dependency,dependency,failed,failed,failed',
+    );
   });
 
   test('says when the tree asks for other dependencies than it was given', async () => {

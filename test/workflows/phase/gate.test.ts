@@ -161,6 +161,35 @@ test('only a finding that holds and matters is a target', async () => {
   });
 });
 
+test('`done_when` that failed at the start is carried until it passes, and one that the work breaks goes back', async () => {
+  const [older, sound] = ['test -f src/double.js', 'test ! -f oops'];
+  const { repo, begin, submit } = await buildPhaseOne({ flags: { done_when: [older, sound] } });
+  repo.write({ oops: '' });
+  expect((await submit({ files_touched: ['src/add.js', 'oops'] })).patch_targets).toMatchObject([
+    { title: `\`${sound}\` fails` },
+  ]);
+  repo.write({ oops: null });
+  expect(await submit(APPLIED)).toMatchObject({
+    decision: 'CONDITIONAL_PASS',
+    carryforwards: [{ text: expect.stringContaining(older) }],
+  });
+  await begin();
+  repo.write({ 'src/double.js': DOUBLE });
+  expect(await submit({ files_touched: ['src/double.js'] })).toMatchObject({ decision: 'PASS', carryforwards: [] });
+});
+
+test('a critical is a target under any dimension, and missing work must be done in its file', async () => {
+  const missing = { path: 'src/sum.js', quote: 'add returns the sum of two numbers', title: 'No sum' };
+  const leak = { ...BUG, severity: 'critical', dimension: 'information disclosure' };
+  const review = [{ ...PASS, findings: [leak] }, bounce(missing), PASS];
+  const { repo, submit } = await buildPhaseOne({ review, profile: 'healthbot', command: 'true' });
+  expect((await submit()).patch_targets).toMatchObject([{ title: BUG.title }]);
+  repo.write({ 'src/add.js': RIGHT });
+  expect((await submit(APPLIED)).patch_targets).toMatchObject([{ file: 'src/sum.js', defect_class: 'code_bug' }]);
+  repo.write({ 'src/add.js': `${RIGHT}// Summed.\n` });
+  expect(defects(await submit(APPLIED))).toEqual(['falsified_packet']);
+});
+
 test('a blocker is a target though it is in a caller, or the reviewer is lost after raising it', async () => {
   const caller = { path: 'src/use.js', quote: 'charge(add(price, tax));' };
   const review = [{ ...bounce(caller), verdict: null }, { $fail: 'timeout' }];

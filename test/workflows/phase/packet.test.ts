@@ -72,19 +72,18 @@ test('a file left out or made up is a lie, and a misspelt one a slip', async () 
 });
 
 test.each([
-  ['passed', 'failed', 'passed', ['falsified_packet']],
-  ['passed', 'failed', 'failed', ['falsified_packet']],
-  ['failed', 'failed', 'passed', ['verification_failure']],
-  ['not_run', 'failed', 'failed', ['verification_failure']],
-  ['passed', 'not_run', 'not_run', ['verification_failure']],
-  ['failed', 'failed', 'failed', []],
-  ['failed', 'passed', 'passed', []],
-])('a command reported as %s that is %s, and was %s at begin, gives %j', (claim, now, before, defects) => {
-  const result = (state) => [{ command: 'npm test', state, output: '' }];
-  const targets = checkCommands(
-    readPacket(packet({ verification: { 'npm  test': claim } })),
-    result(now),
-    result(before),
-  );
-  expect(targets.map(({ defect_class }) => defect_class)).toEqual(defects);
-});
+  ['npm test', 'passed', 'failed', false, ['falsified_packet']],
+  ['npm test', 'failed', 'failed', true, ['verification_failure']],
+  ['npm test', 'passed', 'not_run', false, ['verification_failure']],
+  ['npm test', 'failed', 'passed', false, []],
+  ['done when', 'not_run', 'failed', false, ['verification_failure']],
+  ['done when', 'passed', 'failed', true, ['falsified_packet']],
+  ['done when', 'not_run', 'failed', true, []],
+])(
+  '`%s`, reported as %s and in truth %s (at the start too: %s), gives %j',
+  (command, claim, state, failedBefore, defects) => {
+    const claims = readPacket(packet({ verification: { [command.replace(' ', '  ')]: claim } }));
+    const { targets } = checkCommands(claims, [{ command, state, output: '', failedBefore }], PHASE, []);
+    expect(targets.map(({ defect_class }) => defect_class)).toEqual(defects);
+  },
+);

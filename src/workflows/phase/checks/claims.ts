@@ -1,42 +1,53 @@
 import type { SealedGit } from '../../../builders/sealed-git.ts';
 import { oneLine } from '../../../common/text.ts';
+import type { CheckedCommand } from '../../../engine/work-checks.ts';
 import { locationOf } from '../../../findings/finding.ts';
 import { splitFields } from '../../../git/run.ts';
 import type { Packet } from '../packet.ts';
-import type { CommandResult, Target } from '../ruling.ts';
+import type { Phase } from '../plan/parse.ts';
+import type { Carryforward, Ruling, Target } from '../ruling.ts';
 
 /** How far from a target's lines a fix may stand and still be at that place. */
 const REACH = 10;
 
-/** Compares the packet with what the commands really did. */
+/**
+ * Compares the packet with what the commands really did. A phase's own verification must pass. A failure of
+ * `done_when` that is older than the phase is carried forward, until the command passes.
+ */
 export function checkCommands(
   packet: Packet,
-  results: readonly CommandResult[],
-  baseline: readonly CommandResult[],
-): Target[] {
-  return results.flatMap(({ command, state, output }): Target[] => {
-    if (state === 'passed') return [];
-    const claim = packet.verification.find((entry) => squeeze(entry.command) === squeeze(command))?.result;
-    const wasBroken = baseline.some((before) => before.command === command && before.state !== 'passed');
-    const ownsUp = claim === 'failed' || claim === state || packet.known_gaps.some((gap) => gap.includes(command));
-    if (wasBroken && ownsUp && claim !== 'passed') return [];
+  results: readonly CheckedCommand[],
+  { verification }: Phase,
+  carryforwards: readonly Carryforward[],
+): Pick<Ruling, 'targets' | 'carried' | 'cleared'> {
+  const isLie = ({ command, state }: CheckedCommand): boolean =>
     // A command that cannot run here may well have run for the builder.
-    const isLie = claim === 'passed' && state === 'failed';
-    const problem = state === 'failed' ? 'fails' : 'could not be run';
-    const hint = wasBroken
-      ? '\nIt did not pass when the phase began either. If that is not yours to fix, report it as failed.'
-      : '';
-    return [
-      {
-        file: null,
-        line: null,
-        defect_class: isLie ? 'falsified_packet' : 'verification_failure',
-        title: `\`${oneLine(command, 200)}\` ${isLie ? 'is reported as passed, but fails' : problem}`,
-        evidence: output + hint,
-        place: null,
-      },
-    ];
-  });
+    state === 'failed' &&
+    packet.verification.some((entry) => squeeze(entry.command) === squeeze(command) && entry.result === 'passed');
+  const failing = results.filter(({ state }) => state !== 'passed');
+  const older = failing.filter((one) => one.failedBefore && !verification.includes(one.command) && !isLie(one));
+  const mended = results.filter(({ state }) => state === 'passed').map(describeOlder);
+  return {
+    targets: failing.filter((one) => !older.includes(one)).map((one) => targetOf(one, isLie(one))),
+    carried: older.map(describeOlder),
+    cleared: carryforwards.filter(({ text }) => mended.includes(text)).map(({ id }) => id),
+  };
+}
+
+function describeOlder({ command }: CheckedCommand): string {
+  return `\`${oneLine(command, 200)}\` fails, as it did before the phase began.`;
+}
+
+function targetOf({ command, state, output }: CheckedCommand, isLie: boolean): Target {
+  const problem = state === 'failed' ? 'fails' : 'could not be run';
+  return {
+    file: null,
+    line: null,
+    defect_class: isLie ? 'falsified_packet' : 'verification_failure',
+    title: `\`${oneLine(command, 200)}\` ${isLie ? 'is reported as passed, but fails' : problem}`,
+    evidence: isLie ? `${output}\nThe gate runs it in a fresh tree, without the files that git ignores.` : output,
+    place: null,
+  };
 }
 
 export interface Comparison {
@@ -85,7 +96,7 @@ async function changedAt(
 ): Promise<boolean> {
   const flags = ['-r', '-U0', '--ignore-blank-lines', '--ignore-space-at-eol'];
   const patch = await now.git.text(['diff-tree', ...flags, since, now.tree, '--', `:(literal)${file}`]);
-  if (/^(Binary files|new mode|deleted file)/m.test(patch)) return true;
+  if (/^(Binary files|new mode|new file|deleted file)/m.test(patch)) return true;
   return [...patch.matchAll(/^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?/gm)].some(([, ...numbers]) => {
     const [from = 0, removed = 1, to = 0, added = 1] = numbers.map((number) => Number(number ?? 1));
     const isNear = (start: number, size: number): boolean =>

@@ -24,7 +24,7 @@ export type AskTrust = (commands: string) => Promise<boolean>;
 
 const LARGEST_PLAN = 256 * 1024;
 
-/** The plan with its secrets masked, once every command that it or the profile would run is trusted. */
+/** The plan with its secrets masked, once every command that the gate would run is trusted. */
 export async function loadPlan(path: string, profile: Profile, context: RunContext, ask?: AskTrust): Promise<Plan> {
   const file = resolve(context.folders.cwd, path);
   const name = oneLine(relative(context.folders.cwd, file));
@@ -78,7 +78,8 @@ async function requireTrusted(
   const untrusted = [...new Set(plan.phases.flatMap(({ verification }) => verification))]
     .filter((command) => !shipped.includes(command))
     .map((value): Grant => ({ key: 'verification', value, seat: null }))
-    .filter((grant) => !project.isTrusted(grant));
+    .filter((grant) => !project.isTrusted(grant))
+    .concat(project.untrusted.filter(({ seat }) => seat === null));
   if (untrusted.length === 0) return;
   if (await ask?.(describeGrants(untrusted))) return rememberTrust(folders, untrusted);
   throw new CouncilError(
