@@ -1,16 +1,9 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { CouncilError } from '../common/errors.ts';
 import { count } from '../common/text.ts';
-import type { Folders } from '../config/folders.ts';
-import { tryGit } from '../git/run.ts';
-import { namesIn } from '../record/files.ts';
-import { tryLock } from '../record/lock.ts';
-import { forgetLostTrees } from '../subject/checkout/fresh-tree.ts';
 import { listChanged, readChanges } from './changes.ts';
-import { clearUnfinished } from './create.ts';
 import { sealGit } from './sealed-git.ts';
-import { deliveredOf, headOf, openGit, recordOf, tipOf, type Worktree, worktreeFolder } from './worktree.ts';
+import { deliveredOf, headOf, openGit, recordOf, tipOf, type Worktree } from './worktree.ts';
 
 export interface Removal {
   /** Leaves the branch, so that its commits need not be merged. */
@@ -57,22 +50,4 @@ async function requireDelivered(worktree: Worktree): Promise<void> {
     `The builder's work in ${worktree.folder} is not merged, so it was kept.`,
     `Merge ${worktree.branch ?? head.slice(0, 12)} or apply its patch, and run again.`,
   );
-}
-
-/** Removes the trees that a killed command left half made. No builder has seen them, so they hold no work. */
-export async function removeAbandonedTrees(folders: Folders): Promise<void> {
-  if (!folders.repository) return;
-  forgetLostTrees(folders);
-  const home = dirname(worktreeFolder(folders, 'any'));
-  for (const folder of namesIn(home).map((name) => join(home, name))) {
-    // One that is being removed did hold work, and its branch may be meant to stay.
-    const release = !folder.endsWith('.removed') && existsSync(join(folder, '.git')) ? tryLock(`${folder}.lock`) : null;
-    try {
-      if (!release || existsSync(recordOf(folder))) continue;
-      const branch = await tryGit(folder, ['symbolic-ref', '-q', '--short', 'HEAD']);
-      await clearUnfinished(folders.repository.root, folder, branch ?? undefined);
-    } finally {
-      release?.();
-    }
-  }
 }

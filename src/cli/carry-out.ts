@@ -11,7 +11,7 @@ import { resultOf } from '../report/result/result.ts';
 import { loadWorkflow } from '../workflows/registry.ts';
 import { printError } from './output/error.ts';
 import type { OutputFlags } from './output/result.ts';
-import { printResult, printStanding, streamRun, writeOutputs } from './output/result.ts';
+import { printReport, printResult, streamRun, writeOutputs } from './output/result.ts';
 import { loadRoom, type RoomOptions } from './room.ts';
 import type { Mode } from './terminal.ts';
 import { modeOf } from './terminal.ts';
@@ -35,9 +35,9 @@ export async function carryOut(driver: Driver, flags: CarryOutFlags, gating?: bo
     if (driver.problem && !driver.wasInterrupted) printError(driver.problem);
   } else await follow(driver, flags);
   if (driver instanceof ReviewSession) return concludeReview(driver, flags, gating);
-  const standing = await (await loadWorkflow(driver.kind)).describe?.(driver.id, driver.context);
-  if (standing) await printStanding(standing, flags);
-  process.exitCode = driver.wasInterrupted ? EXIT.interrupted : standing?.exitCode;
+  const report = await (await loadWorkflow(driver.kind)).composite?.report(driver.id, driver.context);
+  process.exitCode = driver.wasInterrupted ? EXIT.interrupted : report?.exitCode;
+  if (report) await printReport(report, flags);
 }
 
 /** Opens the council's room on a request or, without one, on the start screen. */

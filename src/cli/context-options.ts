@@ -1,8 +1,13 @@
-import { findFolders } from '../config/folders.ts';
 import type { ContextOptions } from '../engine/context.ts';
 import type { ConfigFlags } from './options.ts';
+import type { OutputFlags } from './output/result.ts';
+import { findFoldersFor } from './output/result.ts';
 
-/** What the flags that every command takes say about where the rules and the record are. */
-export async function contextOptionsOf({ config, trust }: ConfigFlags): Promise<ContextOptions> {
-  return { folders: await findFolders(), configFile: config, trust };
+/** What the flags that every command takes say about where the rules, the record and the reports are. */
+export async function contextOptionsOf({
+  config,
+  trust,
+  output,
+}: ConfigFlags & Pick<OutputFlags, 'output'>): Promise<ContextOptions> {
+  return { folders: await findFoldersFor({ output }), configFile: config, trust };
 }

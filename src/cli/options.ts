@@ -52,7 +52,11 @@ export function addSubjectOptions(command: Command): Command {
 export function addOutputOptions(command: Command, usual: Format = 'text'): Command {
   return command
     .addOption(choice('--format <format>', `how to print the result (default: ${usual})`, FORMATS))
-    .option('--output <[format=]file>', 'also write the result to a file; repeats', collect);
+    .addOption(outputOption());
+}
+
+export function outputOption(): Option {
+  return new Option('--output <[format=]file>', 'also write the result to a file; repeats').argParser(collect);
 }
 
 /** An option with a fixed set of values, in any letter case. */

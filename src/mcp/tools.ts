@@ -9,8 +9,8 @@ import { Driver } from '../engine/driver.ts';
 import { ReviewSession } from '../engine/review/session.ts';
 import { readRun } from '../engine/store/store.ts';
 import { newsPrinter } from '../report/progress.ts';
-import { loadWorkflow, WORKFLOWS } from '../workflows/registry.ts';
-import { isInner, pickRun } from '../workflows/stored-runs.ts';
+import { WORKFLOWS } from '../workflows/registry.ts';
+import { compositeOf, pickRun } from '../workflows/stored-runs.ts';
 import type { Tool } from '../workflows/tool.ts';
 import type { JobControls, Waiter } from './job.ts';
 import type { Jobs } from './jobs.ts';
@@ -94,7 +94,7 @@ async function collect({ id, cancel, skip }: z.output<typeof COLLECT>, jobs: Job
 
 async function viewRun(folders: Folders, id: string, skip?: number): Promise<object> {
   const run = pickRun(folders, id);
-  const workflow = await loadWorkflow(run.kind);
-  if (isInner(run) || !workflow.describe) return viewReview(readRun(folders, run.id).state, skip);
-  return (await workflow.describe(run.id, { folders, world: realWorld })).json;
+  const composite = await compositeOf(run);
+  if (!composite) return viewReview(readRun(folders, run.id).state, skip);
+  return (await composite.report(run.id, { folders, world: realWorld })).json;
 }

@@ -51,17 +51,19 @@ export class Journal<Event extends object, State> {
     this.state = kind.fold(events);
   }
 
-  /** Stores a new run, and holds it. `first` makes its first event from its id, which `reserveRun` may have given. */
+  /** Stores a new run, whose first event `first` makes from its id. It is held, unless the caller has `reserved` and holds it. */
   static create<Event extends object, State>(
     kind: JournalKind<Event, State>,
     site: RecordSite,
     first: (id: string) => Event,
-    id: string = reserveRun(site),
+    reserved?: string,
   ): Journal<Event, State> {
+    const id = reserved ?? reserveRun(site);
     const paths = pathsOf(site.folders, id);
     try {
       replaceFile(paths.log(kind.name), lineOf({ format: FORMAT }) + lineOf(first(id)));
-      const journal = new Journal(kind, site.folders, id).hold();
+      const journal = new Journal(kind, site.folders, id);
+      if (reserved === undefined) journal.hold();
       journal.#summarize();
       return journal;
     } catch (error) {

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { CouncilError, codeOf } from '../common/errors.ts';
 import { count, oneLine } from '../common/text.ts';
 import type { World } from '../common/world.ts';
@@ -100,6 +100,12 @@ export function isReview(folders: Folders, id: string): boolean {
 /** The id of the live process that holds the run. */
 export function workerOf(folders: Folders, id: string): number | null {
   return holderOf(pathsOf(folders, id).lock);
+}
+
+/** Whether a live process holds the run, or any other lock of it, such as that of its fix. */
+export function isLocked(folders: Folders, id: string): boolean {
+  const { folder, lock } = pathsOf(folders, id);
+  return namesIn(folder).some((name) => name.startsWith(basename(lock)) && holderOf(join(folder, name)) !== null);
 }
 
 /** The id of the run that a prefix names, or of the latest one with such a log. */

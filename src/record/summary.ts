@@ -7,8 +7,8 @@ export interface RunSummary {
   preset: string | null;
   /** The subject's description. */
   subject: string;
-  /** `running` for a review that a live process holds, or a workflow that has not ended. `built` for a builder's turns. */
-  outcome: 'pass' | 'fail' | 'inconclusive' | 'built' | 'interrupted' | 'running';
+  /** `built` for a builder's turns, `waiting` for a workflow between two steps. `positionOf` says how it is now. */
+  outcome: 'pass' | 'fail' | 'inconclusive' | 'built' | 'interrupted' | 'waiting' | 'running';
   overridden: boolean;
   /** The verdict's label, for a preset or workflow that leads with it rather than with the gate. */
   verdict: string | null;

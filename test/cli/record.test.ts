@@ -48,7 +48,9 @@ test("the user's word reaches the list of runs and the audit chain, which outlas
   expect((await council(['waive', 'F1', '--reason', 'Numeric'], here)).stdout).toContain(`Run ${state.id} is now PASS`);
   const overridden = await councilJson(['override', '--outcome', 'fail', '--reason', 'Frozen'], here);
   expect(overridden.json).toMatchObject({ run: state.id, outcome: 'fail', computed_outcome: 'pass' });
-  expect((await council(['runs'], here)).stdout).toMatch(new RegExp(`${state.id} .*code-review +FAIL \\(override\\)`));
+  expect((await council(['runs'], here)).stdout).toMatch(
+    new RegExp(`${state.id} .*code-review +finished +FAIL \\(override\\)`),
+  );
   expect((await councilJson(['runs', 'prune', '--keep', '0'], here)).json.removed).toEqual([state.id]);
   expect((await council(['audit', 'search', 'FROZEN'], here)).stdout).toMatch(/^3\..*override.*\n.*pass → fail$/);
   expect((await council(['audit', 'seats'], here)).stdout).toMatch(/codex +1 +2 +2 +0 +0 +1 .*3.5k/);

@@ -9,6 +9,7 @@ import { tryLock, withLock } from '../../src/record/lock.ts';
 import { getPointer, pointersFolder, setPointer } from '../../src/record/pointers.ts';
 import { prunableRuns, removeRuns } from '../../src/record/prune/runs.ts';
 import { findRun, listRuns, pathsOf } from '../../src/record/runs.ts';
+import { runsInUse } from '../../src/workflows/stored-runs.ts';
 import { emptyFolders, programOf } from '../support/record.ts';
 
 const NOW = Date.UTC(2027, 0, 1);
@@ -128,8 +129,8 @@ test('pruning spares what is new, open or part of a running workflow, and leaves
   await setPointer(folders, 'old', old);
   await setPointer(folders, 'recent', recent);
 
-  expect(await prunableRuns(folders, { keep: 0, before: NOW + 5000 })).toEqual([old]);
-  expect(await prunableRuns(folders, { keep: 1, before: NOW + 99_000 })).toEqual([old]);
+  expect(prunableRuns(folders, { keep: 0, before: NOW + 5000, inUse: await runsInUse(folders) })).toEqual([old]);
+  expect(prunableRuns(folders, { keep: 1, before: NOW + 99_000, inUse: await runsInUse(folders) })).toEqual([old]);
   expect(removeRuns(folders, [old, open.id])).toEqual([old]);
   expect([await getPointer(folders, 'old'), await getPointer(folders, 'recent')]).toEqual([null, recent]);
   expect(readdirSync(pointersFolder(folders))).toHaveLength(1);

@@ -1,13 +1,11 @@
 import { type Command, Option } from 'commander';
-import { removeWorktree } from '../../builders/remove.ts';
 import { CouncilError } from '../../common/errors.ts';
 import { count } from '../../common/text.ts';
 import { realWorld } from '../../common/world.ts';
 import { seatRefOrNull } from '../../config/config.ts';
 import type { ContextOptions } from '../../engine/context.ts';
-import type { Run } from '../../engine/run.ts';
-import { fixWorktree, type Patch, patchOf } from '../../workflows/fix/patch.ts';
-import { findSource } from '../../workflows/fix/stored.ts';
+import { discardFix, fixWorktree, type Patch, patchOf } from '../../workflows/fix/patch.ts';
+import { findSource, findWaiting } from '../../workflows/fix/stored.ts';
 import { fixRun } from '../../workflows/fix/workflow.ts';
 import { carryOut } from '../carry-out.ts';
 import { confirm } from '../confirm.ts';
@@ -15,15 +13,17 @@ import { contextOptionsOf } from '../context-options.ts';
 import {
   addConfigOptions,
   addExamples,
+  addOutputOptions,
   type ConfigFlags,
   collect,
   findingId,
-  textOrJson,
   WHICH_RUN,
 } from '../options.ts';
-import { type FormatFlag, print } from '../output/print.ts';
+import { print, reviewFormatIn } from '../output/print.ts';
+import type { OutputFlags } from '../output/result.ts';
+import { checkOutputs } from '../output/result.ts';
 
-interface FixFlags extends ConfigFlags, FormatFlag {
+interface FixFlags extends ConfigFlags, OutputFlags {
   finding?: string[];
   builder?: string;
   apply?: boolean;
@@ -36,34 +36,37 @@ export function define(command: Command): void {
     .option('--finding <id>', 'fix this one; repeats (default: the accepted ones, or else all that count)', collect)
     .option('--builder <seat>', 'who edits the files (default: claude)')
     .addOption(new Option('--apply', 'bring the patch that is waiting into your files').conflicts('discard'))
-    .option('--discard', 'throw away the patch that is waiting')
-    .addOption(textOrJson());
-  addConfigOptions(command);
+    .option('--discard', 'throw away the patch that is waiting');
+  addConfigOptions(addOutputOptions(command));
   addExamples(command, ['council fix', 'council fix --finding F2 --builder codex', 'council fix --apply']);
   command.action(async (id: string | undefined, flags: FixFlags) => {
+    checkOutputs(flags);
     const options = await contextOptionsOf(flags);
-    const source = await findSource(options.folders, id ?? null);
-    await (flags.apply || flags.discard ? settle : build)(source, options, flags);
+    await (flags.apply || flags.discard ? settle : build)(id ?? null, options, flags);
   });
 }
 
-async function build(source: Run, options: ContextOptions, flags: FixFlags): Promise<void> {
+async function build(id: string | null, options: ContextOptions, flags: FixFlags): Promise<void> {
   const findings = flags.finding?.flatMap((list) => list.split(',').map(findingId));
+  const source = await findSource(options.folders, id);
   const fix = await fixRun(source, options, { builder: seatRefOrNull(flags.builder), findings });
-  await carryOut(fix, { mode: 'plain', format: flags.format === 'json' ? 'json' : 'text' });
-  if (!fix.review || fix.wasInterrupted || flags.format === 'json') return;
-  const { id } = source.state;
-  if (await confirm('Apply this patch to your files?')) return apply(fix.review.patch, id, flags);
-  print(flags, {}, () => [
-    '',
-    `Your files are unchanged. \`council fix ${id} --apply\` applies it; --discard drops it.`,
-  ]);
+  await carryOut(fix, { ...flags, mode: 'plain' });
+  if (!fix.review || fix.wasInterrupted || (flags.format ?? 'text') !== 'text') return;
+  if (await confirm('Apply this patch to your files?')) await apply(fix.review.patch, source.state.id, {});
 }
 
-async function settle({ state: { id } }: Run, { folders }: ContextOptions, flags: FixFlags): Promise<void> {
+async function settle(named: string | null, { folders }: ContextOptions, flags: FixFlags): Promise<void> {
+  const other = reviewFormatIn(flags);
+  if (other) {
+    throw new CouncilError(
+      `What --apply and --discard did is written as text, Markdown or JSON, and ${other} is for a review.`,
+      `\`council show --format ${other}\` prints the review of the patch.`,
+    );
+  }
+  const { id } = (await findSource(folders, named ?? findWaiting(folders))).state;
   const worktree = fixWorktree(folders, id);
   if (worktree && flags.discard) {
-    await removeWorktree(worktree, { discard: true });
+    await discardFix(worktree, id, folders);
     return print(flags, { run: id, discarded: true }, () => ["Discarded the builder's work."]);
   }
   const patch = worktree && (await patchOf(worktree, id, { folders, world: realWorld }));
@@ -71,7 +74,7 @@ async function settle({ state: { id } }: Run, { folders }: ContextOptions, flags
   await apply(patch, id, flags);
 }
 
-async function apply(patch: Patch, run: string, flags: FixFlags): Promise<void> {
+async function apply(patch: Patch, run: string, flags: OutputFlags): Promise<void> {
   const applied = await patch.apply();
   print(flags, { run, applied }, () => [
     `Changed ${count(applied.length, 'file')}, uncommitted.`,

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { oneLine } from '../../common/text.ts';
 import { findFolders } from '../../config/folders.ts';
 import { resultOf } from '../../report/result/result.ts';
-import { triageStored } from '../../workflows/triage.ts';
+import { ownerLines, triageStored } from '../../workflows/triage.ts';
 import { addConfigOptions, addExamples, adrOption, choice, textOrJson, WHICH_RUN } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
 
@@ -25,11 +25,13 @@ export function define(command: Command): void {
 
 async function override(id: string | undefined, flags: Flags): Promise<void> {
   const { outcome, reason, adr } = flags;
-  const result = resultOf(
-    await triageStored(await findFolders(), id ?? null, [{ type: 'override', outcome, reason, adr }]),
-  );
+  const { review, owner } = await triageStored(await findFolders(), id ?? null, [
+    { type: 'override', outcome, reason, adr },
+  ]);
+  const result = resultOf(review);
   print(flags, result, () => [
     `Run ${result.run} is now ${outcome.toUpperCase()} by your word (computed: ${result.computed_outcome.toUpperCase()}).`,
+    ...ownerLines({ review, owner }),
     `This holds until the subject changes: ${oneLine(result.subject.description)}.`,
   ]);
 }

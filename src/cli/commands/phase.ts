@@ -1,14 +1,14 @@
 import { type Command, Option } from 'commander';
-import { addConfigOptions, addExamples, choice, modeOption, textOrJson } from '../options.ts';
-import { run } from './phase/run.ts';
-import { begin, close, init, resume, status, submit } from './phase/steps.ts';
+import { addConfigOptions, addExamples, modeOption } from '../options.ts';
+import { addStepOutput } from '../output/print.ts';
+import { begin, close, init, resume, run, status, submit } from './phase/steps.ts';
 
 export function define(command: Command): void {
   const step = (name: string, summary: string, examples: string[]): Command => {
     const sub = addConfigOptions(command.command(name).description(summary));
     if (name !== 'init')
       sub.option('--run-id <run>', "a run's id or the start of it (default: this checkout's active run)");
-    if (name !== 'run') sub.addOption(textOrJson());
+    addStepOutput(sub);
     return addExamples(
       sub,
       examples.map((example) => `council phase ${name} ${example}`.trim()),
@@ -50,7 +50,6 @@ export function define(command: Command): void {
   )
     .addOption(new Option('--plan <file>', 'start a run of this plan first, as init does').conflicts('runId'))
     .addOption(modeOption())
-    .addOption(choice('--format <format>', 'how to print the result (default: text)', ['text', 'json']))
     .action(run);
   addExamples(addConfigOptions(command), [
     'council phase init --plan PLAN.md',

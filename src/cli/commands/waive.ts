@@ -4,7 +4,7 @@ import { type Folders, findFolders } from '../../config/folders.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import { requireReason } from '../../engine/triage/apply.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
-import { triageStored } from '../../workflows/triage.ts';
+import { ownerLines, triageStored } from '../../workflows/triage.ts';
 import { addConfigOptions, addExamples, adrOption, findingId, textOrJson, WHICH_RUN } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
 import { type Grounds, type Waived, waiveFromResult } from './waive/from.ts';
@@ -37,23 +37,25 @@ async function waive(typed: string[], flags: Flags): Promise<void> {
   const reason = await requireReason(flags.reason);
   const ids = [...new Set(typed.map(findingId))];
   const folders = await findFolders();
-  const done =
+  const { notes, ...done } =
     flags.from === undefined
       ? await waiveInRun(folders, flags.runId ?? null, ids, { reason, adr: flags.adr })
       : await waiveFromResult(folders, flags.from, ids, { reason, adr: flags.adr });
   print(flags, { ...done, file: WAIVER_FILE }, () => [
     ...done.waived.map(({ id, title }) => `Dismissed ${id}: ${oneLine(title)}`),
     ...(done.outcome ? [`Run ${done.run} is now ${done.outcome.toUpperCase()}.`] : []),
+    ...(notes ?? []),
     `Commit ${WAIVER_FILE}, so that CI and your team honour it.`,
   ]);
 }
 
 async function waiveInRun(folders: Folders, run: string | null, ids: string[], grounds: Grounds): Promise<Waived> {
-  const state = await triageStored(
+  const triaged = await triageStored(
     folders,
     run,
     ids.map((finding) => ({ type: 'dismiss', finding, ...grounds })),
   );
+  const state = triaged.review;
   const waived = state.findings.filter(({ id }) => ids.includes(id)).map(({ id, title }) => ({ id, title }));
-  return { run: state.id, outcome: outcomeOf(state), waived };
+  return { run: state.id, outcome: outcomeOf(state), waived, notes: ownerLines(triaged) };
 }

@@ -1,16 +1,16 @@
-import { CouncilError } from '../../common/errors.ts';
+import { CouncilError, EXIT } from '../../common/errors.ts';
 import { type Folders, findFolders } from '../../config/folders.ts';
 import type { Run } from '../../engine/run.ts';
 import type { RunSummary } from '../../record/summary.ts';
 import { type Format } from '../../report/formats.ts';
-import { toJson } from '../../report/json.ts';
 import { renderEvents } from '../../report/ndjson.ts';
 import type { Look } from '../../report/paint.ts';
 import { lookOf } from '../../report/paint.ts';
 import { renderReport } from '../../report/render.ts';
-import { loadWorkflow } from '../../workflows/registry.ts';
-import type { Standing } from '../../workflows/workflow.ts';
+import { compositeOf } from '../../workflows/stored-runs.ts';
+import type { RunReport } from '../../workflows/workflow.ts';
 import { checkOutputFile, outputFiles, writeOutputFiles } from './files.ts';
+import { isPlainFormat, renderPlain, reviewFormatIn } from './print.ts';
 
 export interface OutputFlags {
   format?: Format;
@@ -50,22 +50,28 @@ export function writeOutputs(run: Run, flags: OutputFlags): void {
 }
 
 /** Prints where a phase run, pair or fix stands, then writes every `--output`. */
-export async function printStanding({ json, text }: Standing, flags: OutputFlags): Promise<void> {
-  const render = (format: Format, look: Look = {}): string =>
-    format === 'json' ? toJson({ format: 1, ...json }) : text(look);
+export async function printReport({ json, text, review }: RunReport, flags: OutputFlags): Promise<void> {
+  const render = (format: Format, look: Look = {}): string => {
+    if (review && format !== 'text' && format !== 'json') return renderReport(format, review);
+    if (isPlainFormat(format)) return renderPlain(format, json, () => text(look));
+    throw new CouncilError(
+      `There is no review yet to print as ${format}.`,
+      '`council resume` carries on.',
+      EXIT.inconclusive,
+    );
+  };
   await writeOut(render(flags.format ?? 'text', lookOf(process.stdout)));
   writeOutputFiles(outputFiles(flags), render);
 }
 
-/** A phase run, pair or fix is printed as text or JSON. The other formats are for one review. */
+/** The formats beyond the plain ones list the findings of one review, which a phase run or a pair is not. */
 export async function requireOwnFormats(folders: Folders, run: RunSummary, flags: OutputFlags): Promise<void> {
-  const other = [flags.format ?? 'text', ...outputFiles(flags).map(({ format }) => format)].find(
-    (format) => format !== 'text' && format !== 'json',
-  );
-  if (!other) return;
-  const review = await (await loadWorkflow(run.kind)).reviewOf?.(run.id, folders);
+  const other = reviewFormatIn(flags);
+  const composite = other && (await compositeOf(run));
+  if (!composite || composite.printsAsReview) return;
+  const review = await composite.reviewOf(run.id, folders);
   throw new CouncilError(
-    `Run ${run.id} is a ${run.kind} run, which is printed as text or JSON only.`,
+    `Run ${run.id} is a ${run.kind} run, which is printed as text, Markdown or JSON.`,
     review
       ? `\`council show ${review} --format ${other}\` prints its latest review.`
       : `Once it has had a review, \`council show REVIEW --format ${other}\` prints that.`,

@@ -4,19 +4,16 @@ import type { Folders } from '../../config/folders.ts';
 import { namesIn, writeError } from '../files.ts';
 import { tryLock } from '../lock.ts';
 import { pointedRun, pointersFolder } from '../pointers.ts';
-import { listRuns, pathsOf, runIds, startOf, workerOf } from '../runs.ts';
+import { isLocked, pathsOf, runIds, startOf } from '../runs.ts';
 
-/** The runs beyond the newest `keep` that began before `before`. Work in progress stays, with its reviews. */
-export async function prunableRuns(
+/** The runs beyond the newest `keep` that began before `before`, and that are neither `inUse` nor held by a process. */
+export function prunableRuns(
   folders: Folders,
-  { keep, before }: { keep: number; before: number },
-): Promise<string[]> {
-  const runs = listRuns(folders);
-  const active = new Set(runs.filter(({ outcome }) => outcome === 'running').map(({ id }) => id));
-  for (const { id, parent } of runs) if (parent !== null && active.has(parent)) active.add(id);
+  { keep, before, inUse }: { keep: number; before: number; inUse: ReadonlySet<string> },
+): string[] {
   return runIds(folders)
     .slice(keep)
-    .filter((id) => startOf(id) < before && !active.has(id) && workerOf(folders, id) === null);
+    .filter((id) => startOf(id) < before && !inUse.has(id) && !isLocked(folders, id));
 }
 
 /** Removes the runs that no process has opened meanwhile, and the pointers to them. Gives those that are gone. */

@@ -20,16 +20,7 @@ export interface WatchedCheckout {
 export async function watchCheckout({ snapshot, files }: Subject, folders: Folders): Promise<WatchedCheckout | null> {
   if (!snapshot?.isCheckout || snapshot.root !== folders.repository?.root) return null;
   const store = openSnapshotObjects(folders);
-  // Huge files and nested repositories are named in the subject, but never entered its tree.
-  const named = new Set(files.filter((file) => file.status === 'added').map((file) => file.path));
-  const findDifferent = async (): Promise<string | null> => {
-    const dirty = await withIndexCopy(store, async (copy) => {
-      await git(copy.root, ['read-tree', '--reset', snapshot.tree], { env: copy.env });
-      return listOwnDirty(copy, folders);
-    });
-    const different = dirty.filter(({ path, state }) => !(state === 'untracked' && named.has(path.replace(/\/$/, ''))));
-    return different.map(({ path }) => path).find(matters) ?? null;
-  };
+  const findDifferent = (): Promise<string | null> => findDifferentPath({ files }, snapshot.tree, folders);
   // Times first and content second, so that no edit falls between the two.
   const findTouched = await recordTimes(store, snapshot.tree);
   if ((await findDifferent()) !== null) return null;
@@ -42,6 +33,22 @@ export async function watchWrites(folder: string): Promise<() => Promise<string[
   const list = async (): Promise<string[]> => splitFields((await tryGit(folder, args)) ?? '');
   const before = new Map((await list()).map((path) => [path, stamp(join(folder, path))]));
   return async () => (await list()).filter((path) => stamp(join(folder, path)) !== before.get(path));
+}
+
+/** A path at which the checkout does not hold a subject's tree; null if it does throughout. */
+export async function findDifferentPath(
+  { files }: Pick<Subject, 'files'>,
+  tree: string,
+  folders: Folders,
+): Promise<string | null> {
+  // Huge files and nested repositories are named in the subject, but never entered its tree.
+  const named = new Set(files.filter((file) => file.status === 'added').map((file) => file.path));
+  const dirty = await withIndexCopy(openSnapshotObjects(folders), async (copy) => {
+    await git(copy.root, ['read-tree', '--reset', tree], { env: copy.env });
+    return listOwnDirty(copy, folders);
+  });
+  const different = dirty.filter(({ path, state }) => !(state === 'untracked' && named.has(path.replace(/\/$/, ''))));
+  return different.map(({ path }) => path).find(matters) ?? null;
 }
 
 /** No program can set a file's ctime back, so it tells of a change that was undone, such as a stash and its pop. */

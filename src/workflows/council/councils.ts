@@ -1,3 +1,4 @@
+import { CouncilError } from '../../common/errors.ts';
 import { digest } from '../../common/hash.ts';
 import type { Preset, Route } from '../../config/presets/preset.ts';
 import { type ContextOptions, openContext, type RunContext } from '../../engine/context.ts';
@@ -43,7 +44,12 @@ export async function openCouncils(options: ContextOptions & CouncilOptions): Pr
 export async function reopenCouncil(idOrPrefix: string | null, options: ContextOptions): Promise<ReviewSession> {
   const { folders } = options;
   const run = pickRun(folders, idOrPrefix, ({ kind }) => kind === COUNCIL.name);
-  return reopenReview(COUNCIL, await reviewOfRun(folders, run), options);
+  const review = pickRun(folders, await reviewOfRun(folders, run));
+  if (review.kind === COUNCIL.name) return reopenReview(COUNCIL, review.id, options);
+  throw new CouncilError(
+    `Run ${run.id} is a ${run.kind} run, and only a council takes a question.`,
+    'Put it to a new one: `council "your question"`.',
+  );
 }
 
 /** Convenes councils for the room, the command line and MCP. One council sits at a time. */
@@ -108,7 +114,7 @@ export class Councils implements RoomApi {
   }
 
   fix(order: FixOrder): Promise<Fix> {
-    return startFix(order, this.context, (plan) => this.#start(plan));
+    return startFix(order, this.context, { start: (plan) => this.#start(plan), open: (id) => this.open(id) });
   }
 
   async recent(limit: number): Promise<RunSummary[]> {

@@ -18,17 +18,22 @@ import { renderPrompt } from '../../engine/prompts/render.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import type { ReviewPlan } from '../../engine/review/plan.ts';
 import { planReview } from '../../engine/review/plan.ts';
-import { startReview } from '../../engine/review/runner.ts';
+import { reopenReview, startReview } from '../../engine/review/runner.ts';
+import { ReviewSession } from '../../engine/review/session.ts';
 import type { Run } from '../../engine/run.ts';
 import { baseRules } from '../../engine/run-start.ts';
 import { identifyAuthor } from '../../engine/seating.ts';
+import type { RunState } from '../../engine/state.ts';
+import { readRun, reopenRun } from '../../engine/store/store.ts';
 import { checkStart } from '../../engine/work-checks.ts';
 import { toBuild, toFix } from '../../findings/finding.ts';
 import { renderFixBrief } from '../../report/brief.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import { withSecretsOf } from '../../subject/secrets/scope.ts';
 import { COUNCIL } from '../council/kind.ts';
-import { type Patch, patchOf, worktreeName } from './patch.ts';
+import { holdFix, type Patch, patchOf, worktreeName } from './patch.ts';
+import type { FixTerms } from './stored.ts';
+import { fixesOf, fixPosition, reviewOfFix, targetsOf } from './stored.ts';
 
 export interface FixOrder {
   /** The run whose findings are to be fixed. */
@@ -38,16 +43,45 @@ export interface FixOrder {
   builder: SeatRef | null;
 }
 
-/** Starts the council on the builder's work. */
-type StartCouncil = (plan: ReviewPlan) => Promise<Session>;
+/** How the council on the builder's work is started, or a stored one is opened. */
+interface CouncilHost {
+  start(plan: ReviewPlan): Promise<ReviewSession>;
+  open(id: string): Promise<ReviewSession>;
+}
 
+interface FixJob {
+  source: Run;
+  brief: string;
+  councils: CouncilHost;
+  /** Lets another fix of the source begin. */
+  release: () => void;
+}
+
+/** Starts a fix, or goes on with the one that the source has. Refuses while another works on it. */
 export async function startFix(
   order: FixOrder,
   context: RunContext,
-  startCouncil: StartCouncil = (plan) => startReview(plan, context),
+  councils: CouncilHost = {
+    start: (plan) => startReview(plan, context),
+    open: (id) => reopenReview(COUNCIL, id, context),
+  },
 ): Promise<Fix> {
+  const { source } = order;
+  const release = holdFix(context.folders, source.state.id);
+  try {
+    const building = await openBuilderRun(order, context);
+    const brief = renderFixBrief(source.state, targetsOf(building.run.state) ?? toBuild(source.state.findings));
+    return new Fix(building, { source, brief, councils, release }, context).proceed();
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+async function openBuilderRun(order: FixOrder, context: RunContext): Promise<BuilderRun> {
   const { id, subject, rules } = order.source.state;
-  const brief = briefOf(order);
+  const earlier = await findUnsettled(order, context);
+  const terms: FixTerms | null = earlier ? null : { findings: chooseFindings(order) };
   if (!subject.snapshot || subject.kind === 'patch' || subject.kind === 'question') {
     throw new CouncilError(
       `Run ${id} did not review files of a repository, so a builder has nothing to edit.`,
@@ -57,15 +91,31 @@ export async function startFix(
   const { project, seatRegistry } = context;
   if (project.config.setup || project.config.done_when.length > 0) project.requireTrust({ commands: true });
   await requireWrites({ ...context, run: id });
-  const builder = seatBuilder(await chooseBuilder(order.builder, context), seatRegistry);
+  const wanted = order.builder ?? earlier?.participants.find(({ named }) => named) ?? null;
+  const builder = seatBuilder(await chooseBuilder(wanted, context), seatRegistry);
+  if (earlier) return new BuilderRun(reopenRun(earlier.id, context), builder, context);
   const start = {
     kind: 'fix',
     request: `Fix the findings of run ${id}.`,
     subject,
-    rules: { ...rules, preset: null, route: null, ci: false },
+    rules: { ...rules, preset: null, route: null, ci: false, workflow: terms },
     parent: id,
   };
-  return new Fix(BuilderRun.start(start, builder, context), { ...order, brief, startCouncil }, context).proceed();
+  return BuilderRun.start(start, builder, context);
+}
+
+/** The source's fix that was interrupted or whose patch waits. Until there is a patch, naming other findings starts anew. */
+async function findUnsettled({ source, findings = [] }: FixOrder, { folders }: RunContext): Promise<RunState | null> {
+  const [latest] = fixesOf(folders, source.state.id);
+  if (!latest || !['interrupted', 'waiting'].includes((await fixPosition(latest.id, folders)).state)) return null;
+  const { state } = readRun(folders, latest.id);
+  const isOther = findings.length > 0 && String(toBuild(source.state.findings, findings)) !== String(targetsOf(state));
+  if (!isOther) return state;
+  if (!state.stages.some(({ ended }) => ended)) return null;
+  throw new CouncilError(
+    `A patch for other findings of run ${source.state.id} is waiting.`,
+    '`council fix` shows it. Take it with --apply or drop it with --discard, then fix these.',
+  );
 }
 
 /** A builder's turn in its own worktree, then a council on the result. Work that was committed earlier is not done again. */
@@ -76,13 +126,9 @@ export class Fix extends Driver implements Session {
   /** The council on the builder's work, once it sits. */
   review: { session: Session; patch: Patch } | null = null;
   readonly #building: BuilderRun;
-  readonly #job: FixOrder & { brief: string; startCouncil: StartCouncil };
+  readonly #job: FixJob;
 
-  constructor(
-    building: BuilderRun,
-    job: FixOrder & { brief: string; startCouncil: StartCouncil },
-    context: RunContext,
-  ) {
+  constructor(building: BuilderRun, job: FixJob, context: RunContext) {
     super(context);
     this.id = building.run.state.id;
     this.run = building.run;
@@ -109,7 +155,7 @@ export class Fix extends Driver implements Session {
         if (built) await this.#review(built, signal);
       });
     } finally {
-      await this.#building.close(this.run.state.decision ? 'finished' : 'interrupted');
+      await this.#building.close(this.run.state.decision ? 'finished' : 'interrupted').finally(this.#job.release);
     }
   }
 
@@ -166,10 +212,8 @@ export class Fix extends Driver implements Session {
 
   /** The fix is as good as the council says. */
   async #review({ worktree, patch }: { worktree: Worktree; patch: Patch }, signal: AbortSignal): Promise<void> {
-    const author = identifyAuthor(this.#building.builder, this.context);
-    const plan = await planFixReview(this.#job.source, { worktree, patch, author }, this.context);
-    if (signal.aborted) return;
-    const session = await this.#job.startCouncil(plan);
+    const session = await this.#convene(worktree, patch, signal);
+    if (!session) return;
     this.review = { session, patch };
     this.tell({ type: 'run', run: session.run });
     const interrupt = (): void => void session.stop();
@@ -184,14 +228,31 @@ export class Fix extends Driver implements Session {
     const reasons = state.decision?.reasons ?? [];
     this.run.emit({ type: 'decided', decision: { outcome: outcomeOf(state), reasons, card: null, facts } });
   }
+
+  /** A review that was interrupted keeps the answers that it had. A finished one is reused, under today's waivers. */
+  async #convene(worktree: Worktree, patch: Patch, signal: AbortSignal): Promise<Session | null> {
+    const { context, id } = this;
+    const { source, councils } = this.#job;
+    const last = await reviewOfFix(id, context.folders);
+    const earlier = last === null ? null : readRun(context.folders, last).state;
+    if (
+      earlier?.status === 'interrupted' &&
+      earlier.subject.snapshot?.head === patch.commit &&
+      earlier.stages.length > 0
+    )
+      return (await councils.open(earlier.id)).resume();
+    const author = identifyAuthor(this.#building.builder, context);
+    const plan = await planFixReview(source, { parent: id, worktree, patch, author }, context);
+    return signal.aborted ? null : councils.start(plan);
+  }
 }
 
 async function planFixReview(
   source: Run,
-  { worktree, patch, author }: { worktree: Worktree; patch: Patch; author: Author },
+  { parent, worktree, patch, author }: { parent: string; worktree: Worktree; patch: Patch; author: Author },
   context: RunContext,
 ): Promise<ReviewPlan> {
-  const { id, request, subject: before, rules } = source.state;
+  const { request, subject: before, rules } = source.state;
   // A change is reviewed again as a whole, so that its findings come out as fixed, open or new.
   const base = before.kind === 'change' ? (before.snapshot?.base ?? null) : worktree.start;
   // With the user's uncommitted secrets back in it, or those would seem to be fixed.
@@ -199,15 +260,15 @@ async function planFixReview(
   const subject = await freezeCommits(base, patch.commit, `${before.description}, with the fix`, context, tree);
   const preset = rules.preset ?? (await context.project.preset('code-review'));
   const input = { preset, route: { preset: preset.name, because: 'the run that was fixed' }, after: source, author };
-  return planReview(COUNCIL, { request, subject, input, parent: id }, context);
+  return planReview(COUNCIL, { request, subject, input, parent }, context);
 }
 
-function briefOf({ source: { state }, findings = [] }: FixOrder): string {
+function chooseFindings({ source: { state }, findings = [] }: FixOrder): string[] {
   const unknown = findings.find((id) => !state.findings.some((finding) => finding.id === id));
   const remedy = `\`council show ${state.id}\` lists its findings.`;
   if (unknown) throw new CouncilError(`Run ${state.id} has no finding ${unknown}.`, remedy);
   const chosen = toBuild(state.findings, findings);
-  if (chosen.length > 0) return renderFixBrief(state, chosen);
+  if (chosen.length > 0) return chosen;
   if (findings.length === 0 && toFix(state.findings).length === 0)
     throw new CouncilError(`Run ${state.id} has no finding to fix.`, remedy);
   throw new CouncilError(

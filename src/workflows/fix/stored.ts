@@ -1,67 +1,152 @@
-import { EXIT } from '../../common/errors.ts';
+import { CouncilError, EXIT } from '../../common/errors.ts';
 import { plain } from '../../common/text.ts';
 import type { Folders } from '../../config/folders.ts';
+import { outcomeOf } from '../../engine/queries.ts';
 import type { Run } from '../../engine/run.ts';
+import type { RunState } from '../../engine/state.ts';
 import { readRun } from '../../engine/store/store.ts';
+import { counts, toBuild } from '../../findings/finding.ts';
 import { readAction } from '../../record/audit/audit.ts';
 import type { RecordSite } from '../../record/journal.ts';
-import { isReview, listRuns } from '../../record/runs.ts';
+import { isReview, listRuns, runIds, workerOf } from '../../record/runs.ts';
+import type { RunSummary } from '../../record/summary.ts';
 import { exitCodeOf } from '../../report/exit-code.ts';
 import { disarm, linesText } from '../../report/inert.ts';
 import type { Look } from '../../report/paint.ts';
 import { painter } from '../../report/paint.ts';
 import { renderReport } from '../../report/render.ts';
+import type { FindingResult } from '../../report/result/findings.ts';
+import { findingResults } from '../../report/result/findings.ts';
 import { resultOf } from '../../report/result/result.ts';
-import { isInner, pickRun, reviewOfRun } from '../stored-runs.ts';
-import type { Standing } from '../workflow.ts';
+import { ownerOf, pickRun } from '../stored-runs.ts';
+import type { RunPosition, RunReport } from '../workflow.ts';
 import { fixWorktree, patchOf } from './patch.ts';
+
+/** Stored with a fix. One that format 1 stored has none, and was for all that counted. */
+export interface FixTerms {
+  /** The findings that the builder was given, by their ids in the source. */
+  findings: string[];
+}
 
 /** The run whose findings are meant. While a patch waits, its fix and that fix's review stand for the run that it is for. */
 export async function findSource(folders: Folders, idOrPrefix: string | null): Promise<Run> {
   // A phase run or a pair has a builder of its own.
-  const run = pickRun(folders, idOrPrefix, ({ id }) => isReview(folders, id));
+  const named = pickRun(folders, idOrPrefix, ({ id }) => isReview(folders, id));
+  const run = await ownerOf(folders, named);
+  if (!isReview(folders, run.id)) {
+    throw new CouncilError(
+      `Run ${run.id} is a ${run.kind} run, whose own builder fixes its findings.`,
+      `\`council show ${run.id}\` says how it goes on.`,
+    );
+  }
   if (run.parent !== null && fixWorktree(folders, run.parent)) return readRun(folders, run.parent);
-  if (run.kind !== 'fix' || run.parent === null) return readRun(folders, await reviewOfRun(folders, run));
-  const { decision } = readRun(folders, run.id).state;
-  const applied = await readAction(folders, 'fix');
-  const isApplied = applied.some(({ commit }) => commit === decision?.facts.commit);
+  if (run.kind !== 'fix' || run.parent === null) return readRun(folders, run.id);
+  const isApplied = (await fixPosition(run.id, folders)).state === 'applied';
   return readRun(folders, (isApplied && (await reviewOfFix(run.id, folders))) || run.parent);
 }
 
+/** The latest run for which a builder's work waits, whatever has been reviewed since. */
+export function findWaiting(folders: Folders): string | null {
+  return runIds(folders).find((id) => fixWorktree(folders, id)) ?? null;
+}
+
+/** The fixes of a run, newest first. Only the newest can hold its worktree. */
+export function fixesOf(folders: Folders, source: string | null): RunSummary[] {
+  return listRuns(folders, ({ kind, parent }) => kind === 'fix' && parent === source);
+}
+
+export function targetsOf({ rules }: RunState): string[] | undefined {
+  return (rules.workflow as FixTerms | undefined)?.findings;
+}
+
 export async function reviewOfFix(id: string, folders: Folders): Promise<string | null> {
-  const { parent, decision } = readRun(folders, id).state;
-  if (typeof decision?.facts.review === 'string') return decision.facts.review;
-  const later = listRuns(folders, (run) => run.id > id && run.parent === parent).at(-1);
-  return later && isInner(later) ? later.id : null;
+  const [latest] = listRuns(folders, (run) => run.parent === id, 1);
+  // Format 1 stored the review under the source.
+  const review = latest?.id ?? readRun(folders, id).state.decision?.facts.review;
+  return typeof review === 'string' && isReview(folders, review) ? review : null;
+}
+
+export async function fixPosition(id: string, folders: Folders): Promise<RunPosition> {
+  if (workerOf(folders, id) !== null) return { state: 'running', outcome: 'running', isOpen: true };
+  const fix = readRun(folders, id).state;
+  const review = await readReview(id, folders);
+  const isReviewed = review?.state.status === 'finished';
+  const outcome = isReviewed ? outcomeOf(review.state) : 'inconclusive';
+  const next = fixesOf(folders, fix.parent).findLast((other) => other.id > id);
+  const worktree = !next && fix.parent !== null && fixWorktree(folders, fix.parent);
+  if (worktree && isReviewed) return { state: 'waiting', outcome, isOpen: true };
+  if (worktree || (!next && fix.turns.length === 0 && !review))
+    return { state: 'interrupted', outcome: 'interrupted', isOpen: Boolean(worktree) };
+
+  const isApplied = (await readAction(folders, 'fix')).some(({ run, at }) => {
+    const time = new Date(at).getTime();
+    return run === fix.parent && time >= fix.startedAt && time < (next?.startedAt ?? Infinity);
+  });
+  if (isApplied) return { state: 'applied', outcome, isOpen: false };
+  const isUnchanged = fix.turns.at(-1)?.answer && !fix.stages.some(({ ended }) => ended);
+  if (isUnchanged) return { state: 'unchanged', outcome: 'fail', isOpen: false };
+  return { state: next ? 'superseded' : 'discarded', outcome, isOpen: false };
 }
 
 /** The council's report on the builder's work, and the patch while it waits. */
-export async function describeFix(id: string, site: RecordSite): Promise<Standing> {
+export async function reportFix(id: string, site: RecordSite): Promise<RunReport> {
   const { folders } = site;
-  const { parent: source, turns } = readRun(folders, id).state;
-  const reviewId = await reviewOfFix(id, folders);
-  const review = reviewId === null ? null : readRun(folders, reviewId);
-  const worktree = source === null ? null : fixWorktree(folders, source);
-  const patch = worktree && (await patchOf(worktree, source ?? id, site));
+  const fix = readRun(folders, id).state;
+  const { parent: source, turns } = fix;
+  const [review, { state, isOpen }] = await Promise.all([readReview(id, folders), fixPosition(id, folders)]);
+  const worktree = isOpen && source !== null && fixWorktree(folders, source);
+  const patch = worktree ? await patchOf(worktree, source, site) : null;
+  const blocking = review ? blockersLeft(fix, review.state, folders) : [];
   const said = turns.at(-1)?.answer?.summary;
+  const next: Record<string, string> = {
+    waiting: `Your files are unchanged. \`council fix ${source} --apply\` applies it; --discard drops it.`,
+    interrupted: `The fix was interrupted. \`council resume ${id}\` carries on.`,
+    unchanged: 'The builder changed nothing.',
+  };
   return {
     json: {
       run: id,
       source,
+      state,
+      still_blocking: blocking,
       commit: patch?.commit ?? null,
       patch: patch?.text ?? null,
       review: review && resultOf(review.state),
     },
     text: (look) =>
       [
-        review
-          ? renderReport('text', review, look)
-          : linesText([`The fix has had no review. \`council resume ${id}\` carries on.`]),
-        linesText(said ? ['', `The builder says: ${said}`] : []),
-        patch ? `\n${patchText(patch.text, look)}` : '',
-      ].join(''),
-    exitCode: review ? exitCodeOf(review.state, false) : EXIT.inconclusive,
+        review ? renderReport('text', review, look) : '',
+        linesText(said ? [`The builder says: ${said}`] : []),
+        patch ? patchText(patch.text, look) : '',
+        linesText([
+          ...(blocking.length > 0
+            ? [`With the patch, ${blocking.join(', ')} still ${blocking.length > 1 ? 'block' : 'blocks'}.`]
+            : []),
+          next[state] ?? `The fix is ${state}.`,
+        ]),
+      ]
+        .filter((block) => block.trim() !== '')
+        .join('\n'),
+    review,
+    exitCode: review ? exitCodeOf(review.state, blocking.length > 0) : EXIT.inconclusive,
   };
+}
+
+/** What blocks with the patch, except for what blocked before and was not the builder's to fix. */
+function blockersLeft(fix: RunState, review: RunState, folders: Folders): string[] {
+  const before =
+    fix.parent !== null && isReview(folders, fix.parent) ? readRun(folders, fix.parent).state.findings : [];
+  const targets = targetsOf(fix) ?? toBuild(before);
+  const others = before.filter((finding) => counts(finding) && !targets.includes(finding.id));
+  const isOther = ({ id, fingerprint, history }: FindingResult): boolean =>
+    others.some((other) => other.fingerprint === fingerprint || (history === 'open' && other.id === id));
+  const blockers = outcomeOf(review) === 'fail' ? findingResults(review).filter(({ blocking }) => blocking) : [];
+  return blockers.filter((finding) => !isOther(finding)).map(({ id }) => id);
+}
+
+async function readReview(id: string, folders: Folders): Promise<Run | null> {
+  const review = await reviewOfFix(id, folders);
+  return review === null ? null : readRun(folders, review);
 }
 
 function patchText(patch: string, look: Look): string {

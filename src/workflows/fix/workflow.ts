@@ -8,7 +8,7 @@ import { defineTool, textArgument } from '../tool.ts';
 import type { Workflow } from '../workflow.ts';
 import type { Fix, FixOrder } from './fix.ts';
 import { startFix } from './fix.ts';
-import { describeFix, findSource, reviewOfFix } from './stored.ts';
+import { findSource, fixPosition, reportFix, reviewOfFix } from './stored.ts';
 
 const tool = defineTool({
   name: 'fix',
@@ -24,15 +24,20 @@ const tool = defineTool({
 
 export const workflow: Workflow = {
   async resume(id, options) {
-    const { parent, participants } = readRun(options.folders, id).state;
-    const builder = participants.find(({ named }) => named) ?? null;
-    return fixRun(readRun(options.folders, parent), options, { builder });
+    const { parent } = readRun(options.folders, id).state;
+    const { state } = await fixPosition(id, options.folders);
+    if (!['running', 'interrupted', 'waiting'].includes(state)) {
+      throw new CouncilError(
+        `The fix ${id} is over (${state}), so there is nothing to resume.`,
+        `\`council show ${id}\` prints it, and \`council fix ${id}\` starts another.`,
+      );
+    }
+    return fixRun(readRun(options.folders, parent), options, {});
   },
   triage: {
     refuse: ({ id }) => new CouncilError(`Run ${id} holds a builder's turns, and no findings.`, 'Name its review.'),
   },
-  describe: describeFix,
-  reviewOf: reviewOfFix,
+  composite: { positionOf: fixPosition, report: reportFix, reviewOf: reviewOfFix, printsAsReview: true },
   tool,
 };
 

@@ -61,7 +61,7 @@ function isWhisperedTo({ messages }: PairState, seat: SeatName): boolean {
   return messages.some(({ kind, to, answered }) => kind === 'whisper' && to === seat && !answered);
 }
 
-function blockage({ verification }: Round): PairError | undefined {
+export function blockage({ verification }: Round): PairError | undefined {
   const failing = verification?.checks.filter(({ passed }) => !passed).map(({ command }) => `\`${command}\``) ?? [];
   if (failing.length === 0) return undefined;
   return {

@@ -69,6 +69,8 @@ export interface Verdict {
   findings: string[];
   /** Of a PASS: the text that the reviewer was not sent. */
   caveat?: string | null;
+  /** The user has triaged or overridden the review. */
+  byUser?: boolean;
   text: string;
 }
 
@@ -119,6 +121,8 @@ export type PairEvent =
   /** Of the latest report. */
   | { type: 'verified'; verification: Verification }
   | { type: 'reviewed'; verdict: Verdict }
+  /** Takes the place of the verdict of the same review. */
+  | { type: 'revised'; verdict: Verdict }
   /** A milestone with nothing in it that a seat could read. */
   | { type: 'passed-over'; round: number }
   | { type: 'collapsed'; collapse: Collapse }

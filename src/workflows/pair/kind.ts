@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { shortCommit } from '../../common/hash.ts';
+import { worstOf } from '../../common/severity.ts';
 import type { Answer } from '../../engine/answers/answer.ts';
 import { passOrBlock } from '../../engine/answers/answer.ts';
 import { answerForm } from '../../engine/answers/form.ts';
@@ -68,9 +69,19 @@ export function decideReview(state: RunState): Decision {
     return decided('inconclusive', null, ['The work holds nothing that a seat can read.']);
   }
   if (reviews.length < state.shards.length) return decided('inconclusive', null, ['The reviewer gave no verdict.']);
-  return reviews.some((review) => passOrBlock(review) === 'BLOCK')
-    ? decided('fail', 'BLOCK', ['The reviewer blocks this commit.'])
-    : decided('pass', 'PASS', ['The reviewer passes this commit.']);
+  if (!reviews.some((review) => passOrBlock(review) === 'BLOCK'))
+    return decided('pass', 'PASS', ['The reviewer passes this commit.']);
+  return isBlockDismissed(state)
+    ? decided('pass', 'PASS', ['The findings that the reviewer blocked on are dismissed.'])
+    : decided('fail', 'BLOCK', ['The reviewer blocks this commit.']);
+}
+
+/** A BLOCK rests on the gravest of the reviewer's findings, so it falls when the user has dismissed all of those. */
+function isBlockDismissed({ findings }: RunState): boolean {
+  const raised = findings.filter(({ floor }) => floor === null);
+  const worst = worstOf(raised.map(({ severity }) => severity));
+  const gravest = raised.filter(({ severity }) => severity === worst);
+  return gravest.length > 0 && gravest.every(({ status }) => status === 'waived');
 }
 
 export function reviewsOf(state: RunState): Review[] {

@@ -2,10 +2,11 @@ import { shortCommit } from '../../common/hash.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
 import { caveatOf } from '../../engine/coverage.ts';
 import { findingHeadline } from '../../engine/prompts/finding-text.ts';
-import { membersOf } from '../../engine/queries.ts';
+import { membersOf, outcomeOf } from '../../engine/queries.ts';
 import { planReview } from '../../engine/review/plan.ts';
 import { runReview } from '../../engine/review/runner.ts';
 import type { Run } from '../../engine/run.ts';
+import type { RunState } from '../../engine/state.ts';
 import { awaitsRuling } from '../../findings/blocking.ts';
 import { counts } from '../../findings/finding.ts';
 import { isFinal } from './agenda.ts';
@@ -39,26 +40,30 @@ async function conclude(turn: Turn, round: Round, run: Run): Promise<TurnEnd> {
     return { events: [], error: { kind: 'seat_failed', reason: reasons.join(' '), remedy } };
   }
 
-  const word = outcome === 'pass' ? 'PASS' : 'BLOCK';
   const { commit } = round;
-  const verdict: Verdict = {
-    verdict: word,
-    round: round.round,
-    commit,
-    final: isFinal(round),
-    run: review.id,
-    findings: review.findings.filter((finding) => counts(finding) || awaitsRuling(finding)).map(findingHeadline),
-    caveat: caveatOf(review),
-    text: `${word} on ${shortCommit(commit)}.\n${reviewText(review)}`,
-  };
+  const verdict = { ...verdictOn(review, commit), round: round.round, final: isFinal(round) };
   await commitReviewFile(turn, speaker, verdict);
   const events = takeAnswers(turn, run, speaker, reviewsOf(review));
   events.push({ type: 'reviewed', verdict });
-  if (word === 'BLOCK' || !verdict.final) {
+  if (verdict.verdict === 'BLOCK' || !verdict.final) {
     events.push({
       type: 'sent',
       message: { kind: 'challenge', from: 'review', to: 'impl', text: verdict.text, commit },
     });
   }
   return { events };
+}
+
+/** What a decided review says of a commit, after any word of the user's. */
+export function verdictOn(review: RunState, commit: string): Omit<Verdict, 'round' | 'final'> {
+  const word = outcomeOf(review) === 'pass' ? 'PASS' : 'BLOCK';
+  return {
+    verdict: word,
+    commit,
+    run: review.id,
+    findings: review.findings.filter((finding) => counts(finding) || awaitsRuling(finding)).map(findingHeadline),
+    caveat: caveatOf(review),
+    byUser: review.override !== null,
+    text: `${word} on ${shortCommit(commit)}.\n${reviewText(review)}`,
+  };
 }

@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs';
+import { lstatSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createWorktree } from '../../builders/create.ts';
 import { removeWorktree } from '../../builders/remove.ts';
@@ -13,7 +13,8 @@ import { checkStart } from '../../engine/work-checks.ts';
 import { tryGit } from '../../git/run.ts';
 import { onShutdown } from '../../process/shutdown.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
-import { runId } from '../../record/runs.ts';
+import { tryLock } from '../../record/lock.ts';
+import { pathsOf, reserveRun } from '../../record/runs.ts';
 import { freezeSubject } from '../../subject/freeze.ts';
 import { namedFiles } from '../../subject/named-files.ts';
 import type { Subject } from '../../subject/subject.ts';
@@ -58,7 +59,7 @@ export async function startPair(context: RunContext, request: PairRequest, inher
     notices.push('The pair starts from your uncommitted work. Commit it before `pair done`.');
   if (rules.doneWhen.length === 0) notices.push('No `done_when` is set, so no command checks the work.');
 
-  const id = runId(world.now(), world.token());
+  const id = reserveRun(context);
   const reviewFile = await placeReview(root, id);
   const items = Array.from(task.matchAll(LIST_ITEM), ([, item = '']) => item.trim());
   await withWorktrees(context, id, subject, async (worktrees, signal) => {
@@ -100,6 +101,8 @@ async function withWorktrees(
   subject: Subject,
   use: (worktrees: Record<SeatName, Worktree>, signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
+  // Held meanwhile, so that `runs prune` can tell these worktrees from those of a start that was killed.
+  const release = tryLock(pathsOf(folders, id).lock);
   const made: Worktree[] = [];
   const interrupt = new AbortController();
   const make = async (seat: SeatName, setup: string | null): Promise<Worktree> => {
@@ -123,7 +126,10 @@ async function withWorktrees(
       );
     } catch (error) {
       for (const worktree of made) await removeWorktree(worktree, { discard: true });
+      rmSync(pathsOf(folders, id).folder, { recursive: true, force: true });
       throw error;
+    } finally {
+      release?.();
     }
   })();
   const forget = onShutdown(() => {

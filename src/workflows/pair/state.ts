@@ -135,6 +135,9 @@ function apply(state: PairState, event: PairEvent, at: number): void {
     case 'reviewed':
       state.verdicts.push(event.verdict);
       break;
+    case 'revised':
+      state.verdicts = state.verdicts.map((old) => (old.run === event.verdict.run ? event.verdict : old));
+      break;
     case 'collapsed': {
       const { kind, reason } = event.collapse;
       if (!state.collapse) state.errors.push({ kind, reason, remedy: null, seat: null, at });

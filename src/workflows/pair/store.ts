@@ -6,7 +6,7 @@ import { Journal } from '../../record/journal.ts';
 import { pathsOf } from '../../record/runs.ts';
 import type { RunSummary } from '../../record/summary.ts';
 import { type Entry, type PairEvent, type PairStart, SEATS, type SeatName } from './events.ts';
-import { judgePair } from './outcome.ts';
+import { pairPosition } from './outcome.ts';
 import { foldPair, type PairState } from './state.ts';
 
 /** Any terminal can take part in a pair, so every step is a `change`. The process that holds the run gives the seats their turns. */
@@ -16,7 +16,7 @@ const PAIR_JOURNAL: JournalKind<Entry, PairState> = { name: 'pair', fold: foldPa
 
 export function createPair(site: RecordSite, start: PairStart): void {
   const first = (): Entry => ({ at: site.world.now(), events: [{ type: 'started', ...start }] });
-  Journal.create(PAIR_JOURNAL, site, first, start.id).release();
+  Journal.create(PAIR_JOURNAL, site, first, start.id);
 }
 
 /** Null is the latest pair. */
@@ -44,10 +44,8 @@ export function notesFile(folders: Folders, id: string, seat: SeatName): string 
   return join(pathsOf(folders, id).folder, `${seat}-notes.md`);
 }
 
-/** A pair counts as running until both seats are harvested, so that its record is not pruned from under a worktree. */
 function summarizePair(state: PairState): RunSummary {
-  const { harvested } = state.seats.impl;
-  const isOver = SEATS.every((seat) => state.seats[seat].harvested !== null);
+  const head = state.seats.impl.harvested ?? state.rounds.at(-1)?.commit ?? '';
   return {
     id: state.id,
     kind: 'pair',
@@ -55,7 +53,7 @@ function summarizePair(state: PairState): RunSummary {
     request: oneLine(state.task, 200),
     preset: null,
     subject: SEATS.map((seat) => state.seats[seat].participant.label).join(' + '),
-    outcome: isOver && harvested ? judgePair(state, harvested).outcome : 'running',
+    outcome: pairPosition(state, head, false).outcome,
     overridden: false,
     verdict: null,
     score: null,

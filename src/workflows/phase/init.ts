@@ -7,14 +7,13 @@ import { explainNoRepository } from '../../git/repository.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
 import { Journal } from '../../record/journal.ts';
 import { withLock } from '../../record/lock.ts';
-import { getPointer, setPointer } from '../../record/pointers.ts';
 import { readIgnoreRules } from './hidden.ts';
 import { type AskTrust, loadPlan } from './plan/load.ts';
 import { loadProfile } from './profile.ts';
 import { awaitsDelivery, type StatusResult, statusResult } from './results.ts';
 import type { PhaseEvent } from './state.ts';
 import { type PhaseSetup } from './state.ts';
-import { activeKey, PHASE_JOURNAL, readPhaseState } from './store.ts';
+import { findActiveRun, PHASE_JOURNAL } from './store.ts';
 import { digestWatched, THE_PLAN } from './watch.ts';
 import { digestCommands, freezeTree } from './work.ts';
 
@@ -49,7 +48,6 @@ export async function initPhases(context: RunContext, options: InitOptions): Pro
       const commands = plan.phases.flatMap(({ verification }) => verification);
       const facts = { plan: plan.file, plan_digest: plan.digest, profile: profile.name, commands };
       await appendAudit(folders, { action: 'phase_init', run: held.id, ...facts }, world);
-      await setPointer(folders, activeKey(folders), held.id);
       return statusResult(held.state, [...context.project.notes, ...plan.notes, ...noteSameSeat(setup), ...earlier]);
     } finally {
       held.release();
@@ -86,8 +84,8 @@ async function setUpPhases(context: RunContext, options: InitOptions): Promise<P
 
 /** Gives a note if starting afresh leaves a HOLD behind. */
 async function requireNoActiveRun({ folders }: RunContext): Promise<string[]> {
-  if ((await getPointer(folders, activeKey(folders))) === null) return [];
-  const state = await readPhaseState(folders);
+  const state = findActiveRun(folders)?.state;
+  if (!state) return [];
   if (state.closed && state.hold && state.rulings.at(-1)?.head === null) {
     return [
       `Run ${state.id} was closed with ${state.hold.phase} on HOLD. This run does not review the work that it left.`,

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { CouncilError, EXIT } from '../../common/errors.ts';
 import { oneLine } from '../../common/text.ts';
 import type { Folders } from '../../config/folders.ts';
@@ -6,8 +7,9 @@ import { reopenContext } from '../../engine/context.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
 import type { JournalKind, RecordSite } from '../../record/journal.ts';
 import { Journal } from '../../record/journal.ts';
-import { getPointer } from '../../record/pointers.ts';
+import { pathsOf, runIds } from '../../record/runs.ts';
 import type { RunSummary } from '../../record/summary.ts';
+import type { RunPosition } from '../workflow.ts';
 import type { Phase } from './plan/parse.ts';
 import { advance, currentPhase, foldPhases, type PhaseEvent, type PhaseEventBody, type PhaseState } from './state.ts';
 
@@ -29,9 +31,14 @@ export interface RunChoice {
   runId?: string;
 }
 
-/** Each checkout of a repository has its own active run. */
-export function activeKey(folders: Folders): string {
-  return `phase ${folders.repository?.root}`;
+/** Each checkout of a repository has its own active run: its latest. */
+export function findActiveRun(folders: Folders): Journal<PhaseEvent, PhaseState> | null {
+  for (const id of runIds(folders)) {
+    if (!existsSync(pathsOf(folders, id).log(PHASE_JOURNAL.name))) continue;
+    const journal = new Journal(PHASE_JOURNAL, folders, id);
+    if (journal.state.root === folders.repository?.root) return journal;
+  }
+  return null;
 }
 
 export async function readPhaseState(folders: Folders, { runId }: RunChoice = {}): Promise<PhaseState> {
@@ -85,9 +92,17 @@ export function requireOpenPhase(state: PhaseState): Phase {
   return phase;
 }
 
+export function phasePosition({ closed, hold, current, worktree }: PhaseState, isWorkedOn: boolean): RunPosition {
+  const holdsWork = worktree !== null;
+  if (closed) return { state: 'closed', outcome: current === null ? 'pass' : 'inconclusive', isOpen: holdsWork };
+  if (hold) return { state: 'hold', outcome: 'fail', isOpen: true };
+  if (current === null) return { state: 'complete', outcome: 'pass', isOpen: holdsWork };
+  // A builder seat goes on by itself, so a run that has one and no process was broken off.
+  const state = isWorkedOn ? 'running' : holdsWork ? 'interrupted' : 'waiting';
+  return { state, outcome: state, isOpen: true };
+}
+
 function summarizePhases(state: PhaseState): RunSummary {
-  const unfinished = state.closed ? 'interrupted' : 'running';
-  const awaitsDelivery = !state.closed && state.worktree !== null;
   return {
     id: state.id,
     kind: 'phase',
@@ -95,7 +110,7 @@ function summarizePhases(state: PhaseState): RunSummary {
     request: state.plan.title,
     preset: null,
     subject: state.current ?? 'all phases',
-    outcome: state.current === null && !awaitsDelivery ? 'pass' : unfinished,
+    outcome: phasePosition(state, false).outcome,
     overridden: Object.values(state.progress).some(({ done }) => done === 'accepted') && state.current === null,
     verdict: null,
     score: null,
@@ -105,7 +120,7 @@ function summarizePhases(state: PhaseState): RunSummary {
 }
 
 async function openJournal(folders: Folders, runId?: string): Promise<Journal<PhaseEvent, PhaseState>> {
-  const id = runId ?? (await getPointer(folders, activeKey(folders)));
-  if (id !== null) return new Journal(PHASE_JOURNAL, folders, id);
+  const journal = runId === undefined ? findActiveRun(folders) : new Journal(PHASE_JOURNAL, folders, runId);
+  if (journal) return journal;
   throw new CouncilError('This checkout has no phase run.', 'Start one with `council phase init --plan FILE`.');
 }

@@ -7,7 +7,8 @@ import { DEFAULT_ROUNDS, type PairRequest, startPair } from '../../../workflows/
 import type { CarryOutFlags } from '../../carry-out.ts';
 import { carryOut } from '../../carry-out.ts';
 import { contextOptionsOf } from '../../context-options.ts';
-import { addConfigOptions, addExamples, type ConfigFlags, choice, modeOption, wholeNumber } from '../../options.ts';
+import { addConfigOptions, addExamples, type ConfigFlags, modeOption, wholeNumber } from '../../options.ts';
+import { addStepOutput } from '../../output/print.ts';
 import { modeOf } from '../../terminal.ts';
 
 interface DriveFlags extends ConfigFlags, CarryOutFlags {
@@ -18,9 +19,9 @@ interface DriveFlags extends ConfigFlags, CarryOutFlags {
 
 export function defineDriving(pair: Command): void {
   const add = (name: string, summary: string, examples: string[]): Command =>
-    addExamples(addConfigOptions(pair.command(name).description(summary)), examples)
-      .addOption(modeOption())
-      .addOption(choice('--format <format>', 'how to print the result (default: text)', ['text', 'json']));
+    addExamples(addStepOutput(addConfigOptions(pair.command(name).description(summary))), examples).addOption(
+      modeOption(),
+    );
 
   addSeatOptions(
     add('start', 'set an implementer and a reviewer to work on a task', [

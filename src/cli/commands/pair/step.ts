@@ -3,8 +3,9 @@ import { realWorld } from '../../../common/world.ts';
 import { findFolders } from '../../../config/folders.ts';
 import type { RecordSite } from '../../../record/journal.ts';
 import { SEATS } from '../../../workflows/pair/events.ts';
-import { addConfigOptions, addExamples, textOrJson } from '../../options.ts';
+import { addConfigOptions, addExamples } from '../../options.ts';
 import type { FormatFlag } from '../../output/print.ts';
+import { addStepOutput } from '../../output/print.ts';
 
 export interface StepFlags extends FormatFlag {
   runId?: string;
@@ -15,10 +16,9 @@ export function addStep(pair: Command, name: string, summary: string, examples: 
   const command = pair
     .command(name)
     .description(summary)
-    .option('--run-id <run>', "a pair's id or the start of it (default: the latest)")
-    .addOption(textOrJson());
+    .option('--run-id <run>', "a pair's id or the start of it (default: the latest)");
   return addExamples(
-    addConfigOptions(command),
+    addConfigOptions(addStepOutput(command)),
     examples.map((example) => `council pair ${name} ${example}`.trim()),
   );
 }

@@ -1,9 +1,9 @@
 import { CouncilError } from '../../../common/errors.ts';
 import { oneLine } from '../../../common/text.ts';
-import { findFolders } from '../../../config/folders.ts';
 import { parseSeatRef } from '../../../config/values.ts';
 import { openContext, type RunContext } from '../../../engine/context.ts';
 import { whoActs } from '../../../record/identity.ts';
+import { linesText } from '../../../report/inert.ts';
 import { newsPrinter } from '../../../report/progress.ts';
 import { readInput } from '../../../subject/stdin.ts';
 import { beginPhase } from '../../../workflows/phase/begin.ts';
@@ -13,14 +13,18 @@ import { exitCodeOfDecision, type StatusResult } from '../../../workflows/phase/
 import { resumePhases, resumeRefusal } from '../../../workflows/phase/resume.ts';
 import type { TurnWatch } from '../../../workflows/phase/review.ts';
 import { watchOf } from '../../../workflows/phase/review.ts';
+import { PhaseSession } from '../../../workflows/phase/session.ts';
 import { phaseStatus } from '../../../workflows/phase/status.ts';
 import { openPhaseContext, type RunChoice, readPhaseState } from '../../../workflows/phase/store.ts';
 import { submitPhase } from '../../../workflows/phase/submit.ts';
 import { briefingLines, decisionLines, planLines, statusLines } from '../../../workflows/phase/text.ts';
+import type { CarryOutFlags } from '../../carry-out.ts';
+import { carryOut } from '../../carry-out.ts';
 import { confirm } from '../../confirm.ts';
 import { contextOptionsOf } from '../../context-options.ts';
 import type { ConfigFlags } from '../../options.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
+import { modeOf } from '../../terminal.ts';
 
 type Flags = ConfigFlags & FormatFlag & RunChoice;
 
@@ -106,11 +110,11 @@ export async function close(flags: CloseFlags): Promise<void> {
   print(flags, result, () => statusLines(result));
 }
 
-export async function startPhases({ plan, profile, config, trust, ...seats }: SetupFlags): Promise<StatusResult> {
-  const [builder, reviewer] = [seats.builder, seats.reviewer].map((name) =>
+export async function startPhases({ plan, profile, ...flags }: SetupFlags): Promise<StatusResult> {
+  const [builder, reviewer] = [flags.builder, flags.reviewer].map((name) =>
     name === undefined ? undefined : parseSeatRef(name),
   );
-  const context = await openContext({ folders: await findFolders(), configFile: config, trust });
+  const context = await openContext(await contextOptionsOf(flags));
   return initPhases(context, { plan, profile, builder, reviewer, askTrust });
 }
 
@@ -127,4 +131,17 @@ function watchAloud({ lifetime }: RunContext): TurnWatch {
 
 function askTrust(commands: string): Promise<boolean> {
   return confirm(`The gate will run these commands, outside any sandbox:\n${commands}\nTrust them in this repository?`);
+}
+
+interface RunFlags extends Partial<SetupFlags>, RunChoice, CarryOutFlags {}
+
+export async function run({ plan, ...flags }: RunFlags): Promise<void> {
+  modeOf(flags);
+  if (plan !== undefined) {
+    process.stderr.write(linesText(planLines({ ...(await startPhases({ ...flags, plan })), next_command: null })));
+  } else if (flags.profile ?? flags.builder ?? flags.reviewer) {
+    throw new CouncilError("A run's profile and seats are fixed at its start.", 'Add --plan FILE to start a new run.');
+  }
+  const session = await PhaseSession.open(await contextOfRun(flags), flags.runId);
+  await carryOut(session.proceed(), flags);
 }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { removeAbandonedTrees } from '../../../builders/remove.ts';
+import { removeAbandonedTrees } from '../../../builders/abandoned.ts';
 import { count } from '../../../common/text.ts';
 import { DAY_MS } from '../../../common/time.ts';
 import { realWorld } from '../../../common/world.ts';
@@ -9,6 +9,7 @@ import { whoActs } from '../../../record/identity.ts';
 import { removeObjects, unneededObjects } from '../../../record/prune/objects.ts';
 import { prunableRuns, removeRuns } from '../../../record/prune/runs.ts';
 import { runIds } from '../../../record/runs.ts';
+import { runsInUse } from '../../../workflows/stored-runs.ts';
 import { addConfigOptions, addExamples, textOrJson, wholeNumber } from '../../options.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
 
@@ -34,13 +35,14 @@ export function definePrune(command: Command): void {
 async function prune(flags: Flags): Promise<void> {
   const folders = await findFolders();
   const age = flags.olderThan ?? (flags.keep === undefined ? USUAL_DAYS : 0);
-  const old = await prunableRuns(folders, { keep: flags.keep ?? 0, before: realWorld.now() - age * DAY_MS });
+  const inUse = await runsInUse(folders);
+  if (!flags.dryRun) await removeAbandonedTrees(folders, inUse);
+  const old = prunableRuns(folders, { keep: flags.keep ?? 0, before: realWorld.now() - age * DAY_MS, inUse });
   const runs = flags.dryRun ? old : removeRuns(folders, old);
   const gone = new Set(runs);
   const kept = runIds(folders).filter((id) => !gone.has(id));
   const objects = await unneededObjects(folders, kept, realWorld.now());
   if (!flags.dryRun) removeObjects(folders, objects);
-  if (!flags.dryRun) await removeAbandonedTrees(folders);
   const verb = flags.dryRun ? 'Would remove' : 'Removed';
   print(flags, { dry_run: flags.dryRun ?? false, removed: runs, removed_objects: objects.length }, () => [
     `${verb} ${count(runs.length, 'run')}${age > 0 ? ` older than ${count(age, 'day')}` : ''}.`,

@@ -20,6 +20,7 @@ export interface Waived {
   /** Null without the stored run, from which alone it can be computed. */
   outcome: Outcome | null;
   waived: { id: string; title: string }[];
+  notes?: string[];
 }
 
 export interface Grounds {
