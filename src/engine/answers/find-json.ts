@@ -1,7 +1,7 @@
 import { isMapping } from '../../common/json.ts';
 import { findingsIn, findingsInBroken, type Written } from './find-findings.ts';
 import { decoded, parseLoosely } from './loose-json.ts';
-import { ANY_MARK, patternOf, REASONING_MARKS } from './reasoning.ts';
+import { ANY_MARK, type Aside, asideAfter, patternOf, REASONING_MARKS } from './reasoning.ts';
 import { fieldOf, keyOf } from './words.ts';
 
 /** `findings` are all that the reply holds, even when it is no answer. */
@@ -19,7 +19,8 @@ export const CUT_SHORT = 'the reply was cut short';
 
 const ANSWER_KEYS = ['summary', 'findings', 'responses', 'scores', 'verdict'];
 const ANSWER_FIELD = new RegExp(`["'](${ANSWER_KEYS.join('|')}|issues|quote|severity)["']`, 'i');
-const GRAVE_IN_PROSE = /\bseverity[*"' ]*:[*"' ]*(critical|high)\b/i;
+const GRAVE_IN_PROSE =
+  /\bseverity[*"' ]*:[*"' ]*(critical|high)\b|^[^a-z\n]{0,12}(critical|high)( (issue|bug|finding))?(\**:|\])[* ]*(?!no\b|none|n\/a)[a-z`]/im;
 const OPENING = /\{(?=\s*(?:["']\w[^"'\n]{0,80}(?:["']\s*(?::|$)|$)|\w+\s*:|\/[/*]))/;
 // Bounds the work on text that is nothing but openings.
 const MOST_REREAD = 2_000_000;
@@ -62,6 +63,7 @@ function readSaid(text: string): Said {
   let said: Said = { values: [], rest: '', problem: null };
   let allowance = text.length + MOST_REREAD;
   let from = 0;
+  let aside: Aside = null;
   const next = new RegExp(`${OPENING.source}|${ANY_MARK}`, 'gi');
   for (let match = next.exec(text); match; match = next.exec(text)) {
     const before = text.slice(from, match.index);
@@ -70,17 +72,20 @@ function readSaid(text: string): Said {
       const end = new RegExp(patternOf([closing]), 'gi');
       end.lastIndex = next.lastIndex;
       said.rest += before;
+      aside = asideAfter(before, aside);
       if (!end.test(text)) return { ...said, problem: CUT_SHORT };
       from = next.lastIndex = end.lastIndex;
     } else if (match[0] !== '{') {
       // Some chat templates write the opening mark themselves. Within broken JSON, a mark may be quoted code.
       if (said.problem && !/^[ \r]*\n/.test(text.slice(next.lastIndex, next.lastIndex + 20))) continue;
       said = { values: [], rest: '', problem: null };
+      aside = null;
       from = next.lastIndex;
     } else {
       const parsed = parseLoosely(text, match.index);
       if ('value' in parsed) {
-        said.values.push(parsed.value);
+        aside = asideAfter(before, aside);
+        if (!aside) said.values.push(parsed.value);
         said.rest += before;
         from = next.lastIndex = parsed.end;
         continue;

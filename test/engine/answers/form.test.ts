@@ -37,12 +37,18 @@ describe('reads what models really write', () => {
     ["Mistral's thought", `[THINK]${clean}[/THINK]${json}`],
     ['channels', `<|channel|>analysis<|message|>${clean}<|end|><|channel|>final<|message|>${json}`],
     ['the thought of `ollama run`', `Thinking...\n${clean}\n...done thinking.\n\n${json}`],
+    ['thought under a tag of its own', `<inner_monologue step="1">${clean}</inner_monologue>${json}`],
+    ['thought in a code fence', `\`\`\`thinking\n${clean}\n\`\`\`\n${json}`],
     ['prose that speaks of marks', `It strips \`<think>\`.\n${json}\nAnd "</think>" too.`],
     ['prose with code', `It calls f({ id: user.id, summary: text }) and g({"a": b\n${json}`],
     ['the same answer twice', `${json}\n${JSON.stringify(answer, null, 1)}`],
   ])('%s', (_name, text) => {
     expect(read(text)).toEqual(read(json));
     expect(read(text).answer.findings).toHaveLength(1);
+  });
+
+  test('a tally in the prose is no finding', () => {
+    expect(read(`High-level: fine.\n- Critical: 0\n- **High:** none\n${clean}`)).toEqual(read(clean));
   });
 
   test('absent nullable keys and lists', () => {
@@ -195,6 +201,7 @@ describe('never mends', () => {
     ['a comment with no severity', JSON.stringify({ ...bare, comments: [{ line: 3, body: 'Bad' }] }), 'severity'],
     ['an entry with unknown keys', JSON.stringify(opinion([{ what: 'SQL injection', tags: [] }])), 'findings.0'],
     ['a finding in the prose alone', `Injection\n**Severity:** critical\n${clean}`, 'outside'],
+    ['a finding in a list after the answer', `${clean}\n1. **Critical**: the id is not bound`, 'outside'],
     ['a count of findings', JSON.stringify({ ...bare, findings: 2 }), 'must be a list'],
     ['two severities', json.replace('"severity"', '"severity":"low","severity"'), 'findings.0.severity'],
     ['a flood of openings', '{"a":'.repeat(20_000), 'no JSON'],
