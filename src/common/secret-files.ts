@@ -9,7 +9,7 @@ export type SecretFileKind = 'keys' | 'settings' | 'script' | 'template';
 const KEYS = namePattern([
   /(^|\W)id_(rsa|dsa|ecdsa|ed25519)/,
   /\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfstate)/,
-  /[._]netrc|\.(pgpass|htpasswd|git-credentials|vault-token)/,
+  /[._]netrc|\.(pgpass|htpasswd|git-credentials|vault-token|vault[-_]?pass(word)?|mylogin\.cnf)/,
 ]);
 const SETTINGS = namePattern([
   /\.(flask|dot)?env(rc|local|prod(uction)?|dev)?|^env[._](local|prod(uction)?|staging|dev|bak|old|sh)|\.dev\.vars/,
@@ -19,14 +19,21 @@ const SETTINGS = namePattern([
 ]);
 const SETTINGS_PATH = /(^|\/)(\.docker\/config\.json|\.kube\/config|\.envs\/.*\/\.|\.?secrets\/[^/]*\.txt)[^/]*$/i;
 
+// Projects commit these with harmless settings, which need a review. One that is kept out of git holds credentials.
+const PRIVATE_IF_UNTRACKED = namePattern([
+  /(^|\/)(_?env|env\.(txt|list)|auth\.json|local\.settings\.json|(key|keystore|local|signing)\.properties)(~| copy|\.(bak|old|orig))?$/,
+  /(^|\/)\.(yarnrc|terraformrc|sentryclirc|msmtprc|Renviron|bundle\/config)|(^|\/)(rclone|pip)\.conf|\.tfvars/,
+  /(^|[^a-z])(passwords?|tokens?|api[-_]?keys?)\.txt|(^|\/)\.(secrets|envs)\/[^/]+$|(^|\/)secrets\/[^/.]+(\.(json|ya?ml|toml))?$/,
+]);
+
 // Whatever follows a name, such as `~`, ` copy` or `.bak`, leaves the file what it was. Only these make it something else.
 const PROGRAM_OR_MEDIA =
-  /\.([cm]?[jt]sx?|vue|svelte|pyi?|rb|go|rs|java|kts?|scala|swift|dart|cs|c|cc|cpp|h|hpp|exs?|lua|pl|ps1|bat|tf|nix|cmake|mk|xaml|proto|sql|html?|s?css|mdx?|rst|adoc|snap|pub|png|jpe?g|gif|svg|webp|pdf)$|^[^.].*\.php$|^credentials\.php$/i;
+  /\.([cm]?[jt]sx?|vue|svelte|pyi?|rb|go|rs|java|kts?|scala|swift|dart|cs|c|cc|cpp|h|hpp|exs?|mm?|hs|ml|erl|clj[sc]?|zig|nim|jl|r|fs|vb|elm|sol|groovy|gradle|lua|pl|ps1|bat|tf|nix|cmake|mk|xaml|proto|sql|html?|s?css|mdx?|rst|adoc|snap|pub|png|jpe?g|gif|svg|webp|pdf)$|^[^.].*\.php$|^credentials\.php$/i;
 const EXAMPLE = /(^|[._-])(example|sample|template|dist|defaults?|schema)(\.\w+)?$/i;
 const PIPELINE =
   /(^|\/)(\.(github|gitea|forgejo)\/(workflows|actions)|\.(circleci|buildkite|woodpecker)|\.gitlab\/ci|tasks|playbooks|workflows)\/.*\.ya?ml$|(gitlab-ci|compose)[^/]*\.ya?ml$/i;
 const TEMPLATE = /(^|\/)templates\/.*\.ya?ml$|\.(tpl|tmpl|gotmpl|j2|erb)$/i;
-const SCRIPT = /(\.envrc|\.(ba|z)?sh(?![a-z]))[^/]*$|(^|\/)(bin|scripts)\/[^./]+$/i;
+const SCRIPT = /(\.envrc|\.(ba|z|fi)?sh(?![a-z]))[^/]*$|(^|\/)(bin|scripts)\/[^./]+$/i;
 
 /** What a file's name says about the credentials in it. Null for an ordinary file. */
 export function secretFileKind(path: string): SecretFileKind | null {
@@ -41,7 +48,10 @@ export function secretFileKind(path: string): SecretFileKind | null {
 /** Whether a file exists to hold credentials. If the user keeps it out of git, no workspace, builder or commit gets it. */
 export function isSecretFile(path: string): boolean {
   const kind = secretFileKind(path);
-  return kind !== null && kind !== 'template';
+  if (kind !== null) return kind !== 'template';
+  return (
+    PRIVATE_IF_UNTRACKED.test(path) && ![PROGRAM_OR_MEDIA, EXAMPLE, PIPELINE, SCRIPT].some((form) => form.test(path))
+  );
 }
 
 /** Whether a seat gets nothing of a file. Any other file with a secret's name is sent with its values masked. */
@@ -49,7 +59,7 @@ export function isWithheld(path: string, isTracked: boolean, oldPath?: string | 
   const [kind, oldKind] = [secretFileKind(path), oldPath && secretFileKind(oldPath)];
   // The name is what has the values masked, so a file that gives it up cannot be sent.
   if (oldKind && oldKind !== kind) return true;
-  return kind === 'keys' || (kind === 'settings' && !isTracked);
+  return kind === 'keys' || (!isTracked && kind !== 'script' && isSecretFile(path));
 }
 
 /** Matches any of the names where no letter follows it. */

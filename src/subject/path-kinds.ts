@@ -8,8 +8,8 @@ const PRODUCTION_WORD = /^(prod|production|staging|live)$/;
 
 /** Whether a file is a test, or data for one. */
 export function isTestPath(path: string): boolean {
-  // Only the top folder: deeper down, `integration` is as often the product's link to another service.
-  return path.startsWith('integration/') || wordsOf(path).some((word) => TEST_WORD.test(word));
+  // Only at the top: deeper down, `integration` is as often the product's link to another service.
+  return /^(integration|t|regress|src\/it)\//.test(path) || wordsOf(path).some((word) => TEST_WORD.test(word));
 }
 
 /** Whether a file is a test, an example or documentation, where credentials are made for the purpose. */

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { secretFileKind } from '../../../src/common/secret-files.ts';
+import { isWithheld, secretFileKind } from '../../../src/common/secret-files.ts';
 import { MASK, maskFile, scanSecrets } from '../../../src/subject/secrets/scan.ts';
 import { noise } from '../../support/secrets.ts';
 
@@ -11,14 +11,23 @@ it.each([
   ['settings', 'prod.env.bak|.flaskenv|.npmrc|.npmrc.orig|.pypirc|.dev.vars|.aws/credentials|.aws/credentials.bak'],
   ['settings', 'secrets.prod.yaml|secrets-staging.yml~|k8s/db-secret.yaml|my-app-secrets.json|credentials copy.json'],
   ['settings', '.secrets|.envs/.production/.django|secrets/db_password.txt|.kube/config.old|secrets.auto.tfvars'],
-  ['keys', 'id_rsa|id_ed25519_work|a/server.key.bak|tls.pem~|.netrc.old|prod.tfstate.backup|.pgpass'],
-  ['script', '.envrc|.envrc.local|.env.sh|secrets.sh|bin/credentials'],
+  ['keys', 'id_rsa|id_ed25519_work|a/server.key.bak|tls.pem~|.netrc.old|prod.tfstate.backup|.pgpass|.vault_pass.txt'],
+  ['script', '.envrc|.envrc.local|.env.sh|setup.env.fish|secrets.sh|bin/credentials'],
   ['template', 'chart/templates/secrets.yaml|secrets.yaml.j2|.env.tpl'],
   [null, '.github/workflows/secrets.yml|roles/db/tasks/secrets.yml|docker-compose_secrets.yml|.env.example'],
   [null, '.environment|bin/env|environment.yml|next-env.d.ts|secrets.py|docs/secrets.md|config/secrets.php'],
   [null, 'id_rsa.pub|cache.key.go|secretary.json|secret-store-driver.yaml|.env/lib/site.py|check-secrets.js'],
+  [null, 'lib/credentials.erl|Credentials.m|app.env.R|api.key.zig'],
 ])('names of the kind %s: %s', (kind, names) => {
   expect(names.split('|').filter((name) => secretFileKind(name) !== kind)).toEqual([]);
+});
+
+it('withholds what is private only while git does not track it', () => {
+  const hidden =
+    'terraform.tfvars|android/key.properties|.yarnrc.yml|secrets/db_password|.envs/prod|token.txt|env~'.split('|');
+  const sent = 'terraform.tfvars.example|src/secrets/scan.ts|bin/env|env.d.ts|environment|.envrc'.split('|');
+  expect([...hidden, ...sent].filter((name) => isWithheld(name, false))).toEqual(hidden);
+  expect(hidden.filter((name) => isWithheld(name, true) || secretFileKind(name))).toEqual([]);
 });
 
 // Each value between angle quotes must be masked, and all else must be left.
@@ -59,6 +68,7 @@ it.each([
   ['.env.development', 'DB_PASSWORD=hunter2hunter', 'sample'],
   ['config/secrets.yml', `test:\n  secret_key_base: ${noise(60)}`, 'sample'],
   ['config/secrets.yml', `test:\n  a: b\nproduction:\n  secret_key_base: ${noise(60)}`, 'live'],
+  ['t/conf/.env', 'DB_PASSWORD=hunter2hunter', 'sample'],
   ['test/fixtures/.env', 'DB_PASSWORD=hunter2hunter', 'sample'],
   ['.env', 'DB_PASSWORD=postgres\nMAIL_PASSWORD=null\nADMIN_PASSWORD=shop-admin', null],
   ['.env.production', 'DB_PASSWORD=${DB_PASSWORD}\nA_PASSWORD=changeme\nPASSWORD_MIN_LENGTH=123456', null],
