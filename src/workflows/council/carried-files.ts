@@ -11,6 +11,9 @@ const DECLARATIONS = [
   // A method, or a function in a language that has no word for it.
   /^\s*(?:[\w<>[\],*&:?]+\s+)*\*?(?!(?:if|for|while|switch|catch|function)\b)([\w$]+)\([^()]*\)[^;=()]*\{\s*$/,
 ];
+/** Parameters or exported names that take a line each, with the lines' markers. */
+const WRAPPED_LIST = /^.*(?:\(|(?:export|exports =|__all__ =) [{[])$(?:\n.*){1,30}?\n.[ \t]*[)}\]].*/gm;
+const EXPORT_LIST = /^.(?:export (?:type )?\{|export default \w+;?$|module\.exports ?=|__all__ ?=)/;
 const LONGEST_DECLARATION = 300;
 
 /** The files that need no second reading: a quorum has read their diff, and what they rest on is as it was. */
@@ -23,6 +26,8 @@ export function filesToCarry(earlier: RunState, subject: Subject): string[] {
   if (earlier.subject.files.some(hasLeft)) return [];
 
   const before = new Map(earlier.subject.files.map((file) => [file.path, file]));
+  // The same holds for the name that a file of the base had.
+  if (subject.files.some(({ path, oldPath }) => oldPath !== null && before.get(path)?.oldPath !== oldPath)) return [];
   const short = new Set(shardsWithoutQuorum(earlier).flatMap((shard) => earlier.shards[shard]?.parts.map(pathOf)));
   const isAsRead = ({ path, digest }: SubjectFile): boolean =>
     before.get(path)?.digest === digest && !before.get(path)?.skipped && !short.has(path);
@@ -31,19 +36,31 @@ export function filesToCarry(earlier: RunState, subject: Subject): string[] {
   return sent.filter((file) => isAsRead(file) && !usesAny(file, altered)).map(pathOf);
 }
 
-/** What a file declared in the tree that was read, and declares otherwise or not at all now. */
+/** What a file declared or exported in the tree that was read, and does otherwise or not at all now. */
 function alteredNames(before: SubjectFile | undefined, now: SubjectFile): string[] {
-  const onlyIn = (one: SubjectFile | undefined, other: SubjectFile | undefined, mark: string): string[] => {
-    const known = new Set(linesOf(other));
-    return linesOf(one).filter((line) => line.startsWith(mark) && !known.has(line));
+  const onlyIn = (one: SubjectFile | undefined, other: SubjectFile | undefined, mark: '+' | '-'): string[] => {
+    const known = new Set(statementsOf(other, mark));
+    return statementsOf(one, mark).filter((statement) => !known.has(statement));
   };
-  return declaredIn([...onlyIn(before, now, '+'), ...onlyIn(now, before, '-')]);
+  const statements = [...onlyIn(before, now, '+'), ...onlyIn(now, before, '-')];
+  const exported = statements.filter((statement) => EXPORT_LIST.test(statement)).flatMap(wordsOf);
+  return [
+    ...declaredIn(statements),
+    ...exported.filter((word) => !/^(export|exports|default|module|type|as|from)$/.test(word)),
+  ];
+}
+
+/** The lines that bear a mark, and the wrapped lists that hold such a line. */
+function statementsOf(file: SubjectFile | undefined, mark: '+' | '-'): string[] {
+  const side = linesOf(file).filter((line) => line.startsWith(mark) || line.startsWith(' '));
+  const lists = side.join('\n').match(WRAPPED_LIST) ?? [];
+  return [...side, ...lists].filter((statement) => statement.startsWith(mark) || statement.includes(`\n${mark}`));
 }
 
 function usesAny(file: SubjectFile, names: ReadonlySet<string>): boolean {
   if (names.size === 0) return false;
   const lines = linesOf(file);
-  const used = lines.flatMap((line) => line.match(/[\w$]+/g) ?? []).filter((word) => names.has(word));
+  const used = lines.flatMap(wordsOf).filter((word) => names.has(word));
   if (used.length === 0) return false;
   // `const name = require(…)` takes the name from elsewhere.
   const own = new Set(declaredIn(lines.filter((line) => !/\b(?:require|import)\(/.test(line))));
@@ -54,6 +71,10 @@ function declaredIn(lines: string[]): string[] {
   return lines.flatMap((line) =>
     DECLARATIONS.flatMap((form) => form.exec(line.slice(1, LONGEST_DECLARATION))?.[1] ?? []),
   );
+}
+
+function wordsOf(text: string): string[] {
+  return text.match(/[\w$]+/g) ?? [];
 }
 
 function linesOf(file: SubjectFile | undefined): string[] {

@@ -4,6 +4,7 @@ import type { DimensionScore, ScoreCard } from '../../engine/decision.ts';
 import type { Lineage } from '../../engine/events.ts';
 import { shardsWithoutQuorum } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
+import type { Finding } from '../../findings/finding.ts';
 import { counts } from '../../findings/finding.ts';
 import { capRuling, type DimensionRuling, hasGap, ruleDimension, type Vote } from './dimension.ts';
 import { chairmanScore, votesOn } from './votes.ts';
@@ -30,7 +31,7 @@ export function scoreRun(state: RunState): ScoreCard {
       weight,
       ...capRuling(
         earlierRuling(state, id, ruling.score) ?? ruling,
-        state.findings.filter(({ dimension }) => dimension === id),
+        state.findings.filter((finding) => homeOf(finding, judged) === id),
       ),
       bySeat: bySeatOf(votes),
       setAside: votes.filter(({ setAside }) => setAside).map(({ seat }) => seat),
@@ -68,6 +69,12 @@ function judge(state: RunState): Judged[] {
     const votes = votesOn(state, dimension.id);
     return { dimension, votes, ruling: ruleDimension(votes, chairmanScore(state, dimension.id)) };
   });
+}
+
+/** The dimension that a finding caps. One that names none of the preset's caps the heaviest, so that no blocker is without effect. */
+function homeOf(finding: Finding, judged: Judged[]): string | undefined {
+  const dimensions = judged.map(({ dimension }) => dimension).sort((a, b) => b.weight - a.weight);
+  return (dimensions.find(({ id }) => id === finding.dimension) ?? dimensions[0])?.id;
 }
 
 /** A re-review reads only part of the change, so its scores cannot lift what the rest of it earned. */

@@ -35,8 +35,9 @@ const degradation = fc.record({
   edit: fc.constantFrom('none', 'none', 'touch', 'drop', 'rebase'),
   lost: someOf(['synthesis', 'rebuttal', 'a.js', ...MEMBERS]),
   budget: fc.constantFrom(null, null, null, 700, 1100),
-  /** Its first answer on each shard lacks the scores, and its second the findings. */
+  /** Its first answer on each shard lacks the scores or is cut off, and its second lacks the findings. */
   sloppy: fc.constantFrom(null, null, ...MEMBERS),
+  isCut: fc.boolean(),
 });
 const WHOLE = { edit: 'none', lost: [], budget: null, sloppy: null };
 
@@ -97,7 +98,7 @@ test('property: a degraded run never passes over a blocker that has no ruling, n
   expect(outcomes).toEqual(new Set(['fail', 'inconclusive', 'pass']));
 }, 120_000);
 
-function seatsOf({ raised, rebuttal, ruling }, { lost, sloppy }, { open, ruled, read }) {
+function seatsOf({ raised, rebuttal, ruling }, { lost, sloppy, isCut }, { open, ruled, read }) {
   const unlessLost =
     (seat, answer) =>
     ({ stage, prompt }) => {
@@ -130,7 +131,8 @@ function seatsOf({ raised, rebuttal, ruling }, { lost, sloppy }, { open, ruled, 
       const answer = opinion(
         own.map(({ claim, severity }) => ({ ...claim, line: 1, severity, dimension: 'security' })),
       );
-      return isSentBack ? { ...answer, scores: [] } : answer;
+      if (!isSentBack) return answer;
+      return isCut ? JSON.stringify(answer).slice(0, -20) : { ...answer, scores: [] };
     }),
     rebuttal: unlessLost(seat, (prompt) => {
       const responses = rebuttal === 'agree' ? [] : respond(prompt, rebuttal);

@@ -149,7 +149,18 @@ describe('a file is carried over only while what it rests on stands', () => {
     await review(silent, { repo });
     expect(await after(`${repo.read('price.js')}log();\n`)).toEqual(['price.js']);
     expect(await after(repo.read('price.js').replace('function', 'async function'))).toEqual(['cart.js', 'price.js']);
+    const wrapped = (...parameters) => `function price(\n${parameters.map((one) => `  ${one},\n`).join('')}) {}\n`;
+    await after(`${wrapped('item')}export { price };\n`);
+    expect(await after(`${wrapped('shop', 'item')}export { price };\n`)).toContain('cart.js');
+    expect(await after(wrapped('shop', 'item'))).toContain('cart.js');
     expect(await after(null)).toEqual(['cart.js', 'src/db.js']);
+  });
+
+  test('a file of the base that is renamed has left its name, so all is read again', async () => {
+    const repo = createRepo({ 'price.js': 'export default 5;\n' }).write({ 'cart.js': "import './price.js';\n" });
+    await review(silent, { repo });
+    repo.git('mv', 'price.js', 'cost.js');
+    expect(sentFiles(await review(silent, { repo }))).toContain('cart.js');
   });
 });
 

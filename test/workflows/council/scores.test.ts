@@ -83,6 +83,11 @@ test('the basis names the finding that caps a score, and what the seats gave', (
   );
 });
 
+test('a blocker in no dimension of the preset caps the heaviest', () => {
+  const findings = by('a', { severity: 'critical', dimension: 'injection' });
+  expect(scoreRun(stateOf([92, 92], { findings })).dimensions).toMatchObject([{ score: 35 }, { score: 80 }]);
+});
+
 test('the total is the weighted mean of the dimensions that are left', () => {
   expect(scoreRun(stateOf([60, 64]))).toMatchObject({ total: 66.5, grade: 'D', verdict: 'D' });
   expect(scoreRun(stateOf([20, 30], { findings: waived(both()) }))).toMatchObject({ total: 80, grade: 'B' });
