@@ -21,6 +21,7 @@ const CREDENTIAL_FILES = [
   '.flaskenv',
   'secrets.prod.yaml',
   '.npmrc',
+  'terraform.tfvars',
 ];
 const BOUND = 'const rows = db.query("SELECT * FROM users WHERE id = ?", [id]);';
 
@@ -28,6 +29,9 @@ const BOUND = 'const rows = db.query("SELECT * FROM users WHERE id = ?", [id]);'
 function plant() {
   const [keptOut, others] = [{}, {}];
   const keepOut = (place) => (keptOut[place] = noise(20));
+  const other = (place) => (others[place] = noise(20));
+  // Only the file's name gives the second value away.
+  const settings = (made, place) => `SMTP_PASS=${made(place)}\nHOOK=${made(`${place}, unnamed`)}\n`;
   const token = (place) => (others[place] = githubToken());
   const key = (place) => {
     const pem = privateKey();
@@ -46,18 +50,20 @@ function plant() {
     'src/client.js': `export const client = connect('${token('unchanged file')}');\n`,
     'src/signing.js': `export const key = \`${key('key in an unchanged file')}\`;\n`,
     'deploy/tls.key': key('tracked key file'),
-    'deploy/.env': `SMTP_PASS=${(others['unchanged credential file'] = noise(20))}\n`,
+    'deploy/mail.env': `${settings(other, 'unchanged credential file')}DEBUG=true\n`,
   }).branch('feature');
   repo.commit({ 'src/once.js': `use('${token('earlier commit')}');\n` });
   repo.commit({
     'src/once.js': null,
     'src/db.js': changedRepo().read('src/db.js'),
-    '.env.production': `DB_PASSWORD=${(others['committed credential file'] = noise(20))}\n`,
+    '.env.production': settings(other, 'committed credential file'),
   });
   repo.git('config', 'filter.lfs.process', 'false');
   repo.git('config', 'filter.nbstripout.clean', 'sed /^output/d');
   repo.write({
-    ...Object.fromEntries(CREDENTIAL_FILES.map((name) => [name, `SMTP_PASS=${keepOut(name)}\n`])),
+    ...Object.fromEntries(CREDENTIAL_FILES.map((name) => [name, settings(keepOut, name)])),
+    '.envrc': `export HOOK=${keepOut('untracked script')}\n`,
+    id_rsa: key('untracked key file'),
     'ignored.txt': keepOut('ignored file'),
     'data.csv': rows,
     'new.csv': keepOut('new LFS file'),
@@ -78,7 +84,13 @@ function objectsIn(cwd, env = {}) {
 test('no workflow gives a secret to a seat, a builder, a commit, a report or the record', async () => {
   const { repo, keptOut, all } = plant();
   const looking = (answer) => ({ ...answer, $dump: true });
-  const edits = { 'src/db.js': [QUERY, BOUND], 'src/draft.js': ['draft = 1', 'draft = 2'] };
+  const edits = {
+    'src/db.js': [QUERY, BOUND],
+    'src/draft.js': ['draft = 1', 'draft = 2'],
+    // The patch that is shown has these files' secrets as context.
+    'src/signing.js': ['const key', 'const pem'],
+    'deploy/mail.env': ['DEBUG=true', 'DEBUG=false'],
+  };
   const scripts = {
     member: { opinion: [opinion([injection()]), opinion()].map(looking) },
     chair: { default: looking({ summary: 'It stands.' }) },
@@ -130,7 +142,11 @@ test('no workflow gives a secret to a seat, a builder, a commit, a report or the
     found[`seat ${name}`] = JSON.stringify(seats.calls(name));
   }
   expect(repo.git('branch')).toContain('council/pair-');
-  found['new objects of the repository'] = objectsIn(repo.root).text(before);
+  // A commit that edits a file keeps the values that the user had committed in it.
+  found['new objects of the repository'] = ['src/signing.js', 'deploy/mail.env'].reduce(
+    (text, path) => text.replace(repo.read(path), ''),
+    objectsIn(repo.root).text(before),
+  );
   const names = readdirSync(home, { recursive: true, encoding: 'utf8' });
   // Between turns, a worktree has the committed files as every checkout does.
   for (const name of names.filter(
