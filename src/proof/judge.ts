@@ -7,14 +7,20 @@ export type Judgement = Pick<Proof, 'state' | 'cause' | 'base' | 'change' | 'run
 /** Runs the script once. `withComments` adds the other side's text to the changed files, as comments. */
 export type RunOn = (side: SideName, withComments: boolean) => Promise<Reading>;
 
-export const RUNS = 3;
+interface Sides {
+  /** Why there is no base to run on. Null when there is one. */
+  withoutBase: string | null;
+  hasComments: boolean;
+}
+
+const RUNS = 3;
 
 const SIDE_WORDS = { base: 'the base', change: 'the change' };
 const READS_SOURCE =
   "Its result changes when the other side's text is added as comments, so it reads the source. It must run the code.";
 
 /** Runs the change first, and stops as soon as the state is certain. */
-export async function judge(runOn: RunOn, sides: { hasBase: boolean; hasComments: boolean }): Promise<Judgement> {
+export async function judge(runOn: RunOn, sides: Sides): Promise<Judgement> {
   const change = await runOn('change', false);
   let base: Reading | null = null;
   let runs = 1;
@@ -26,7 +32,7 @@ export async function judge(runOn: RunOn, sides: { hasBase: boolean; hasComments
     return end('not_reproduced', `It is right on the change: \`actual\` is ${change.run.actual}, as expected.`);
   }
 
-  if (sides.hasBase) base = await runOn('base', false);
+  if (sides.withoutBase === null) base = await runOn('base', false);
   if (base && !base.fault && base.expected !== change.expected) {
     const values = `${base.run.expected} on the base and ${change.run.expected} on the change`;
     return end('not_reproduced', `\`expected\` must be the same on both sides, and is ${values}.`);
@@ -42,7 +48,7 @@ export async function judge(runOn: RunOn, sides: { hasBase: boolean; hasComments
       if (doubt) return end('not_reproduced', doubt);
     }
   }
-  if (!base) return end('shown', 'There is no base to compare with.');
+  if (!base) return end('shown', sides.withoutBase);
   if (base.fault) return end('shown', `The base cannot run it: there it ${base.fault}.`);
   return firsts.has('base') ? end('reproduced', null) : end('shown', 'It is wrong on the base too.');
 }

@@ -13,15 +13,21 @@ export interface Limits {
 
 const GIGABYTE = 2 ** 30;
 const SCRIPT_SECONDS = 60;
-export const BUILD_SECONDS = 300;
+const BUILD_SECONDS = 300;
 
 const BUILD_TOOL =
   /(?<![\w.-])(g?cc|[gc]\+\+|clang(\+\+)?|g?make|cmake|ninja|meson|configure|go|cargo|rustc|javac|mvnw?|gradlew?|dotnet|swiftc?|zig|ghc|cabal|mix)(?![\w.-])/;
 
-export function defaultLimits(): Limits {
+export function defaultLimits(isBuild = false): Limits {
   // On Linux, what a run writes is kept in memory too.
   const share = Math.floor(Math.min(4 * GIGABYTE, totalmem() / 4, (process.constrainedMemory() || Infinity) / 3));
-  return { seconds: SCRIPT_SECONDS, memory: share, disk: share, processes: 1024, output: 4 * 2 ** 20 };
+  return {
+    seconds: isBuild ? BUILD_SECONDS : SCRIPT_SECONDS,
+    memory: share,
+    disk: share,
+    processes: 1024,
+    output: 4 * 2 ** 20,
+  };
 }
 
 /** Whether shell text starts a compiler or a build, and so needs the longer time limit. */

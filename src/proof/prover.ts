@@ -8,7 +8,7 @@ import { startWatchdog } from '../process/watchdog.ts';
 import { withSecretsOf } from '../subject/secrets/scope.ts';
 import { removeFolder } from './folders.ts';
 import { type Judgement, judge, judgeAgain, type RunOn } from './judge.ts';
-import { BUILD_SECONDS, defaultLimits, type Limits, startsBuild } from './limits.ts';
+import { defaultLimits, type Limits, startsBuild } from './limits.ts';
 import { type Reading, readRun } from './reading.ts';
 import { runInSandbox } from './sandbox/run.ts';
 import { type SandboxProblem, testSandbox } from './sandbox.ts';
@@ -22,6 +22,7 @@ import {
   type Rewrite,
   withoutKept,
 } from './trees/additions.ts';
+import { fillCaches } from './trees/caches.ts';
 import { type ProverOrder, prepareTrees, type Side, type Trees } from './trees/prepare.ts';
 
 export type { LineEdit, ProverOrder };
@@ -84,7 +85,7 @@ export class Prover {
         call.onActivity?.(`run ${runs[name]} on the ${name}`);
         return this.#run(trees, trees[name] ?? change, script, withComments ? comments[name] : [], signal);
       };
-      return judge(runOn, { hasBase: base !== null, hasComments: comments.change.length > 0 });
+      return judge(runOn, { withoutBase: base ? null : trees.withoutBase, hasComments: comments.change.length > 0 });
     };
     const judgement = await this.#inTurn(call, work).catch((error: unknown) =>
       unrun('not_run', this.#signalOf(call).aborted ? STOPPED : causeOf(error)),
@@ -125,7 +126,10 @@ export class Prover {
     this.#lifetime.signal.throwIfAborted();
     startWatchdog();
     this.#site = scratchFolder('proof');
-    return prepareTrees(this.#order, snapshot, this.#site, filling, this.#lifetime.signal);
+    const trees = await prepareTrees(this.#order, snapshot, this.#site, filling, this.#lifetime.signal);
+    const changed = this.#order.subject.files.map(({ path }) => path);
+    await fillCaches(trees, changed, this.#limitsOf(true), this.#lifetime.signal);
+    return trees;
   }
 
   /** Rejects when nothing can run, and at once on an abort, whatever is ahead in the queue. */
@@ -147,6 +151,11 @@ export class Prover {
     });
   }
 
+  #limitsOf(isBuild: boolean): Limits {
+    const limits = defaultLimits(isBuild);
+    return { ...limits, seconds: Math.min(limits.seconds, this.#order.config.timeout), ...this.#limits };
+  }
+
   #signalOf({ signal }: ProofCall): AbortSignal {
     return AbortSignal.any([signal, this.#lifetime.signal]);
   }
@@ -159,13 +168,9 @@ export class Prover {
     signal: AbortSignal,
   ): Promise<Reading> {
     const { command, files } = script;
-    const limits = defaultLimits();
-    if ([command, ...files.map(({ content }) => content)].some(startsBuild)) limits.seconds = BUILD_SECONDS;
-    limits.seconds = Math.min(limits.seconds, this.#order.config.timeout);
+    const limits = this.#limitsOf([command, ...files.map(({ content }) => content)].some(startsBuild));
     const contents = await contentsFor(trees, side, script, rewrites);
-    return readRun(
-      await runInSandbox(trees.sandbox, { command, contents, limits: { ...limits, ...this.#limits }, signal }),
-    );
+    return readRun(await runInSandbox(trees.sandbox, { command, contents, limits, signal }));
   }
 }
 

@@ -28,6 +28,8 @@ const JSON_TOKEN = /"(?:[^"\\]|\\.)*"?|-?(?:Infinity|NaN|\d[\d.eE+-]*)/g;
 const HINTS: [sign: RegExp, hint: string][] = [
   [/listen EPERM|AF_UNIX/, 'Unix sockets are closed: use 127.0.0.1, and `node --import tsx` in place of `tsx`'],
   [/EAI_AGAIN|ENETUNREACH|Could not resolve host|failure in name resolution/, 'There is no network'],
+  [/No space left on device|ENOSPC|File size limit/i, 'It wrote more than a run may'],
+  [/Read-only file system|EROFS/i, 'It can write only in its tree, HOME and TMPDIR'],
 ];
 
 export async function readRun({ output, code, limit }: Ending): Promise<Reading> {

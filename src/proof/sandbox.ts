@@ -57,6 +57,7 @@ async function probe(filling: Filling): Promise<Filling | SandboxProblem> {
       `cat ${quote(join(outside, 'file'))}`,
       `echo >${quote(join(outside, 'written'))}`,
       `(echo >/dev/tcp/127.0.0.1/${(listener.address() as AddressInfo).port})`,
+      'test -w /proc/sys/kernel/core_pattern && echo "kernel=$?"',
       // Overlays on an older kernel cannot do this.
       'rm -r folder && mkdir folder && test ! -e folder/file',
     ].join('\n');
@@ -70,15 +71,16 @@ async function probe(filling: Filling): Promise<Filling | SandboxProblem> {
       },
     );
     const reached = [
-      output.includes(word) && 'read a file',
-      (readdirSync(outside).length > 1 || !existsSync(join(site, 'layer/folder/file'))) && 'wrote to a folder',
+      output.includes(word) && 'read a hidden file',
+      (readdirSync(outside).length > 1 || !existsSync(join(site, 'layer/folder/file'))) && 'wrote outside its tree',
+      output.includes('kernel=0') && "could write the kernel's settings",
       isCalled && 'reached a listener',
     ].filter((what) => typeof what === 'string');
     if (reached.length > 0) {
       const remedy = IS_LINUX ? 'Check that `bwrap` on PATH is bubblewrap itself.' : "Report it as council's fault.";
-      return { reason: `The sandbox does not confine: its test ${listOf(reached)} outside it.`, remedy };
+      return { reason: `The sandbox does not confine: from inside it, a test ${listOf(reached)}.`, remedy };
     }
-    if (code !== 0) throw new Error(`its test could not write in its own tree (${output.trim()})`);
+    if (code !== 0) throw new Error(`its test could not write in its own tree (${output.trim().split('\n').at(-1)})`);
     return filling;
   } finally {
     listener.close();

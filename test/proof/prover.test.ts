@@ -30,8 +30,8 @@ describe.skipIf(lacksSandbox)('proving', () => {
     const { prove } = await openProver(brokenSum());
     const traces = [
       'pwd; env | sort; ls -A . .. "$HOME" "$TMPDIR" /tmp /dev/shm',
-      'git log --format=raw; git status --short; git ls-files -s',
       'for f in sum.sh .gitignore .git; do date -r $f +%s%N; done',
+      'git log --format=raw; git status --short; git ls-files -s',
       '[ sum.sh -nt .gitignore ] && echo newer; cut -d" " -f4- /proc/self/mountinfo',
       'touch left ../left "$HOME/left" "$TMPDIR/left" /tmp/left /dev/shm/left',
     ];

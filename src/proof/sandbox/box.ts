@@ -5,6 +5,7 @@ import { isPresent } from '../../common/paths.ts';
 import { CACHES } from '../../subject/checkout/copy.ts';
 import { copyInto, removeFolder } from '../folders.ts';
 import { IS_LINUX, quote } from './confine.ts';
+import { runIds } from './seal.ts';
 
 /** What a folder of the box starts with. */
 export interface Content {
@@ -26,8 +27,7 @@ export interface Filled {
   clear: () => Promise<void>;
 }
 
-const EMPTY_FOLDERS = ['tree', 'home', 'tmp', 'cache'];
-const NOBODY = 65534;
+const EMPTY_FOLDERS = ['tree', 'home', 'tmp', 'cache', 'shared', 'shm'];
 const MEMORY = 'memory';
 
 export function boxIn(site: string): string {
@@ -44,9 +44,13 @@ export async function fillBox(site: string, filling: Filling, contents: Content[
 /** A command line that makes the mounts where only the run sees them, and then starts it. */
 export function inNamespaces(mounts: string[], confined: string): string {
   if (!IS_LINUX) return confined;
-  // Root would keep its capabilities in the sandbox's innermost namespace.
-  const user = `--map-user=${process.getuid?.() || NOBODY} --map-group=${process.getgid?.() || NOBODY}`;
-  const script = ['set -e', ...mounts, 'cd /', `exec unshare --user ${user} ${confined}`].join('\n');
+  const [user, group] = runIds();
+  const script = [
+    'set -e',
+    ...mounts,
+    'cd /',
+    `exec unshare --user --map-user=${user} --map-group=${group} ${confined}`,
+  ].join('\n');
   // The library leaves System V's shared memory open, and a segment would outlive the run.
   return `unshare --user --map-root-user --mount --ipc /bin/sh -c ${quote(script)}`;
 }

@@ -1,5 +1,5 @@
 // The library's manager would start proxies and socat to filter a network. A proof gets none, so its wrappers do alone.
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { assetPath } from '../../assets.ts';
 import { findProgram } from '../../process/find-program.ts';
 
@@ -16,14 +16,14 @@ export const IS_LINUX = process.platform === 'linux';
 
 /** A command line that runs the shell text `command` with this access, and no network beyond its own. */
 export async function confine(command: string, { readable, hidden, writable, readOnly }: Access): Promise<string> {
-  const helper = IS_LINUX ? [findHelper()] : [];
+  const helpers = IS_LINUX ? [findHelper(), findBubblewrap()] : [];
   const terms = {
     command,
     binShell: '/bin/sh',
     needsNetworkRestriction: true,
     readConfig: {
       denyOnly: ['/', ...hidden],
-      allowWithinDeny: [...readable, ...helper, ...(IS_LINUX ? [] : ['/dev', ...writable])],
+      allowWithinDeny: [...readable, ...helpers, ...(IS_LINUX ? [] : ['/dev', ...writable])],
     },
     writeConfig: {
       allowOnly: [...writable, '/dev/null', '/dev/fd', '/dev/stdout', '/dev/stderr'],
@@ -38,11 +38,17 @@ export async function confine(command: string, { readable, hidden, writable, rea
   const library = await import('@anthropic-ai/sandbox-runtime/dist/sandbox/linux-sandbox-utils.js');
   return library.wrapCommandWithSandboxLinux({
     ...terms,
-    bwrapPath: findProgram('bwrap') ?? 'bwrap',
-    seccompConfig: { applyPath: helper[0] },
+    bwrapPath: findBubblewrap(),
+    seccompConfig: { applyPath: findHelper() },
+    // This only leaves /proc to `seal`, which mounts a new one or fails. Under root, the library's would show wrong ids.
+    enableWeakerNestedSandbox: true,
     // It would search council's working folder for files to keep from being written, and none there can be.
     ripgrepConfig: { command: 'true' },
   });
+}
+
+export function findBubblewrap(): string {
+  return realpathSync(findProgram('bwrap') ?? '/usr/bin/bwrap');
 }
 
 /** The program that closes Unix sockets. Without it the library would go on, and only warn. */

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statfsSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { SYSTEM_SHELL } from '../../process/tree.ts';
 import { IS_LINUX } from './confine.ts';
@@ -10,10 +10,6 @@ export interface Member {
   /** Bytes, less those of mapped files. */
   memory: number;
 }
-
-/** About what the kernel keeps for a file in memory, however small. */
-const INODE_BYTES = 1024;
-const TMPFS = 0x01021994;
 
 /** A process and all that descends from it, even after a parent has gone. */
 export class Family {
@@ -66,45 +62,9 @@ export class Family {
   }
 }
 
-/** The bytes in all the file systems in memory that a sandbox has: its box, /tmp, /dev/shm and each hidden folder. */
-export function filesInMemory(members: Member[]): number {
-  if (!IS_LINUX) return 0;
-  const depthOf = (pid: number | 'self'): number =>
-    /^NSpid:(.*)/m.exec(readProc(`${pid}/status`))?.[1]?.split('\t').length ?? 0;
-  // The sandbox's first process, whose view of the files no script can change.
-  const first = members.find(
-    ({ pid, parent }) => depthOf(pid) > depthOf('self') && depthOf(parent) === depthOf('self'),
-  );
-  if (!first) return 0;
-  const outside = new Set(memoryMounts('self').map(({ device }) => device));
-  const sizes = new Map<string, number>();
-  for (const { device, place } of memoryMounts(first.pid).filter(({ device }) => !outside.has(device))) {
-    try {
-      const path = `/proc/${first.pid}/root${place}`;
-      const { type, bsize, blocks, bfree, files, ffree } = statfsSync(path);
-      const { dev } = statSync(path);
-      // While the sandbox is being built, the path may still lead to one of the machine's own.
-      if (type === TMPFS && device === `0:${(dev & 0xff) | ((dev >>> 12) & 0xfff00)}`) {
-        sizes.set(device, bsize * (blocks - bfree) + INODE_BYTES * (files - ffree));
-      }
-    } catch {
-      // Another mount covers it, or the run has just ended.
-    }
-  }
-  return [...sizes.values()].reduce((sum, size) => sum + size, 0);
-}
-
 /** Of the whole machine, in bytes. */
 export function sharedMemory(): number {
   return IS_LINUX ? 1024 * field(readProc('meminfo'), 'Shmem') : 0;
-}
-
-function memoryMounts(pid: number | 'self'): { device: string; place: string }[] {
-  const rows = readProc(`${pid}/mountinfo`).matchAll(/^\d+ \d+ (\S+) \S+ (\S+) rw.* - tmpfs /gm);
-  return Array.from(rows, ([, device = '', place = '']) => ({
-    device,
-    place: place.replace(/\\(\d{3})/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 8))),
-  }));
 }
 
 async function readPs(): Promise<Member[]> {

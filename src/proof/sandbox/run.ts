@@ -1,12 +1,14 @@
 import { release } from 'node:os';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { count } from '../../common/text.ts';
 import { type Environment, launch } from '../../process/launch.ts';
 import { SYSTEM_SHELL } from '../../process/tree.ts';
+import { isWithin } from '../../subject/checkout/dependencies.ts';
 import { formatSize } from '../../subject/limits.ts';
 import type { Limits } from '../limits.ts';
 import { boxIn, type Content, type Filling, fillBox, inNamespaces } from './box.ts';
-import { confine, IS_LINUX, quote } from './confine.ts';
+import { type Access, confine, IS_LINUX, quote } from './confine.ts';
+import { seal } from './seal.ts';
 import { watchUsage } from './usage.ts';
 
 /** What all runs of one piece of work have in common. */
@@ -48,36 +50,41 @@ export async function runInSandbox(sandbox: Sandbox, run: SandboxRun): Promise<E
   const writable = [boxIn(site), ...(run.kept ? [run.kept] : [])];
   const { mounts, readOnly, clear } = await fillBox(site, filling, run.contents, run.limits.disk);
   try {
-    const confined = await confine(innerScript(sandbox, run), { readable, hidden, writable, readOnly });
+    const access = { readable, hidden, writable, readOnly };
+    const confined = await confine(innerCommand(sandbox, run, access), access);
     const onDisk = filling === 'copy' ? writable : writable.slice(1);
     const { output, ...ending } = await supervise(inNamespaces(mounts, confined), run, onDisk);
     run.signal.throwIfAborted();
     const start = output.indexOf(STARTED);
-    if (start < 0 && !ending.limit) throw new Error(output.trim() || `it exited with code ${ending.code}`);
-    return { ...ending, output: start < 0 ? '' : output.slice(start + STARTED.length) };
+    if (start < 0) throw new Error(output.trim() || `it ${ending.limit ?? `exited with code ${ending.code}`}`);
+    return { ...ending, output: output.slice(start + STARTED.length) };
   } finally {
     await clear();
   }
 }
 
-function innerScript({ site, variables, aliases }: Sandbox, { command, limits }: SandboxRun): string {
+function innerCommand({ site, variables, aliases }: Sandbox, { command, limits }: SandboxRun, access: Access): string {
   const box = boxIn(site);
   const all = { ...variables, HOME: join(box, 'home'), TMPDIR: join(box, 'tmp') };
   const settings = Object.entries(all).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`));
   // Before Linux 5.14 the limit would count the user's other processes too.
   const countsOwn = IS_LINUX && release().localeCompare('5.14', 'en', { numeric: true }) >= 0;
   const script = [
-    // On Linux a hidden folder is an empty one in memory.
-    ...(IS_LINUX ? aliases : []).map(
-      ([from, to]) => `{ mkdir -p ${quote(from)} && ln -s ${quote(to)}/{*,.[!.]*} ${quote(from)}; } 2>/dev/null`,
-    ),
     // Above the limits that council watches, so that it can say which was reached.
-    `ulimit -c 0 -f ${Math.ceil(limits.disk / 1024) + 1024} ${countsOwn ? `-u ${limits.processes * 2}` : ''} 2>/dev/null`,
+    `ulimit -c 0 -f ${Math.ceil(limits.disk / 1024) + 1024} 2>/dev/null`,
+    ...(countsOwn ? [`ulimit -u ${limits.processes * 2} 2>/dev/null`] : []),
     `cd ${quote(join(box, 'tree'))} || exit`,
     `printf %s ${quote(STARTED)}`,
     `exec env -i ${quote(...settings)} "$BASH" --norc -c ${quote(command)}`,
   ];
-  return `exec bash --norc -c ${quote(script.join('\n'))}`;
+  const start = ['bash', '--norc', '-c', script.join('\n')];
+  if (!IS_LINUX) return `exec ${quote(...start)}`;
+  // Until the seal, a hidden folder is an empty one that can be written.
+  const links = aliases.map(([hidden, standIn]) => {
+    const place = quote(isWithin(hidden, '/tmp') ? join(box, 'shared', relative('/tmp', hidden)) : hidden);
+    return `{ mkdir -p ${place} && ln -s ${quote(standIn)}/* ${quote(standIn)}/.[!.]* ${place}; } 2>/dev/null`;
+  });
+  return [...links, `exec ${seal(start, box, access)}`].join('\n');
 }
 
 async function supervise(line: string, { limits, signal }: SandboxRun, onDisk: string[]): Promise<Ending> {

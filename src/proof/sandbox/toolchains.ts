@@ -29,7 +29,7 @@ const MANAGERS: [variable: string, usual: string, parts: string[]][] = [
   ['COREPACK_HOME', '.cache/node/corepack', ['v1', 'lastKnownGood.json']],
   ['PYENV_ROOT', '.pyenv', ['bin', 'libexec', 'plugins', 'pyenv.d', 'shims', 'version', 'versions']],
   ['RBENV_ROOT', '.rbenv', ['bin', 'libexec', 'rbenv.d', 'shims', 'version', 'versions']],
-  ['RUSTUP_HOME', '.rustup', ['settings.toml', 'toolchains']],
+  ['RUSTUP_HOME', '.rustup', ['settings.toml', 'toolchains', 'update-hashes']],
   ['CARGO_HOME', '.cargo', ['bin', 'registry', 'git/checkouts']],
   ['ASDF_DATA_DIR', '.asdf', ['bin', 'installs', 'lib', 'plugins', 'shims']],
   ['MISE_DATA_DIR', '.local/share/mise', ['installs']],

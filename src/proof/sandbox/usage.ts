@@ -6,7 +6,7 @@ import { SYSTEM_SHELL } from '../../process/tree.ts';
 import { formatSize } from '../../subject/limits.ts';
 import type { Limits } from '../limits.ts';
 import { IS_LINUX } from './confine.ts';
-import { Family, filesInMemory, sharedMemory } from './family.ts';
+import { Family, sharedMemory } from './family.ts';
 
 export interface UsageWatch {
   /** Calls `reach` when the process and its descendants together pass a limit. */
@@ -30,7 +30,7 @@ export async function watchUsage(limits: Limits, folders: string[]): Promise<Usa
     const total = (key: 'threads' | 'memory'): number => members.reduce((sum, member) => sum + member[key], 0);
     if (total('threads') > limits.processes)
       return `started more than ${count(limits.processes, 'process or thread', 'processes or threads')}`;
-    if (onDisk + filesInMemory(members) >= limits.disk) return `wrote more than ${formatSize(limits.disk)}`;
+    if (onDisk >= limits.disk) return `wrote more than ${formatSize(limits.disk)}`;
     // Shared memory that no process maps and no folder shows is counted only for the whole machine.
     const isHoarding = sharedMemory() - sharedBefore > Math.max(limits.memory + limits.disk, 2 ** 30);
     return total('memory') > limits.memory || isHoarding

@@ -82,7 +82,7 @@ function readFile(side: Side, path: string): Rewrite | null {
   return { path, bytes: readFileSync(join(folder, path)), mode: statSync(join(folder, path)).mode, isEdit: false };
 }
 
-function foldersOf({ own, folder }: Side): string[] {
+export function foldersOf({ own, folder }: Side): string[] {
   return own ? [own, folder] : [folder];
 }
 

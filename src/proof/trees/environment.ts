@@ -46,7 +46,7 @@ export async function describeSandbox(
   const pythons = [...activeEnvironments(installed), ...dependencies.filter(({ ecosystem }) => ecosystem === 'python')];
   const environments = [...madeBySetup, ...pythons.map(({ source }) => source)];
   const { readable, variables } = findToolchains({ closed, environments, links: join(site, 'bin') });
-  const python = pythons.find(({ path, owner }, index) => owner === '.' || (index === 0 && path))?.path;
+  const python = (activeEnvironments(installed)[0] ?? pythons.find(({ owner }) => owner === '.') ?? pythons[0])?.path;
   const programs = [join(tree, 'node_modules/.bin'), ...(python ? [join(tree, python, 'bin')] : [])];
   const editable = (await findEditable(root)).map((path) => join(tree, path));
   const linked = dependencies.filter(({ path, source }) => source !== join(root, path));

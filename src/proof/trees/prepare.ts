@@ -41,11 +41,15 @@ export interface Trees {
   sandbox: Sandbox;
   change: Side;
   base: Side | null;
+  /** Why, if `base` is null. */
+  withoutBase: string;
   /** The paths that both sides have, with different content. */
   modified: string[];
   /** Of every file. */
   time: Date;
 }
+
+type Sides = Pick<Trees, SideName> & Partial<Pick<Trees, 'withoutBase'>>;
 
 interface Work extends ProverOrder {
   site: string;
@@ -77,6 +81,7 @@ export async function prepareTrees(
   const environments = sides.change.contents.flatMap(({ layers }) => layers);
   const before = new Set(sources.base?.paths);
   return {
+    withoutBase: 'There is no base to compare with.',
     ...sides,
     sandbox: await describeSandbox(site, filling, installed, folders, environments),
     modified: sources.change.paths.filter((path) => before.has(path)),
@@ -85,7 +90,7 @@ export async function prepareTrees(
 }
 
 /** One tree for both sides, on the user's own dependencies. */
-async function shareTree({ site, sources, installed, time }: Work): Promise<Pick<Trees, SideName>> {
+async function shareTree({ site, sources, installed, time }: Work): Promise<Sides> {
   const { shared, change, base } = sources;
   for (const { folder, paths } of [shared, change, ...(base ? [base] : [])]) {
     await maskFiles(folder, paths.filter(secretFileKind), sources.withheld);
@@ -106,11 +111,20 @@ function fits(dependency: Dependency, parts: string[]): boolean {
 }
 
 /** A whole tree for each side, with what `setup` installs and copies of the user's other dependencies. */
-async function buildTrees(work: Work): Promise<Pick<Trees, SideName>> {
+async function buildTrees(work: Work): Promise<Sides> {
   const { change, base } = work.sources;
+  const buildBase = async (): Promise<Omit<Sides, 'change'>> => {
+    try {
+      return { base: base && (await buildTree(work, base)) };
+    } catch (error) {
+      // The change may bring what `setup` needs.
+      if (!(error instanceof CouncilError) || work.signal.aborted) throw error;
+      return { base: null, withoutBase: `The base could not be prepared. ${error.message}` };
+    }
+  };
   // By lot, since files keep the time at which they were made.
-  const early = base && randomInt(2) === 0 ? await buildTree(work, base) : null;
-  return { change: await buildTree(work, change), base: early ?? (base && (await buildTree(work, base))) };
+  const early = randomInt(2) === 0 ? await buildBase() : null;
+  return { change: await buildTree(work, change), ...(early ?? (await buildBase())) };
 }
 
 async function buildTree({ site, sources, installed, config, setup, time, signal }: Work, own: Part): Promise<Side> {
@@ -120,8 +134,7 @@ async function buildTree({ site, sources, installed, config, setup, time, signal
   for (const { folder } of [sources.shared, own]) await copyInto(folder, place);
   const prepared = await prepareTree({ ...commandLimits(config), installed, setup, folder: place, signal });
   if ('broken' in prepared) {
-    const where = own === sources.base ? 'the base' : 'the change';
-    throw new CouncilError(`On ${where}: ${prepared.broken.reason}\n${prepared.output}`, prepared.broken.remedy);
+    throw new CouncilError(`${prepared.broken.reason}\n${prepared.output}`, prepared.broken.remedy);
   }
   const copied = installed.dependencies.filter(({ path }) => isRealFolder(place, path));
   const made = (await findInstalled(place)).dependencies.filter(({ path }) => isRealFolder(place, path));
