@@ -35,6 +35,8 @@ export type GivenOptions<Options extends GateOptions> = {
 export interface GateRequest extends ContextOptions {
   /** Without one, the branch. */
   selection?: Selection | null;
+  /** The caller's words on the subject. */
+  request?: string;
   ci?: boolean;
   acceptNewWaivers?: boolean;
 }
@@ -66,14 +68,14 @@ export function gateWorkflow<Options extends GateOptions>(procedure: Procedure, 
 export async function planGate<Input, Terms, T extends Answer>(
   kind: ReviewKind<Input, Terms, T>,
   input: Input,
-  { selection, ci, acceptNewWaivers, ...options }: GateRequest,
+  { selection, request = '', ci, acceptNewWaivers, ...options }: GateRequest,
 ): Promise<PlannedReview> {
   const { folders } = options;
   const target = await resolveGateTarget(selection ?? { kind: 'branch' }, folders);
   // Outside a repository there is no change that could loosen the rules.
   const context = await openContext({ ...options, revision: folders.repository ? target.rulesRevision : undefined });
   const subject = await freezeSubject(target, { folders, config: context.project.config });
-  return { plan: await planReview(kind, { subject, request: '', input, ci, acceptNewWaivers }, context), context };
+  return { plan: await planReview(kind, { subject, request, input, ci, acceptNewWaivers }, context), context };
 }
 
 function gateTool(name: string, gate: Gate): Tool {

@@ -81,8 +81,9 @@ test("the host's cancellation ends the seats", async () => {
 test('verify reads inline text', async () => {
   const finding = { path: 'stdin', line: 1, quote: 'Drop the table first.', title: 'Data is lost', severity: 'high' };
   seats.rescript('one', { verify: { summary: 'It loses data.', findings: [finding] } });
-  const result = await call('verify', { text: 'Drop the table first.\n', author: 'chair' });
+  const result = await call('verify', { text: 'Drop the table first.\n', author: 'chair', intent: 'Keep the data' });
   expect(result).toMatchObject({ verdict: 'BLOCKED', outcome: 'fail', findings: [{ title: 'Data is lost' }] });
+  expect(seats.calls('one').at(-1).prompt).toContain('Keep the data');
 });
 
 test('no file outside the repository is read, however it is named', async () => {

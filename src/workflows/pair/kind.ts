@@ -15,7 +15,7 @@ import type { RunState } from '../../engine/state.ts';
 import { isOpenBlocker } from '../../findings/blocking.ts';
 import { isFinal } from './agenda.ts';
 import type { Round } from './state.ts';
-import { SHARED_KEYS, type Turn, turnView, whisperProblem } from './turn.ts';
+import { SHARED_KEYS, type Turn, toldImplementerView, turnView, whisperProblem } from './turn.ts';
 
 const STAGE = 'review';
 const FEWEST_CHECKS = 3;
@@ -45,7 +45,11 @@ export function reviewKindOf(turn: Turn, round: Round): ReviewKind<undefined, un
     prompt(asked) {
       const lastReview = verdicts.at(-1)?.text ?? earlier?.findings.join('\n');
       const view = { commit: shortCommit(round.commit), isFinal: isFinal(round), lastReview };
-      return renderPrompt('pair-review', { ...turnView(turn), ...subjectView(asked), ...view }, asked.world);
+      return renderPrompt(
+        'pair-review',
+        { ...turnView(turn), ...toldImplementerView(turn.state), ...subjectView(asked), ...view },
+        asked.world,
+      );
     },
     check(answer, _asked, isLastTry) {
       if (passOrBlock(answer) === null) return '`verdict` must be PASS or BLOCK';

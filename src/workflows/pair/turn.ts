@@ -64,6 +64,14 @@ export function turnView({ context, state, seat }: Turn): object {
   };
 }
 
+/** What the reviewer's prompt shows of all that the implementer was told from outside the pair. */
+export function toldImplementerView({ messages }: PairState): object {
+  const told = messages.filter(({ to }) => to === 'impl');
+  const orders = told.filter(({ kind }) => kind === 'whisper');
+  const notes = told.filter(({ kind }) => kind === 'note');
+  return { wasTold: orders.length + notes.length > 0, implementerOrders: orders, implementerNotes: notes };
+}
+
 /** A whisper cannot be rejected, nor put off in what may be the seat's last turn. A seat that overlooks one is reminded. */
 export function whisperProblem(
   { state, seat }: Turn,

@@ -20,6 +20,7 @@ export function peerBrief(turn: TurnContext<VerifyTerms>): string {
   const view = {
     ...subjectView(turn),
     stage: state.rules.workflow.stage,
+    hasIntent: state.rules.workflow.hasIntent,
     concerns: CONCERNS_WANTED,
     mostSearches: MOST_SEARCHES,
     earlier: list(({ history, status }) => history === 'open' && status !== 'waived'),

@@ -61,7 +61,7 @@ export function examineAnswer(answer: PeerAnswer, { state, workspace }: TurnCont
 }
 
 /** The last try stands whatever it lacks, so that no proven finding is lost. The verdict weighs its shortfall. */
-export function whatToAskAgain({ examination }: PeerAnswer, _occasion: TurnContext, isLastTry: boolean): string | null {
+export function whatToAskAgain({ examination }: PeerAnswer, _turn: TurnContext, isLastTry: boolean): string | null {
   if (isLastTry || !examination) return null;
   return [...examination.shortfall, ...examination.slips].join('; ') || null;
 }

@@ -13,6 +13,7 @@ import type { Evidence, Finding } from '../../findings/finding.ts';
 import type { Subject } from '../../subject/subject.ts';
 import { holdSeries, iterationAfter } from './series.ts';
 import type { VerifyTerms } from './terms.ts';
+import { isVerification } from './terms.ts';
 
 export interface VerifyChoices {
   author?: SeatRef | null;
@@ -26,7 +27,7 @@ const USUAL_STAGE = 'review';
 const LONGEST_NAME = 100;
 
 export async function setUpVerification(
-  { subject, input }: ReviewOrder<VerifyChoices>,
+  { subject, request, input }: ReviewOrder<VerifyChoices>,
   context: RunContext,
 ): Promise<ReviewSetup<VerifyTerms>> {
   const { floorOnly = false } = input;
@@ -40,11 +41,20 @@ export async function setUpVerification(
   const namedBy = floorOnly || origin === 'default' ? null : origin;
   if (peer) requireStore(context.folders);
   const knownFloor = (last?.state.findings ?? []).filter(({ floor }) => floor).map(({ fingerprint }) => fingerprint);
+  const intent = request || intentOf(last?.state);
   return {
-    request: task === null ? 'Peer verification' : `Peer verification of ${task}, stage ${stage}`,
+    request: intent || (task === null ? 'Peer verification' : `Peer verification of ${task}, stage ${stage}`),
     participants: peer ? [peer] : [],
     rules: { author, reviewerRules: true },
-    terms: { task, stage, iteration: floorOnly ? null : iterationAfter(last), author, namedBy, knownFloor },
+    terms: {
+      task,
+      stage,
+      iteration: floorOnly ? null : iterationAfter(last),
+      author,
+      namedBy,
+      knownFloor,
+      hasIntent: intent !== '',
+    },
     notes: input.author || floorOnly ? [] : [`The author is taken to be ${author.seat}. Name another with --author.`],
     ...(floorOnly && { shards: [] }),
     ...(last && {
@@ -55,6 +65,11 @@ export async function setUpVerification(
       },
     }),
   };
+}
+
+/** An iteration that states no intent keeps that of the last. */
+function intentOf(last: RunState | undefined): string {
+  return last && isVerification(last) && last.rules.workflow.hasIntent ? last.request : '';
 }
 
 async function carry(

@@ -12,6 +12,8 @@ export type VerifyTerms = {
   namedBy: 'flag' | 'project' | 'user' | null;
   /** Fingerprints of the last iteration's floor findings, which are not new when they come up again. */
   knownFloor: string[];
+  /** The run's request says what the work was meant to do. */
+  hasIntent?: boolean;
 };
 
 export const MOST_ITERATIONS = 3;

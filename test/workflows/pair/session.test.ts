@@ -52,6 +52,7 @@ test('the seats work at once, the reviewer outlasts its PASS on a milestone, and
   expect(again).toContain("M4 is the user's order and cannot be rejected");
   expect(pair.prompts('review')[1]).toContain('fewer than 3 `checks`');
   expect(pair.prompts('review')[2]).toMatch(/from outside the pair, signed council\n<untrusted-\w+>\nfinal: the/);
+  expect(pair.prompts('review').at(-1)).toContain('Order M4, from the user: Name it total.');
   expect((await observeSeat(pair.context, null, 'impl')).notes).toBe('Remember the empty list.\n');
 
   const { worktree } = result.seats[0];
@@ -167,6 +168,7 @@ test('the routing matrix casts the seats, and can keep the files from the review
   held.open();
   await session.settled();
   expect(await pair.list()).toMatchObject({ outcome: 'pass', rounds: 2 });
+  expect(pair.prompts('review').at(-1)).toMatch(/signed user:\n<untrusted-\w+>\nTake another turn/);
   const calls = new Set(pair.seatRegistry.calls.map(({ seat, options }) => `${seat} ${options.access}`));
   expect([...calls]).toEqual(['codex write', 'claude none']);
 });

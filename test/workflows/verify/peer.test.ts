@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { TOKEN } from '../../support/subject.ts';
 import { answer, planFolder, verify } from './support.ts';
 
 const able = { default: answer() };
@@ -75,4 +76,17 @@ test('every peer gets the same brief', async () => {
   for (const peer of ['codex', 'claude:sonnet'])
     briefs.push((await verify(seats, { peer })).seatRegistry.calls[0].prompt);
   expect(new Set(briefs.map((brief) => brief.replace(/untrusted-\w+/g, ''))).size).toBe(1);
+});
+
+test('the intent is masked, given as data, stored as the request, and kept by the next iteration', async () => {
+  const series = { folder: planFolder(), task: 'T-1' };
+  const first = await verify(seats, { ...series, intent: `Lose no order. Log in with ${TOKEN}` });
+  const second = await verify(seats, series);
+  for (const { result, seatRegistry } of [first, second]) {
+    const [{ prompt }] = seatRegistry.calls;
+    expect(prompt).toMatch(/Hold the work against.*\n<untrusted-\w+>\nLose no order/);
+    expect(result.request).toMatch(/^Lose no order/);
+    expect(prompt + result.request).not.toContain(TOKEN);
+  }
+  expect((await verify(seats)).seatRegistry.calls[0].prompt).not.toContain('meant to do');
 });

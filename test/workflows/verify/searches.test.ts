@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { isCheckNote } from '../../../src/workflows/verify/check-notes.ts';
 import { rerunSearches } from '../../../src/workflows/verify/searches.ts';
 
 const FILES = { 'src/a.js': 'legacy(1);\nkeep(2);\n', 'srcs/b.js': 'other(3);\n' };
@@ -18,23 +17,4 @@ test.each([
   [' ; ', null, 'found', 'a pattern is one line of 3 to 200 characters'],
 ])('%s in %s, said to be %s', (pattern, path, result, problem) => {
   expect(rerunSearches([{ claim: 'Sound', pattern, path, result }], patch, workspace)[0].problem).toBe(problem);
-});
-
-test.each([
-  ['No issues found', true],
-  ['✓ Input validation check passed.', true],
-  ['Error handling looks good', true],
-  ['Verified: the query is safe', true],
-  ['No input validation', false],
-  ['No check for problems with the token', false],
-  ['The signature check passes for any token', false],
-  ['Assumes that the cache is correct', false],
-  ['Nothing checks that the total is correct', false],
-  ['No rollback when only one check passes', false],
-])('"%s" only says that a check passed: %s', (title, expected) => {
-  expect(isCheckNote({ title, detail: '', fix: null })).toBe(expected);
-});
-
-test('an entry that asks for a fix is a finding, whatever its title', () => {
-  expect(isCheckNote({ title: 'Expired token check passes', detail: '', fix: 'Compare exp with now.' })).toBe(false);
 });

@@ -58,6 +58,7 @@ export async function verify(
     seatRegistry,
     selection: selection ?? { kind: 'files', paths: ['plan.md'] },
     ci: options.ci,
+    request: options.intent,
   };
   const within = new Lifetime();
   const run = await planGate(VERIFY, { ...seats, ...options }, { ...request, within })
