@@ -9,8 +9,8 @@ import { MAX_FILE_BYTES, tooLarge } from './yaml/file.ts';
 /** Text by path from the project's root. A file that may not be read holds the reason, for whoever needs that file. */
 export type ProjectFiles = Map<string, string | CouncilError>;
 
-type Entry = [path: string, content: string | CouncilError];
-type Wanted = (path: string) => boolean;
+type FileEntry = [path: string, content: string | CouncilError];
+type PathFilter = (path: string) => boolean;
 
 /** Bounds both chains of links and folders that link to themselves. */
 const MAX_DEPTH = 5;
@@ -27,7 +27,7 @@ export async function readProjectFiles(
   folders: Folders,
   revision: string | null,
   paths: readonly string[],
-  wanted: Wanted,
+  wanted: PathFilter,
 ): Promise<ProjectFiles> {
   const root = realpathSync(projectRoot(folders));
   if (revision !== null) return new Map(await readCommitted(root, revision, paths, wanted, 0));
@@ -53,7 +53,7 @@ export function decode(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
 }
 
-function readOnDisk(root: string, path: string, wanted: Wanted, depth: number): Entry[] {
+function readOnDisk(root: string, path: string, wanted: PathFilter, depth: number): FileEntry[] {
   const file = join(root, path);
   if (!wanted(path) || depth > MAX_DEPTH || !existsSync(file)) return [];
   try {
@@ -74,9 +74,9 @@ async function readCommitted(
   root: string,
   revision: string,
   paths: readonly string[],
-  wanted: Wanted,
+  wanted: PathFilter,
   depth: number,
-): Promise<Entry[]> {
+): Promise<FileEntry[]> {
   const listing = await git(root, ['ls-tree', '-rlz', revision, '--', ...paths], {
     env: { GIT_LITERAL_PATHSPECS: '1' },
   });
@@ -88,7 +88,7 @@ async function readCommitted(
     blobs.filter(({ size }) => size <= MAX_FILE_BYTES),
   );
 
-  const entries: Entry[] = [];
+  const entries: FileEntry[] = [];
   for (const { isLink, id, path } of blobs) {
     const text = texts.get(id);
     if (text === undefined || !isLink) {
@@ -102,7 +102,7 @@ async function readCommitted(
     }
     const asLinked = (found: string): string => path + found.slice(target.length);
     const behind = await readCommitted(root, revision, [target], (found) => wanted(asLinked(found)), depth + 1);
-    entries.push(...behind.map(([found, content]): Entry => [asLinked(found), content]));
+    entries.push(...behind.map(([found, content]): FileEntry => [asLinked(found), content]));
   }
   return entries;
 }

@@ -1,6 +1,7 @@
 import { commitWork } from '../builders/commit.ts';
 import { withSecretsMasked } from '../builders/masks/turn.ts';
 import type { Worktree } from '../builders/worktree.ts';
+import type { SeatRef } from '../config/config.ts';
 import type { Failure } from '../seats/failure.ts';
 import type { Answer } from './answers/answer.ts';
 import type { AnswerForm } from './answers/form.ts';
@@ -9,7 +10,7 @@ import type { RunContext } from './context.ts';
 import type { Participant } from './events.ts';
 import type { Run } from './run.ts';
 import { runStartOf } from './run-start.ts';
-import { findStandIn, replaceParticipant } from './seating.ts';
+import { findStandIn, replaceParticipant } from './stand-in.ts';
 import type { StoredRun } from './store/store.ts';
 import { startRun } from './store/store.ts';
 import { type Question, TurnRunner } from './turns/turn-runner.ts';
@@ -19,6 +20,8 @@ export interface BuilderTurn<T extends Answer> extends Omit<Question<T>, 'partic
   form: AnswerForm<T>;
   /** The checks that it may run. The caller has made sure that they are trusted. */
   commands: readonly string[];
+  /** Who will review the work, where that is settled. */
+  reviewer?: SeatRef | null;
   /** The message of council's commit. */
   message: (answer: T) => string;
 }
@@ -55,7 +58,7 @@ export class BuilderRun {
     const { folders, world, seatRegistry } = this.#context;
     const audit = { folders, world, run: run.state.parent };
     await requireWrites(audit);
-    const { worktree, form, commands, message, ...question } = turnOf();
+    const { worktree, form, commands, message, reviewer, ...question } = turnOf();
     const terms = { folder: worktree.folder, access: 'write', form, commands } as const;
     const interrupt = (): void => void this.turns.close();
     if (signal?.aborted) interrupt();
@@ -66,7 +69,7 @@ export class BuilderRun {
     if ('answer' in asked) {
       return { answer: asked.answer, head: await commitWork(worktree, message(asked.answer), audit) };
     }
-    const standIn = await findStandIn(run.state, builder, seatRegistry);
+    const standIn = await findStandIn(run.state, builder, seatRegistry, reviewer);
     if (!standIn) return asked;
     this.builder = replaceParticipant(run, builder, standIn, seatRegistry);
     return this.ask(turnOf, signal);

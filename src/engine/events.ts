@@ -3,7 +3,7 @@ import type { QualityGate, SeatRef } from '../config/config.ts';
 import type { Persona, Preset, Route } from '../config/presets/preset.ts';
 import type { Finding, Triage } from '../findings/finding.ts';
 import type { Failure } from '../seats/failure.ts';
-import type { Progress, Usage } from '../seats/seat.ts';
+import type { TurnProgress, Usage } from '../seats/seat.ts';
 import type { FloorCheck, Shard, Subject } from '../subject/subject.ts';
 import type { Answer } from './answers/answer.ts';
 import type { Remains } from './answers/form.ts';
@@ -146,6 +146,6 @@ export type DurableEvent =
   | { type: 'ended'; how: 'finished' | 'interrupted' };
 
 /** Shown live and never stored. */
-export type TransientEvent = { type: 'progress'; turn: TurnKey; progress: Progress };
+export type TransientEvent = { type: 'progress'; turn: TurnKey; progress: TurnProgress };
 
 export type RunEvent = (DurableEvent | TransientEvent) & { at: number };

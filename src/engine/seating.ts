@@ -1,15 +1,11 @@
 import type { SeatRef } from '../config/config.ts';
-import { describeFailure } from '../seats/failure.ts';
 import type { SeatRegistry } from '../seats/seat.ts';
 import { chooseSeats, type SeatChoice, type SeatNeeds, vendorOf } from './choose-seats.ts';
 import type { RunContext } from './context.ts';
 import type { Author, Participant } from './events.ts';
-import { isWebRun, membersOf, turnsOf } from './queries.ts';
-import type { Run } from './run.ts';
-import type { RunState } from './state.ts';
 
 /** What a participant does in a run, whichever seat it has. */
-export type Duties = Pick<Participant, 'role' | 'position' | 'persona' | 'weight' | 'searches'>;
+type Duties = Pick<Participant, 'role' | 'position' | 'persona' | 'weight' | 'searches'>;
 
 interface ReviewerNeeds extends Pick<SeatNeeds, 'named' | 'prefers'> {
   author: SeatRef | null;
@@ -67,49 +63,4 @@ export function identifyAuthor(
   const { seat, model } = given ?? project.config.builder ?? USUAL_AUTHOR;
   const author = { seat, model: model ?? seatRegistry.seat(seat).model };
   return { ...author, vendor: vendorOf(author, seatRegistry) };
-}
-
-/** Who takes over from a detected seat that turned out to be unusable. Null when the role stays where it is. */
-export async function findStandIn(
-  state: RunState,
-  leaving: Participant,
-  seatRegistry: SeatRegistry,
-): Promise<SeatRef | null> {
-  const failureOf = ({ id }: Participant): string | undefined => turnsOf(state, id).at(-1)?.failure?.kind;
-  const isAbsent = (participant: Participant): boolean =>
-    ['logged_out', 'not_installed'].includes(failureOf(participant) ?? '');
-  const hasSpoken = state.turns.some((turn) => turn.participant === leaving.id && turn.answer);
-  const lacksModel = failureOf(leaving) === 'model_unknown' && leaving.model !== seatRegistry.seat(leaving.seat).model;
-  if (leaving.named || hasSpoken || !(isAbsent(leaving) || lacksModel)) return null;
-
-  const without = state.participants.filter(isAbsent).map(({ seat }) => seat);
-  const beside = state.participants.filter((other) => other.role === leaving.role && !isAbsent(other));
-  // The members of a council are held apart from each other, and a lone reviewer from the author.
-  const isAlone = leaving.role === 'member' && membersOf(state).length === 1;
-  const needs = { writes: leaving.role === 'builder', independentOf: isAlone ? state.rules.author : null };
-  const [standIn = null] = await chooseSeats([needs], seatRegistry, { beside, without });
-  return standIn;
-}
-
-/** Gives a participant's role to another seat, visibly. The newcomer sits next to the one that it replaces. */
-export function replaceParticipant(
-  run: Run,
-  leaving: Participant,
-  { seat, model }: SeatRef,
-  seatRegistry: SeatRegistry,
-): Participant {
-  const { participants, rules, subject } = run.state;
-  const { role, position, persona, weight } = leaving;
-  const duties = { role, position, persona, weight, searches: isWebRun(rules.preset, subject) };
-  const newcomer = toParticipant({ seat, model, named: false }, duties, seatRegistry, participants);
-  const cause = turnsOf(run.state, leaving.id).findLast(({ failure }) => failure)?.failure;
-  run.emit({
-    type: 'seated',
-    participants: participants.flatMap((one) =>
-      one.id === leaving.id ? [{ ...one, replacedBy: newcomer.id }, newcomer] : [one],
-    ),
-  });
-  const why = cause ? ` (${describeFailure(cause)})` : '';
-  run.emit({ type: 'notice', text: `${newcomer.label} takes over from ${leaving.label}${why}.` });
-  return newcomer;
 }

@@ -1,8 +1,8 @@
 import { styleText } from 'node:util';
 import { count, oneLine, plain } from '../common/text.ts';
-import type { Diagnosis, Health, SeatHealth, Status } from '../seats/doctor/health.ts';
+import type { Diagnosis, Health, HealthStatus, SeatHealth } from '../seats/doctor/health.ts';
 
-const MARKS: Record<Status, [mark: string, color: Parameters<typeof styleText>[0]]> = {
+const MARKS: Record<HealthStatus, [mark: string, color: Parameters<typeof styleText>[0]]> = {
   ok: ['✓', 'green'],
   warning: ['!', 'yellow'],
   problem: ['✗', 'red'],

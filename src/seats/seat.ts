@@ -1,7 +1,7 @@
 import type { Failure } from './failure.ts';
 
 /** What a conversation may do: nothing, read its folder, search the web (with no files), or edit its folder. */
-export type Access = 'none' | 'read' | 'web' | 'write';
+export type SeatAccess = 'none' | 'read' | 'web' | 'write';
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -15,7 +15,7 @@ export interface Usage {
 }
 
 /** Any progress is a sign of life. */
-export type Progress =
+export type TurnProgress =
   | { type: 'text'; text: string }
   /** The text so far was narration or a broken attempt: the answer starts again. */
   | { type: 'reset' }
@@ -35,13 +35,13 @@ export interface TurnRequest {
   stage: string;
   /** The engine keeps the deadlines, and aborts the turn through this. */
   signal: AbortSignal;
-  onProgress: (progress: Progress) => void;
+  onProgress: (progress: TurnProgress) => void;
 }
 
 export interface ConversationOptions {
   /** The workspace, a builder's worktree, or an empty folder. */
   folder: string;
-  access: Access;
+  access: SeatAccess;
   model: string | null;
   /** The shape of every answer in this conversation. */
   schema: JsonSchema;

@@ -1,10 +1,10 @@
 import { messageOf } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
 import { DETAIL_LENGTH, type Failure, failure } from './failure.ts';
-import type { Progress, TurnRequest, TurnResult } from './seat.ts';
+import type { TurnProgress, TurnRequest, TurnResult } from './seat.ts';
 
 /** One turn in flight. Whatever ends it first decides it; after that it is silent. */
-export interface Turn {
+export interface RunningTurn {
   /** Filled in as they become known, so that a failed turn reports them too. */
   facts: Pick<TurnResult, 'usage' | 'model' | 'payer'>;
   result: Promise<TurnResult>;
@@ -26,13 +26,13 @@ const MAX_ANSWER = 4_000_000;
 export const STOPPED = failure('stopped', 'the turn was stopped');
 
 /** A turn that ends once, never rejects, bounds a flood, and fails at once with `stopped()` when its signal aborts. */
-export function beginTurn(request: TurnRequest, stopped: () => Failure = () => STOPPED): Turn {
+export function beginTurn(request: TurnRequest, stopped: () => Failure = () => STOPPED): RunningTurn {
   const abandoned = new AbortController();
   const stop = (): void => turn.fail(stopped());
   let settle: ((result: TurnResult) => void) | null = null;
   let written = '';
 
-  function emit(progress: Progress): void {
+  function emit(progress: TurnProgress): void {
     if (!settle) return;
     if (progress.type === 'reset') written = '';
     if (progress.type === 'text') written += progress.text;
@@ -46,7 +46,7 @@ export function beginTurn(request: TurnRequest, stopped: () => Failure = () => S
     request.signal.removeEventListener('abort', stop);
   }
 
-  const turn: Turn = {
+  const turn: RunningTurn = {
     facts: {},
     result: new Promise((resolve) => {
       settle = resolve;

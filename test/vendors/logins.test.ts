@@ -2,15 +2,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { checkLogin as checkAgent } from '../../src/seats/acp/login.ts';
-import { checkLogin as checkClaude } from '../../src/seats/claude/login.ts';
-import { checkLogin as checkCodex } from '../../src/seats/codex/login.ts';
+import { checkAgentLogin, checkClaudeLogin, checkCodexLogin } from '../../src/seats/doctor/logins.ts';
 import { createRepo } from '../support/repo.ts';
 import { askSeat } from '../support/seat-contract.ts';
 import { geminiSettings, KEY, VENDORS } from './clis.ts';
 import { DONE, sitVendor } from './rig.ts';
 
-const CHECKS = { codex: checkCodex, claude: checkClaude, gemini: checkAgent };
+const CHECKS = { codex: checkCodexLogin, claude: checkClaudeLogin, gemini: checkAgentLogin };
 const NO_KEY = { CODEX_API_KEY: undefined, ANTHROPIC_API_KEY: undefined, GEMINI_API_KEY: undefined };
 const FAR_FUTURE = Date.UTC(2100, 0);
 

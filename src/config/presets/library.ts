@@ -9,14 +9,14 @@ import { decode, type ProjectFiles, textOf } from '../project-files.ts';
 import { parseYamlFile } from '../yaml/file.ts';
 import type { Persona } from './preset.ts';
 
-const SHELVES = {
+const KINDS = {
   presets: { noun: 'preset', extension: /\.ya?ml$/i },
   personas: { noun: 'persona', extension: /\.md$/i },
   policies: { noun: 'policy', extension: /\.ya?ml$/i },
 };
 const MAX_PERSONA_CHARACTERS = 20_000;
 
-export type Shelf = keyof typeof SHELVES;
+export type LibraryKind = keyof typeof KINDS;
 
 export interface LibraryFile {
   path: string;
@@ -29,12 +29,12 @@ export interface Library {
   own: Map<string, LibraryFile>;
 }
 
-export function openLibrary(files: ProjectFiles, shelf: Shelf): Library {
-  const folder = `.council/${shelf}`;
+export function openLibrary(files: ProjectFiles, kind: LibraryKind): Library {
+  const folder = `.council/${kind}`;
   for (const refusal of [files.get('.council'), files.get(folder)]) if (refusal instanceof Error) throw refusal;
 
   const index = (prefix: string, paths: string[], read: (path: string) => string): Map<string, LibraryFile> => {
-    const { extension } = SHELVES[shelf];
+    const { extension } = KINDS[kind];
     const nameOf = (path: string): string =>
       path
         .slice(prefix.length + 1)
@@ -43,12 +43,10 @@ export function openLibrary(files: ProjectFiles, shelf: Shelf): Library {
     const found = paths.filter((path) => path.startsWith(`${prefix}/`) && extension.test(path));
     return new Map(found.map((path) => [nameOf(path), { path, read: () => read(path) }]));
   };
-  const names = existsSync(assetPath(shelf))
-    ? readdirSync(assetPath(shelf), { recursive: true, encoding: 'utf8' })
-    : [];
-  const paths = names.map((name) => `${shelf}/${name.replaceAll('\\', '/')}`);
+  const names = existsSync(assetPath(kind)) ? readdirSync(assetPath(kind), { recursive: true, encoding: 'utf8' }) : [];
+  const paths = names.map((name) => `${kind}/${name.replaceAll('\\', '/')}`);
   return {
-    shipped: index(shelf, paths, (path) => decode(readFileSync(assetPath(path)))),
+    shipped: index(kind, paths, (path) => decode(readFileSync(assetPath(path)))),
     own: index(folder, [...files.keys()], (path) => textOf(files.get(path) ?? '')),
   };
 }
@@ -58,10 +56,10 @@ export function namesIn({ shipped, own }: Library): string[] {
 }
 
 /** The project's file of that name, or else the package's. */
-export function findFile(library: Library, shelf: Shelf, name: string): LibraryFile {
+export function findFile(library: Library, kind: LibraryKind, name: string): LibraryFile {
   const file = library.own.get(name.toLowerCase()) ?? library.shipped.get(name.toLowerCase());
   if (file) return file;
-  throw new CouncilError(`There is no ${SHELVES[shelf].noun} "${oneLine(name, 60)}".`, suggest(name, namesIn(library)));
+  throw new CouncilError(`There is no ${KINDS[kind].noun} "${oneLine(name, 60)}".`, suggest(name, namesIn(library)));
 }
 
 export function readPersona(files: ProjectFiles, name: string): Persona {

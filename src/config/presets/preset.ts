@@ -13,7 +13,7 @@ export interface Role {
   weight: number;
 }
 
-export interface Dimension {
+export interface PresetDimension {
   id: string;
   weight: number;
   /** One line that tells a seat what is scored. 100 is always the favourable end. */
@@ -43,7 +43,7 @@ export interface Preset {
   /** The persona of members beyond the roles. */
   general: Persona;
   chairman: Persona;
-  dimensions: Dimension[];
+  dimensions: PresetDimension[];
   /** Best first. Empty when the grade is the verdict. */
   verdicts: { label: string; min: number }[];
   forbidden: ForbiddenPattern[];

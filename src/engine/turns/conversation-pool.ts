@@ -1,5 +1,5 @@
 import { digest } from '../../common/hash.ts';
-import type { Access, Conversation, SeatRegistry } from '../../seats/seat.ts';
+import type { Conversation, SeatAccess, SeatRegistry } from '../../seats/seat.ts';
 import type { Answer } from '../answers/answer.ts';
 import type { AnswerForm } from '../answers/form.ts';
 import type { Participant } from '../events.ts';
@@ -7,7 +7,7 @@ import type { Participant } from '../events.ts';
 /** The terms of a participant's conversation, the same for all its turns. */
 export interface ConversationTerms<T extends Answer = Answer> {
   folder: string;
-  access: Access;
+  access: SeatAccess;
   form: AnswerForm<T>;
   commands?: readonly string[];
 }

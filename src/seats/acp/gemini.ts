@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SeatSettings } from '../../config/config.ts';
 import { scratchFolder } from '../../process/scratch.ts';
-import type { Access, Seat } from '../seat.ts';
+import type { Seat, SeatAccess } from '../seat.ts';
 import { systemPrompt } from '../stdio/system-prompt.ts';
 import type { AgentLaunch } from './agent.ts';
 import { readGeminiAccount } from './gemini-account.ts';
@@ -29,7 +29,7 @@ export function geminiSeat(name: string, settings: SeatSettings): Seat {
   );
 }
 
-export function geminiLaunch(settings: SeatSettings, access: Access): AgentLaunch {
+export function geminiLaunch(settings: SeatSettings, access: SeatAccess): AgentLaunch {
   const { env, payer, loginRemedy } = readGeminiAccount(settings);
   const folder = scratchFolder('gemini');
   const [policyFile, promptFile] = [join(folder, 'policy.toml'), join(folder, 'system.md')];
@@ -69,7 +69,7 @@ export function geminiLaunch(settings: SeatSettings, access: Access): AgentLaunc
 }
 
 /** No approval mode is read-only, and a user's `tools.allowed` skips the asking. A policy outranks both. */
-function policy(access: Access): string {
+function policy(access: SeatAccess): string {
   const rule = (tools: string | string[], decision: string, priority: number): string =>
     `[[rule]]\ntoolName = ${JSON.stringify(tools)}\ndecision = "${decision}"\npriority = ${priority}\n`;
   return [

@@ -1,11 +1,11 @@
 import type { SeatSettings } from '../../config/config.ts';
 import { scratchFolder } from '../../process/scratch.ts';
 import { seatEnvironment } from '../environment.ts';
-import type { Access, Seat, SeatTraits } from '../seat.ts';
+import type { Seat, SeatAccess, SeatTraits } from '../seat.ts';
 import { UNKNOWN_VENDOR } from '../seat.ts';
 import { converse } from '../stdio/conversation.ts';
+import { createLoginQueue } from '../stdio/login-queue.ts';
 import { createPool } from '../stdio/pool.ts';
-import { createTurnstile } from '../stdio/turnstile.ts';
 import { type AgentLaunch, startAgent } from './agent.ts';
 import { openSession } from './session.ts';
 
@@ -41,11 +41,11 @@ export function agentLaunch({ command = [], env }: SeatSettings): AgentLaunch {
 /** `processFor` says which kinds of access can share a process, since tools are fixed when one starts. */
 export function agentSeat(
   traits: Omit<SeatTraits, 'remembers' | 'readsFiles' | 'builds'>,
-  describe: (access: Access) => AgentLaunch,
-  processFor: (access: Access) => Access,
+  describe: (access: SeatAccess) => AgentLaunch,
+  processFor: (access: SeatAccess) => SeatAccess,
 ): Seat {
-  const agents = createPool((access: Access) => startAgent(describe(access)));
-  const turnstile = createTurnstile();
+  const agents = createPool((access: SeatAccess) => startAgent(describe(access)));
+  const loginQueue = createLoginQueue();
   return {
     ...traits,
     remembers: true,
@@ -55,7 +55,7 @@ export function agentSeat(
     open({ access, ...options }) {
       const folder = access === 'read' || access === 'write' ? options.folder : scratchFolder('empty');
       const session = { ...options, access, folder, model: options.model ?? traits.model };
-      return converse(openSession(agents.get(processFor(access)), session, turnstile));
+      return converse(openSession(agents.get(processFor(access)), session, loginQueue));
     },
     close: () => agents.close(),
   };

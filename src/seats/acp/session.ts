@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { failure } from '../failure.ts';
 import type { ConversationOptions } from '../seat.ts';
 import { type Channel, inBackground } from '../stdio/conversation.ts';
+import type { LoginQueue } from '../stdio/login-queue.ts';
 import { failureOf, SeatError } from '../stdio/program.ts';
-import type { Turnstile } from '../stdio/turnstile.ts';
-import type { Turn } from '../turn.ts';
+import type { RunningTurn } from '../turn.ts';
 import type { Agent } from './agent.ts';
 import { answerPermission } from './permission.ts';
 import { applyUpdate, endTurn, replySchema } from './updates.ts';
@@ -17,13 +17,13 @@ const sessionReply = z.object({
 });
 
 /** A conversation as one session. Making one checks the login, so they are made one at a time. */
-export function openSession(agent: Agent, options: ConversationOptions, turnstile: Turnstile): Channel {
+export function openSession(agent: Agent, options: ConversationOptions, loginQueue: LoginQueue): Channel {
   const { rpc, program, payer, listeners } = agent;
   const worktree = options.access === 'write' ? options.folder : null;
-  const session = inBackground(agent.ready.then(() => turnstile(() => startSession(agent, options))));
+  const session = inBackground(agent.ready.then(() => loginQueue(() => startSession(agent, options))));
   let running: string | null = null;
 
-  function listen(sessionId: string, turn: Turn): void {
+  function listen(sessionId: string, turn: RunningTurn): void {
     listeners.set(sessionId, (method, params) => {
       if (turn.isOver()) return undefined;
       if (method === 'session/update') applyUpdate(turn, params, program);

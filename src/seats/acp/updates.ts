@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { failure } from '../failure.ts';
 import { explain, type Program } from '../stdio/program.ts';
-import type { Turn } from '../turn.ts';
+import type { RunningTurn } from '../turn.ts';
 
 const MAX_RETRIES = 2;
 const RETRY_NOTICE = /^\[Retry (\d+)\/\d+\] (.*?)(?:\. Retrying in .*)?$/s;
@@ -31,7 +31,7 @@ export const replySchema = z.object({
     .catch(undefined),
 });
 
-export function applyUpdate(turn: Turn, params: unknown, program: Program): void {
+export function applyUpdate(turn: RunningTurn, params: unknown, program: Program): void {
   const { update, _meta } = updateSchema.safeParse(params).data ?? {};
   const text = update?.content?.text ?? '';
   if (_meta?.reset || update?._meta?.reset) turn.reset();
@@ -56,7 +56,7 @@ export function applyUpdate(turn: Turn, params: unknown, program: Program): void
   }
 }
 
-export function endTurn(turn: Turn, { stopReason, usage, _meta }: z.infer<typeof replySchema>): void {
+export function endTurn(turn: RunningTurn, { stopReason, usage, _meta }: z.infer<typeof replySchema>): void {
   if (usage) {
     const { inputTokens: input, cachedReadTokens: cached, outputTokens, thoughtTokens } = usage;
     turn.facts.usage = { input, cached, output: outputTokens + thoughtTokens, cost: null };

@@ -1,14 +1,14 @@
 import type { Failure } from '../failure.ts';
 import type { ConversationOptions } from '../seat.ts';
 import { type Channel, inBackground } from '../stdio/conversation.ts';
-import type { Turnstile } from '../stdio/turnstile.ts';
+import type { LoginQueue } from '../stdio/login-queue.ts';
 import type { Account } from './account.ts';
 import { followTurn } from './events.ts';
 import { type ClaudeProcess, startClaude } from './process.ts';
 
 /** What the conversations of one seat share, so that they do not race to renew its login. */
 export interface LoginGuard {
-  turnstile: Turnstile;
+  loginQueue: LoginQueue;
   /** When the API last answered any of them, on the clock of `performance.now`. */
   provenAt: number;
 }
@@ -19,7 +19,7 @@ const PROOF_LASTS_MS = 60_000;
 /** A conversation as one whole process. */
 export function openChannel(account: Account, options: ConversationOptions, guard: LoginGuard): Channel {
   const isSafe = (): boolean => account.hasKey || performance.now() - guard.provenAt < PROOF_LASTS_MS;
-  const guarded: Turnstile = (step) => (isSafe() ? step() : guard.turnstile(step));
+  const guarded: LoginQueue = (step) => (isSafe() ? step() : guard.loginQueue(step));
   let listener: (event: unknown) => void = () => {};
   let onEnd: (reason: Failure) => void = () => {};
   let claude: ClaudeProcess | undefined;

@@ -1,8 +1,8 @@
 import { isAbsolute, relative } from 'node:path';
 import * as z from 'zod';
 import type { Program } from '../stdio/program.ts';
-import type { Turn } from '../turn.ts';
-import { endTurn, resultSchema, type Trouble } from './result.ts';
+import type { RunningTurn } from '../turn.ts';
+import { type ErrorHints, endTurn, resultSchema } from './result.ts';
 
 const ANSWER_TOOL = 'StructuredOutput';
 
@@ -38,10 +38,10 @@ const VERBS: Record<string, string> = { Read: 'reading', Edit: 'editing', Write:
 
 /** Turns Claude's events into one turn's progress and result. `onReply` is told whenever the API has answered. */
 export function followTurn(
-  turn: Turn,
+  turn: RunningTurn,
   { program, folder, onReply }: { program: Program; folder: string; onReply: () => void },
 ): (message: unknown) => void {
-  const trouble: Trouble = {};
+  const hints: ErrorHints = {};
   let isAnswerBlock = false;
 
   return (message) => {
@@ -57,7 +57,7 @@ export function followTurn(
         return turn.report(delta.partial_json === undefined ? 'thinking' : 'working');
       }
       case 'assistant':
-        trouble.code = event.error;
+        hints.code = event.error;
         if (!event.error) turn.facts.model = event.message.model;
         for (const { type, name, input } of event.message.content) {
           if (type === 'tool_use' && name !== ANSWER_TOOL) turn.report(describeTool(name ?? '', input ?? {}, folder));
@@ -69,10 +69,10 @@ export function followTurn(
       case 'tool_progress':
         return turn.report('running a command');
       case 'rate_limit_event':
-        trouble.limit = event.rate_limit_info;
+        hints.limit = event.rate_limit_info;
         return;
       case 'result':
-        return endTurn(turn, event, program, trouble);
+        return endTurn(turn, event, program, hints);
       default:
     }
   };

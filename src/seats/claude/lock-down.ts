@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../process/launch.ts';
 import { scratchFolder } from '../../process/scratch.ts';
-import type { Access, ConversationOptions } from '../seat.ts';
+import type { ConversationOptions, SeatAccess } from '../seat.ts';
 import type { Account } from './account.ts';
 
 const FLAGS = [
@@ -20,7 +20,7 @@ const VARIABLES = {
 };
 
 /** The list of tools is the real barrier: permission modes give way to a user's own rules. */
-const TOOLS: Record<Access, string[]> = {
+const TOOLS: Record<SeatAccess, string[]> = {
   none: [],
   read: ['Read', 'Grep', 'Glob'],
   web: ['WebSearch'],

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { oneLine } from '../../common/text.ts';
 import { DETAIL_LENGTH, type Failure, type FailureKind, failure } from '../failure.ts';
 import { explain, loggedOut, type Program, SERVICE_REMEDY } from '../stdio/program.ts';
-import type { Turn } from '../turn.ts';
+import type { RunningTurn } from '../turn.ts';
 
 const tokens = z.number().catch(0);
 
@@ -26,10 +26,10 @@ export const resultSchema = z.object({
   // The other costs in a result are totals over the whole process.
   model_usage_since_last_result: z.record(z.string(), z.object({ costUSD: tokens })).nullish(),
 });
-type Result = z.infer<typeof resultSchema>;
+type ClaudeResult = z.infer<typeof resultSchema>;
 
 /** What earlier events said about an error, since the result itself has only its text. */
-export interface Trouble {
+export interface ErrorHints {
   code?: string | null;
   limit?: { resetsAt?: number };
 }
@@ -43,7 +43,7 @@ const KINDS: Record<string, FailureKind> = {
   error_max_structured_output_retries: 'invalid_answer',
 };
 
-export function endTurn(turn: Turn, result: Result, program: Program, trouble: Trouble): void {
+export function endTurn(turn: RunningTurn, result: ClaudeResult, program: Program, hints: ErrorHints): void {
   const { usage, model_usage_since_last_result: models, structured_output: answer } = result;
   if (usage) {
     turn.facts.usage = {
@@ -53,12 +53,12 @@ export function endTurn(turn: Turn, result: Result, program: Program, trouble: T
       cost: models ? Object.values(models).reduce((sum, { costUSD }) => sum + costUSD, 0) : null,
     };
   }
-  if (result.is_error) turn.fail(explainResult(result, program, trouble));
+  if (result.is_error) turn.fail(explainResult(result, program, hints));
   // A model that ignores the answer tool may still have written its answer as text; the engine judges that.
   else turn.finish(answer ? JSON.stringify(answer) : (result.result ?? ''));
 }
 
-function explainResult(result: Result, program: Program, { code, limit }: Trouble): Failure {
+function explainResult(result: ClaudeResult, program: Program, { code, limit }: ErrorHints): Failure {
   const text = result.result ?? result.errors?.join('; ') ?? result.subtype;
   const detail = oneLine(text, DETAIL_LENGTH);
   if (code === 'authentication_failed') return loggedOut(program, text);

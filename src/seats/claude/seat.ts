@@ -1,12 +1,12 @@
 import type { SeatSettings } from '../../config/config.ts';
 import type { Conversation, Seat } from '../seat.ts';
 import { converse } from '../stdio/conversation.ts';
-import { createTurnstile } from '../stdio/turnstile.ts';
+import { createLoginQueue } from '../stdio/login-queue.ts';
 import { readAccount } from './account.ts';
 import { openChannel } from './channel.ts';
 
 export function claudeSeat(name: string, settings: SeatSettings): Seat {
-  const guard = { turnstile: createTurnstile(), provenAt: Number.NEGATIVE_INFINITY };
+  const guard = { loginQueue: createLoginQueue(), provenAt: Number.NEGATIVE_INFINITY };
   const conversations: Conversation[] = [];
   const model = settings.model ?? null;
   return {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { failure } from '../failure.ts';
 import type { Program } from '../stdio/program.ts';
-import type { Turn } from '../turn.ts';
+import type { RunningTurn } from '../turn.ts';
 import { errorSchema, explainCodexError, statusOf } from './errors.ts';
 
 const itemSchema = z.object({
@@ -38,7 +38,7 @@ const ACTIVITIES: Record<string, string> = { reasoning: 'thinking', webSearch: '
 
 /** Turns a thread's notifications into one turn's progress and result, and keeps `tokens` up to date. */
 export function followTurn(
-  turn: Turn,
+  turn: RunningTurn,
   program: Program,
   tokens: ThreadTokens,
 ): (method: string, params: unknown) => void {

@@ -1,9 +1,9 @@
 /** `absent` is a seat that the user neither has nor asked for. Only `problem` needs fixing. */
-export type Status = 'ok' | 'warning' | 'problem' | 'absent';
+export type HealthStatus = 'ok' | 'warning' | 'problem' | 'absent';
 
 export interface Health {
   name: string;
-  status: Status;
+  status: HealthStatus;
   detail: string;
   fix: string | null;
 }

@@ -1,12 +1,10 @@
 import type { SeatSettings } from '../../config/config.ts';
 import { launch } from '../../process/launch.ts';
 import { scratchFolder } from '../../process/scratch.ts';
-import { checkLogin as checkAgentLogin } from '../acp/login.ts';
 import { type SeatDescription, TESTED_VERSIONS } from '../catalogue.ts';
-import { checkLogin as checkClaudeLogin } from '../claude/login.ts';
-import { checkLogin as checkCodexLogin } from '../codex/login.ts';
 import { seatEnvironment } from '../environment.ts';
 import type { Probe } from './health.ts';
+import { checkAgentLogin, checkClaudeLogin, checkCodexLogin } from './logins.ts';
 import { lookForSeat } from './presence.ts';
 
 const LIMIT_MS = 15_000;

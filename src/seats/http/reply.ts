@@ -3,7 +3,7 @@ import { type Failure, failure } from '../failure.ts';
 import type { JsonSchema, TurnResult, Usage } from '../seat.ts';
 
 /** What a chat API has sent so far. */
-export interface Reply {
+export interface ChatReply {
   text: string;
   /** Why the model stopped, once it has. */
   finish?: string;
@@ -23,13 +23,13 @@ export function chatMessages(prompt: string, schema: JsonSchema): { role: string
 }
 
 /** Status 200 proves nothing: only a reply that the model itself ended, with no error and some text, is an answer. */
-export function concludeReply(reply: Reply): TurnResult {
+export function concludeReply(reply: ChatReply): TurnResult {
   const { text, usage, model } = reply;
   const problem = reply.error ?? findProblem(reply);
   return problem ? { type: 'failure', failure: problem, usage, model } : { type: 'answer', text, usage, model };
 }
 
-function findProblem({ finish, text }: Reply): Failure | null {
+function findProblem({ finish, text }: ChatReply): Failure | null {
   switch (finish) {
     case 'stop':
       return text.trim() ? null : failure('invalid_answer', 'the reply was empty');

@@ -2,7 +2,7 @@ import type { SeatSettings } from '../../config/config.ts';
 import { PULL_A_MODEL } from '../catalogue.ts';
 import { type Failure, failure } from '../failure.ts';
 import { connectionFailure, readRefusal } from '../http/errors.ts';
-import { chatMessages, concludeReply, type Reply } from '../http/reply.ts';
+import { type ChatReply, chatMessages, concludeReply } from '../http/reply.ts';
 import { hostOf, send } from '../http/send.ts';
 import type { Seat } from '../seat.ts';
 import { failed, statelessSeat, type TakeTurn } from '../stateless.ts';
@@ -34,7 +34,7 @@ export function ollamaSeat(name: string, settings: SeatSettings): Seat {
       shift: false,
       options: { num_ctx: window },
     };
-    const reply = await send<Reply>({ url: `${url}/api/chat`, body, signal }, async (response) =>
+    const reply = await send<ChatReply>({ url: `${url}/api/chat`, body, signal }, async (response) =>
       response.status === 200 ? readChat(response, onProgress) : { text: '', error: await readRefusal(response) },
     ).catch((error: unknown) => ({ text: '', error: connectionFailure(error, url, START_OLLAMA) }));
     const remedies: Partial<Record<Failure['kind'], string>> = {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { parseJson } from '../../common/json.ts';
 import { apiFailure } from '../http/errors.ts';
-import { BROKEN_LINE, type Reply } from '../http/reply.ts';
+import { BROKEN_LINE, type ChatReply } from '../http/reply.ts';
 import type { HttpResponse } from '../http/send.ts';
 import type { TurnRequest } from '../seat.ts';
 
@@ -16,8 +16,8 @@ const line = z.object({
 });
 
 /** Reads /api/chat's stream: a JSON object a line, the last marked `done`. */
-export async function readChat({ chunks }: HttpResponse, onProgress: TurnRequest['onProgress']): Promise<Reply> {
-  const reply: Reply = { text: '' };
+export async function readChat({ chunks }: HttpResponse, onProgress: TurnRequest['onProgress']): Promise<ChatReply> {
+  const reply: ChatReply = { text: '' };
   for await (const json of splitLines(chunks)) {
     if (!json.trim()) continue;
     const { data } = line.safeParse(parseJson(json));

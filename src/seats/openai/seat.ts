@@ -3,7 +3,7 @@ import { parseJson } from '../../common/json.ts';
 import type { SeatSettings } from '../../config/config.ts';
 import { type Failure, failure } from '../failure.ts';
 import { connectionFailure, readRefusal } from '../http/errors.ts';
-import { concludeReply, type Reply } from '../http/reply.ts';
+import { type ChatReply, concludeReply } from '../http/reply.ts';
 import { hostOf, isLocal, readText, send } from '../http/send.ts';
 import type { Seat } from '../seat.ts';
 import { failed, statelessSeat, type TakeTurn } from '../stateless.ts';
@@ -23,7 +23,7 @@ export function openaiSeat(name: string, settings: SeatSettings): Seat {
     const key = readKey(settings);
     if (variable && !key) return failed(failure('logged_out', `${variable} is not set`, keyRemedy(variable)));
     const model = named ?? settings.model ?? null;
-    let reply: Reply = { text: '' };
+    let reply: ChatReply = { text: '' };
     for (const format of formatsOf(provider).filter((candidate) => !refused.has(`${model} ${candidate}`))) {
       const body = completionRequest(provider, { model, prompt, schema, format });
       reply = await send({ url: `${base}/chat/completions`, body, key, signal }, async (response) =>

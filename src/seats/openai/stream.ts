@@ -2,7 +2,7 @@ import { createParser } from 'eventsource-parser';
 import * as z from 'zod';
 import { parseJson } from '../../common/json.ts';
 import { apiFailure } from '../http/errors.ts';
-import { BROKEN_LINE, type Reply } from '../http/reply.ts';
+import { BROKEN_LINE, type ChatReply } from '../http/reply.ts';
 import { type HttpResponse, readText } from '../http/send.ts';
 import type { TurnRequest } from '../seat.ts';
 
@@ -27,8 +27,11 @@ const chunk = z.object({
 });
 
 /** Reads a chat completion, whether the server streams it as asked or sends it whole. */
-export async function readCompletion(response: HttpResponse, onProgress: TurnRequest['onProgress']): Promise<Reply> {
-  const reply: Reply = { text: '' };
+export async function readCompletion(
+  response: HttpResponse,
+  onProgress: TurnRequest['onProgress'],
+): Promise<ChatReply> {
+  const reply: ChatReply = { text: '' };
   if (response.header('content-type').includes('application/json')) {
     addChunk(reply, await readText(response), onProgress);
     return reply;
@@ -55,7 +58,7 @@ export async function readCompletion(response: HttpResponse, onProgress: TurnReq
   return reply;
 }
 
-function addChunk(reply: Reply, json: string, onProgress: TurnRequest['onProgress']): void {
+function addChunk(reply: ChatReply, json: string, onProgress: TurnRequest['onProgress']): void {
   const { data } = chunk.safeParse(parseJson(json));
   if (!data) {
     reply.error ??= BROKEN_LINE;

@@ -1,12 +1,12 @@
 import { type Failure, failure } from '../failure.ts';
 import type { Conversation } from '../seat.ts';
-import { beginTurn, type Turn } from '../turn.ts';
+import { beginTurn, type RunningTurn } from '../turn.ts';
 import { failureOf } from './program.ts';
 
 /** What a protocol provides for one conversation. */
 export interface Channel {
   /** Waits until the conversation is ready, then sends the prompt unless the turn is already over. */
-  send(prompt: string, turn: Turn): Promise<void>;
+  send(prompt: string, turn: RunningTurn): Promise<void>;
   /** Tells the program to drop a turn that it may still be working on. */
   interrupt(): void;
   ended: Promise<Failure>;
@@ -15,7 +15,7 @@ export interface Channel {
 
 /** A `Conversation` over any protocol's channel. */
 export function converse(channel: Channel): Conversation {
-  let current: Turn | null = null;
+  let current: RunningTurn | null = null;
   let lost: Failure | null = null;
 
   function lose(reason: Failure): void {

@@ -9,7 +9,7 @@ import type { RequestResolver, ResolvedRequest } from './request-resolver.ts';
 import type { Preview } from './room-api.ts';
 import { warmCouncil } from './roster.ts';
 
-interface Typed {
+interface TypedRequest {
   request: string;
   preset: string | null;
   /** No council sits, which might be reading the workspace. */
@@ -17,7 +17,7 @@ interface Typed {
 }
 
 /** Gets a likely council ready while the user types, and says what it would be. Nothing here costs quota. */
-export async function prewarm(typed: Typed, resolver: RequestResolver, context: RunContext): Promise<Preview> {
+export async function prewarm(typed: TypedRequest, resolver: RequestResolver, context: RunContext): Promise<Preview> {
   const route = resolver.route(typed.request, typed.preset);
   const [subject, seats] = await Promise.all([
     previewSubject(typed, resolver, context),
@@ -27,7 +27,7 @@ export async function prewarm(typed: Typed, resolver: RequestResolver, context: 
 }
 
 async function previewSubject(
-  { request, preset, isIdle }: Typed,
+  { request, preset, isIdle }: TypedRequest,
   resolver: RequestResolver,
   context: RunContext,
 ): Promise<Preview['subject']> {

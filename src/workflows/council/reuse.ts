@@ -24,11 +24,11 @@ export interface EarlierReview {
   lineage: Lineage;
 }
 
-type Sameness = Pick<RunStart, 'request' | 'subject' | 'rules'> & { participants: Participant[]; startedAt: number };
+type RunIdentity = Pick<RunStart, 'request' | 'subject' | 'rules'> & { participants: Participant[]; startedAt: number };
 
 /** The run that makes this one unnecessary, or else the last review of the same branch (`after`, if it is given), or null. */
 export async function findEarlierReview(
-  run: Sameness,
+  run: RunIdentity,
   context: RunContext,
   after?: Run,
 ): Promise<EarlierReview | null> {
@@ -75,7 +75,7 @@ export async function inheritedFindings(
 }
 
 function keysOf(
-  { request, subject, rules, participants, startedAt }: Sameness,
+  { request, subject, rules, participants, startedAt }: RunIdentity,
   { project }: RunContext,
 ): Record<'same' | 'series' | 'branch', string> {
   const { preset, quorum, extraRounds, lang, guidelines, ci } = rules;

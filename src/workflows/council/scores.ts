@@ -1,5 +1,5 @@
 import { isAtLeast } from '../../common/severity.ts';
-import type { Dimension } from '../../config/presets/preset.ts';
+import type { PresetDimension } from '../../config/presets/preset.ts';
 import type { DimensionScore, ScoreCard } from '../../engine/decision.ts';
 import type { Lineage } from '../../engine/events.ts';
 import { shardsWithoutQuorum } from '../../engine/queries.ts';
@@ -9,8 +9,8 @@ import { counts } from '../../findings/finding.ts';
 import { capRuling, type DimensionRuling, hasGap, ruleDimension, type Vote } from './dimension.ts';
 import { chairmanScore, votesOn } from './votes.ts';
 
-interface Judged {
-  dimension: Dimension;
+interface JudgedDimension {
+  dimension: PresetDimension;
   votes: Vote[];
   ruling: DimensionRuling;
 }
@@ -64,7 +64,7 @@ export function openGaps(state: RunState): { dimension: string; bySeat: Record<s
     .map(({ dimension, votes }) => ({ dimension: dimension.id, bySeat: bySeatOf(votes) }));
 }
 
-function judge(state: RunState): Judged[] {
+function judge(state: RunState): JudgedDimension[] {
   return (state.rules.preset?.dimensions ?? []).map((dimension) => {
     const votes = votesOn(state, dimension.id);
     return { dimension, votes, ruling: ruleDimension(votes, chairmanScore(state, dimension.id)) };
@@ -72,7 +72,7 @@ function judge(state: RunState): Judged[] {
 }
 
 /** The dimension that a finding caps. One that names none of the preset's caps the heaviest, so that no blocker is without effect. */
-function homeOf(finding: Finding, judged: Judged[]): string | undefined {
+function homeOf(finding: Finding, judged: JudgedDimension[]): string | undefined {
   const dimensions = judged.map(({ dimension }) => dimension).sort((a, b) => b.weight - a.weight);
   return (dimensions.find(({ id }) => id === finding.dimension) ?? dimensions[0])?.id;
 }
@@ -87,7 +87,7 @@ function earlierRuling({ lineage, findings }: RunState, dimension: string, now: 
   return { score: earlier.score, rule: 'earlier', basis: `the previous review's score: ${why}` };
 }
 
-function consensusOf(state: RunState, judged: Judged[]): ScoreCard['consensus'] {
+function consensusOf(state: RunState, judged: JudgedDimension[]): ScoreCard['consensus'] {
   if (judged.every(({ votes }) => votes.length === 0) || shardsWithoutQuorum(state).length > 0) return null;
   const disputed = state.findings.filter(({ status }) => status === 'disputed');
   const unresolved = judged.some(({ ruling }) => ruling.rule === 'unresolved');

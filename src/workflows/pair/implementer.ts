@@ -45,6 +45,7 @@ async function ask(turn: Turn, building: BuilderRun): Promise<TurnEnd> {
       stage: 'implement',
       round,
       worktree: state.seats.impl.worktree,
+      reviewer: state.seats.review.participant,
       form: FORM,
       commands: builderChecks(state.rules),
       prompt: promptOf(turn, round, isBriefed),

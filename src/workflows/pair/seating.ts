@@ -25,7 +25,7 @@ export async function choosePair(
   const promoted = promotedSeats(await readAudit(folders), (seat) => project.config.seats[seat]?.model ?? null);
   const { coder, reviewer } = rolesOf(matrix, archetype, promoted);
   const builder = await chooseBuilder(wanted.impl ?? null, context, {
-    prefers: [coder, reviewer],
+    prefers: wanted.review ? [coder, reviewer] : [coder],
     reviewer: wanted.review,
   });
   const needs = { named: wanted.review, prefers: [reviewer, coder], author: builder };

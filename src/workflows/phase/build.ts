@@ -95,6 +95,7 @@ export async function buildPhase(
     const toPacket = (answer: unknown): Packet => fitPacket(readPacket(answer), phase, targets);
     const turn = {
       worktree,
+      reviewer: state.reviewer,
       stage: STAGE,
       round: bounces,
       form: PACKET_FORM,

@@ -22,7 +22,7 @@ const SHORTEST_PATTERN = 3;
 const LONGEST_PATTERN = 200;
 const MOST_CHARACTERS = 200_000_000;
 
-interface Texts {
+interface SearchedFiles {
   paths: string[];
   read(path: string): string;
 }
@@ -42,7 +42,7 @@ export function describeSearch({ pattern, path }: Search): string {
   return `"${oneLine(pattern, 60)}" in ${oneLine(path ?? 'the project', 60)}`;
 }
 
-function problemOf({ claim, pattern, path, result }: Search, texts: Texts): string | null {
+function problemOf({ claim, pattern, path, result }: Search, texts: SearchedFiles): string | null {
   if (claim.trim() === '') return 'it backs no claim';
   if (pattern.trim().length < SHORTEST_PATTERN || pattern.length > LONGEST_PATTERN || pattern.includes('\n')) {
     return `a pattern is one line of ${SHORTEST_PATTERN} to ${LONGEST_PATTERN} characters`;
@@ -69,7 +69,7 @@ function isUnder(path: string | null): (file: string) => boolean {
 }
 
 /** The workspace is the tree as reviewed. Only a patch lies beside it, unapplied, so there its new lines stand in. */
-function textsOf({ kind, files }: Subject, workspace: Pick<Workspace, 'read' | 'paths'> | null): Texts {
+function textsOf({ kind, files }: Subject, workspace: Pick<Workspace, 'read' | 'paths'> | null): SearchedFiles {
   const shown = new Map(files.filter(({ hunks }) => hunks.length > 0).map((file) => [file.path, file]));
   return {
     paths: [...new Set([...shown.keys(), ...(workspace?.paths() ?? [])])],

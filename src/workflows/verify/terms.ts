@@ -18,8 +18,8 @@ export type VerifyTerms = {
 
 export const MOST_ITERATIONS = 3;
 
-export type Verification = RunState<VerifyTerms>;
+export type VerifyState = RunState<VerifyTerms>;
 
-export function isVerification(state: RunState): state is Verification {
+export function isVerification(state: RunState): state is VerifyState {
   return state.kind === 'verify';
 }

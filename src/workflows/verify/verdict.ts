@@ -8,11 +8,11 @@ import { awaitsRuling, isOpenBlocker } from '../../findings/blocking.ts';
 import { counts, type Finding, isOutdated } from '../../findings/finding.ts';
 import type { PeerAnswer } from './diligence.ts';
 import { describeSearch } from './searches.ts';
-import type { Verification } from './terms.ts';
+import type { VerifyState } from './terms.ts';
 
-type Verdict = 'BLOCKED' | 'INCONCLUSIVE' | 'CONDITIONAL' | 'PASS';
+type VerifyVerdict = 'BLOCKED' | 'INCONCLUSIVE' | 'CONDITIONAL' | 'PASS';
 
-const OUTCOMES: Record<Verdict, Outcome> = {
+const OUTCOMES: Record<VerifyVerdict, Outcome> = {
   BLOCKED: 'fail',
   INCONCLUSIVE: 'inconclusive',
   CONDITIONAL: 'pass',
@@ -20,7 +20,7 @@ const OUTCOMES: Record<Verdict, Outcome> = {
 };
 
 /** A proven blocker stands even when the review is incomplete. Nothing else passes without a complete one. */
-export function decideVerification(state: Verification): Decision {
+export function decideVerification(state: VerifyState): Decision {
   const { task, stage, iteration, author, knownFloor } = state.rules.workflow;
   const counting = state.findings.filter((finding) => counts(finding) && !isOutdated(finding));
   const [verdict, ...reasons] = judge(state, counting);
@@ -54,7 +54,7 @@ export function decideVerification(state: Verification): Decision {
 }
 
 /** The peer reviewed all of the subject and showed it, or proved a blocker, which the next iteration must not forget. */
-export function isIteration(state: Verification): boolean {
+export function isIteration(state: VerifyState): boolean {
   const { shards, findings } = state;
   const isWhole = shards.length > 0 && blindOpinions(state).length >= shards.length && shortfallOf(state).length === 0;
   const isNewBlocker = (finding: Finding): boolean =>
@@ -62,7 +62,7 @@ export function isIteration(state: Verification): boolean {
   return isWhole || findings.some(isNewBlocker);
 }
 
-function judge(state: Verification, counting: Finding[]): [Verdict, ...string[]] {
+function judge(state: VerifyState, counting: Finding[]): [VerifyVerdict, ...string[]] {
   const from = (severity: Severity): number =>
     counting.filter((finding) => isAtLeast(finding.severity, severity)).length;
   const isFloorOnly = state.rules.workflow.iteration === null;
@@ -82,22 +82,22 @@ function describeUnruled({ id, severity }: Finding): string {
   return `The ${severity} ${id} is on code outside the change, and has no ruling. Look at the code, then fix or \`council waive\`.`;
 }
 
-function missingFrom(state: Verification): string[] {
+function missingFrom(state: VerifyState): string[] {
   return state.rules.workflow.iteration === null ? unchecked(state) : [...unreviewed(state), ...shortfallOf(state)];
 }
 
-function shortfallOf(state: Verification): string[] {
+function shortfallOf(state: VerifyState): string[] {
   return examinationsOf(state)
     .flatMap(({ shortfall }) => shortfall)
     .map((problem) => `The peer was asked twice, and still ${problem}`);
 }
 
-function examinationsOf(state: Verification): NonNullable<PeerAnswer['examination']>[] {
+function examinationsOf(state: VerifyState): NonNullable<PeerAnswer['examination']>[] {
   return blindOpinions(state).flatMap(({ answer }) => (answer as PeerAnswer).examination ?? []);
 }
 
 /** Worked out from the seat and model that really answered, which a stand-in may have changed. */
-function describePeer(state: Verification): { facts: object; warnings: string[] } {
+function describePeer(state: VerifyState): { facts: object; warnings: string[] } {
   const { author, namedBy } = state.rules.workflow;
   const [peer] = membersOf(state);
   const reviewer = peer ? { seat: peer.seat, model: modelOf(state, peer), vendor: peer.vendor } : null;

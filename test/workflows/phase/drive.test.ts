@@ -2,11 +2,28 @@ import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { recordOf } from '../../../src/builders/worktree.ts';
+import { findFolders } from '../../../src/config/folders.ts';
+import { openContext } from '../../../src/engine/context.ts';
+import { independenceOf } from '../../../src/engine/queries.ts';
 import { openWorktree } from '../../../src/workflows/phase/build.ts';
 import { closePhases } from '../../../src/workflows/phase/close.ts';
 import { drivePhases } from '../../../src/workflows/phase/drive.ts';
+import { initPhases } from '../../../src/workflows/phase/init.ts';
 import { readPhaseState } from '../../../src/workflows/phase/store.ts';
-import { APPLIED, bounce, DOUBLE, PASS, packet, RIGHT, startPhases, WRONG, writes } from '../../support/phase.ts';
+import { fakeSeatRegistry } from '../../support/fake-seats.ts';
+import {
+  APPLIED,
+  bounce,
+  DOUBLE,
+  PASS,
+  packet,
+  planOf,
+  RIGHT,
+  startPhases,
+  WRONG,
+  writes,
+} from '../../support/phase.ts';
+import { createRepo } from '../../support/repo.ts';
 
 const drive = (context) => drivePhases(context, { signal: new AbortController().signal });
 
@@ -82,4 +99,25 @@ test('a worktree that a killed command left without its record is made afresh', 
   const first = await open();
   rmSync(recordOf(first.folder));
   expect(await open()).toMatchObject({ folder: first.folder, branch: first.branch });
+});
+
+test('neither a builder nor its stand-in reviews itself, and the review knows its author', async () => {
+  const both = { build: writes({ 'src/add.js': RIGHT }), review: { $fail: 'quota' } };
+  const seatRegistry = fakeSeatRegistry({ claude: { build: { $fail: 'logged_out' } }, codex: both, mine: both });
+  const context = await openContext({
+    folders: await findFolders(createRepo({ 'PLAN.md': planOf('') }).root),
+    seatRegistry,
+    trust: true,
+  });
+  await initPhases(context, { plan: 'PLAN.md', reviewer: { seat: 'codex', model: null } });
+  const runs = [];
+  await expect(
+    drivePhases(context, { signal: new AbortController().signal, onRun: (run) => runs.push(run) }),
+  ).rejects.toMatchObject({ exitCode: 3 });
+  expect(seatRegistry.calls.map(({ seat, stage }) => `${seat} ${stage}`)).toEqual([
+    'claude build',
+    'mine build',
+    'codex review',
+  ]);
+  expect([runs.at(-1).state.rules.author.seat, independenceOf(runs.at(-1).state)]).toEqual(['mine', 'cross_vendor']);
 });
