@@ -13,6 +13,9 @@ inputs:
   trust:
     description: Run the commands and seats that the base branch's configuration names.
     default: "false"
+  prove:
+    description: Have grave findings proved by scripts, which run the change in a sandbox. On Linux this installs the sandbox with sudo.
+    default: "false"
   accept-new-waivers:
     description: Honour the waivers that the change itself adds.
     default: "false"
@@ -65,6 +68,20 @@ runs:
       working-directory: ${{ github.action_path }}
       run: npm run --silent bundle
 
+    # Ubuntu 24.04 denies user namespaces to a program that has no AppArmor profile. This gives one to bwrap alone.
+    - name: Install the sandbox
+      if: ${{ inputs.prove == 'true' && runner.os == 'Linux' }}
+      shell: bash
+      run: |
+        install_sandbox() {
+          if ! { command -v bwrap && command -v socat && command -v rg; } > /dev/null; then
+            sudo -n apt-get update -q && sudo -n apt-get install -q -y bubblewrap socat ripgrep || return
+          fi
+          [ "$(cat /proc/sys/kernel/apparmor_restrict_unprivileged_userns 2> /dev/null)" = 1 ] || return 0
+          printf 'abi <abi/4.0>,\nprofile council-bwrap %s flags=(unconfined) {\n  userns,\n}\n' "$(command -v bwrap)" |
+            sudo -n apparmor_parser --replace
+        }
+        install_sandbox || echo "::warning title=council::The sandbox could not be installed, so no proof may run."
     # Inputs reach the script as variables, so that none can become shell code.
     - name: Review
       id: review
@@ -76,6 +93,7 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_OVERRIDE: ${{ inputs.override }}
         INPUT_TRUST: ${{ inputs.trust == 'true' }}
+        INPUT_PROVE: ${{ inputs.prove == 'true' }}
         INPUT_ACCEPT: ${{ inputs.accept-new-waivers == 'true' }}
         INPUT_BLOCK: ${{ inputs.block != 'false' }}
       run: |
@@ -89,6 +107,7 @@ runs:
         if [ -n "$INPUT_CONFIG" ]; then args+=("--config=$INPUT_CONFIG"); fi
         if [ -n "$INPUT_OVERRIDE" ]; then args+=("--override=$INPUT_OVERRIDE"); fi
         if [ "$INPUT_TRUST" = true ]; then args+=(--trust); fi
+        if [ "$INPUT_PROVE" = true ]; then args+=(--prove); fi
         if [ "$INPUT_ACCEPT" = true ]; then args+=(--accept-new-waivers); fi
         code=0
         node "$GITHUB_ACTION_PATH/dist/council.js" "${args[@]}" < /dev/null || code=$?

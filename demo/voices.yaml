@@ -1,21 +1,43 @@
 # The demo's scripted answers. They go through the real engine, which checks each quote against the sample repository.
 # A response names its finding by the start of its place (`about`), since the engine gives out the numbers.
 gemini:
-  reads: [src/routes.ts, src/db.ts, src/queue.ts]
+  reads: [src/routes.ts, src/db.mjs, src/queue.ts]
   opinion:
     summary: |-
       I followed a login from the route to the database and on to the mail queue.
 
       The layering is sound: `auth.ts` owns credentials and the route stays thin. But **the address from the request body is pasted into SQL**, and the new retry in the queue reads and shifts a shared array across an `await`.
     findings:
-      - path: src/db.ts
+      - path: src/db.mjs
         line: 17
-        quote: "pool.query(`SELECT * FROM users WHERE email = '${email}'`)"
+        quote: "pool.query(`SELECT * FROM users WHERE lower(email) = lower('${email}')`)"
         title: SQL injection through the login email
         detail: The email from the request body is interpolated into the SQL query in findUserByEmail, so anyone can run SQL without logging in.
         dimension: security
         severity: critical
-        fix: Pass the email as a query parameter, as findUserById does.
+        fix: |-
+          ```js
+            const { rows } = await pool.query('SELECT * FROM users WHERE lower(email) = lower($1)', [email]);
+          ```
+        proof:
+          command: node proof.mjs
+          files:
+            - path: proof.mjs
+              content: |
+                import { register } from 'node:module';
+
+                // In place of the driver, a pool that gives back the SQL that it is sent.
+                const driver = 'export default { Pool: class { query = async (sql) => ({ rows: [sql] }) } }';
+                const url = (code) => `data:text/javascript,${encodeURIComponent(code)}`;
+                register(url(`export const resolve = (name, context, next) =>
+                  name === 'pg' ? { url: ${JSON.stringify(url(driver))}, shortCircuit: true } : next(name, context);`));
+
+                const { findUserByEmail } = await import('./src/db.mjs');
+                const sql = await findUserByEmail("') OR ('1'='1");
+                const expected = 'a parameter';
+                const actual = sql.includes("OR ('1'='1") ? 'part of the SQL' : 'a parameter';
+                console.log(`PROOF ${JSON.stringify({ expected, actual })}`);
+                process.exit(expected === actual ? 0 : 1);
       - path: src/queue.ts
         line: 27
         quote: "await transport.sendMail({ to: mail.to, subject: mail.template });"
@@ -52,7 +74,7 @@ gemini:
       - { about: src/queue.ts:31, stance: agree, reason: The error is swallowed and the mail is gone. }
       - { about: src/auth.ts:7, stance: unsure, reason: I have no better citation. }
 codex:
-  reads: [src/db.ts, src/auth.ts, src/queue.ts]
+  reads: [src/db.mjs, src/auth.ts, src/queue.ts]
   opinion:
     summary: |-
       I read the four changed files and their callers.
@@ -63,9 +85,9 @@ codex:
 
       The retry in `sendNext` also drops mail without a trace.
     findings:
-      - path: src/db.ts
+      - path: src/db.mjs
         line: 16
-        quote: "const { rows } = await pool.query(`SELECT * FROM users WHERE email = '${email}'`);"
+        quote: "const { rows } = await pool.query(`SELECT * FROM users WHERE lower(email) = lower('${email}')`);"
         title: SQL injection in findUserByEmail
         detail: The email is interpolated into the SQL query. A UNION in the login request returns a row with a password hash of the attacker's choice, and with it any account.
         dimension: security

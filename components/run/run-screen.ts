@@ -13,6 +13,8 @@ import { type Row, type Size, span } from '../text/row.ts';
 import { FILTER_KEYS, type Navigation, type RunKeyContext } from './context.ts';
 import { runGrid } from './grid.ts';
 import { headerRows } from './header.ts';
+import { offerProofs } from './keys/proofs.ts';
+import { provingRows } from './proof.ts';
 import { type FrameData, NEW_VIEW, reduceView, selectedFinding, type View, type ViewChange } from './view.ts';
 
 const CLOCK_MS = 1000;
@@ -49,7 +51,10 @@ export class RunScreen implements Screen, RunKeyContext {
     const clock = setInterval(() => this.state.status === 'running' && this.controls.refresh(), CLOCK_MS).unref();
     const unsubscribe = this.session.run.subscribe((event) => {
       this.#transcript.follow(event);
-      if (event.type === 'ended' && event.how === 'finished') this.controls.device.bell();
+      if (event.type === 'ended' && event.how === 'finished') {
+        this.controls.device.bell();
+        this.controls.attempt(() => offerProofs(this));
+      }
       this.#loadHighlighter();
       this.controls.refresh();
     });
@@ -63,7 +68,7 @@ export class RunScreen implements Screen, RunKeyContext {
   draw({ width, height }: Size): Row[] {
     const { state } = this;
     const header = headerRows(state, this.session.run.world.now(), width);
-    const notice = noticeRows(state.notices);
+    const notice = [...provingRows(state), ...noticeRows(state.notices)];
     this.#size = { width, height: height - header.length - notice.length };
     this.#laid = null;
     return [...header, ...drawPanes(this.view.paneState, this.#grid(), this.#size), ...notice];

@@ -2,6 +2,7 @@ import { CouncilError } from '../common/errors.ts';
 import { closest } from '../common/suggest.ts';
 import type { Config } from '../config/config.ts';
 import { parseSeatRef } from '../config/values.ts';
+import { readProofConsent } from '../engine/proofs/consent.ts';
 import { definedSeats, howToAddASeat } from '../seats/catalogue.ts';
 import type { Selection } from '../subject/subject.ts';
 import { type Councils, openCouncils } from '../workflows/council/councils.ts';
@@ -9,12 +10,12 @@ import { carryOut, visitRoom } from './carry-out.ts';
 import { COMMAND_GROUPS } from './command-table.ts';
 import { playDemo } from './commands/demo.ts';
 import { printDryRun } from './dry-run.ts';
-import type { ConfigFlags, SubjectFlags } from './options.ts';
+import type { ConfigFlags, ProofFlags, SubjectFlags } from './options.ts';
 import { checkOutputs, findFoldersFor, type OutputFlags } from './output/result.ts';
 import { selectionOf, subjectSettings } from './selection.ts';
 import { type Mode, modeOf } from './terminal.ts';
 
-export interface CouncilFlags extends ConfigFlags, SubjectFlags, OutputFlags {
+export interface CouncilFlags extends ConfigFlags, SubjectFlags, ProofFlags, OutputFlags {
   mode?: Mode;
   preset?: string;
   members?: string;
@@ -64,7 +65,13 @@ async function councilsFor(flags: CouncilFlags, selection: Selection | null): Pr
   checkOutputs(flags);
   const { config: configFile, trust, fresh, acceptNewWaivers, preset = null } = flags;
   const options = { configFile, trust, fresh, acceptNewWaivers, selection, ci: flags.mode === 'ci' };
-  const councils = await openCouncils({ ...options, folders: await findFoldersFor(flags), flags: settingsOf(flags) });
+  const folders = await findFoldersFor(flags);
+  const hasConsent = modeOf(flags) === 'room' && readProofConsent(folders) === 'always';
+  const councils = await openCouncils({
+    ...options,
+    folders,
+    flags: settingsOf({ prove: hasConsent || undefined, ...flags }),
+  });
   councils.route('', preset);
   return councils;
 }
@@ -98,6 +105,7 @@ function settingsOf(flags: CouncilFlags): Partial<Config> {
     lang: flags.lang,
     extra_rounds: flags.extraRounds,
     max_tokens: flags.maxTokens,
+    prove: flags.prove,
     ...subjectSettings(flags),
   };
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));

@@ -3,6 +3,7 @@ import {
   addConfigOptions,
   addExamples,
   addOutputOptions,
+  addProofOptions,
   addSubjectOptions,
   modeOption,
   newWaiversOption,
@@ -26,7 +27,8 @@ export function defineCouncil(program: Command): void {
     .option('--extra-rounds <number>', 'rounds that the chairman may call (default: 2)', wholeNumber)
     .option('--max-tokens <number>', 'start no further turn once the run has used this many', wholeNumber)
     .option('--fresh', 'ask again about everything, even what an earlier run reviewed')
-    .option('--dry-run', 'show files, shards, seats and estimated tokens, and ask no model')
+    .option('--dry-run', 'show files, shards, seats and estimated tokens, and ask no model');
+  addProofOptions(program)
     .optionsGroup('The gate:')
     .addOption(modeOption('is a gate that exits 1 on a fail'))
     .option('--override <reason>', 'let this exact subject pass, with the reason on record')

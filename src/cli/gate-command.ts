@@ -8,22 +8,24 @@ import type { Gate, GateOptions, GivenOptions } from '../workflows/gate.ts';
 import type { Workflow } from '../workflows/workflow.ts';
 import type { CarryOutFlags } from './carry-out.ts';
 import { carryOut } from './carry-out.ts';
-import type { ConfigFlags, SubjectFlags } from './options.ts';
+import type { ConfigFlags, ProofFlags, SubjectFlags } from './options.ts';
 import {
   addConfigOptions,
   addExamples,
   addOutputOptions,
+  addProofOptions,
   addSubjectOptions,
   adrOption,
   modeOption,
   newWaiversOption,
+  proofSettings,
 } from './options.ts';
 import { outputFiles } from './output/files.ts';
 import { checkOutputs, findFoldersFor } from './output/result.ts';
 import { selectionOf, subjectSettings } from './selection.ts';
 import { modeOf } from './terminal.ts';
 
-interface GateFlags extends ConfigFlags, SubjectFlags, CarryOutFlags {
+interface GateFlags extends ConfigFlags, SubjectFlags, ProofFlags, CarryOutFlags {
   acceptNewWaivers?: boolean;
 }
 
@@ -40,6 +42,7 @@ export function defineGate(command: Command, { gate }: Workflow): void {
     .option('--override <reason>', 'let this exact subject pass, with the reason on record')
     .addOption(adrOption())
     .addOption(newWaiversOption());
+  if (gate.proves) addProofOptions(command);
   addConfigOptions(addOutputOptions(addSubjectOptions(command), gate.format));
   addExamples(command, gate.examples).action((flags: GateFlags) =>
     runGate(gate, flags, Object.fromEntries(own.map(([name, attribute]) => [name, command.getOptionValue(attribute)]))),
@@ -60,7 +63,7 @@ async function runGate(gate: Gate, flags: GateFlags, given: GivenOptions<GateOpt
     trust,
     acceptNewWaivers,
     ci: mode === 'ci',
-    flags: subjectSettings(flags),
+    flags: { ...subjectSettings(flags), ...proofSettings(flags) },
   };
   const { plan, context } = await gate.plan(request, given);
   // The files get their formats first, so that the gate's usual one does not make review.md JSON Lines.

@@ -10,6 +10,10 @@ export interface ConfigFlags {
   trust?: boolean;
 }
 
+export interface ProofFlags {
+  prove?: boolean;
+}
+
 export interface SubjectFlags {
   uncommitted?: boolean;
   staged?: boolean;
@@ -77,6 +81,17 @@ export function modeOption(ci?: string): Option {
   const modes = MODES.filter((mode) => mode !== 'ci' || ci !== undefined);
   const ways = `the room (the default on a terminal) or plain output${ci ? `; ci ${ci}` : ''}`;
   return choice('--mode <mode>', ways, modes);
+}
+
+/** With neither flag, `prove` is undefined and the configuration decides. */
+export function addProofOptions(command: Command): Command {
+  return command
+    .option('--prove', 'have grave findings proved by scripts, which run the reviewed code in a sandbox')
+    .option('--no-prove', 'run no proof, whatever the configuration says');
+}
+
+export function proofSettings({ prove }: ProofFlags): ProofFlags {
+  return prove === undefined ? {} : { prove };
 }
 
 export function newWaiversOption(): Option {

@@ -57,6 +57,7 @@ export interface Config {
   guidelines: string[] | null;
   setup: string | null;
   done_when: string[];
+  prove: boolean;
   exclude: string[];
   secrets: { allow: string[] };
   builder: SeatRef | null;

@@ -28,7 +28,7 @@ export interface ProjectOptions {
 type Origin = 'flag' | 'project' | 'user' | 'default';
 
 export interface Project {
-  /** Holds no untrusted seat. It does hold `setup` and `done_when`: call `requireTrust` before running them. */
+  /** Holds no untrusted seat. It does hold `setup`, `done_when` and `prove`: call `requireTrust` before running them. */
   config: Config;
   notes: string[];
   /** The absolute path of `--config`. */
@@ -58,7 +58,9 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
 
   const beneath = overlay(structuredClone(DEFAULTS), user);
   const chosen = seatsNamedIn(flags).map(({ seat }) => seat);
-  const grants = configFile ? [] : listGrants(project, beneath, chosen);
+  // What the user has said of proofs needs no trust.
+  const asksToProve = project.prove && flags.prove === undefined && !beneath.prove;
+  const grants = configFile ? [] : listGrants({ ...project, prove: asksToProve }, beneath, chosen);
   const isTrusted = (content: unknown): boolean =>
     trust === true || (trust && trust.has(digest(content))) || readTrust(folders).has(digest(content));
   const untrusted = grants.filter((grant) => !isTrusted(grant));

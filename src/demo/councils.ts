@@ -15,8 +15,15 @@ const SEATS = {
   chairman: { seat: 'claude', model: null },
 };
 
+interface DemoOptions {
+  keepIn?: string;
+  pace: number;
+  /** Its one script is the demo's own, and runs on the sample alone. */
+  prove?: boolean;
+}
+
 /** Real councils around scripted seats. Without `keepIn`, the sample and its record go when the process ends. */
-export async function openDemo({ keepIn, pace }: { keepIn?: string; pace: number }): Promise<Councils> {
+export async function openDemo({ keepIn, pace, prove = false }: DemoOptions): Promise<Councils> {
   const scratch = scratchFolder('demo');
   const folder = keepIn === undefined ? join(scratch, 'shop') : resolve(keepIn);
   await createSample(folder);
@@ -25,7 +32,7 @@ export async function openDemo({ keepIn, pace }: { keepIn?: string; pace: number
   return openCouncils({
     folders: { ...(await findFolders(folder)), ...own },
     seatRegistry: scriptedSeatRegistry(pace),
-    flags: { ...SEATS, quorum: 2, done_when: [] },
+    flags: { ...SEATS, quorum: 2, done_when: [], setup: null, prove },
     scripted: true,
     fresh: true,
   });

@@ -50,6 +50,10 @@ export interface Rules<Terms = unknown> {
   guidelines: { path: string; text: string }[];
   setup: string | null;
   doneWhen: string[];
+  /** Set once seats may give proofs: with each grave finding, or only when the user asks for one. */
+  prove?: 'always' | 'on_request';
+  /** What a proof can run with, in words for the seats. */
+  proofTools?: string;
   /** Who wrote the subject. A reviewer's independence is from it. */
   author?: Author;
   /** With no chairman, the one reviewer's responses are rulings: it can close a finding of an earlier review. */
@@ -95,6 +99,18 @@ export interface Stage {
   question?: { text: string; by: 'chairman' | 'user'; finding: string | null };
   /** Only these participants speak. */
   only?: string[];
+  /** In a proof stage: who is asked for which finding's script, in which of its conversations. */
+  asks?: { finding: string; participant: string; shard: number }[];
+  /** In a proof stage: the scripts have failed once. */
+  isSecondTry?: boolean;
+}
+
+/** A script that council runs. */
+export interface ProofTask {
+  id: string;
+  title: string;
+  /** What came of it, in a word or two. Null while it runs. */
+  result: string | null;
 }
 
 export interface TurnKey {
@@ -132,6 +148,8 @@ export type DurableEvent =
   | ({ type: 'turn-failed'; turn: TurnKey; failure: Failure } & TurnFacts & Remains)
   /** Replaces any earlier check of the same name. */
   | { type: 'checked'; checks: FloorCheck[]; findings: Finding[] }
+  /** Progress alone: what a proof shows arrives with its finding. */
+  | { type: 'proving'; task: ProofTask }
   /** Findings to add, or to replace by id. */
   | { type: 'findings'; findings: Finding[] }
   | { type: 'decided'; decision: Decision }

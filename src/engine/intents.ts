@@ -12,5 +12,7 @@ export type Intent =
   | TriageIntent
   | { type: 'stop'; participant: string }
   | { type: 'retry'; participant: string }
+  /** Proofs of these findings or, with none named, of each grave one that lacks it. */
+  | { type: 'prove'; findings: string[] }
   /** Another round on the user's question, about one finding or the whole. */
   | { type: 'round'; question: string; finding: string | null };

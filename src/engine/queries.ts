@@ -1,4 +1,5 @@
 import type { Preset } from '../config/presets/preset.ts';
+import type { Finding } from '../findings/finding.ts';
 import type { Usage } from '../seats/seat.ts';
 import { UNKNOWN_VENDOR } from '../seats/seat.ts';
 import type { Subject } from '../subject/subject.ts';
@@ -104,4 +105,20 @@ export function usageOf(turns: readonly Turn[]): Usage {
     if (usage.cost !== null) total.cost = (total.cost ?? 0) + usage.cost;
   }
   return total;
+}
+
+/** The shard whose conversations know a finding's code best. */
+export function shardOf({ shards }: RunState, { evidence, sources, history }: Finding): number {
+  const raisedIn = history === 'open' ? undefined : sources[0]?.shard;
+  return (
+    raisedIn ??
+    Math.max(
+      0,
+      shards.findIndex(({ parts }) => parts.some(({ path }) => path === evidence.path)),
+    )
+  );
+}
+
+export function latestRound({ stages }: RunState): number {
+  return Math.max(0, ...stages.map(({ round }) => round));
 }

@@ -43,6 +43,7 @@ export async function baseRules(
     guidelines: await Promise.all(guidelines.map(async ({ path, text }) => ({ path, text: await maskSecrets(text) }))),
     setup: config.setup && (await maskSecrets(config.setup)),
     doneWhen: await nameCommands(doneWhen),
+    ...(config.prove && { prove: 'always' }),
     workflow: undefined,
     source: { configFile: project.configFile, revision },
   };

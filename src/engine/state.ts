@@ -4,7 +4,7 @@ import type { FloorCheck } from '../subject/subject.ts';
 import type { Answer } from './answers/answer.ts';
 import type { Remains } from './answers/form.ts';
 import type { Decision, Override } from './decision.ts';
-import type { Action, Participant, RunEvent, RunStart, Stage, TurnFacts, TurnKey } from './events.ts';
+import type { Action, Participant, ProofTask, RunEvent, RunStart, Stage, TurnFacts, TurnKey } from './events.ts';
 
 export interface Turn extends TurnKey, TurnFacts, Remains {
   status: 'running' | 'answered' | 'failed';
@@ -30,6 +30,8 @@ export interface RunState<Terms = unknown> extends RunStart<Terms> {
   /** Every attempt, oldest first. While a turn runs, `raw` is its text so far: untrusted and not yet masked. */
   turns: Turn[];
   checks: FloorCheck[];
+  /** Those of the work in hand. */
+  proofTasks: ProofTask[];
   findings: Finding[];
   decision: Decision | null;
   override: Override | null;
@@ -51,6 +53,7 @@ export function startState({ type: _type, run, at, ...start }: StartedEvent): Ru
     stages: [],
     turns: [],
     checks: [],
+    proofTasks: [],
     findings: [],
     decision: null,
     override: null,
@@ -98,6 +101,8 @@ export function reduce(state: RunState, event: RunEvent): RunState {
         { ...state, checks: upsert(state.checks, event.checks, (check) => check.name) },
         event.findings,
       );
+    case 'proving':
+      return { ...state, proofTasks: upsert(state.proofTasks, [event.task], ({ id }) => id) };
     case 'findings':
       return withFindings(state, event.findings);
     case 'decided':
@@ -119,7 +124,7 @@ export function reduce(state: RunState, event: RunEvent): RunState {
     case 'notice':
       return { ...state, notices: [...state.notices, event.text] };
     case 'ended':
-      return { ...state, status: event.how, endedAt: event.at };
+      return { ...state, status: event.how, endedAt: event.at, proofTasks: [] };
   }
 }
 

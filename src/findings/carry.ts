@@ -1,6 +1,7 @@
 import { isAtLeast } from '../common/severity.ts';
 import type { Checker } from './evidence/checker.ts';
 import { type Citation, currentSources, type Finding, isOutdated, isVerified, type Source } from './finding.ts';
+import { carryProof, isReproduced } from './proof-rules.ts';
 import { settle } from './status.ts';
 
 /** The previous review's findings, checked against the new subject. They keep their numbers, and count as before. */
@@ -11,6 +12,7 @@ export function carryFindings(earlier: readonly Finding[], checker: Checker): Fi
       settle({
         ...finding,
         history: 'open',
+        ...(finding.proof && { proof: carryProof(finding.proof) }),
         sources: followSources(finding, checker),
         responses: finding.responses.map((response) => ({
           ...response,
@@ -28,12 +30,12 @@ export function citationsIn(findings: readonly Finding[]): Citation[] {
   );
 }
 
-/** Once the opinions are in: a finding whose code changed and that nobody raised again is fixed, unless its file is `unread`. */
+/** Once the opinions are in: a finding whose code changed and that nobody raised again is fixed, unless its file is `unread` or its proof still fails. */
 export function closeCarried(findings: readonly Finding[], unread: ReadonlySet<string | null> = new Set()): Finding[] {
   return findings.map((finding) => {
     if (finding.floor) return finding;
     if (finding.history === null) return { ...finding, history: 'new' };
-    const isFixed = isOutdated(finding) && !unread.has(finding.evidence.path);
+    const isFixed = isOutdated(finding) && !isReproduced(finding) && !unread.has(finding.evidence.path);
     return isFixed && finding.status !== 'fixed' ? settle({ ...finding, history: 'fixed' }) : finding;
   });
 }

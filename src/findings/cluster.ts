@@ -1,6 +1,7 @@
 import { citedLines, lineDigest, linesApart } from './code.ts';
 import { type Evidence, type Finding, isOutdated, isVerified, type Source } from './finding.ts';
 import { FAR_APART_LINES, likenessAmong, SAME_FINDING } from './likeness.ts';
+import { isFixedByProof } from './proof-rules.ts';
 
 /** Sources that are one issue, and the finding that they already are, if any. */
 export interface Cluster {
@@ -34,6 +35,7 @@ export function clusterSources(findings: readonly Finding[], fresh: readonly Sou
   for (const { a, b } of links) {
     const [kept, joining] = b.cluster.finding ? [b.cluster, a.cluster] : [a.cluster, b.cluster];
     if (kept === joining || joining.finding || isBeyondTriage(kept.finding, joining.sources)) continue;
+    if (isBeyondProof(kept.finding, joining.sources)) continue;
     const pairs = kept.sources.flatMap((x) => joining.sources.map((y) => likeness(x, y)));
     if (pairs.reduce((sum, pair) => sum + pair) / pairs.length < SAME_FINDING) continue;
     for (const source of joining.sources) Object.assign(memberOf.get(source) ?? {}, { cluster: kept });
@@ -49,6 +51,12 @@ function isBeyondTriage(finding: Finding | null, sources: readonly Source[]): bo
   return sources.some(
     ({ evidence }) => isVerified(evidence) && !finding.sources.some((own) => isOnePlace(own.evidence, evidence)),
   );
+}
+
+/** A script that passes settles what was claimed, and must not swallow a new claim about the same lines. */
+function isBeyondProof(finding: Finding | null, sources: readonly Source[]): boolean {
+  if (!finding || !isFixedByProof(finding)) return false;
+  return sources.some(({ detail }) => !finding.sources.some((own) => own.detail === detail));
 }
 
 /** Seats cite one issue by different lines of its function. The same text on another line is a second place. */

@@ -1,5 +1,6 @@
 import { type Severity, worstOf } from '../common/severity.ts';
 import type { FloorHit } from '../subject/subject.ts';
+import type { FindingProof, ProofObjection, ProofScript } from './proof.ts';
 
 /** A place in the subject, as a model gave it. */
 export interface Citation {
@@ -17,6 +18,7 @@ export interface Claim extends Citation {
   severity: Severity;
   fix: string | null;
   rubric_id: string | null;
+  proof?: ProofScript | null;
 }
 
 export type Stance = 'agree' | 'dispute' | 'withdraw' | 'unsure';
@@ -27,6 +29,10 @@ export interface Reply extends Citation {
   reason: string;
   stance: Stance;
   severity: Severity | null;
+  proof?: ProofScript | null;
+  /** What the seat's own finding should have said in its detail. */
+  correction?: string | null;
+  because?: ProofObjection | null;
 }
 
 /** Tells a line from the same text elsewhere in its file. */
@@ -95,6 +101,7 @@ export interface Response {
   severity: Severity | null;
   /** Null when the response cited nothing. */
   evidence: Evidence | null;
+  because?: ProofObjection;
   /** Set when it was given in an earlier review. */
   carried?: true;
 }
@@ -116,7 +123,7 @@ export interface Triage {
   waiver: { id: string; reason: string; by: string; pending: boolean; adr?: Adr } | null;
 }
 
-/** The one finding type. The fields from `title` to `status` follow from sources, responses and triage. */
+/** The one finding type. The fields from `title` to `status` follow from sources, responses, proof and triage. */
 export interface Finding {
   /** F1, F2, …: kept for the whole run. */
   id: string;
@@ -134,6 +141,7 @@ export interface Finding {
   floor: FloorHit | null;
   sources: Source[];
   responses: Response[];
+  proof?: FindingProof;
   triage: Triage;
   /** Against the previous review of the branch; null when there was none. */
   history: 'new' | 'open' | 'fixed' | null;

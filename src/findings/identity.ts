@@ -2,6 +2,7 @@ import { digest } from '../common/hash.ts';
 import { severityRank } from '../common/severity.ts';
 import { citedLines, lineDigest } from './code.ts';
 import { type Finding, supporters } from './finding.ts';
+import { isReproduced } from './proof-rules.ts';
 import { settle } from './status.ts';
 
 type Wording = Pick<Finding, 'title' | 'detail' | 'dimension' | 'evidence'>;
@@ -29,14 +30,18 @@ export function draftFinding(
   });
 }
 
-/** Numbers the drafts after the findings: by severity, then by independent support. */
+/** Numbers the drafts after the findings: by severity, then the reproduced ones, then by independent support. */
 export function appendDrafts(findings: readonly Finding[], drafts: readonly Finding[]): Finding[] {
   const last = findings.reduce((highest, { id }) => Math.max(highest, Number(id.slice(1))), 0);
   const numbered = drafts
-    .map((draft) => ({ draft, rank: severityRank(draft.severity), support: supporters(draft).length }))
-    .sort((a, b) => a.rank - b.rank || b.support - a.support)
-    .map(({ draft }, index) => ({ ...draft, id: `F${last + index + 1}` }));
+    .toSorted((a, b) => byWeight(a, b) || supporters(b).length - supporters(a).length)
+    .map((draft, index) => ({ ...draft, id: `F${last + index + 1}` }));
   return withFingerprints([...findings, ...numbered]);
+}
+
+/** The gravest first. A reproduced finding leads its severity. */
+export function byWeight(a: Finding, b: Finding): number {
+  return severityRank(a.severity) - severityRank(b.severity) || Number(isReproduced(b)) - Number(isReproduced(a));
 }
 
 /** Gives a fingerprint to each finding that has none. Issues that share a line and a dimension are told apart by order. */

@@ -2,6 +2,8 @@ import { clusterSources } from './cluster.ts';
 import type { Checker } from './evidence/checker.ts';
 import type { Claim, Finding, Source } from './finding.ts';
 import { appendDrafts, draftFinding } from './identity.ts';
+import type { ProofLookup } from './proof.ts';
+import { withProof } from './proof-rules.ts';
 import { settle } from './status.ts';
 
 /** The findings of one answer. */
@@ -13,16 +15,26 @@ export interface Raised {
 }
 
 /** Checks the claims and merges them into the findings. Gives the whole list, with the new findings last. */
-export function addClaims(findings: readonly Finding[], raised: readonly Raised[], checker: Checker): Finding[] {
+export function addClaims(
+  findings: readonly Finding[],
+  raised: readonly Raised[],
+  checker: Checker,
+  lookUp: ProofLookup = () => undefined,
+): Finding[] {
   const fresh = raised.flatMap((answer) => sourcesOf(answer, checker));
+  const scripts = raised.flatMap(({ claims }) => claims.map(({ proof }) => proof));
   const order = new Map(fresh.map((source, index) => [source, index]));
   const history = findings.some((finding) => finding.history !== null) ? 'new' : null;
   const kept: Finding[] = [];
   const drafts: Finding[] = [];
   for (const cluster of clusterSources(findings, fresh)) {
     const sources = cluster.sources.toSorted((a, b) => (order.get(a) ?? -1) - (order.get(b) ?? -1));
-    if (cluster.finding) kept.push(joined(cluster.finding, sources));
-    else if (sources[0]) drafts.push({ ...draftFinding(sources[0], { floor: null, sources }), history });
+    const withProofs = (finding: Finding): Finding =>
+      settle(
+        sources.reduce((one, source) => withProof(one, scripts[order.get(source) ?? -1], source, lookUp), finding),
+      );
+    if (cluster.finding) kept.push(withProofs(joined(cluster.finding, sources)));
+    else if (sources[0]) drafts.push(withProofs({ ...draftFinding(sources[0], { floor: null, sources }), history }));
   }
   return appendDrafts(kept, drafts);
 }

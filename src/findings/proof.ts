@@ -36,3 +36,24 @@ export interface Proof {
   /** Whether it passes with the finding's suggested fix. Null when that was not tried. */
   passesWithFix: boolean | null;
 }
+
+/** The proof that speaks for a finding. */
+export interface FindingProof extends Proof {
+  /** The participant that wrote it, and when. */
+  seat: string;
+  round: number;
+  /** Set when it comes from an earlier review, whose trees its state is about. */
+  carried?: true;
+  /** What a carried script does on today's change. */
+  rerun?: ScriptRun;
+  /** The suggested fix that `passesWithFix` is about. */
+  triedFix?: string;
+}
+
+/** What came of running a script. */
+export type ProofLookup = (script: ProofScript) => Proof | undefined;
+
+/** Why a ruling sets a reproduced proof aside: the behaviour is meant, or the script shows something else. */
+export const PROOF_OBJECTIONS = ['intended', 'script'] as const;
+
+export type ProofObjection = (typeof PROOF_OBJECTIONS)[number];

@@ -10,6 +10,8 @@ import {
   type Source,
 } from './finding.ts';
 import { withFingerprints } from './identity.ts';
+import type { ProofLookup } from './proof.ts';
+import { withProof } from './proof-rules.ts';
 import { settle, strengthOf } from './status.ts';
 
 /** The responses of one answer. */
@@ -25,16 +27,19 @@ export function addReplies(
   findings: readonly Finding[],
   { replies, ...speaker }: Replied,
   checker: Checker,
+  lookUp: ProofLookup = () => undefined,
 ): Finding[] {
   const byId = new Map(findings.map((finding) => [finding.id, finding]));
   for (const reply of replies) {
     const finding = byId.get(findingIdOf(reply));
     if (!finding) continue;
-    const { stance, reason, severity } = reply;
+    const { stance, reason, severity, because } = reply;
     const evidence =
       reply.quote?.trim() || reply.path ? checker.check({ ...reply, path: reply.path || finding.evidence.path }) : null;
     const { seat, byChairman, round } = speaker;
-    byId.set(finding.id, respond(finding, { seat, byChairman, round, stance, reason, severity, evidence }));
+    const response = { seat, byChairman, round, stance, reason, severity, evidence, ...(because && { because }) };
+    const amended = finding.floor ? finding : withProof(reworded(finding, seat, reply), reply.proof, speaker, lookUp);
+    byId.set(finding.id, respond(amended, response));
   }
   return withFingerprints([...byId.values()]);
 }
@@ -42,6 +47,14 @@ export function addReplies(
 /** The finding that a reply is to, however loosely it names it. */
 export function findingIdOf({ finding }: Pick<Reply, 'finding'>): string {
   return `F${/^\W*F?(\d+)\b/i.exec(finding)?.[1]}`;
+}
+
+function reworded(finding: Finding, seat: string, { correction: detail }: Reply): Finding {
+  if (!detail) return finding;
+  return {
+    ...finding,
+    sources: finding.sources.map((source) => (source.seat === seat ? { ...source, detail } : source)),
+  };
 }
 
 function respond(finding: Finding, response: Response): Finding {

@@ -10,6 +10,7 @@ import {
   type Source,
   type Status,
 } from './finding.ts';
+import { hasFailedProof, isFixedByProof, isReproduced } from './proof-rules.ts';
 
 const STRENGTH: Record<Evidence['state'], number> = { holds: 2, uncited: 2, outside: 1, failed: 0 };
 
@@ -59,9 +60,10 @@ function severityOf(finding: Finding): Severity {
 }
 
 function statusOf(finding: Finding): Status {
-  if (finding.history === 'fixed' && isOutdated(finding)) return 'fixed';
+  if (isFixedByProof(finding) || (finding.history === 'fixed' && isOutdated(finding))) return 'fixed';
   if (finding.triage.waiver?.pending === false) return 'waived';
   if (finding.floor) return 'standing';
+  if (isReproduced(finding)) return isDisputedByMember(finding) ? 'disputed' : 'standing';
 
   const unverified = finding.evidence.state === 'failed';
   const raisers = raisersOf(finding);
@@ -74,7 +76,8 @@ function statusOf(finding: Finding): Status {
     const proven = !shielded && (disputed || citesOtherLines(ruling, finding));
     if (unverified ? ruling.reason.trim() : proven) return 'refuted';
   }
-  if (withdrawals === raisers.length && (unverified || !isAtLeast(finding.severity, 'high'))) return 'withdrawn';
+  const mayWithdraw = unverified || hasFailedProof(finding) || !isAtLeast(finding.severity, 'high');
+  if (withdrawals === raisers.length && mayWithdraw) return 'withdrawn';
   if (unverified) return 'unverified';
   if (finding.evidence.state === 'outside' && ruling?.stance !== 'agree') return 'pre_existing';
   return disputed ? 'disputed' : 'standing';

@@ -1,5 +1,6 @@
 import { oneLine, plain } from '../common/text.ts';
 import { codeBlock, escapeLine, escapeProse, escapeText } from '../report/markdown/escape.ts';
+import { proofBlock } from '../report/markdown/proof.ts';
 import { renderMarkdown } from '../report/markdown/render.ts';
 import type { FindingResult } from '../report/result/findings.ts';
 import type { Result } from '../report/result/result.ts';
@@ -22,11 +23,15 @@ export function summaryBody(result: Result, { reviewed, head, hasUncommitted }: 
 export function inlineBody(finding: FindingResult, result: Result, replacement: string | null): string {
   const { severity, title, detail, fix } = finding;
   const advice = fix && `**Fix:**\n${escapeProse(plain(fix))}`;
-  const parts = [escapeProse(plain(detail)), replacement === null ? advice : suggestion(replacement)];
+  const parts = [
+    escapeProse(plain(detail)),
+    proofBlock(finding.proof, result),
+    replacement === null ? advice : suggestion(replacement),
+  ];
   return [
     findingMarker(finding),
     `**${severity.toUpperCase()}** · ${escapeLine(oneLine(title, 300))}`,
-    ...parts.map((part) => (part && part.length > LONGEST_BODY / 3 ? 'Too long to show here.' : part)),
+    ...parts.map((part) => (part && part.length > LONGEST_BODY / 4 ? 'Too long to show here.' : part)),
     `<sub>council · ${escapeText(oneLine(tagsOf(finding, result), 300))}</sub>`,
   ]
     .filter(Boolean)

@@ -1,10 +1,10 @@
 import { count } from '../common/text.ts';
+import { replacementOf } from '../engine/replacement.ts';
 import type { RunState } from '../engine/state.ts';
 import { type Anchor, placeInPatch } from './anchor.ts';
 import { inlineBody } from './bodies.ts';
 import { statusOf } from './errors.ts';
 import { withoutPosted } from './markers.ts';
-import { replacementOf } from './suggestion.ts';
 import type { Posting } from './summary.ts';
 
 /** The ids of the findings that count, by what became of them. */
@@ -41,7 +41,7 @@ export async function postInline(posting: Posting, state: RunState): Promise<Inl
     const { id, path, evidence } = finding;
     const placed = path && placeInPatch(evidence, patches.get(path) ?? '');
     if (!path || !placed) return [];
-    const body = inlineBody(finding, result, placed.isWhole ? replacementOf(finding, state) : null);
+    const body = inlineBody(finding, result, placed.isWhole ? suggestionFor(id, state) : null);
     return [{ id, comment: { path, body, ...placed.anchor } }];
   });
   const posted = drafts.length > 0 ? await sendReview(posting, drafts.slice(0, MOST_COMMENTS)) : [];
@@ -51,6 +51,12 @@ export async function postInline(posting: Posting, state: RunState): Promise<Inl
     already_posted: ids.filter((id) => !freshIds.includes(id)),
     summary_only: freshIds.filter((id) => !posted.includes(id)),
   };
+}
+
+function suggestionFor(id: string, state: RunState): string | null {
+  const finding = state.findings.find((one) => one.id === id);
+  // Only these prompts ask that a fenced fix be an exact replacement.
+  return finding && ['council', 'verify', 'rail'].includes(state.kind) ? replacementOf(finding, state) : null;
 }
 
 /** One review, so one notification. A single line that GitHub will not take fails it whole; then each goes alone. */

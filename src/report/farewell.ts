@@ -3,6 +3,7 @@ import type { RunState } from '../engine/state.ts';
 import { disarm } from './inert.ts';
 import { resultOf } from './result/result.ts';
 import { placeOf } from './words/findings.ts';
+import { proofLabel } from './words/proof.ts';
 import { causeOf, dotted, headline, SCRIPTED, standing, subjectLine } from './words/run.ts';
 
 const MOST_FINDINGS = 5;
@@ -16,7 +17,14 @@ export function renderFarewell(state: RunState): string {
     ...result.seats.filter(({ failure }) => failure).map((seat) => `✗ ${seat.label}: ${causeOf(seat, result)}`),
     ...counting
       .slice(0, MOST_FINDINGS)
-      .map((finding) => dotted([`${finding.id} ${finding.severity}`, placeOf(finding), finding.title])),
+      .map((finding) =>
+        dotted([
+          `${finding.id} ${finding.severity}`,
+          finding.proof && proofLabel(finding.proof).label,
+          placeOf(finding),
+          finding.title,
+        ]),
+      ),
     ...(counting.length > MOST_FINDINGS ? [`and ${count(counting.length - MOST_FINDINGS, 'more finding')}`] : []),
   ];
   const lines = [

@@ -48,6 +48,7 @@ export function printProgress(run: Run, stream: ProgressStream): () => void {
     const names = new Set(
       waiting.map((turn) => `${nameOf(run.state, turn)}${turn.activity ? ` (${turn.activity})` : ''}`),
     );
+    for (const { title, result } of run.state.proofTasks) if (result === null) names.add(`the proof of ${title}`);
     if (names.size > 0) write(paint(`  … waiting for ${oneLine([...names].join(', '), 160)}`, 'dim'));
   }, PATIENCE_MS).unref();
 
@@ -111,6 +112,10 @@ function linesOf(event: RunEvent, state: RunState, paint: Paint): string[] {
       return event.checks
         .filter((check) => check.state !== 'passed')
         .map((check) => `  ${paint('✗', 'red')} ${oneLine(check.name, 80)}: ${check.state.replace('_', ' ')}`);
+    case 'proving': {
+      const { title, result } = event.task;
+      return [`  ${paint(result ? '•' : '…', 'dim')} ${dotted([result ?? 'proving', oneLine(title, 80)])}`];
+    }
     case 'notice':
       return [`${paint('!', 'yellow')} ${oneLine(event.text)}`];
     default:

@@ -55,13 +55,19 @@ export interface Gate<Options extends GateOptions = GateOptions> {
   ci: string;
   /** What it prints unless told. */
   format?: Format;
+  /** Follows from its procedure. */
+  proves?: boolean;
   examples: string[];
   plan(request: GateRequest, given: GivenOptions<Options>): Promise<PlannedReview>;
 }
 
 /** All of the workflow of a gate: its command, its tool, resuming and triage. */
 export function gateWorkflow<Options extends GateOptions>(procedure: Procedure, gate: Gate<Options>): Workflow {
-  return { ...reviewWorkflow(procedure), gate, tool: gateTool(procedure.name, gate) };
+  return {
+    ...reviewWorkflow(procedure),
+    gate: { ...gate, proves: !procedure.skipsProofs },
+    tool: gateTool(procedure.name, gate),
+  };
 }
 
 /** Freezes the subject and plans its review. */

@@ -2,7 +2,7 @@ import type { CouncilError, ExitCode } from '../common/errors.ts';
 import type { Folders } from '../config/folders.ts';
 import type { ContextOptions } from '../engine/context.ts';
 import type { Decision } from '../engine/decision.ts';
-import type { Driver } from '../engine/driver.ts';
+import type { Driver, Session } from '../engine/driver.ts';
 import type { Procedure } from '../engine/review/kind.ts';
 import { reopenReview } from '../engine/review/runner.ts';
 import { Run } from '../engine/run.ts';
@@ -17,6 +17,8 @@ import type { Tool } from './tool.ts';
 export interface Workflow {
   /** Carries a run on from wherever its record stands. */
   resume(id: string, options: ContextOptions): Promise<Driver>;
+  /** Opens one of its reviews for further turns, where those can be asked from the record alone. */
+  reopen?: (id: string, options: ContextOptions) => Promise<Session>;
   /** How the user's word bears on one of its reviews, or else the error that names the command for that. */
   triage: TriageRule | { refuse(review: RunState): CouncilError };
   /** For a run that is more than one review. */
@@ -61,9 +63,10 @@ export interface RunReport {
 }
 
 /** The part of a workflow that follows from its being one review. */
-export function reviewWorkflow(procedure: Procedure): Pick<Workflow, 'resume' | 'triage'> {
+export function reviewWorkflow(procedure: Procedure): Pick<Workflow, 'resume' | 'reopen' | 'triage'> {
   return {
     resume: async (id, options) => (await reopenReview(procedure, id, options)).resume(),
+    reopen: (id, options) => reopenReview(procedure, id, options),
     triage: procedure,
   };
 }

@@ -76,8 +76,8 @@ test('a finding opens with its code, each wording, the debate, the ruling and th
   await room.see(' FAIL ');
   await room
     .press('enter')
-    .see(/▌17 \+ +const \{ rows \}/, 'quote checked', /Raised by[^]*Gemini[^]*Codex[^]*Suggested fix/);
-  const y = room.lines().findIndex((line) => line.includes('▌17'));
+    .see(/▌16 \+ +const \{ rows \}/, 'quote checked', /Raised by[^]*Gemini[^]*Codex[^]*Suggested fix/);
+  const y = room.lines().findIndex((line) => line.includes('▌16'));
   const keyword = () => room.xterm.buffer.active.getLine(y).getCell(room.lines()[y].indexOf('const'));
   await room.until(() => keyword().isFgPalette());
   await room

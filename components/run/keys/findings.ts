@@ -139,7 +139,7 @@ interface FindingBinding extends Omit<Binding<RunKeyContext>, 'group' | 'refusal
 }
 
 /** A key that acts on the selected finding, as long as the user can see which one that is. */
-function findingKey(binding: FindingBinding): Binding<RunKeyContext> {
+export function findingKey(binding: FindingBinding): Binding<RunKeyContext> {
   return {
     hinted: onFindings,
     ...binding,

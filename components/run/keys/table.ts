@@ -8,6 +8,7 @@ import { canGoBack } from '../view.ts';
 import { COUNCIL_KEYS, interrupting } from './council.ts';
 import { FINDING_KEYS } from './findings.ts';
 import { FIX_KEYS } from './fix.ts';
+import { PROOF_KEYS } from './proofs.ts';
 import { RESULT_KEYS } from './results.ts';
 
 const LEGEND: [mark: string, meaning: string][] = [
@@ -21,6 +22,7 @@ const LEGEND: [mark: string, meaning: string][] = [
 /** The key table of a run. The footer takes its hints in this order. */
 export const RUN_KEYS: readonly Binding<RunKeyContext>[] = [
   ...FINDING_KEYS,
+  ...PROOF_KEYS,
   ...COUNCIL_KEYS,
   ...FIX_KEYS,
   ...RESULT_KEYS,

@@ -1,6 +1,8 @@
 import type { Participant } from '../../../src/engine/events.ts';
 import { labelOf } from '../../../src/engine/queries.ts';
 import { type Finding, locationOf, type Response, type Source } from '../../../src/findings/finding.ts';
+import { OBJECTIONS } from '../../../src/report/words/findings.ts';
+import type { Subject } from '../../../src/subject/subject.ts';
 import { memo } from '../../kit/memo.ts';
 import type { Pane } from '../../kit/pane.ts';
 import { itemRows } from '../../stream/item-rows.ts';
@@ -11,6 +13,7 @@ import { evidenceMark, severityBadge, titled } from '../../text/marks.ts';
 import { gap, joined, type Row, span } from '../../text/row.ts';
 import { wrap } from '../../text/wrap.ts';
 import { excerptRows } from '../excerpt.ts';
+import { proofListingRows, proofValueRows } from '../proof.ts';
 import { DETAIL, type FrameData } from '../view.ts';
 import { standingRow } from './findings.ts';
 
@@ -34,60 +37,73 @@ export function detailPane({ state, highlight }: FrameData, finding: Finding): P
     status: [standingRow(finding)],
     // Each finding keeps its own scroll position.
     tab: finding.id,
-    content: ({ width }) => ({ rows: detailRows(finding, state.participants, highlight, width) }),
+    content: ({ width }) => ({ rows: detailRows(finding, state.participants, state.subject, highlight, width) }),
   };
 }
 
-const detailRows = memo((finding: Finding, participants: Participant[], highlight: Highlighter, width: number) => {
-  const { evidence, sources, responses, floor, history } = finding;
-  const section = (title: string, blocks: Row[][]): Row[] => {
-    const rows = paragraphs(blocks);
-    return rows.length > 0 ? [rule([span(title, 'bold')], width), ...rows] : [];
-  };
-  const sourceRows = (source: Source): Row[] => {
-    const when = source.round > 0 ? [span(' in cross-review', 'muted')] : [];
-    const title = source.title === finding.title ? [] : [gap(1), ...inline(source.title)];
-    const head = [
-      span(labelOf(participants, source.seat), 'accent', 'bold'),
-      ...when,
-      gap(1),
-      severityBadge(source.severity),
+const detailRows = memo(
+  (finding: Finding, participants: Participant[], subject: Subject, highlight: Highlighter, width: number) => {
+    const { evidence, sources, responses, floor, history } = finding;
+    const section = (title: string, blocks: Row[][]): Row[] => {
+      const rows = paragraphs(blocks);
+      return rows.length > 0 ? [rule([span(title, 'bold')], width), ...rows] : [];
+    };
+    const sourceRows = (source: Source): Row[] => {
+      const when = source.round > 0 ? [span(' in cross-review', 'muted')] : [];
+      const title = source.title === finding.title ? [] : [gap(1), ...inline(source.title)];
+      const head = [
+        span(labelOf(participants, source.seat), 'accent', 'bold'),
+        ...when,
+        gap(1),
+        severityBadge(source.severity),
+      ];
+      return [...wrap([...head, ...title], width), ...markdownRows(source.detail, width, 2)];
+    };
+    const responseRows = (response: Response): Row[] => [
+      joined([
+        [span(labelOf(participants, response.seat), 'accent', 'bold')],
+        response.round > 1 ? [span(`round ${response.round}`, 'muted')] : [],
+        response.severity ? [span(`rates it ${response.severity}`, 'muted')] : [],
+        response.because ? [span(OBJECTIONS[response.because], 'muted')] : [],
+      ]),
+      ...itemRows('responses', { ...response, finding: finding.id }, width, response),
+      ...(response.stance === 'dispute' && response.evidence?.excerpt.length
+        ? indented(excerptRows(response.evidence, width - 2, highlight, 3), 2)
+        : []),
     ];
-    return [...wrap([...head, ...title], width), ...markdownRows(source.detail, width, 2)];
-  };
-  const responseRows = (response: Response): Row[] => [
-    joined([
-      [span(labelOf(participants, response.seat), 'accent', 'bold')],
-      response.round > 1 ? [span(`round ${response.round}`, 'muted')] : [],
-      response.severity ? [span(`rates it ${response.severity}`, 'muted')] : [],
-    ]),
-    ...itemRows('responses', { ...response, finding: finding.id }, width, response),
-    ...(response.stance === 'dispute' && response.evidence?.excerpt.length
-      ? indented(excerptRows(response.evidence, width - 2, highlight, 3), 2)
-      : []),
-  ];
-  const facts = [
-    titled(finding.dimension),
-    finding.rubricId,
-    floor && 'found by a floor check',
-    history && HISTORY[history],
-  ];
-  const isChaired = participants.some(({ role }) => role === 'chairman');
-  const place = locationOf(evidence);
-  const checked = [span(place, 'blue'), gap(1), evidenceMark(evidence), span(` ${EVIDENCE[evidence.state]}`, 'muted')];
-  return paragraphs([
-    [...wrap(inline(finding.title, 'bold'), width), ...wrap([span(facts.filter(Boolean).join(' · '), 'muted')], width)],
-    triageRows(finding, width),
-    [...(place ? wrap(checked, width) : []), ...excerptRows(evidence, width, highlight, null)],
-    sources.length === 0 ? markdownRows(finding.detail, width) : section('Raised by', sources.map(sourceRows)),
-    section('Cross-review', responses.filter(({ byChairman }) => !byChairman).map(responseRows)),
-    section(
-      isChaired ? "Chairman's ruling" : "Reviewer's ruling",
-      responses.filter(({ byChairman }) => byChairman).map(responseRows),
-    ),
-    section('Suggested fix', [markdownRows(finding.fix ?? '', width)]),
-  ]);
-});
+    const facts = [
+      titled(finding.dimension),
+      finding.rubricId,
+      floor && 'found by a floor check',
+      history && HISTORY[history],
+    ];
+    const isChaired = participants.some(({ role }) => role === 'chairman');
+    const place = locationOf(evidence);
+    const checked = [
+      span(place, 'blue'),
+      gap(1),
+      evidenceMark(evidence),
+      span(` ${EVIDENCE[evidence.state]}`, 'muted'),
+    ];
+    return paragraphs([
+      [
+        ...wrap(inline(finding.title, 'bold'), width),
+        ...wrap([span(facts.filter(Boolean).join(' · '), 'muted')], width),
+      ],
+      triageRows(finding, width),
+      proofValueRows(finding, subject, width),
+      [...(place ? wrap(checked, width) : []), ...excerptRows(evidence, width, highlight, null)],
+      sources.length === 0 ? markdownRows(finding.detail, width) : section('Raised by', sources.map(sourceRows)),
+      section('Cross-review', responses.filter(({ byChairman }) => !byChairman).map(responseRows)),
+      section(
+        isChaired ? "Chairman's ruling" : "Reviewer's ruling",
+        responses.filter(({ byChairman }) => byChairman).map(responseRows),
+      ),
+      section('Suggested fix', [markdownRows(finding.fix ?? '', width)]),
+      section('Proof', proofListingRows(finding, subject, highlight, width)),
+    ]);
+  },
+);
 
 function triageRows({ triage: { severity, waiver } }: Finding, width: number): Row[] {
   const side = [span('│ ', 'violet')];

@@ -14,6 +14,7 @@ import type { Tone } from '../../text/paint.ts';
 import { fit, gap, joined, type Row, span, spread, toned } from '../../text/row.ts';
 import { wrap } from '../../text/wrap.ts';
 import { excerptRows } from '../excerpt.ts';
+import { proofBadge, proofValueRows } from '../proof.ts';
 import { FINDINGS, type FrameData, listedFindings, standingOf } from '../view.ts';
 
 const STANDING_TONES: Record<string, Tone> = { accepted: 'good', fixed: 'good', disputed: 'warn', unverified: 'warn' };
@@ -86,6 +87,7 @@ function findingRow(finding: Finding, columns: { id: number; members: number }, 
   const place = width >= 84 ? locationOf(evidence) : width >= 64 ? basename(locationOf(evidence)) : '';
   const tags = joined(
     [
+      width >= 56 ? proofBadge(finding) : [],
       history === 'new' || history === 'open' ? [span(history, history === 'new' ? 'accent' : 'muted')] : [],
       standingOf(finding) === 'standing' || (status === 'unverified' && width < 44) ? [] : standingRow(finding),
       [span(place.length > 30 ? `…${place.slice(-29)}` : place, 'muted')],
@@ -95,11 +97,14 @@ function findingRow(finding: Finding, columns: { id: number; members: number }, 
   return spread(open ? [...lead, span(title)] : [...toned(lead, 'muted'), span(title, 'muted', 'strike')], tags, width);
 }
 
-function previewRows({ highlight }: FrameData, finding: Finding, width: number, height: number): Row[] {
+function previewRows({ state, highlight }: FrameData, finding: Finding, width: number, height: number): Row[] {
   const { evidence } = finding;
   const code = excerptRows(evidence, width, highlight, height >= 12 ? 5 : height >= 7 ? 3 : 1);
   const heading = rule([span(locationOf(evidence) || finding.dimension, 'blue')], width);
-  const detail = markdownRows(finding.detail.slice(0, width * height), width);
+  const detail = [
+    ...proofValueRows(finding, state.subject, width),
+    ...markdownRows(finding.detail.slice(0, width * height), width),
+  ];
   return height >= 9 ? [[], heading, ...paragraphs([code, detail])] : [heading, ...code, ...detail];
 }
 

@@ -1,7 +1,7 @@
 import bcrypt from 'bcrypt';
 import jwt from 'jsonwebtoken';
 import { signingKey } from './keys';
-import type { User } from './db';
+import type { User } from './db.mjs';
 
 export function checkPassword(user: User, given: string): Promise<boolean> {
   return bcrypt.compare(given, user.passwordHash);

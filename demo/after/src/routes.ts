@@ -1,6 +1,6 @@
 import express from 'express';
 import { checkPassword, issueToken } from './auth';
-import { findUserByEmail, findUserById } from './db';
+import { findUserByEmail, findUserById } from './db.mjs';
 import { enqueue } from './queue';
 
 export const app = express().use(express.json());

@@ -1,5 +1,5 @@
 import express from 'express';
-import { findUserById } from './db';
+import { findUserById } from './db.mjs';
 
 export const app = express().use(express.json());
 

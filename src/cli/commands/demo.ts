@@ -26,7 +26,7 @@ export async function playDemo(flags: DemoFlags, preface?: string): Promise<void
   checkOutputs(flags);
   const mode = modeOf(flags);
   if (preface) process.stdout.write(`${preface}\n\n`);
-  const councils = await openDemo({ keepIn: flags.keep, pace: mode === 'room' ? READABLE_PACE_MS : 0 });
+  const councils = await openDemo({ keepIn: flags.keep, pace: mode === 'room' ? READABLE_PACE_MS : 0, prove: true });
   const session = await councils.convene(DEMO_REQUEST, null);
   if (mode !== 'room') return carryOut(session, flags, mode === 'ci');
   if (preface) session.run.emit({ type: 'notice', text: 'No seat is installed. Quit to see how to add one.' });

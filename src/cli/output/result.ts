@@ -79,7 +79,7 @@ export async function requireOwnFormats(folders: Folders, run: RunSummary, flags
 }
 
 /** A pipe takes a long report in parts, and the process may exit as soon as this returns. */
-function writeOut(text: string): Promise<unknown> {
+export function writeOut(text: string): Promise<unknown> {
   return new Promise((written) => process.stdout.write(text, written));
 }
 

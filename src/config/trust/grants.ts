@@ -28,7 +28,8 @@ export function listGrants(layer: Layer, beneath: Config, chosen: readonly strin
   const commands = (['setup', 'done_when'] as const)
     .filter((key) => layer[key]?.length)
     .map((key) => ({ key, value: layer[key], seat: null }));
-  return [...defined, ...picked, ...commands];
+  const proving = layer.prove ? [{ key: 'prove', value: true, seat: null }] : [];
+  return [...defined, ...picked, ...commands, ...proving];
 }
 
 export function seatsNamedIn(layer: Layer | Partial<Config>): SeatRef[] {

@@ -52,7 +52,8 @@ function collect(value: unknown, heading: Heading): Written[] {
   const path = fieldOf(value, 'path');
   const above = own.length > 0 ? {} : { ...heading, ...(typeof path === 'string' && { path }) };
   const nested = Object.entries(value).flatMap(([key, inner]) => {
-    if (SETTLED.test(keyOf(key))) return [];
+    // A script's fixtures may look like anything.
+    if (SETTLED.test(keyOf(key)) || keyOf(key) === 'proof') return [];
     if (typeof inner !== 'string' || (own.length === 0 && isListKey(key))) return collect(inner, headingOf(key, above));
     return own.length > 0 || CODE_KEY.test(key) ? [] : collect(decoded(inner), {});
   });

@@ -6,6 +6,7 @@ import type { Answer } from './answer.ts';
 import type { Written } from './find-findings.ts';
 import { CUT_SHORT, findAnswerObject } from './find-json.ts';
 import { loosen, type SchemaNode } from './loosen.ts';
+import { FINDING_PROOF_KEYS, RESPONSE_PROOF_KEYS, withPlainProofs } from './proof-keys.ts';
 import { listScores, onOurScale } from './scores.ts';
 import { fieldOf, keyOf } from './words.ts';
 
@@ -22,6 +23,8 @@ export type Reading<T> = { answer: T } | ({ problem: string } & Remains);
 export interface AnswerForm<T extends Answer = Answer> {
   schema: JsonSchema;
   read(text: string, isLastTry?: boolean): Reading<T>;
+  /** The same form with the keys that proofs need. */
+  withProofs(): AnswerForm<T>;
 }
 
 const text = z.string().nullable();
@@ -43,20 +46,20 @@ const FINDING = z.object({
 });
 const FINDING_SCHEMA = z.toJSONSchema(FINDING) as SchemaNode;
 
+const RESPONSE = z.object({
+  finding: z.string().overwrite((id) => id.trim().toUpperCase()),
+  path: text,
+  line,
+  quote: text,
+  reason: z.string(),
+  stance: z.enum(['agree', 'dispute', 'withdraw', 'unsure']),
+  severity: severity.nullable(),
+});
+
 const ANSWER = {
   summary: z.string(),
   findings: z.array(FINDING),
-  responses: z.array(
-    z.object({
-      finding: z.string().overwrite((id) => id.trim().toUpperCase()),
-      path: text,
-      line,
-      quote: text,
-      reason: z.string(),
-      stance: z.enum(['agree', 'dispute', 'withdraw', 'unsure']),
-      severity: severity.nullable(),
-    }),
-  ),
+  responses: z.array(RESPONSE),
   scores: z.array(
     z.object({
       dimension: z.string().overwrite(dimensionId),
@@ -71,11 +74,18 @@ const ANSWER = {
 /** The common answer with a stage's or workflow's own keys, each of which is a list or nullable. */
 export function answerForm<Extra extends z.ZodRawShape>(
   extra: Extra,
+  hasProofs = false,
 ): AnswerForm<Answer & z.output<z.ZodObject<Extra>>> {
-  const parser = z.object({ ...ANSWER, ...extra });
+  const proofs = hasProofs && {
+    findings: z.array(FINDING.extend(FINDING_PROOF_KEYS)),
+    responses: z.array(RESPONSE.extend(RESPONSE_PROOF_KEYS)),
+  };
+  const parser = z.object({ ...ANSWER, ...proofs, ...extra });
+  let proving: AnswerForm<Answer & z.output<z.ZodObject<Extra>>> | undefined;
   const { $schema: _draft, ...schema } = z.toJSONSchema(parser, { override: dropBounds });
   return {
     schema,
+    withProofs: () => (proving ??= answerForm(extra, true)),
     read(reply, isLastTry = false) {
       const found = findAnswerObject(reply);
       const refuse = (problem: string): Reading<never> => ({
@@ -87,7 +97,7 @@ export function answerForm<Extra extends z.ZodRawShape>(
       const { scores, namesScale } = listScores(fieldOf(found.object, 'scores'));
       const others = Object.entries(found.object).filter(([key]) => !/^(findings|scores)$/.test(keyOf(key)));
       const given = { ...Object.fromEntries(others), findings: found.findings, scores };
-      const parsed = parser.safeParse(loosen(given, schema as SchemaNode));
+      const parsed = parser.safeParse(loosen(hasProofs ? withPlainProofs(given) : given, schema as SchemaNode));
       if (!parsed.success) return refuse(describeIssues(parsed.error));
       const written = parsed.data as Answer & z.output<z.ZodObject<Extra>>;
       if (isEmpty(written)) return refuse('the answer says nothing');

@@ -12,8 +12,8 @@ export interface SchemaNode {
 }
 
 const OPTIONAL_TEXTS = new Set(['summary', 'detail', 'reason', 'dimension']);
-// These are matched against the subject, so they must stay as they were written.
-const VERBATIM_TEXTS = new Set(['path', 'quote']);
+// These are matched against the subject, or run, so they must stay as they were written.
+const VERBATIM_TEXTS = new Set(['path', 'quote', 'content', 'command']);
 const STANCES = new Map(
   Object.entries({
     agree: 'agreed agrees confirm confirmed uphold upheld',

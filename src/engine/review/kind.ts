@@ -23,6 +23,10 @@ export interface ReviewOrder<Input> {
   rules?: Rules;
   ci?: boolean;
   acceptNewWaivers?: boolean;
+  /** Prove, even where the rules do not say so. */
+  prove?: boolean;
+  /** The workflow's last review of the same work, whose reproduced findings stay open until their scripts pass. */
+  previous?: string | null;
 }
 
 /** What a kind of review settles before any seat is asked. */
@@ -72,6 +76,8 @@ export interface Procedure<Terms = unknown, T extends Answer = Answer> {
   withholdsFiles?(state: RunState<Terms>, participant: Participant): boolean;
   /** The patterns that the floor looks for, where they are not those of the code-review preset. */
   forbidden?(state: RunState<Terms>): ForbiddenPattern[] | undefined;
+  /** It is meant to be quick, so it runs no script whatever the configuration says. */
+  skipsProofs?: boolean;
   formOf(participant: Participant): AnswerForm<T>;
   prompt(turn: TurnContext<Terms>): string;
   /** Adds what code finds out about an answer, before it is checked and recorded. */
@@ -100,4 +106,9 @@ export interface ReviewKind<Input, Terms = unknown, T extends Answer = Answer> e
 export function oneStage(name: string): Procedure['nextStage'] {
   return ({ stages, shards, participants }) =>
     stages.length === 0 && shards.length > 0 && participants.length > 0 ? { name, round: 0 } : null;
+}
+
+export function formFor(procedure: Procedure, participant: Participant, { prove }: Rules): AnswerForm {
+  const form = procedure.formOf(participant);
+  return prove ? form.withProofs() : form;
 }

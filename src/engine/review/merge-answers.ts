@@ -3,19 +3,25 @@ import { isGrave } from '../../findings/blocking.ts';
 import { closeCarried } from '../../findings/carry.ts';
 import { linesApart } from '../../findings/code.ts';
 import type { Checker } from '../../findings/evidence/checker.ts';
-import type { Citation, Claim, Finding, Source } from '../../findings/finding.ts';
+import type { Citation, Claim, Finding, Reply, Source } from '../../findings/finding.ts';
 import { isVerified } from '../../findings/finding.ts';
 import { addClaims, type Raised } from '../../findings/merge.ts';
-import { addReplies } from '../../findings/responses.ts';
+import type { ProofLookup } from '../../findings/proof.ts';
+import { addReplies, findingIdOf } from '../../findings/responses.ts';
+import type { Answer } from '../answers/answer.ts';
 import { isUnread } from '../coverage.ts';
+import { asksOf } from '../proofs/requests.ts';
 import { shardsWithoutQuorum } from '../queries.ts';
 import type { RunState, Turn } from '../state.ts';
 
+/** The open stage's answers, and what is left of those that failed. */
+export function answersToMerge(state: RunState): Pick<Answer, 'findings' | 'responses'>[] {
+  return turnsToMerge(state).map(({ answer, claims = [] }) => answer ?? { findings: claims, responses: [] });
+}
+
 /** All that the open stage's answers cite. */
 export function citationsOf(state: RunState): Citation[] {
-  return turnsToMerge(state).flatMap(({ answer, claims = [] }) =>
-    answer ? [...answer.findings, ...answer.responses] : claims,
-  );
+  return answersToMerge(state).flatMap(({ findings, responses }) => [...findings, ...responses]);
 }
 
 /** The open stage's turns. A cut-off reply decides nothing alone: it waits until its shard has a quorum without it. */
@@ -30,7 +36,12 @@ function turnsToMerge(state: RunState): Turn[] {
 }
 
 /** The findings once the open stage's answers are checked and merged in. */
-export function mergeStageAnswers(state: RunState, checker: Checker, byChairman: boolean): Finding[] {
+export function mergeStageAnswers(
+  state: RunState,
+  checker: Checker,
+  lookUp: ProofLookup,
+  byChairman: boolean,
+): Finding[] {
   const seatOrder = state.participants.map(({ id }) => id);
   // In the order of the seats, not of their finishing, so that the same answers always give the same result.
   const turns = turnsToMerge(state)
@@ -41,16 +52,16 @@ export function mergeStageAnswers(state: RunState, checker: Checker, byChairman:
   const isReReview = state.lineage?.kind === 'incremental';
 
   let { findings } = state;
-  for (const { seat, round, answer } of spoken) {
+  for (const { seat, round, shard, answer } of spoken) {
     // A blind opinion has seen no findings to respond to, except those carried over from the last review.
     const seen = (id: string): boolean => findings.some((finding) => finding.id === id && finding.history === 'open');
-    const replies = answer.responses.filter(({ finding }) => round > 0 || seen(finding));
-    findings = addReplies(findings, { seat, round, byChairman: rules, replies }, checker);
+    const replies = addressed(answer.responses, state, seat, shard).filter(({ finding }) => round > 0 || seen(finding));
+    findings = addReplies(findings, { seat, round, byChairman: rules, replies }, checker, lookUp);
   }
   const raised = spoken.map(({ answer, ...turn }) => ({ ...turn, claims: answer.findings }));
   const sentBack = turns.flatMap(({ claims, ...turn }) => (claims ? { ...turn, claims } : []));
-  if (!byChairman) findings = addClaims(findings, raised, checker);
-  findings = addUnheard(findings, byChairman ? [...raised, ...sentBack] : sentBack, checker, byChairman);
+  if (!byChairman) findings = addClaims(findings, raised, checker, lookUp);
+  findings = addUnheard(findings, byChairman ? [...raised, ...sentBack] : sentBack, checker, byChairman, lookUp);
   if (byChairman || !isReReview || shardsWithoutQuorum(state).length > 0) return findings;
   const unread = state.subject.files.filter((file) => isUnread(file) && file.status !== 'deleted');
   return closeCarried(findings, new Set(unread.flatMap(({ path, oldPath }) => [path, oldPath ?? path])));
@@ -65,11 +76,26 @@ export function waitingClaims(state: RunState): Raised[] {
 }
 
 /** Adds the proven blockers among claims that came in no valid answer, or from the chairman. */
-export function addUnheard(known: Finding[], strays: Raised[], checker: Checker, byChairman = false): Finding[] {
+export function addUnheard(
+  known: Finding[],
+  strays: Raised[],
+  checker: Checker,
+  byChairman = false,
+  lookUp?: ProofLookup,
+): Finding[] {
   return strays.reduce((findings, stray) => {
     const claims = stray.claims.filter((claim) => isUnheard(claim, byChairman ? null : stray.seat, findings, checker));
-    return claims.length > 0 ? addClaims(findings, [{ ...stray, claims }], checker) : findings;
+    return claims.length > 0 ? addClaims(findings, [{ ...stray, claims }], checker, lookUp) : findings;
   }, known);
+}
+
+/** A seat that was asked to prove one finding can mean no other. */
+function addressed(replies: Reply[], state: RunState, seat: string, shard: number): Reply[] {
+  const stage = state.stages.at(-1);
+  const [only, another] = stage ? asksOf(state, stage, seat).filter((ask) => ask.shard === shard) : [];
+  if (!only || another) return replies;
+  const isUnknown = (reply: Reply): boolean => !state.findings.some(({ id }) => id === findingIdOf(reply));
+  return replies.map((reply) => (reply.proof && isUnknown(reply) ? { ...reply, finding: only.finding } : reply));
 }
 
 /**

@@ -4,6 +4,7 @@ import { withSecretsOf } from '../../subject/secrets/scope.ts';
 import type { Answer } from '../answers/answer.ts';
 import type { RunContext } from '../context.ts';
 import type { Participant, RunStart } from '../events.ts';
+import { proofRules, reproducedIn } from '../proofs/plan.ts';
 import { baseRules, runStartOf } from '../run-start.ts';
 import type { Procedure, ReviewKind, ReviewOrder, ReviewSetup } from './kind.ts';
 import { planShards } from './shard-plan.ts';
@@ -40,12 +41,13 @@ async function settle<Input, Terms, T extends Answer>(
     maskSecrets(order.request),
     order.rules ?? baseRules(context, subject, commands),
   ]);
-  const given = { ...usual, ci, acceptNewWaivers, ...(kind.skipsDoneWhen && { doneWhen: [] }) };
+  const proving = await proofRules(kind, order, usual, context);
+  const given = { ...usual, ci, acceptNewWaivers, ...proving.rules, ...(kind.skipsDoneWhen && { doneWhen: [] }) };
 
   const {
     participants,
     notes = [],
-    earlier,
+    earlier = reproducedIn(order, context),
     ...setup
   } = await kind.setUp({ ...order, request, rules: given }, context);
   const rules = { ...given, ...setup.rules, workflow: setup.terms };
@@ -63,5 +65,11 @@ async function settle<Input, Terms, T extends Answer>(
     context,
   );
   const lacksSeats = members.length === 0 && shards.length > 0;
-  return { procedure: kind, start, participants, notes: [...notes, ...(lacksSeats ? [howToAddASeat()] : [])], earlier };
+  return {
+    procedure: kind,
+    start,
+    participants,
+    notes: [...notes, ...proving.notes, ...(lacksSeats ? [howToAddASeat()] : [])],
+    earlier,
+  };
 }

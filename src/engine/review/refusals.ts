@@ -1,5 +1,6 @@
 import type { Stage } from '../events.ts';
 import type { Intent } from '../intents.ts';
+import { proofRefusal } from '../proofs/requests.ts';
 import { blindOpinions, turnsOf } from '../queries.ts';
 import type { RunState } from '../state.ts';
 import { triageRefusal } from '../triage/apply.ts';
@@ -13,6 +14,7 @@ export function refusalOf(state: RunState, intent: Intent, busy: boolean): strin
     const hasOpinions = blindOpinions(state).length > 0 || state.lineage !== null;
     return hasOpinions ? null : 'No member has given an opinion yet, so there is nothing to ask about.';
   }
+  if (intent.type === 'prove') return proofRefusal(state, intent.findings);
   if (intent.type !== 'stop' && intent.type !== 'retry') return triageRefusal(state, intent);
 
   const participant = state.participants.find(({ id }) => id === intent.participant);
@@ -33,5 +35,7 @@ export function unfinishedStage(state: RunState, participant: string): Stage | n
     ({ status, round }) => status !== 'answered' && (round === 0 || !turns.some((later) => later.round > round)),
   );
   const stage = owed && state.stages[owed.stageIndex];
-  return stage ? { name: stage.name, round: stage.round, question: stage.question, only: [participant] } : null;
+  if (!stage) return null;
+  const { ended: _ended, ...again } = stage;
+  return { ...again, only: [participant] };
 }

@@ -1,10 +1,13 @@
-import { CouncilError, messageOf } from '../../common/errors.ts';
+import { CouncilError, EXIT, messageOf } from '../../common/errors.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import { withSecretsOf } from '../../subject/secrets/scope.ts';
 import type { RunContext } from '../context.ts';
 import type { Session } from '../driver.ts';
 import { Driver } from '../driver.ts';
 import type { Intent } from '../intents.ts';
+import { ProofRunner } from '../proofs/proof-runner.ts';
+import { findingsToProve } from '../proofs/requests.ts';
+import { describeProofTools } from '../proofs/tools.ts';
 import type { Run } from '../run.ts';
 import type { StoredRun } from '../store/store.ts';
 import { applyTriage } from '../triage/apply.ts';
@@ -49,6 +52,8 @@ export class ReviewSession extends Driver implements Session {
 
   refusal(intent: Intent): string | null {
     if (intent.type === 'round' && !this.#procedure.extraRound) return 'Only a council takes another round.';
+    if (intent.type === 'prove' && this.#procedure.skipsProofs)
+      return `A ${this.kind} run takes no proofs. A council does.`;
     return refusalOf(this.run.state, intent, this.isWorking);
   }
 
@@ -62,6 +67,7 @@ export class ReviewSession extends Driver implements Session {
     if (intent.type === 'stop') this.#seats.turns.stop(intent.participant);
     else if (intent.type === 'retry') this.#retry(intent.participant);
     else if (intent.type === 'round') await this.#ask(intent.question, intent.finding);
+    else if (intent.type === 'prove') await this.#prove(intent.findings);
     else {
       const { folders } = this.context;
       await applyTriage(this.run, intent, { folders, decide: (state) => this.#procedure.decide(state) });
@@ -70,7 +76,8 @@ export class ReviewSession extends Driver implements Session {
 
   protected async work(signal: AbortSignal): Promise<void> {
     const { run, context } = this;
-    const open = { run, procedure: this.#procedure, agenda: this.#agenda, seats: this.#seats, context };
+    const proofs = new ProofRunner(run, context, signal);
+    const open = { run, procedure: this.#procedure, agenda: this.#agenda, seats: this.#seats, proofs, context };
     try {
       await withSecretsOf(run.state.subject, () => review(open, signal));
     } catch (error) {
@@ -80,6 +87,8 @@ export class ReviewSession extends Driver implements Session {
       run.emit({ type: 'notice', text: `The review could not go on: ${messageOf(error)}${remedy}` });
       run.emit({ type: 'ended', how: 'interrupted' });
       throw error;
+    } finally {
+      await proofs.close();
     }
   }
 
@@ -96,6 +105,19 @@ export class ReviewSession extends Driver implements Session {
     if (question.trim() === '')
       throw new CouncilError('The question is empty.', 'Say what the council should look at.');
     this.#agenda.addQuestion({ text: await maskSecrets(question.trim()), by: 'user', finding });
+    this.proceed();
+  }
+
+  async #prove(named: string[]): Promise<void> {
+    const { run, context } = this;
+    if (context.project.config.setup) context.project.requireTrust({ commands: true });
+    // No seat is paid for a script that could not run.
+    const problem = await (await import('../../proof/sandbox.ts')).checkSandbox();
+    if (problem) throw new CouncilError(`No proof can run here. ${problem.reason}`, problem.remedy, EXIT.inconclusive);
+    const proofTools = await describeProofTools(context.folders);
+    const { rules } = run.state;
+    if (!rules.prove) run.emit({ type: 'amended', rules: { ...rules, prove: 'on_request', proofTools } });
+    this.#agenda.addProofs(findingsToProve(run.state, named).map(({ id }) => id));
     this.proceed();
   }
 

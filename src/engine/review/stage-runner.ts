@@ -2,14 +2,19 @@ import pLimit from 'p-limit';
 import { scratchFolder } from '../../process/scratch.ts';
 import type { Seat } from '../../seats/seat.ts';
 import type { Workspace } from '../../subject/subject.ts';
+import type { Answer } from '../answers/answer.ts';
 import type { RunContext } from '../context.ts';
 import type { Participant, Stage } from '../events.ts';
+import { proofPrompt, withProofRequest } from '../proofs/prompts.ts';
+import { asksOf } from '../proofs/requests.ts';
 import { answeredTurns, chairmanOf, isWebRun, membersOf } from '../queries.ts';
 import type { Run } from '../run.ts';
 import { passRoleOn } from '../stand-in.ts';
 import type { ConversationTerms } from '../turns/conversation-pool.ts';
+import type { Question } from '../turns/turn-runner.ts';
 import { TurnRunner } from '../turns/turn-runner.ts';
-import type { Procedure } from './kind.ts';
+import type { Procedure, TurnContext } from './kind.ts';
+import { formFor } from './kind.ts';
 
 /** Asks the seats one stage at a time, in conversations that last from stage to stage. */
 export class StageRunner {
@@ -88,7 +93,9 @@ export class StageRunner {
       answeredTurns(run.state, stage.name).some(
         (turn) => turn.participant === participant.id && turn.round === stage.round && turn.shard === shard,
       );
-    const shards = procedure.shardsOf?.(run.state, stage, participant) ?? [...run.state.shards.keys()];
+    const shards = stage.asks
+      ? [...new Set(asksOf(run.state, stage, participant.id).map(({ shard }) => shard))]
+      : (procedure.shardsOf?.(run.state, stage, participant) ?? [...run.state.shards.keys()]);
     const results = await pLimit(project.config.concurrency).map(
       shards.filter((shard) => !isAnswered(shard)),
       (shard) => {
@@ -99,9 +106,7 @@ export class StageRunner {
           round: stage.round,
           shard,
           terms: this.#termsOf(participant),
-          prompt: procedure.prompt(turn),
-          examine: (answer) => procedure.examine?.(answer, turn) ?? answer,
-          check: (answer, isLastTry) => procedure.check?.(answer, turn, isLastTry) ?? null,
+          ...(stage.asks ? { prompt: proofPrompt(turn) } : questionOf(procedure, turn)),
         });
       },
     );
@@ -112,13 +117,21 @@ export class StageRunner {
 
   #termsOf(participant: Participant): ConversationTerms {
     const { seat, searches } = participant;
-    const form = this.#procedure.formOf(participant);
+    const form = formFor(this.#procedure, participant, this.#run.state.rules);
     if (this.#workspace && !this.#procedure.withholdsFiles?.(this.#run.state, participant)) {
       return readingTerms(form, this.#context.seatRegistry.seat(seat), this.#workspace);
     }
     this.#emptyFolder ??= scratchFolder('empty');
     return { form, folder: this.#emptyFolder, access: searches ? 'web' : 'none' };
   }
+}
+
+function questionOf(procedure: Procedure, turn: TurnContext): Pick<Question<Answer>, 'prompt' | 'examine' | 'check'> {
+  return {
+    prompt: withProofRequest(procedure.prompt(turn), turn),
+    examine: (answer) => procedure.examine?.(answer, turn) ?? answer,
+    check: (answer, isLastTry) => procedure.check?.(answer, turn, isLastTry) ?? null,
+  };
 }
 
 export function readingTerms(

@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Conversation } from '../../seats/seat.ts';
 import type { Participant } from '../events.ts';
 import type { ConversationPool, ConversationTerms } from './conversation-pool.ts';
 
 export interface Line {
   conversation: Conversation;
+  form: ConversationTerms['form'];
   /** Whether the seat recalls the transcript so far. */
   upToDate: boolean;
 }
@@ -21,7 +23,10 @@ export class Conversations {
   /** Opens it if need be, which costs no quota and can be done ahead of the turn. */
   get(participant: Participant, shard: number, terms: ConversationTerms): Line {
     const key = `${participant.id}/${shard}`;
-    const line = this.#open.get(key) ?? { conversation: this.#pool.take(participant, terms), upToDate: false };
+    const { form } = terms;
+    // A conversation's schema is fixed when it opens.
+    if (!isDeepStrictEqual(this.#open.get(key)?.form.schema, form.schema)) this.#close(key);
+    const line = this.#open.get(key) ?? { conversation: this.#pool.take(participant, terms), form, upToDate: false };
     this.#open.set(key, line);
     return line;
   }

@@ -1,9 +1,11 @@
 // What the tools of a CI system are told: SARIF, GitLab, JUnit and annotations are all drawn from this list.
+
 import { digest } from '../../common/hash.ts';
 import type { Severity } from '../../common/severity.ts';
 import { oneLine, plain } from '../../common/text.ts';
 import type { FindingResult } from '../result/findings.ts';
 import type { Result } from '../result/result.ts';
+import { proofLines } from '../words/proof.ts';
 import { headline } from '../words/run.ts';
 
 export interface Alert {
@@ -49,8 +51,8 @@ export function locationOrFirstFile({ location }: Alert, { coverage }: Result): 
   return location ?? { path: coverage.reviewed[0] ?? coverage.skipped[0]?.path ?? '.', line: 1, endLine: 1 };
 }
 
-function findingAlert(finding: FindingResult, { dimensions }: Result): Alert {
-  const { floor, dimension, fingerprint, severity, title, detail, fix } = finding;
+function findingAlert(finding: FindingResult, { dimensions, subject }: Result): Alert {
+  const { floor, dimension, fingerprint, severity, title, detail, fix, proof } = finding;
   const known = [...dimensions.map(({ id }) => id), ...WORKFLOW_DIMENSIONS];
   const category = known.includes(dimension) ? dimension : 'other';
   return {
@@ -59,7 +61,9 @@ function findingAlert(finding: FindingResult, { dimensions }: Result): Alert {
     fingerprint,
     severity,
     title: oneLine(title) || 'Untitled finding',
-    text: plain([detail, fix && `Fix:\n${fix}`].filter(Boolean).join('\n\n')),
+    text: plain(
+      [detail, proof && proofLines(proof, subject).join('\n'), fix && `Fix:\n${fix}`].filter(Boolean).join('\n\n'),
+    ),
     location: locationInTree(finding),
     finding,
   };

@@ -50,7 +50,13 @@ function resultOfAlert(alert: Alert, result: Result): Sarif.Result {
     },
     locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(path) }, region } }],
     partialFingerprints: { primaryLocationLineHash: `${fingerprint}:1` },
-    properties: { severity, finding: finding?.id, status: finding?.status, blocking: finding?.blocking },
+    properties: {
+      severity,
+      finding: finding?.id,
+      status: finding?.status,
+      blocking: finding?.blocking,
+      proof: finding?.proof?.state,
+    },
   };
 }
 

@@ -3,6 +3,7 @@ import type { Result } from '../result/result.ts';
 import * as words from '../words/findings.ts';
 import { dotted } from '../words/run.ts';
 import { codeBlock, codeSpan, escapeLine, escapeProse, escapeText } from './escape.ts';
+import { proofBlock } from './proof.ts';
 
 export function findingBlocks(result: Result): string[] {
   const tally = words.severityTally(result) || words.noFindings(result);
@@ -44,6 +45,7 @@ function blocksOfFinding(finding: FindingResult, result: Result): string[] {
     dotted([placeSpan(finding), escapeText(words.tagsOf(finding, result))]),
     code.length > 0 ? codeBlock(code.join('\n'), 'diff') : '',
     escapeProse(finding.detail),
+    proofBlock(finding.proof, result),
     finding.fix ? `**Fix:**\n${escapeProse(finding.fix)}` : '',
     [...said, ...words.triageNotes(finding).map(escapeLine)].map((line) => `- ${line}`).join('\n'),
   ];

@@ -1,4 +1,4 @@
-import { type Severity, severityRank } from '../../common/severity.ts';
+import { type Severity } from '../../common/severity.ts';
 import type { RunState } from '../../engine/state.ts';
 import {
   counts,
@@ -9,9 +9,12 @@ import {
   supporters,
   type Triage,
 } from '../../findings/finding.ts';
+import { byWeight } from '../../findings/identity.ts';
 import { BLANK_REASON, renderWaiver } from '../../findings/waivers/file.ts';
 import { waiverFor } from '../../findings/waivers/waivers.ts';
 import type { FloorHit } from '../../subject/subject.ts';
+import type { ProofResult } from './proof.ts';
+import { proofResult } from './proof.ts';
 
 export type EvidenceResult = Omit<Evidence, 'endLine'> & { end_line: number | null };
 
@@ -37,6 +40,7 @@ export interface FindingResult
   })[];
   evidence: EvidenceResult;
   responses: ResponseResult[];
+  proof: ProofResult | null;
   floor: FloorHit | null;
   triage: Triage;
   /** In CI, for a blocking finding: the entry of the waivers file that dismisses it. */
@@ -51,8 +55,8 @@ export function findingResults(state: RunState): FindingResult[] {
   const blocks = (finding: Finding): boolean =>
     state.decision?.blocking?.includes(finding.id) ?? (counts(finding) && severities.includes(finding.severity));
   return state.findings
-    .map((finding) => findingResult(finding, state, blocks(finding)))
-    .sort((a, b) => Number(b.counts) - Number(a.counts) || severityRank(a.severity) - severityRank(b.severity));
+    .toSorted((a, b) => Number(counts(b)) - Number(counts(a)) || byWeight(a, b))
+    .map((finding) => findingResult(finding, state, blocks(finding)));
 }
 
 function blockingSeverities({ kind, decision, findings, rules }: RunState): Severity[] {
@@ -101,6 +105,7 @@ function findingResult(finding: Finding, state: RunState, blocking: boolean): Fi
       by_chairman: byChairman,
       evidence: evidence && evidenceResult(evidence),
     })),
+    proof: proofResult(finding),
     floor,
     triage,
     waiver:

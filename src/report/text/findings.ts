@@ -1,3 +1,4 @@
+import stringWidth from 'string-width';
 import type { Severity } from '../../common/severity.ts';
 import type { Stance } from '../../findings/finding.ts';
 import type { Style } from '../paint.ts';
@@ -5,6 +6,8 @@ import type { Pen } from '../pen.ts';
 import type { FindingResult } from '../result/findings.ts';
 import type { Result } from '../result/result.ts';
 import * as words from '../words/findings.ts';
+import type { ProofWords } from '../words/proof.ts';
+import { proofLabel, proofListings, proofWords } from '../words/proof.ts';
 import { dotted } from '../words/run.ts';
 
 const SEVERITY_STYLES: Record<Severity, Style> = { critical: 'red', high: 'magenta', medium: 'yellow', low: 'cyan' };
@@ -16,6 +19,7 @@ const STANCE_MARKS: Record<Stance, [string, Style]> = {
   unsure: ['?', 'yellow'],
 };
 
+const PROOF_STYLES: Record<ProofWords['tone'], Style> = { strong: 'green', weak: 'yellow', none: 'dim' };
 const INDENT = '     ';
 
 export function findingRows(result: Result, pen: Pen): string[] {
@@ -34,6 +38,7 @@ export function uncountedRows(result: Result, pen: Pen): string[] {
     return [
       ...pen.line(leadOf(finding, pen), `${status}  ${finding.title}  ${about}`),
       ...(why ? pen.line(INDENT, pen.paint(why, 'dim')) : []),
+      ...proofRows(finding, result, pen),
     ];
   });
   return rows.length > 0 ? [...pen.heading('Not counted'), ...rows] : [];
@@ -47,11 +52,11 @@ export function waiverRows(result: Result, pen: Pen): string[] {
 }
 
 function rowsOf(finding: FindingResult, result: Result, pen: Pen): string[] {
-  const severity = pen.paint(finding.severity.toUpperCase(), 'bold', SEVERITY_STYLES[finding.severity]);
   const about = dotted([pen.paint(words.placeOf(finding), 'cyan'), pen.paint(words.tagsOf(finding, result), 'dim')]);
   return [
-    ...pen.line(leadOf(finding, pen), `${severity}  ${pen.paint(finding.title, 'bold')}`),
+    ...titleRows(finding, pen),
     ...pen.line(INDENT, about),
+    ...proofRows(finding, result, pen),
     ...excerptOf(finding, pen),
     ...pen.prose(INDENT, finding.detail),
     ...(finding.fix ? pen.prose(`${INDENT}${pen.paint('Fix', 'green')}  `, finding.fix) : []),
@@ -65,6 +70,39 @@ function rowsOf(finding: FindingResult, result: Result, pen: Pen): string[] {
       ),
     ...words.triageNotes(finding).flatMap((note) => pen.line(`${INDENT}${pen.paint('!', 'yellow')} `, note)),
   ];
+}
+
+/** A finding's proof in full: its values, its script and what that printed. */
+export function proofSheetRows(finding: FindingResult, result: Result, pen: Pen): string[] {
+  const { proof } = finding;
+  const said = words.lastWords(finding).at(-1);
+  const excuse = `No seat gave a proof.${said?.reason ? ` ${words.stanceOf(said, result)}: ${said.reason}` : ''}`;
+  const listings = (proof ? proofListings(proof, result.subject) : []).flatMap(({ title, text }) => [
+    '',
+    ...pen.line(INDENT, pen.paint(title, 'bold')),
+    ...text.split('\n').flatMap((line) => pen.code(`${INDENT}${pen.paint('│', 'dim')} `, line)),
+  ]);
+  return [
+    ...titleRows(finding, pen),
+    ...(proof ? proofRows(finding, result, pen) : pen.line(INDENT, excuse)),
+    ...listings,
+  ];
+}
+
+function titleRows(finding: FindingResult, pen: Pen): string[] {
+  const severity = pen.paint(finding.severity.toUpperCase(), 'bold', SEVERITY_STYLES[finding.severity]);
+  const proof = finding.proof && proofLabel(finding.proof);
+  const parts = [severity, proof && pen.paint(proof.label, PROOF_STYLES[proof.tone]), pen.paint(finding.title, 'bold')];
+  return pen.line(leadOf(finding, pen), parts.filter(Boolean).join('  '));
+}
+
+function proofRows({ proof }: FindingResult, { subject }: Result, pen: Pen): string[] {
+  if (!proof) return [];
+  const { values, notes } = proofWords(proof, subject);
+  const shown = values.map(([what, value]) => `${pen.paint(what, 'dim')} ${value}`);
+  const fits = stringWidth(INDENT + shown.join('   ')) <= pen.width;
+  const rows = fits && shown.length > 0 ? [shown.join('   ')] : shown;
+  return [...rows, dotted(notes)].filter(Boolean).flatMap((row) => pen.line(INDENT, row));
 }
 
 function excerptOf({ evidence }: FindingResult, pen: Pen): string[] {

@@ -1,5 +1,6 @@
 import { SEVERITIES } from '../../common/severity.ts';
 import { locationOf, type Stance } from '../../findings/finding.ts';
+import type { ProofObjection } from '../../findings/proof.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
 import type { EvidenceResult, FindingResult, ResponseResult } from '../result/findings.ts';
 import type { Result } from '../result/result.ts';
@@ -12,6 +13,10 @@ const VERBS: Record<Stance, string> = {
   unsure: 'is unsure',
 };
 
+export const OBJECTIONS: Record<ProofObjection, string> = {
+  intended: 'the behaviour is intended',
+  script: 'the script shows something else',
+};
 const LONGEST_CODE_LINE = 240;
 const LONGEST_EXCERPT = 14;
 
@@ -70,9 +75,14 @@ export function lastWords({ responses }: FindingResult): ResponseResult[] {
 }
 
 /** "Codex disputes (src/queue.ts:88, verified)". */
-export function stanceOf({ seat, by_chairman, stance, severity, evidence }: ResponseResult, result: Result): string {
+export function stanceOf(
+  { seat, by_chairman, stance, severity, evidence, because }: ResponseResult,
+  result: Result,
+): string {
   const cited = evidence?.path && `${locationOf(evidence)}, ${evidence.state === 'failed' ? 'not ' : ''}verified`;
-  const aside = [severity && stance === 'agree' && `as ${severity}`, cited].filter(Boolean).join('; ');
+  const aside = [severity && stance === 'agree' && `as ${severity}`, because && OBJECTIONS[because], cited]
+    .filter(Boolean)
+    .join('; ');
   return `${by_chairman && result.kind === 'council' ? 'The chairman' : labelOf(result, seat)} ${VERBS[stance]}${aside && ` (${aside})`}`;
 }
 
@@ -84,6 +94,7 @@ export function whyNotCounted(finding: FindingResult, result: Result): string {
   };
   const { status, evidence, triage } = finding;
   if (status === 'waived') return `Dismissed by ${triage.waiver?.by}: ${triage.waiver?.reason}`;
+  if (finding.proof?.rerun?.result === 'right') return 'The script that reproduced it passes now.';
   if (status === 'unverified') return `Its citation fails: ${evidence.problem}`;
   if (status === 'pre_existing')
     return `It cites only code outside the change. ${said('dispute') ?? 'Nobody has ruled that the change causes it.'}`;

@@ -1,13 +1,18 @@
 import type { Participant, Stage } from '../../engine/events.ts';
-import { answeredTurns, chairmanOf } from '../../engine/queries.ts';
+import { PROOF_STAGE } from '../../engine/proofs/requests.ts';
+import { answeredTurns, chairmanOf, latestRound, shardOf } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
 import { isInGraveDoubt } from '../../findings/blocking.ts';
 import type { Finding } from '../../findings/finding.ts';
+import { counts } from '../../findings/finding.ts';
+import { hasFailedProof } from '../../findings/proof-rules.ts';
 import { openGaps } from './scores.ts';
 
 export function nextStage(state: RunState): Stage | null {
-  const last = state.stages.at(-1);
+  const last = state.stages.findLast(({ name }) => name !== PROOF_STAGE);
   if (!last) return { name: 'opinion', round: 0 };
+  // A proof that the user asked for afterwards reopens no debate.
+  if (state.decision && state.stages.at(-1) !== last) return null;
   if (last.name === 'synthesis') return chairmansRound(state, last.round);
   if (last.name === 'rebuttal') return synthesisOf(state, last.question);
   if (answeredTurns(state, 'opinion').length === 0) return null;
@@ -38,18 +43,6 @@ export function findingsAtIssue(state: RunState, { question }: Stage): Finding[]
   return open.filter(({ id, status }) => status === 'disputed' || named.includes(id));
 }
 
-/** The shard whose conversations know a finding's code best. */
-export function shardOf({ shards }: RunState, { evidence, sources, history }: Finding): number {
-  const raisedIn = history === 'open' ? undefined : sources[0]?.shard;
-  return (
-    raisedIn ??
-    Math.max(
-      0,
-      shards.findIndex(({ parts }) => parts.some(({ path }) => path === evidence.path)),
-    )
-  );
-}
-
 export function mayAskAgain({ stages, rules }: RunState): boolean {
   const rounds = new Set(stages.filter(({ question }) => question?.by === 'chairman').map(({ round }) => round));
   return rounds.size < rules.extraRounds;
@@ -57,8 +50,12 @@ export function mayAskAgain({ stages, rules }: RunState): boolean {
 
 function needsCrossReview(state: RunState): boolean {
   const spoke = new Set(answeredTurns(state, 'opinion').map(({ participant }) => participant));
-  // A lone member has nobody to answer, but may have citations to correct.
-  if (spoke.size < 2) return state.findings.some(({ status }) => status === 'unverified' || status === 'pre_existing');
+  // A lone member has nobody to answer, but may have citations or proofs to correct.
+  const isFaulty = (finding: Finding): boolean =>
+    finding.status === 'unverified' ||
+    finding.status === 'pre_existing' ||
+    (counts(finding) && hasFailedProof(finding));
+  if (spoke.size < 2) return state.findings.some(isFaulty);
   return !isUncontested(state);
 }
 
@@ -66,7 +63,7 @@ function isUncontested(state: RunState): boolean {
   const isCode = state.subject.kind !== 'question' && (state.rules.preset?.code ?? false);
   // A finding carried over from the last review was debated there, though perhaps not settled.
   const isNews = (finding: Finding): boolean =>
-    finding.history !== 'open' || finding.status === 'disputed' || isInGraveDoubt(finding);
+    finding.history !== 'open' || finding.status === 'disputed' || isInGraveDoubt(finding) || hasFailedProof(finding);
   return isCode && !findingsAtIssue(state, { name: 'rebuttal', round: 1 }).some(isNews) && openGaps(state).length === 0;
 }
 
@@ -81,8 +78,4 @@ function chairmansRound(state: RunState, round: number): Stage | null {
   const text = answeredTurns(state, 'synthesis').findLast((turn) => turn.round === round)?.answer?.question;
   const isOpen = state.findings.some(({ status }) => status === 'disputed') || openGaps(state).length > 0;
   return text && isOpen && mayAskAgain(state) ? extraRound(state, { text, by: 'chairman', finding: null }) : null;
-}
-
-function latestRound({ stages }: RunState): number {
-  return Math.max(0, ...stages.map(({ round }) => round));
 }

@@ -1,7 +1,7 @@
 import { digest } from '../../common/hash.ts';
 import { count, oneLine } from '../../common/text.ts';
 import { shuffle } from '../../common/world.ts';
-import { findingText, responseText } from '../../engine/prompts/finding-text.ts';
+import { findingText, proofText, responseText } from '../../engine/prompts/finding-text.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { kindView, seesFiles } from '../../engine/prompts/subject-view.ts';
 import { answeredTurns, membersOf } from '../../engine/queries.ts';
@@ -48,6 +48,7 @@ export function synthesisPrompt({ state, stage, participant, seat, workspace, wo
         .map((turn) => ({ name: `${nameOf(id)}, ${turn.stage}`, summary: turn.answer?.summary })),
     ),
     findings: findings.map((finding) => describeFinding(finding, nameOf)).join('\n\n'),
+    hasProofs: findings.some((finding) => proofText(finding) !== ''),
     gaps: gapsView(state, nameOf),
     dimensionIds: state.rules.preset?.dimensions.map(({ id }) => id).join(', '),
   };

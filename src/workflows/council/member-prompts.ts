@@ -1,12 +1,13 @@
 import { shuffle } from '../../common/world.ts';
-import { findingText, responseText } from '../../engine/prompts/finding-text.ts';
+import { findingText, proofText, responseText } from '../../engine/prompts/finding-text.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { kindView, subjectView } from '../../engine/prompts/subject-view.ts';
-import { answeredTurns } from '../../engine/queries.ts';
+import { answeredTurns, shardOf } from '../../engine/queries.ts';
 import type { TurnContext } from '../../engine/review/kind.ts';
 import { awaitsRuling } from '../../findings/blocking.ts';
 import { counts, type Finding } from '../../findings/finding.ts';
-import { findingsAtIssue, shardOf } from './agenda.ts';
+import { hasFailedProof } from '../../findings/proof-rules.ts';
+import { findingsAtIssue } from './agenda.ts';
 
 export function opinionPrompt(turn: TurnContext): string {
   const { state, participant, shard, workspace, world } = turn;
@@ -40,10 +41,13 @@ export function rebuttalPrompt({ state, stage, participant, shard, world }: Turn
       const other = response.byChairman ? 'The chairman' : 'Another member';
       return responseText(response, response.seat === participant.id ? 'You' : other);
     });
-    // A member knows its own finding: it needs the number, and what the check made of its citation.
+    // A member knows its own finding and script: it needs the number, and what the checks made of them.
     const own = finding.sources.find(({ seat }) => seat === participant.id);
+    const { proof } = finding;
+    const known = proof?.seat === participant.id &&
+      !proof.carried && { proof: { ...proof, script: { ...proof.script, files: [] } } };
     const shown = own
-      ? { ...finding, title: own.title, detail: '', evidence: { ...own.evidence, excerpt: [] } }
+      ? { ...finding, title: own.title, detail: '', evidence: { ...own.evidence, excerpt: [] }, ...known }
       : finding;
     return [findingText(shown, 'quote'), ...responses].join('\n');
   };
@@ -61,6 +65,8 @@ export function rebuttalPrompt({ state, stage, participant, shard, world }: Turn
     )
       .map(describe)
       .join('\n\n'),
+    hasProofs: findings.some((finding) => proofText(finding) !== ''),
+    hasFailedProof: findings.some((finding) => isOwn(finding) && hasFailedProof(finding)),
     yours: findings.filter(isOwn).map(describe).join('\n'),
   };
   return renderPrompt('rebuttal', view, world);

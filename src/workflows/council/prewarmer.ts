@@ -1,6 +1,7 @@
 import { CouncilError, messageOf } from '../../common/errors.ts';
 import type { Route } from '../../config/presets/preset.ts';
 import type { RunContext } from '../../engine/context.ts';
+import { formFor } from '../../engine/review/kind.ts';
 import { planReview } from '../../engine/review/plan.ts';
 import { readingTerms } from '../../engine/review/stage-runner.ts';
 import { howToAddASeat } from '../../seats/catalogue.ts';
@@ -43,12 +44,15 @@ async function previewSubject(
 
 /** All that a council does before its first question: the workspace, the plan and everyone's conversations. */
 async function openConversations({ request, subject, ...input }: ResolvedRequest, context: RunContext): Promise<void> {
-  const [workspace, { participants }] = await Promise.all([
+  const [workspace, { participants, start }] = await Promise.all([
     context.workspaces.workspaceOf(subject),
     planReview(COUNCIL, { request, subject, input: { ...input, fresh: true } }, context),
   ]);
   for (const one of participants) {
-    context.conversations.prime(one, readingTerms(COUNCIL.formOf(one), context.seatRegistry.seat(one.seat), workspace));
+    context.conversations.prime(
+      one,
+      readingTerms(formFor(COUNCIL, one, start.rules), context.seatRegistry.seat(one.seat), workspace),
+    );
   }
 }
 

@@ -82,7 +82,19 @@ function keysOf(
   const seats = participants.map((participant) => [participant, project.config.seats[participant.seat]]);
   // What a search finds is good for a day at most.
   const day = isWebRun(preset, subject) ? new Date(startedAt).toDateString() : null;
-  const terms = [version, request, preset, quorum, extraRounds, lang, guidelines, ci, seats, day];
+  const terms = [
+    version,
+    request,
+    preset,
+    quorum,
+    extraRounds,
+    lang,
+    guidelines,
+    ci,
+    seats,
+    day,
+    ...(rules.prove === 'always' ? ['prove'] : []),
+  ];
   // A change's id covers its whole tree. Other subjects are read beside a checkout that may have moved on.
   const around = subject.kind === 'change' || day ? null : subject.snapshot?.tree;
   const sent = subject.files.flatMap(({ path, digest: diff, skipped }) => (skipped ? [] : [path, diff]));

@@ -260,7 +260,7 @@ async function planFixReview(
   const subject = await freezeCommits(base, patch.commit, `${before.description}, with the fix`, context, tree);
   const preset = rules.preset ?? (await context.project.preset('code-review'));
   const input = { preset, route: { preset: preset.name, because: 'the run that was fixed' }, after: source, author };
-  return planReview(COUNCIL, { request, subject, input, parent }, context);
+  return planReview(COUNCIL, { request, subject, input, parent, prove: rules.prove !== undefined }, context);
 }
 
 function chooseFindings({ source: { state }, findings = [] }: FixOrder): string[] {

@@ -21,7 +21,14 @@ export async function reviewRound(turn: Turn, round: Round): Promise<TurnEnd> {
   const { context, state, signal } = turn;
   const description = `the pair's work up to ${shortCommit(round.commit)}`;
   const subject = await freezeCommits(state.seats.impl.worktree.start, round.commit, description, context);
-  const order = { request: state.task, subject, input: undefined, parent: state.id, rules: state.rules };
+  const order = {
+    request: state.task,
+    subject,
+    input: undefined,
+    parent: state.id,
+    rules: state.rules,
+    previous: state.verdicts.at(-1)?.run,
+  };
   const plan = await planReview(reviewKindOf(turn, round), order, context);
   if (plan.start.shards.length === 0 && !isFinal(round))
     return { events: [{ type: 'passed-over', round: round.round }] };

@@ -21,6 +21,7 @@ import { holderOf, isRailCheck, RAIL_NAME } from './terms.ts';
 export const RAIL: ReviewKind<RailChoices, RailTerms> = {
   name: RAIL_NAME,
   skipsDoneWhen: true,
+  skipsProofs: true,
   setUp: setUpRail,
   nextStage: oneStage('rail'),
   withholdsFiles: (state, { id }) => state.rules.workflow.sandbox === 'diff-only' && holderOf(state, 'peer')?.id === id,

@@ -6,6 +6,7 @@ import { blindOpinions, independenceAmong, independenceOf, membersOf, modelOf } 
 import { unchecked, unreviewed } from '../../engine/unreviewed.ts';
 import { awaitsRuling, isOpenBlocker } from '../../findings/blocking.ts';
 import { counts, type Finding, isOutdated } from '../../findings/finding.ts';
+import { isReproduced } from '../../findings/proof-rules.ts';
 import type { PeerAnswer } from './diligence.ts';
 import { describeSearch } from './searches.ts';
 import type { VerifyState } from './terms.ts';
@@ -22,7 +23,9 @@ const OUTCOMES: Record<VerifyVerdict, Outcome> = {
 /** A proven blocker stands even when the review is incomplete. Nothing else passes without a complete one. */
 export function decideVerification(state: VerifyState): Decision {
   const { task, stage, iteration, author, knownFloor } = state.rules.workflow;
-  const counting = state.findings.filter((finding) => counts(finding) && !isOutdated(finding));
+  const counting = state.findings.filter(
+    (finding) => counts(finding) && (!isOutdated(finding) || isReproduced(finding)),
+  );
   const [verdict, ...reasons] = judge(state, counting);
   const cleared = examinationsOf(state).flatMap((examination) => examination.cleared);
   const { facts: peer, warnings } = describePeer(state);

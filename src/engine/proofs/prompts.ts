@@ -1,0 +1,54 @@
+import type { Finding } from '../../findings/finding.ts';
+import { counts } from '../../findings/finding.ts';
+import { isReproduced } from '../../findings/proof-rules.ts';
+import { findingHeadline, findingText } from '../prompts/finding-text.ts';
+import { renderPrompt } from '../prompts/render.ts';
+import { kindView, seesFiles } from '../prompts/subject-view.ts';
+import { shardOf } from '../queries.ts';
+import type { TurnContext } from '../review/kind.ts';
+import type { RunState } from '../state.ts';
+import { asksOf, PROOF_STAGE } from './requests.ts';
+
+/** A blind opinion's prompt, with the request for proofs after it. So every kind of review asks alike. */
+export function withProofRequest(prompt: string, turn: TurnContext): string {
+  const { state, stage, shard, world } = turn;
+  if (stage.round > 0 || state.rules.prove !== 'always') return prompt;
+  const carried = state.findings.filter(
+    (finding) => counts(finding) && isReproduced(finding) && shardOf(state, finding) === shard,
+  );
+  const withRerun = (result: string): Finding[] => carried.filter(({ proof }) => proof?.rerun?.result === result);
+  const view = {
+    ...guideView(state),
+    failing: withRerun('wrong').map(findingHeadline).join('\n'),
+    broken: withRerun('broken')
+      .map((finding) => findingText(finding, 'quote'))
+      .join('\n\n'),
+  };
+  return `${prompt}\n\n${renderPrompt('proof-request', view, world)}`;
+}
+
+export function proofPrompt({ state, stage, participant, shard, seat, workspace, world }: TurnContext): string {
+  const ids = asksOf(state, stage, participant.id).flatMap((ask) => (ask.shard === shard ? ask.finding : []));
+  const knowsHow = state.turns.some(
+    (turn) =>
+      turn.participant === participant.id &&
+      turn.shard === shard &&
+      turn.answer &&
+      (turn.stage === PROOF_STAGE || state.rules.prove === 'always'),
+  );
+  const view = {
+    ...guideView(state),
+    knowsHow,
+    isSecondTry: stage.isSecondTry,
+    readsFiles: seesFiles(state.subject, seat, workspace),
+    findings: state.findings
+      .filter(({ id }) => ids.includes(id))
+      .map((finding) => findingText(finding, 'excerpt'))
+      .join('\n\n'),
+  };
+  return renderPrompt('proof', view, world);
+}
+
+function guideView(state: RunState): object {
+  return { ...kindView(state), tools: state.rules.proofTools, setup: state.rules.setup };
+}

@@ -1,0 +1,92 @@
+import { existsSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { findProgram } from '../../../src/process/find-program.ts';
+import { checkSandbox } from '../../../src/proof/sandbox.ts';
+import { council, councilJson } from '../../support/cli.ts';
+import { createRepo, tempFolder } from '../../support/repo.ts';
+import { opinion, scriptedSeats } from '../../support/seats.ts';
+import { BROKEN, brokenCart, cart, RIGHT, reply, script, skipped, WRONG } from './support.ts';
+
+const problem = await checkSandbox();
+
+test("a project's `prove` waits for trust, and the user's own word needs none", async () => {
+  const repo = createRepo({ ...cart(RIGHT), 'council.config.yaml': 'prove: true\n' })
+    .branch('b')
+    .commit(cart(WRONG));
+  const dryRun = (...flags) => council(['--dry-run', ...flags], { cwd: repo.root });
+  const [untrusted, ...others] = await Promise.all([
+    dryRun(),
+    dryRun('--prove'),
+    dryRun('--no-prove'),
+    dryRun('--trust'),
+  ]);
+  expect(untrusted).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('prove: true') });
+  expect(others.map(({ exitCode }) => exitCode)).toEqual([0, 0, 0]);
+});
+
+test('without a sandbox the review goes on and says why, and `prove` runs the kept script later with no seat', async () => {
+  const { root: cwd } = brokenCart();
+  const seats = scriptedSeats({ a: { opinion: opinion([skipped()]) } });
+  const bare = tempFolder();
+  for (const name of ['git', 'sh']) symlinkSync(findProgram(name), join(bare, name));
+  const without = { cwd, env: { PATH: bare } };
+
+  const { json, exitCode } = await councilJson([...seats.args, '--prove', '--mode', 'ci'], without);
+  const [{ proof, status }] = json.findings;
+  if (process.platform !== 'linux') return;
+  expect([exitCode, status, proof.state]).toEqual([1, 'standing', 'not_run']);
+  expect(`${proof.cause} ${json.notices}`).toMatch(/bubblewrap[^]*No proof was run/);
+  const calls = seats.calls('a').length;
+  expect(await council(['prove'], without)).toMatchObject({
+    exitCode: 3,
+    stderr: expect.stringContaining('bubblewrap'),
+  });
+  const { checks } = (await councilJson(['doctor'], without)).json;
+  expect(checks.find(({ name }) => name === 'proofs')).toMatchObject({
+    status: 'absent',
+    fix: expect.stringContaining('bubblewrap'),
+  });
+  if (problem) return;
+
+  const proved = await council(['prove', 'f1', '--write'], { cwd });
+  expect(proved.stdout).toMatch(/✓ reproduced[^]*import \{ total \}[^]*Output on this change[^]*"actual":3/);
+  expect([proved.exitCode, seats.calls('a').length, existsSync(join(cwd, 'proof.mjs'))]).toEqual([0, calls, true]);
+  expect((await council(['prove', 'F1', '--write'], { cwd })).stderr).toContain('proof.mjs exists already');
+});
+
+describe.skipIf(problem)('in a sandbox', () => {
+  test('the demo reproduces its worst finding, and tries its fix', async () => {
+    const { json } = await councilJson(['demo'], { cwd: tempFolder() });
+    expect(json.findings[0]).toMatchObject({
+      severity: 'critical',
+      proof: { state: 'reproduced', passes_with_fix: true },
+    });
+  });
+
+  test('a lone reviewer sees its failed script in a turn of its own, and the next iteration goes by the script', async () => {
+    const repo = brokenCart();
+    const searches = ['total', 'items'].map((pattern) => ({
+      claim: 'It is there',
+      pattern,
+      path: 'cart.mjs',
+      result: 'found',
+    }));
+    const verify = [[skipped({ proof: BROKEN })], []].map((findings) => ({
+      summary: 'I attacked it.',
+      findings,
+      searches,
+    }));
+    const seats = scriptedSeats({ a: { verify, proof: reply('agree', { proof: script() }) } });
+    const run = async () =>
+      (
+        await councilJson(['verify', '--prove', '--task', 'T', '--peer-provider', 'a', ...seats.args], {
+          cwd: repo.root,
+        })
+      ).json;
+    expect((await run()).findings[0].proof.state).toBe('reproduced');
+    repo.commit(cart('  return items.slice(1).reduce((all, { price }) => all + price, 0);'));
+    expect(await run()).toMatchObject({ verdict: 'BLOCKED', findings: [{ id: 'F1', history: 'open' }] });
+    expect(seats.calls('a').map(({ stage }) => stage)).toEqual(['verify', 'proof', 'verify']);
+  });
+});
