@@ -1,11 +1,11 @@
 import { hasEnded } from '../../src/workflows/pair/agenda.ts';
 import { collapsePair } from '../../src/workflows/pair/collapse.ts';
+import { type CloseSeatRequest, closeSeat, whyNotClose } from '../../src/workflows/pair/done.ts';
 import { SEATS, type SeatName } from '../../src/workflows/pair/events.ts';
-import { type HarvestRequest, harvestSeat, whyNotHarvest } from '../../src/workflows/pair/harvest.ts';
-import { whisper, whyDeaf } from '../../src/workflows/pair/messages.ts';
+import { whisper, whyUnreachable } from '../../src/workflows/pair/messages.ts';
 import type { PairResult } from '../../src/workflows/pair/result.ts';
 import type { PairSession } from '../../src/workflows/pair/session.ts';
-import { harvestLine } from '../../src/workflows/pair/text.ts';
+import { closedSeatLine } from '../../src/workflows/pair/text.ts';
 import { promptDialog } from '../kit/dialogs/prompt.ts';
 import { confirmDialog } from '../kit/dialogs/reader.ts';
 import type { Binding } from '../kit/keys.ts';
@@ -29,7 +29,7 @@ export const PAIR_KEYS: readonly Binding<PairContext>[] = [
     group,
     hint: ['m', 'merge'],
     urgent: true,
-    refusal: harvestRefusal,
+    refusal: closeRefusal,
     run: askToMerge,
   },
   {
@@ -37,11 +37,11 @@ export const PAIR_KEYS: readonly Binding<PairContext>[] = [
     help: 'Harvest without merging: keep the branches, and remove the worktrees',
     group,
     hint: ['b', 'keep branches'],
-    refusal: harvestRefusal,
+    refusal: closeRefusal,
     run(context) {
       const text = 'Nothing is merged. The worktrees are removed, and the commits stay on their branches.';
       const question = { title: 'Set the work aside?', text, verb: 'keep branches' };
-      context.controls.open(confirmDialog(context.controls, question, () => harvest(context, { keepBranch: true })));
+      context.controls.open(confirmDialog(context.controls, question, () => closeSeats(context, { keepBranch: true })));
     },
   },
   {
@@ -61,7 +61,7 @@ export const PAIR_KEYS: readonly Binding<PairContext>[] = [
     help: 'Whisper: give one seat an order',
     group,
     hint: ['w', 'whisper'],
-    refusal: (context) => (listeners(context).length > 0 ? null : whyDeaf(context.session.state, 'impl')),
+    refusal: (context) => (listeners(context).length > 0 ? null : whyUnreachable(context.session.state, 'impl')),
     run: askForOrder,
   },
   {
@@ -88,7 +88,7 @@ export const PAIR_KEYS: readonly Binding<PairContext>[] = [
 ];
 
 function listeners({ session }: PairContext): SeatName[] {
-  return SEATS.filter((seat) => whyDeaf(session.state, seat) === null);
+  return SEATS.filter((seat) => whyUnreachable(session.state, seat) === null);
 }
 
 function askForOrder(context: PairContext): void {
@@ -110,33 +110,35 @@ function askForOrder(context: PairContext): void {
   controls.open(dialog);
 }
 
-function harvestRefusal({ session: { state } }: PairContext): string | null {
-  const held = SEATS.filter((seat) => !state.seats[seat].harvested);
+function closeRefusal({ session: { state } }: PairContext): string | null {
+  const held = SEATS.filter((seat) => !state.seats[seat].closedAt);
   if (held.length === 0) return 'Both seats are harvested.';
-  return held.map((seat) => whyNotHarvest(state, seat)).find(Boolean) ?? null;
+  return held.map((seat) => whyNotClose(state, seat)).find(Boolean) ?? null;
 }
 
 function askToMerge(context: PairContext): void {
   const { controls, result, session } = context;
-  if (result.outcome === 'pass' || session.state.seats.impl.harvested) {
+  if (result.outcome === 'pass' || session.state.seats.impl.closedAt) {
     const text = 'The work and its review file are merged into your current branch, and the worktrees are removed.';
-    return controls.open(confirmDialog(controls, { title: 'Merge?', text, verb: 'merge' }, () => harvest(context, {})));
+    return controls.open(
+      confirmDialog(controls, { title: 'Merge?', text, verb: 'merge' }, () => closeSeats(context, {})),
+    );
   }
   const dialog = promptDialog(controls, {
     title: 'Merge work that has not passed?',
     about: [[span(result.reasons.join(' '), 'warn')], [span('Your reason goes into the audit chain.', 'muted')]],
     asks: 'reason',
     verb: 'merge anyway',
-    submit: (override) => harvest(context, { override }),
+    submit: (override) => closeSeats(context, { override }),
   });
   controls.open(dialog);
 }
 
-async function harvest({ controls, session }: PairContext, request: HarvestRequest): Promise<void> {
+async function closeSeats({ controls, session }: PairContext, request: CloseSeatRequest): Promise<void> {
   try {
-    const work = await harvestSeat(session.context, session.state.id, 'impl', request);
-    await harvestSeat(session.context, session.state.id, 'review', request);
-    controls.say(harvestLine(work));
+    const work = await closeSeat(session.context, session.state.id, 'impl', request);
+    await closeSeat(session.context, session.state.id, 'review', request);
+    controls.say(closedSeatLine(work));
   } finally {
     session.refresh();
   }

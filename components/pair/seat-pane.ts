@@ -60,8 +60,8 @@ function withoutRemedy(turn: Turn): Turn {
   return turn.failure ? { ...turn, failure: { ...turn.failure, remedy: '' } } : turn;
 }
 
-function statusOf({ status, harvested }: SeatState, latest: Tab | undefined): Row[] {
-  if (harvested) return [[span('✓ harvested', 'muted')]];
+function statusOf({ status, closedAt }: SeatState, latest: Tab | undefined): Row[] {
+  if (closedAt) return [[span('✓ harvested', 'muted')]];
   if (status === 'waiting') return [[span('○ waiting', 'muted')]];
   if (status === 'completed') return [[span('✓ completed', 'good')]];
   if (status !== 'working') return [[status === 'failed' ? span('✗ failed', 'bad') : span(`■ ${status}`, 'warn')]];

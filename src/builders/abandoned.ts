@@ -25,7 +25,7 @@ export async function removeAbandonedTrees(folders: Folders, runsInUse: Readonly
     const release = isLocked(folders, run) ? null : tryLock(`${folder}.lock`);
     if (!release) continue;
     try {
-      const worktree = readStored<Worktree>(recordOf(folder));
+      const worktree = readStored<Worktree>(recordOf(folder), folders.moves);
       if (!worktree) await clearRemains(root, folder);
       else if (!runsInUse.has(run)) await removeUnclaimed(worktree, run, folders);
     } finally {

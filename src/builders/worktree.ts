@@ -83,7 +83,7 @@ export function worktreeFolder(folders: Folders, name: string): string {
 
 /** The worktree of that name, if one is ready. */
 export function findWorktree(folders: Folders, name: string): Worktree | null {
-  return readStored<Worktree>(recordOf(worktreeFolder(folders, name)));
+  return readStored<Worktree>(recordOf(worktreeFolder(folders, name)), folders.moves);
 }
 
 /** The file beside a worktree's folder that describes it, written once it is ready. */

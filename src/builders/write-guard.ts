@@ -1,9 +1,10 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { join, posix, win32 } from 'node:path';
 import { CouncilError, EXIT } from '../common/errors.ts';
 import { matchPaths } from '../common/globs.ts';
 import { insideOf } from '../common/paths.ts';
 import { count, oneLine } from '../common/text.ts';
+import { gitFileText } from '../config/state-folder/moves.ts';
 import { appendAudit } from '../record/audit/audit.ts';
 import { type ChangedFile, type Changes, listChanged, readChanges } from './changes.ts';
 import { digestUnseen, leadsToProtected } from './protected-paths.ts';
@@ -37,7 +38,7 @@ export async function guardWrites(worktree: Worktree, context: AuditContext): Pr
   const sealed = await openGit(worktree);
   const now = await digestUnseen(sealed, worktree.folder, worktree.protectedPaths);
   const unseen = Object.keys({ ...worktree.unseen, ...now })
-    .filter((path) => now[path] !== worktree.unseen[path])
+    .filter((path) => now[path] !== worktree.unseen[path] && !(path === '.git' && pointsAtItsGitDir(worktree)))
     .map((path): Breach => ({ path, reason: 'a protected path' }));
   await refuse(worktree, [...unseen, ...(await findBreaches(sealed, worktree, changes.files))], context);
   return changes;
@@ -48,6 +49,14 @@ export async function guardCommit(worktree: Worktree, commit: string, context: A
   const sealed = await openGit(worktree);
   const files = await listChanged(sealed, worktree.start, commit);
   await refuse(worktree, await findBreaches(sealed, worktree, files), context);
+}
+
+/** The `.git` file is written anew when the user's checkout moves. */
+function pointsAtItsGitDir({ folder, gitDir }: Worktree): boolean {
+  const file = join(folder, '.git');
+  return (
+    lstatSync(file, { throwIfNoEntry: false })?.isFile() === true && readFileSync(file, 'utf8') === gitFileText(gitDir)
+  );
 }
 
 async function refuse(worktree: Worktree, found: Breach[], { folders, world, run }: AuditContext): Promise<void> {

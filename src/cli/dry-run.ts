@@ -11,12 +11,12 @@ const FRESH_NOTE = 'An earlier run has read some or all of this. --fresh asks ag
 
 /** What a council would read and who would read it. No seat is started and nothing is stored. */
 export function printDryRun(plan: ReviewPlan, context: RunContext, { format }: OutputFlags): void {
-  const outline = outlineOf(plan, context);
+  const result = dryRunResultOf(plan, context);
   if (format === 'json') {
-    process.stdout.write(`${JSON.stringify(outline, null, 2)}\n`);
+    process.stdout.write(`${JSON.stringify(result, null, 2)}\n`);
     return;
   }
-  const { preset, routed_by, subject, files, shards, seats, estimated_tokens, done_when, notes } = outline;
+  const { preset, routed_by, subject, files, shards, seats, estimated_tokens, done_when, notes } = result;
   const lines = [
     `Dry run: ${preset} (${routed_by}) on ${subject}`,
     '',
@@ -37,7 +37,7 @@ export function printDryRun(plan: ReviewPlan, context: RunContext, { format }: O
   process.stdout.write(`${lines.join('\n')}\n`);
 }
 
-interface Outline {
+interface DryRunResult {
   format: 1;
   run: null;
   preset: string | undefined;
@@ -51,7 +51,10 @@ interface Outline {
   notes: string[];
 }
 
-function outlineOf({ start, participants, notes }: ReviewPlan, { seatRegistry, world, project }: RunContext): Outline {
+function dryRunResultOf(
+  { start, participants, notes }: ReviewPlan,
+  { seatRegistry, world, project }: RunContext,
+): DryRunResult {
   const { subject, rules, lineage } = start;
   const state = { ...startState({ ...start, type: 'started', run: '', at: world.now() }), participants };
   const shards = lineage?.kind === 'reused' ? [] : [...start.shards.keys()];

@@ -18,11 +18,13 @@ export function coverageOf(state: RunState): Coverage {
   const unread = new Set(
     state.shards.flatMap(({ parts }, shard) => (answered.has(shard) ? [] : parts.map(({ path }) => path))),
   );
-  // A council with no shard has carried its files over from the last review.
-  const unasked = state.kind !== 'council' && state.shards.length === 0 ? 'no seat was asked' : null;
+  const { lineage, shards } = state;
+  // A review with no shard may have carried its files over from the last one.
+  const isUnasked = (path: string): boolean =>
+    shards.length === 0 && lineage?.kind !== 'reused' && !lineage?.carriedFiles.includes(path);
   const files = state.subject.files.map(({ path, skipped }) => ({
     path,
-    reason: skipped ?? (unread.has(path) ? 'no seat gave an answer' : unasked),
+    reason: skipped ?? (unread.has(path) ? 'no seat gave an answer' : isUnasked(path) ? 'no seat was asked' : null),
   }));
   return {
     reviewed: files.filter(({ reason }) => reason === null).map(({ path }) => path),

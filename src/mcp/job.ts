@@ -12,7 +12,7 @@ export interface JobControls {
   began: (run: string) => void;
 }
 
-export type Work = (job: JobControls) => Promise<object>;
+export type JobWork = (job: JobControls) => Promise<object>;
 
 /** A call that waits for a job. */
 export interface Waiter {
@@ -31,7 +31,7 @@ export class Job {
   readonly #result: Promise<object>;
   #latest = 'Starting';
 
-  constructor(work: Work) {
+  constructor(work: JobWork) {
     const began = (run: string): void => {
       this.run = run;
     };

@@ -1,6 +1,6 @@
 import { CouncilError } from '../common/errors.ts';
 import { withOwnSecrets } from '../subject/secrets/scope.ts';
-import { Job, type Waiter, type Work } from './job.ts';
+import { Job, type JobWork, type Waiter } from './job.ts';
 
 const MOST_KEPT = 50;
 const MOST_RUNNING = 8;
@@ -10,7 +10,7 @@ export class Jobs {
   #jobs: Job[] = [];
 
   /** Cancelling this call cancels the job. Once it has returned, only `cancel` does. */
-  async start(work: Work, waiter: Waiter): Promise<object> {
+  async start(work: JobWork, waiter: Waiter): Promise<object> {
     const running = this.#jobs.filter(({ isOver }) => !isOver);
     if (running.length >= MOST_RUNNING) {
       const ids = running.map(({ id }) => id).join(', ');

@@ -3,6 +3,8 @@ import { dirname } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { CouncilError, codeOf, EXIT, messageOf } from '../common/errors.ts';
 import { parseJson } from '../common/json.ts';
+import type { Move } from '../config/state-folder/moves.ts';
+import { pathReviver } from '../config/state-folder/moves.ts';
 
 /** The version of everything in the record. */
 export const FORMAT = 1;
@@ -35,8 +37,8 @@ export function writeStored(path: string, value: object): void {
 }
 
 /** What `writeStored` wrote; null when the file is absent or damaged. */
-export function readStored<T>(path: string): T | null {
-  const stored = parseLine<T & { format: number }>(readText(path) ?? '');
+export function readStored<T>(path: string, moves?: readonly Move[]): T | null {
+  const stored = parseLine<T & { format: number }>(readText(path) ?? '', moves);
   if (!stored) return null;
   const { format, ...value } = stored;
   requireFormat(format, path);
@@ -51,9 +53,9 @@ export function namesIn(folder: string): string[] {
   return unlessAbsent(() => readdirSync(folder)) ?? [];
 }
 
-/** A JSON object, or null for anything else. */
-export function parseLine<T>(line: string): T | null {
-  return line.startsWith('{') ? ((parseJson(line) as T | undefined) ?? null) : null;
+/** A JSON object, with its paths as they are after the `moves`; null for anything else. */
+export function parseLine<T>(line: string, moves?: readonly Move[]): T | null {
+  return line.startsWith('{') ? ((parseJson(line, pathReviver(moves)) as T | undefined) ?? null) : null;
 }
 
 export function requireFormat(format: number, path: string): void {

@@ -34,6 +34,7 @@ export class Journal<Event extends object, State> {
   readonly #kind: JournalKind<Event, State>;
   readonly #paths: RunPaths;
   readonly #file: string;
+  readonly #moves: Folders['moves'];
   /** The bytes that have been read or written. */
   #size = 0;
   #unwritten = Buffer.alloc(0);
@@ -44,6 +45,7 @@ export class Journal<Event extends object, State> {
   constructor(kind: JournalKind<Event, State>, folders: Folders, idOrPrefix: string | null) {
     this.id = findRun(folders, idOrPrefix, kind.name);
     this.#kind = kind;
+    this.#moves = folders.moves;
     this.#paths = pathsOf(folders, this.id);
     this.#file = this.#paths.log(kind.name);
     const events = this.#readOn();
@@ -143,7 +145,7 @@ export class Journal<Event extends object, State> {
       requireFormat(header.format, this.#file);
     }
     const events = lines.map((line, index) => {
-      const event = parseLine<Event>(line);
+      const event = parseLine<Event>(line, this.#moves);
       if (!event) throw damaged(this.#file, this.events.length + index + 2);
       return event;
     });

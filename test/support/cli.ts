@@ -4,9 +4,9 @@ import { execa } from 'execa';
 export const BUILT_COMMAND = fileURLToPath(new URL('../../dist/council.js', import.meta.url));
 
 /** Starts the built command. Await it for `exitCode`, `stdout` and `stderr`; a non-zero exit does not throw. */
-export function council(args, { cwd, env = {}, input } = {}) {
+export function council(args, { cwd, env = {}, input, program = BUILT_COMMAND } = {}) {
   const stdin = input === undefined ? { stdin: 'ignore' } : { input };
-  return execa(process.execPath, [BUILT_COMMAND, ...args], { cwd, env, reject: false, ...stdin });
+  return execa(process.execPath, [program, ...args], { cwd, env, reject: false, ...stdin });
 }
 
 /** Runs the built command with `--format json`, and adds the parsed output as `json`. */

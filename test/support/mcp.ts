@@ -3,9 +3,9 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { BUILT_COMMAND } from './cli.ts';
 
 /** The official client on the built server. `call` gives a tool's parsed result, or `{ error }`. */
-export async function connectMcp(cwd, args = []) {
+export async function connectMcp(cwd, args = [], program = BUILT_COMMAND) {
   const client = new Client({ name: 'test', version: '1' });
-  const command = { command: process.execPath, args: [BUILT_COMMAND, 'mcp', ...args] };
+  const command = { command: process.execPath, args: [program, 'mcp', ...args] };
   const transport = new StdioClientTransport({ ...command, cwd, env: { ...process.env } });
   await client.connect(transport);
   const call = async (name, input, options) => {

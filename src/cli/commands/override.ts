@@ -6,7 +6,7 @@ import { ownerLines, triageStored } from '../../workflows/triage.ts';
 import { addConfigOptions, addExamples, adrOption, choice, textOrJson, WHICH_RUN } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
 
-interface Flags extends FormatFlag {
+interface OverrideFlags extends FormatFlag {
   outcome: 'pass' | 'fail';
   reason: string;
   adr?: string;
@@ -23,7 +23,7 @@ export function define(command: Command): void {
   addExamples(command, ['council override --outcome pass --reason "Hotfix; the finding is tracked separately"']);
 }
 
-async function override(id: string | undefined, flags: Flags): Promise<void> {
+async function override(id: string | undefined, flags: OverrideFlags): Promise<void> {
   const { outcome, reason, adr } = flags;
   const { review, owner } = await triageStored(await findFolders(), id ?? null, [
     { type: 'override', outcome, reason, adr },

@@ -12,7 +12,7 @@ import { addConfigOptions, addExamples, choice, textOrJson, wholeNumber } from '
 import { type FormatFlag, print } from '../output/print.ts';
 import { definePrune } from './runs/prune.ts';
 
-interface Flags extends FormatFlag {
+interface RunsFlags extends FormatFlag {
   limit: number;
   all?: boolean;
   kind?: string;
@@ -37,7 +37,7 @@ export function define(command: Command): void {
   definePrune(command.command('prune'));
 }
 
-async function list(flags: Flags): Promise<void> {
+async function list(flags: RunsFlags): Promise<void> {
   const folders = await findFolders();
   const owner = flags.of === undefined ? null : pickRun(folders, flags.of).id;
   const isWanted = (run: RunSummary): boolean =>

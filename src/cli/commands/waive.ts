@@ -9,7 +9,7 @@ import { addConfigOptions, addExamples, adrOption, findingId, textOrJson, WHICH_
 import { type FormatFlag, print } from '../output/print.ts';
 import { type Grounds, type Waived, waiveFromResult } from './waive/from.ts';
 
-interface Flags extends FormatFlag {
+interface WaiveFlags extends FormatFlag {
   reason: string;
   runId?: string;
   from?: string;
@@ -33,7 +33,7 @@ export function define(command: Command): void {
   ]);
 }
 
-async function waive(typed: string[], flags: Flags): Promise<void> {
+async function waive(typed: string[], flags: WaiveFlags): Promise<void> {
   const reason = await requireReason(flags.reason);
   const ids = [...new Set(typed.map(findingId))];
   const folders = await findFolders();

@@ -2,7 +2,8 @@ import type { Preset, Route } from '../../config/presets/preset.ts';
 import type { Session } from '../../engine/driver.ts';
 import type { RunSummary } from '../../record/summary.ts';
 import type { Subject } from '../../subject/subject.ts';
-import type { Fix, FixOrder } from '../fix/fix.ts';
+import type { Fix } from '../fix/fix.ts';
+import type { FixOrder } from '../fix/start.ts';
 
 /** What a request would convene, for the start screen. */
 export interface Preview {

@@ -4,9 +4,8 @@ import { removeWorktree } from '../../builders/remove.ts';
 import type { Worktree } from '../../builders/worktree.ts';
 import { CouncilError, EXIT } from '../../common/errors.ts';
 import { oneLine } from '../../common/text.ts';
-import type { SeatRef } from '../../config/config.ts';
 import { answerForm } from '../../engine/answers/form.ts';
-import { builderChecks, builderView, chooseBuilder, requireWrites, seatBuilder } from '../../engine/builder.ts';
+import { builderChecks, builderView } from '../../engine/builder.ts';
 import { BuilderRun } from '../../engine/builder-run.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
 import { type RunContext } from '../../engine/context.ts';
@@ -18,33 +17,20 @@ import { renderPrompt } from '../../engine/prompts/render.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import type { ReviewPlan } from '../../engine/review/plan.ts';
 import { planReview } from '../../engine/review/plan.ts';
-import { reopenReview, startReview } from '../../engine/review/runner.ts';
 import { ReviewSession } from '../../engine/review/session.ts';
 import type { Run } from '../../engine/run.ts';
 import { baseRules } from '../../engine/run-start.ts';
 import { identifyAuthor } from '../../engine/seating.ts';
-import type { RunState } from '../../engine/state.ts';
-import { readRun, reopenRun } from '../../engine/store/store.ts';
+import { readRun } from '../../engine/store/store.ts';
 import { checkStart } from '../../engine/work-checks.ts';
-import { toBuild, toFix } from '../../findings/finding.ts';
-import { renderFixBrief } from '../../report/brief.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import { withSecretsOf } from '../../subject/secrets/scope.ts';
 import { COUNCIL } from '../council/kind.ts';
-import { holdFix, type Patch, patchOf, worktreeName } from './patch.ts';
-import type { FixTerms } from './stored.ts';
-import { fixesOf, fixPosition, reviewOfFix, targetsOf } from './stored.ts';
-
-export interface FixOrder {
-  /** The run whose findings are to be fixed. */
-  source: Run;
-  /** Without them, the accepted ones, or else all that count. */
-  findings?: readonly string[];
-  builder: SeatRef | null;
-}
+import { fixWorktree, type Patch, patchOf, worktreeName } from './patch.ts';
+import { reviewOfFix } from './stored.ts';
 
 /** How the council on the builder's work is started, or a stored one is opened. */
-interface CouncilHost {
+export interface CouncilHost {
   start(plan: ReviewPlan): Promise<ReviewSession>;
   open(id: string): Promise<ReviewSession>;
 }
@@ -55,67 +41,6 @@ interface FixJob {
   councils: CouncilHost;
   /** Lets another fix of the source begin. */
   release: () => void;
-}
-
-/** Starts a fix, or goes on with the one that the source has. Refuses while another works on it. */
-export async function startFix(
-  order: FixOrder,
-  context: RunContext,
-  councils: CouncilHost = {
-    start: (plan) => startReview(plan, context),
-    open: (id) => reopenReview(COUNCIL, id, context),
-  },
-): Promise<Fix> {
-  const { source } = order;
-  const release = holdFix(context.folders, source.state.id);
-  try {
-    const building = await openBuilderRun(order, context);
-    const brief = renderFixBrief(source.state, targetsOf(building.run.state) ?? toBuild(source.state.findings));
-    return new Fix(building, { source, brief, councils, release }, context).proceed();
-  } catch (error) {
-    release();
-    throw error;
-  }
-}
-
-async function openBuilderRun(order: FixOrder, context: RunContext): Promise<BuilderRun> {
-  const { id, subject, rules } = order.source.state;
-  const earlier = await findUnsettled(order, context);
-  const terms: FixTerms | null = earlier ? null : { findings: chooseFindings(order) };
-  if (!subject.snapshot || subject.kind === 'patch' || subject.kind === 'question') {
-    throw new CouncilError(
-      `Run ${id} did not review files of a repository, so a builder has nothing to edit.`,
-      'Review a change or a file in the repository first.',
-    );
-  }
-  const { project, seatRegistry } = context;
-  if (project.config.setup || project.config.done_when.length > 0) project.requireTrust({ commands: true });
-  await requireWrites({ ...context, run: id });
-  const wanted = order.builder ?? earlier?.participants.find(({ named }) => named) ?? null;
-  const builder = seatBuilder(await chooseBuilder(wanted, context), seatRegistry);
-  if (earlier) return new BuilderRun(reopenRun(earlier.id, context), builder, context);
-  const start = {
-    kind: 'fix',
-    request: `Fix the findings of run ${id}.`,
-    subject,
-    rules: { ...rules, preset: null, route: null, ci: false, workflow: terms },
-    parent: id,
-  };
-  return BuilderRun.start(start, builder, context);
-}
-
-/** The source's fix that was interrupted or whose patch waits. Until there is a patch, naming other findings starts anew. */
-async function findUnsettled({ source, findings = [] }: FixOrder, { folders }: RunContext): Promise<RunState | null> {
-  const [latest] = fixesOf(folders, source.state.id);
-  if (!latest || !['interrupted', 'waiting'].includes((await fixPosition(latest.id, folders)).state)) return null;
-  const { state } = readRun(folders, latest.id);
-  const isOther = findings.length > 0 && String(toBuild(source.state.findings, findings)) !== String(targetsOf(state));
-  if (!isOther) return state;
-  if (!state.stages.some(({ ended }) => ended)) return null;
-  throw new CouncilError(
-    `A patch for other findings of run ${source.state.id} is waiting.`,
-    '`council fix` shows it. Take it with --apply or drop it with --discard, then fix these.',
-  );
 }
 
 /** A builder's turn in its own worktree, then a council on the result. Work that was committed earlier is not done again. */
@@ -170,7 +95,7 @@ export class Fix extends Driver implements Session {
     const { id, subject } = this.#job.source.state;
     run.emit({ type: 'stage-started', stage: { name: 'fix', round: 0 } });
     const checks = { commands: project.config.done_when, setup: project.config.setup, signal };
-    if (subject.snapshot) await checkStart(subject.snapshot, checks, context);
+    if (subject.snapshot && !fixWorktree(folders, id)) await checkStart(subject.snapshot, checks, context);
     const worktree = await createWorktree({ name: worktreeName(id), subject, folders, project, signal });
     const earlier = await patchOf(worktree, id, context);
     if (earlier)
@@ -261,18 +186,4 @@ async function planFixReview(
   const preset = rules.preset ?? (await context.project.preset('code-review'));
   const input = { preset, route: { preset: preset.name, because: 'the run that was fixed' }, after: source, author };
   return planReview(COUNCIL, { request, subject, input, parent, prove: rules.prove !== undefined }, context);
-}
-
-function chooseFindings({ source: { state }, findings = [] }: FixOrder): string[] {
-  const unknown = findings.find((id) => !state.findings.some((finding) => finding.id === id));
-  const remedy = `\`council show ${state.id}\` lists its findings.`;
-  if (unknown) throw new CouncilError(`Run ${state.id} has no finding ${unknown}.`, remedy);
-  const chosen = toBuild(state.findings, findings);
-  if (chosen.length > 0) return chosen;
-  if (findings.length === 0 && toFix(state.findings).length === 0)
-    throw new CouncilError(`Run ${state.id} has no finding to fix.`, remedy);
-  throw new CouncilError(
-    'A secret is never handed to a builder.',
-    'Revoke it, and take it out of the change yourself.',
-  );
 }

@@ -1,26 +1,15 @@
-import { CouncilError, EXIT } from '../../common/errors.ts';
-import { plain } from '../../common/text.ts';
+import { CouncilError } from '../../common/errors.ts';
 import type { Folders } from '../../config/folders.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import type { Run } from '../../engine/run.ts';
 import type { RunState } from '../../engine/state.ts';
 import { readRun } from '../../engine/store/store.ts';
-import { counts, toBuild } from '../../findings/finding.ts';
 import { readAction } from '../../record/audit/audit.ts';
-import type { RecordSite } from '../../record/journal.ts';
 import { isReview, listRuns, runIds, workerOf } from '../../record/runs.ts';
 import type { RunSummary } from '../../record/summary.ts';
-import { exitCodeOf } from '../../report/exit-code.ts';
-import { disarm, linesText } from '../../report/inert.ts';
-import type { Look } from '../../report/paint.ts';
-import { painter } from '../../report/paint.ts';
-import { renderReport } from '../../report/render.ts';
-import type { FindingResult } from '../../report/result/findings.ts';
-import { findingResults } from '../../report/result/findings.ts';
-import { resultOf } from '../../report/result/result.ts';
 import { ownerOf, pickRun } from '../stored-runs.ts';
-import type { RunPosition, RunReport } from '../workflow.ts';
-import { fixWorktree, patchOf } from './patch.ts';
+import type { RunPosition } from '../workflow.ts';
+import { fixWorktree } from './patch.ts';
 
 /** Stored with a fix. One that format 1 stored has none, and was for all that counted. */
 export interface FixTerms {
@@ -88,74 +77,7 @@ export async function fixPosition(id: string, folders: Folders): Promise<RunPosi
   return { state: next ? 'superseded' : 'discarded', outcome, isOpen: false };
 }
 
-/** The council's report on the builder's work, and the patch while it waits. */
-export async function reportFix(id: string, site: RecordSite): Promise<RunReport> {
-  const { folders } = site;
-  const fix = readRun(folders, id).state;
-  const { parent: source, turns } = fix;
-  const [review, { state, isOpen }] = await Promise.all([readReview(id, folders), fixPosition(id, folders)]);
-  const worktree = isOpen && source !== null && fixWorktree(folders, source);
-  const patch = worktree ? await patchOf(worktree, source, site) : null;
-  const blocking = review ? blockersLeft(fix, review.state, folders) : [];
-  const said = turns.at(-1)?.answer?.summary;
-  const next: Record<string, string> = {
-    waiting: `Your files are unchanged. \`council fix ${source} --apply\` applies it; --discard drops it.`,
-    interrupted: `The fix was interrupted. \`council resume ${id}\` carries on.`,
-    unchanged: 'The builder changed nothing.',
-  };
-  return {
-    json: {
-      run: id,
-      source,
-      state,
-      still_blocking: blocking,
-      commit: patch?.commit ?? null,
-      patch: patch?.text ?? null,
-      review: review && resultOf(review.state),
-    },
-    text: (look) =>
-      [
-        review ? renderReport('text', review, look) : '',
-        linesText(said ? [`The builder says: ${said}`] : []),
-        patch ? patchText(patch.text, look) : '',
-        linesText([
-          ...(blocking.length > 0
-            ? [`With the patch, ${blocking.join(', ')} still ${blocking.length > 1 ? 'block' : 'blocks'}.`]
-            : []),
-          next[state] ?? `The fix is ${state}.`,
-        ]),
-      ]
-        .filter((block) => block.trim() !== '')
-        .join('\n'),
-    review,
-    exitCode: review ? exitCodeOf(review.state, blocking.length > 0) : EXIT.inconclusive,
-  };
-}
-
-/** What blocks with the patch, except for what blocked before and was not the builder's to fix. */
-function blockersLeft(fix: RunState, review: RunState, folders: Folders): string[] {
-  const before =
-    fix.parent !== null && isReview(folders, fix.parent) ? readRun(folders, fix.parent).state.findings : [];
-  const targets = targetsOf(fix) ?? toBuild(before);
-  const others = before.filter((finding) => counts(finding) && !targets.includes(finding.id));
-  const isOther = ({ id, fingerprint, history }: FindingResult): boolean =>
-    others.some((other) => other.fingerprint === fingerprint || (history === 'open' && other.id === id));
-  const blockers = outcomeOf(review) === 'fail' ? findingResults(review).filter(({ blocking }) => blocking) : [];
-  return blockers.filter((finding) => !isOther(finding)).map(({ id }) => id);
-}
-
-async function readReview(id: string, folders: Folders): Promise<Run | null> {
+export async function readReview(id: string, folders: Folders): Promise<Run | null> {
   const review = await reviewOfFix(id, folders);
   return review === null ? null : readRun(folders, review);
-}
-
-function patchText(patch: string, look: Look): string {
-  const paint = painter(look);
-  const lines = disarm(plain(patch)).trimEnd().split('\n');
-  return lines
-    .map((line) => {
-      const style = ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)];
-      return `${style ? paint(line, style) : line}\n`;
-    })
-    .join('');
 }

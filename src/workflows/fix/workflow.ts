@@ -6,9 +6,11 @@ import type { Run } from '../../engine/run.ts';
 import { readRun } from '../../engine/store/store.ts';
 import { defineTool, textArgument } from '../tool.ts';
 import type { Workflow } from '../workflow.ts';
-import type { Fix, FixOrder } from './fix.ts';
-import { startFix } from './fix.ts';
-import { findSource, fixPosition, reportFix, reviewOfFix } from './stored.ts';
+import type { Fix } from './fix.ts';
+import { reportFix } from './report.ts';
+import type { FixOrder } from './start.ts';
+import { startFix } from './start.ts';
+import { findSource, fixPosition, reviewOfFix } from './stored.ts';
 
 const tool = defineTool({
   name: 'fix',

@@ -127,6 +127,7 @@ export type PairEvent =
   | { type: 'passed-over'; round: number }
   | { type: 'collapsed'; collapse: Collapse }
   | { type: 'merged'; seat: SeatName; head: string; into: string }
+  /** Its worktree is removed. */
   | { type: 'harvested'; seat: SeatName; head: string };
 
 /** A line of the log. Its events happen together or, after a crash, not at all. */

@@ -74,7 +74,7 @@ export function dueTo({ messages }: PairState, seat: SeatName): Message[] {
   return messages.filter((message) => message.to === seat && (!message.answered || isOpen(message)));
 }
 
-export function whyDeaf(state: PairState, seat: SeatName): string | null {
+export function whyUnreachable(state: PairState, seat: SeatName): string | null {
   if (state.collapse) return `Pair ${state.id} is collapsed.`;
   return hasEnded(state.seats[seat]) ? `The seat ${seat} has ended.` : null;
 }
@@ -94,7 +94,7 @@ export async function readWords(text: string, what: string, limit = LONGEST_TEXT
 async function post(site: RecordSite, run: string | null, draft: Draft): Promise<Receipt> {
   const message = { ...draft, text: await readWords(draft.text, 'message') };
   const state = await changePair(site, readPair(site.folders, run).id, (now) => {
-    const why = whyDeaf(now, draft.to);
+    const why = whyUnreachable(now, draft.to);
     if (why) throw new CouncilError(why, `Start a new pair from it: council pair continue ${now.id} "what to do"`);
     return [{ type: 'sent', message }];
   });

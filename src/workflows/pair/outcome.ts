@@ -39,7 +39,7 @@ export function judgePair(state: PairState, head: string): Pick<Decision, 'outco
 /** A pair stays open until both worktrees are removed, so that its record is not pruned from under one. */
 export function pairPosition(state: PairState, head: string, isDriven: boolean): RunPosition {
   const seats = Object.values(state.seats);
-  const isOpen = seats.some(({ harvested }) => harvested === null);
+  const isOpen = seats.some(({ closedAt }) => closedAt === null);
   const { outcome } = judgePair(state, head);
   if (state.seats.impl.merged) return { state: 'merged', outcome, isOpen };
   if (state.collapse) return { state: 'collapsed', outcome, isOpen };

@@ -35,7 +35,7 @@ export type ErrorResult = PairError & { run: string; seat: SeatName | null; at: 
 export async function listPair(site: RecordSite, run: string | null): Promise<Listing> {
   const state = readPair(site.folders, run);
   const others = allPairs(site)
-    .filter(({ id, seats }) => id !== state.id && !(seats.impl.harvested && seats.review.harvested))
+    .filter(({ id, seats }) => id !== state.id && !(seats.impl.closedAt && seats.review.closedAt))
     .map(({ id, task }) => ({ run: id, task }));
   return { ...(await describePair(site.folders, state)), others };
 }

@@ -34,7 +34,7 @@ export interface SeatResult {
   state: SeatStatus | 'interrupted';
   error: PairError | null;
   branch: string | null;
-  /** Null once it is harvested. */
+  /** Null once it is removed. */
   worktree: string | null;
   notes_file: string;
   merged: string | null;
@@ -106,7 +106,7 @@ export async function describePair(folders: Folders, state: PairState): Promise<
 }
 
 export function seatResult(folders: Folders, { id, seats }: PairState, name: SeatName): SeatResult {
-  const { participant, worktree, status, error, merged, harvested, runs } = seats[name];
+  const { participant, worktree, status, error, merged, closedAt, runs } = seats[name];
   return {
     name,
     seat: participant.seat,
@@ -114,7 +114,7 @@ export function seatResult(folders: Folders, { id, seats }: PairState, name: Sea
     state: status === 'working' && workerOf(folders, id) === null ? 'interrupted' : status,
     error,
     branch: worktree.branch,
-    worktree: harvested ? null : worktree.folder,
+    worktree: closedAt ? null : worktree.folder,
     notes_file: notesFile(folders, id, name),
     merged: merged?.into ?? null,
     runs,
@@ -137,9 +137,9 @@ export function noticesOf(state: PairState): string[] {
 }
 
 export async function headOfSeat({ seats, rounds }: PairState, seat: SeatName): Promise<string> {
-  const { worktree, harvested, merged } = seats[seat];
+  const { worktree, closedAt, merged } = seats[seat];
   const tip = await tryGit(worktree.root, ['rev-parse', '--verify', '-q', tipOf(worktree)]);
-  return tip ?? harvested ?? merged?.head ?? (seat === 'impl' ? rounds.at(-1)?.commit : null) ?? worktree.start;
+  return tip ?? closedAt ?? merged?.head ?? (seat === 'impl' ? rounds.at(-1)?.commit : null) ?? worktree.start;
 }
 
 function independenceOfPair({ seats }: PairState): Independence {

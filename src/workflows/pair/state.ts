@@ -25,7 +25,7 @@ export interface SeatState {
   runs: string[];
   merged: { head: string; into: string } | null;
   /** Its head when its worktree was removed. */
-  harvested: string | null;
+  closedAt: string | null;
 }
 
 export interface Message extends Draft {
@@ -73,7 +73,7 @@ function startOfPair(first: { at: number; event: PairEvent } | undefined): PairS
     error: null,
     runs: [],
     merged: null,
-    harvested: null,
+    closedAt: null,
   });
   return {
     ...start,
@@ -148,7 +148,7 @@ function apply(state: PairState, event: PairEvent, at: number): void {
       seats[event.seat].merged = { head: event.head, into: event.into };
       break;
     case 'harvested':
-      seats[event.seat].harvested = event.head;
+      seats[event.seat].closedAt = event.head;
       break;
     default:
   }

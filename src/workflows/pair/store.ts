@@ -45,7 +45,7 @@ export function notesFile(folders: Folders, id: string, seat: SeatName): string 
 }
 
 function summarizePair(state: PairState): RunSummary {
-  const head = state.seats.impl.harvested ?? state.rounds.at(-1)?.commit ?? '';
+  const head = state.seats.impl.closedAt ?? state.rounds.at(-1)?.commit ?? '';
   return {
     id: state.id,
     kind: 'pair',

@@ -4,8 +4,8 @@ import { spellSeatRef } from '../../config/config.ts';
 import { alignColumns } from '../../report/columns.ts';
 import { indented } from '../../report/indent.ts';
 import { dotted } from '../../report/words/run.ts';
+import type { ClosedSeat } from './done.ts';
 import { SEATS, type SeatName } from './events.ts';
-import type { HarvestResult } from './harvest.ts';
 import type { Observation } from './queries.ts';
 import { type MessageResult, messageResult, noticesOf, type PairResult, type SeatResult } from './result.ts';
 import type { PairState } from './state.ts';
@@ -52,7 +52,7 @@ export function observationLines(seat: Observation): string[] {
   ]);
 }
 
-export function harvestLine({ seat, merged, kept_branch: branch }: HarvestResult): string {
+export function closedSeatLine({ seat, merged, kept_branch: branch }: ClosedSeat): string {
   const work = merged ? `is merged as ${shortCommit(merged)}` : branch ? `stays on ${branch}` : 'needed no merge';
   return `The work of ${seat} ${work}, and its worktree is removed.`;
 }

@@ -7,8 +7,8 @@ import type { Tool, ToolCall } from '../tool.ts';
 import { defineTool, need, textArgument } from '../tool.ts';
 import { collapsePair } from './collapse.ts';
 import { continuePair } from './continue.ts';
+import { closeSeat } from './done.ts';
 import { ACKS, SEATS } from './events.ts';
-import { harvestSeat } from './harvest.ts';
 import { ackMessage, readInbox, sendMessage } from './messages.ts';
 import { listErrors, listPair, observeSeat } from './queries.ts';
 import type { WantedSeats } from './seating.ts';
@@ -88,7 +88,7 @@ async function takeStep(input: PairInput, { options }: ToolCall): Promise<object
     case 'collapse':
       return collapsePair(site, run, { withSeats: true, reason: text });
     case 'done':
-      return harvestSeat(site, run, need(input, 'seat'), { merge: true });
+      return closeSeat(site, run, need(input, 'seat'), { merge: true });
   }
 }
 

@@ -6,7 +6,7 @@ import { runsFolder } from '../../../src/record/runs.ts';
 import { nextStep } from '../../../src/workflows/pair/agenda.ts';
 import { collapsePair } from '../../../src/workflows/pair/collapse.ts';
 import { continuePair } from '../../../src/workflows/pair/continue.ts';
-import { harvestSeat } from '../../../src/workflows/pair/harvest.ts';
+import { closeSeat } from '../../../src/workflows/pair/done.ts';
 import { ackMessage, readInbox, sendMessage, whisper } from '../../../src/workflows/pair/messages.ts';
 import { listErrors, observeSeat } from '../../../src/workflows/pair/queries.ts';
 import { readPair } from '../../../src/workflows/pair/store.ts';
@@ -58,7 +58,7 @@ test('the seats work at once, the reviewer outlasts its PASS on a milestone, and
   const { worktree } = result.seats[0];
   execFileSync('git', ['commit', '-q', '--allow-empty', '-m', 'By hand'], { cwd: worktree });
   expect(await pair.list()).toMatchObject({ stale: true, outcome: 'inconclusive', reviewed_commit: result.head });
-  await expect(harvestSeat(pair.context, null, 'impl')).rejects.toThrow('stale');
+  await expect(closeSeat(pair.context, null, 'impl')).rejects.toThrow('stale');
 });
 
 test('a challenge that comes after FINAL is answered before the work is final', async () => {
@@ -97,8 +97,8 @@ test('a pair that never agrees stops at its cap, and the next one gets its work 
   expect(briefs).toMatch(/Mind the review[^]*called done: 1\.[^]*Still open: .*reduce has no first value/);
   expect(briefs + JSON.stringify(next.messages)).not.toMatch(/OLD|An empty list throws/);
 
-  await harvestSeat(pair.context, id, 'impl');
-  expect(await harvestSeat(pair.context, pair.id, 'impl', { merge: false })).toMatchObject({ kept_branch: null });
+  await closeSeat(pair.context, id, 'impl');
+  expect(await closeSeat(pair.context, pair.id, 'impl', { merge: false })).toMatchObject({ kept_branch: null });
   const third = await continuePair(pair.context, id, {});
   expect((await pair.list(third)).continues.work).toBe('merged');
 });
@@ -115,7 +115,7 @@ test('a check that the work breaks goes back, and one that fails outside the dif
   const { errors } = await listErrors(pair.context, null, 'verification_blocked');
   expect(errors).toMatchObject([{ run: pair.id, seat: 'impl', reason: expect.stringContaining('nowhere') }]);
   expect((await listErrors(pair.context, null, 'round_cap')).errors).toEqual([]);
-  await expect(harvestSeat(pair.context, null, 'impl')).rejects.toThrow('verification_blocked');
+  await expect(closeSeat(pair.context, null, 'impl')).rejects.toThrow('verification_blocked');
   expect(repo.git('rev-parse', 'HEAD')).toBe(before);
 });
 
@@ -141,7 +141,7 @@ test('collapsing with the seats ends both in mid-turn, and keeps what was writte
   expect(result).toMatchObject({ ok: true, seats: [{ result: 'ended' }, { result: 'ended' }] });
   await session.settled();
   expect(await pair.list()).toMatchObject({ status: 'collapsed', outcome: 'inconclusive', verdict: null });
-  await expect(harvestSeat(pair.context, null, 'impl', { keepBranch: true })).rejects.toThrow('draft.js');
+  await expect(closeSeat(pair.context, null, 'impl', { keepBranch: true })).rejects.toThrow('draft.js');
 });
 
 test('a seat that is left out differs from the named one, and one vendor twice says what is lost', async () => {

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { EXIT } from '../../../common/errors.ts';
 import { type CollapseResult, collapsePair } from '../../../workflows/pair/collapse.ts';
+import { type CloseSeatRequest, closeSeat } from '../../../workflows/pair/done.ts';
 import { ERROR_KINDS, type ErrorKind, type SeatName } from '../../../workflows/pair/events.ts';
-import { type HarvestRequest, harvestSeat } from '../../../workflows/pair/harvest.ts';
-import { harvestLine } from '../../../workflows/pair/text.ts';
+import { closedSeatLine } from '../../../workflows/pair/text.ts';
 import { choice } from '../../options.ts';
 import { print } from '../../output/print.ts';
 import { addStep, here, type StepFlags, seatArgument } from './step.ts';
@@ -42,9 +42,9 @@ export function defineEnding(pair: Command): void {
     .option('--no-merge', 'merge nothing; stops if commits would be lost')
     .option('--keep-branch', 'merge nothing, and leave the commits on the branch')
     .option('--override <reason>', 'merge work that has not passed; audited')
-    .action(async (seat: SeatName, flags: StepFlags & HarvestRequest) => {
+    .action(async (seat: SeatName, flags: StepFlags & CloseSeatRequest) => {
       const request = { ...flags, merge: flags.merge && !flags.keepBranch };
-      const result = await harvestSeat(await here(), flags.runId ?? null, seat, request);
-      print(flags, result, () => [harvestLine(result)]);
+      const result = await closeSeat(await here(), flags.runId ?? null, seat, request);
+      print(flags, result, () => [closedSeatLine(result)]);
     });
 }

@@ -26,7 +26,7 @@ import type { ConfigFlags } from '../../options.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
 import { modeOf } from '../../terminal.ts';
 
-type Flags = ConfigFlags & FormatFlag & RunChoice;
+type PhaseStepFlags = ConfigFlags & FormatFlag & RunChoice;
 
 export interface SetupFlags extends ConfigFlags {
   plan: string;
@@ -35,7 +35,7 @@ export interface SetupFlags extends ConfigFlags {
   reviewer?: string;
 }
 
-interface ResumeFlags extends Flags {
+interface PhaseResumeFlags extends PhaseStepFlags {
   reason: string;
   accept?: boolean;
   amend?: boolean;
@@ -44,7 +44,7 @@ interface ResumeFlags extends Flags {
   operator?: string;
 }
 
-interface CloseFlags extends Flags {
+interface CloseFlags extends PhaseStepFlags {
   reason?: string;
   apply?: boolean;
   merge?: boolean;
@@ -62,13 +62,13 @@ export async function init(flags: SetupFlags & FormatFlag): Promise<void> {
   print(flags, result, () => planLines(result));
 }
 
-export async function begin(flags: Flags): Promise<void> {
+export async function begin(flags: PhaseStepFlags): Promise<void> {
   const context = await contextOfRun(flags);
   const result = await beginPhase(context, { runId: flags.runId, ...watchAloud(context) });
   print(flags, result, () => briefingLines(result));
 }
 
-export async function submit(flags: Flags & { packet: string }): Promise<void> {
+export async function submit(flags: PhaseStepFlags & { packet: string }): Promise<void> {
   const context = await contextOfRun(flags);
   const packet = (await readInput(flags.packet)).toString();
   const packetFile = flags.packet === '-' ? undefined : flags.packet;
@@ -77,12 +77,12 @@ export async function submit(flags: Flags & { packet: string }): Promise<void> {
   process.exitCode = exitCodeOfDecision(result);
 }
 
-export async function status(flags: Flags): Promise<void> {
+export async function status(flags: PhaseStepFlags): Promise<void> {
   const result = await phaseStatus(await contextOfRun(flags), flags);
   print(flags, result, () => statusLines(result));
 }
 
-export async function resume(flags: ResumeFlags): Promise<void> {
+export async function resume(flags: PhaseResumeFlags): Promise<void> {
   const context = await contextOfRun(flags);
   const { runId, reason, plan } = flags;
   const choice = flags.amend || plan ? 'amend' : flags.accept ? 'accept' : 'retry';

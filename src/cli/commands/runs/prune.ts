@@ -13,7 +13,7 @@ import { runsInUse } from '../../../workflows/stored-runs.ts';
 import { addConfigOptions, addExamples, textOrJson, wholeNumber } from '../../options.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
 
-interface Flags extends FormatFlag {
+interface PruneFlags extends FormatFlag {
   olderThan?: number;
   keep?: number;
   dryRun?: boolean;
@@ -32,7 +32,7 @@ export function definePrune(command: Command): void {
   addExamples(command, ['council runs prune', 'council runs prune --older-than 7 --keep 20 --dry-run']);
 }
 
-async function prune(flags: Flags): Promise<void> {
+async function prune(flags: PruneFlags): Promise<void> {
   const folders = await findFolders();
   const age = flags.olderThan ?? (flags.keep === undefined ? USUAL_DAYS : 0);
   const inUse = await runsInUse(folders);

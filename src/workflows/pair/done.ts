@@ -17,7 +17,7 @@ import { headOfSeat } from './result.ts';
 import type { PairState } from './state.ts';
 import { changePair, readPair } from './store.ts';
 
-export interface HarvestRequest {
+export interface CloseSeatRequest {
   /** False removes the worktree only if its commits are merged already, or `keepBranch` holds them. */
   merge?: boolean;
   keepBranch?: boolean;
@@ -25,7 +25,7 @@ export interface HarvestRequest {
   override?: string;
 }
 
-export interface HarvestResult {
+export interface ClosedSeat {
   run: string;
   seat: SeatName;
   head: string;
@@ -35,18 +35,18 @@ export interface HarvestResult {
 }
 
 /** Merges a seat's branch and removes its worktree. Whatever stops it, nothing is lost, and it can be run again. */
-export async function harvestSeat(
+export async function closeSeat(
   site: RecordSite,
   run: string | null,
   seat: SeatName,
-  { keepBranch = false, merge = !keepBranch, override }: HarvestRequest = {},
-): Promise<HarvestResult> {
+  { keepBranch = false, merge = !keepBranch, override }: CloseSeatRequest = {},
+): Promise<ClosedSeat> {
   let state = readPair(site.folders, run);
   const { id } = state;
-  const { worktree, harvested, merged } = state.seats[seat];
+  const { worktree, closedAt, merged } = state.seats[seat];
   const head = await headOfSeat(state, seat);
-  if (!harvested) {
-    const why = whyNotHarvest(state, seat);
+  if (!closedAt) {
+    const why = whyNotClose(state, seat);
     if (why) throw new CouncilError(why, 'Let it finish, or end it: council pair collapse --with-seats --reason "why"');
     await requireCommitted(worktree, seat);
     if (merged?.head !== head && (await holdsWork(worktree, head))) {
@@ -63,8 +63,8 @@ export async function harvestSeat(
   return { run: id, seat, head, merged: into, kept_branch: isKept ? worktree.branch : null };
 }
 
-export function whyNotHarvest({ seats }: PairState, seat: SeatName): string | null {
-  if (seats[seat].harvested) return `The seat ${seat} is harvested already.`;
+export function whyNotClose({ seats }: PairState, seat: SeatName): string | null {
+  if (seats[seat].closedAt) return `The seat ${seat} is harvested already.`;
   return hasEnded(seats[seat]) ? null : `The seat ${seat} has not ended.`;
 }
 

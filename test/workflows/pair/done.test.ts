@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { readAudit } from '../../../src/record/audit/audit.ts';
 import { collapsePair } from '../../../src/workflows/pair/collapse.ts';
-import { harvestSeat } from '../../../src/workflows/pair/harvest.ts';
+import { closeSeat } from '../../../src/workflows/pair/done.ts';
 import { writeFiles } from '../../support/repo.ts';
 import { SOUND, seatPair } from './support.ts';
 
@@ -12,7 +12,7 @@ test('done stops at whatever it could lose, and finishes once the way is clear',
   const { worktree, branch } = seats[0];
   const stops = async (request, message, remedy) => {
     const before = repo.git('rev-parse', 'HEAD');
-    const error = await harvestSeat(context, null, 'impl', request).catch((thrown) => thrown);
+    const error = await closeSeat(context, null, 'impl', request).catch((thrown) => thrown);
     expect([error.message, error.remedy]).toEqual([expect.stringContaining(message), expect.stringContaining(remedy)]);
     expect([repo.git('rev-parse', 'HEAD'), repo.git('rev-parse', branch), existsSync(worktree)]).toEqual([
       before,
@@ -37,10 +37,10 @@ test('done stops at whatever it could lose, and finishes once the way is clear',
   await stops(anyway, 'conflict with yours in sum.js', 'git apply --3way');
   repo.commit({ 'sum.js': null });
 
-  const done = await harvestSeat(context, null, 'impl', anyway);
+  const done = await closeSeat(context, null, 'impl', anyway);
   expect(done).toMatchObject({ merged: repo.git('rev-parse', 'HEAD'), kept_branch: null });
   expect([repo.read('sum.js'), repo.read('README.md'), existsSync(worktree)]).toEqual([SOUND, 'Edited\n', false]);
-  expect(await harvestSeat(context, null, 'impl')).toEqual(done);
+  expect(await closeSeat(context, null, 'impl')).toEqual(done);
   expect((await readAudit(context.folders)).at(-1)).toMatchObject({ action: 'pair-merge', ...anyway });
-  expect((await harvestSeat(context, null, 'review', { keepBranch: true })).kept_branch).toBe(seats[1].branch);
+  expect((await closeSeat(context, null, 'review', { keepBranch: true })).kept_branch).toBe(seats[1].branch);
 });
