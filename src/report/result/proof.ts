@@ -6,6 +6,9 @@ export interface ScriptRunResult extends Pick<ScriptRun, 'result' | 'output'> {
   /** The values of its PROOF line. Null for a broken script. */
   expected: unknown;
   actual: unknown;
+  /** The same as JSON text, in which a tab or a control code shows as its escape. */
+  expected_text: string | null;
+  actual_text: string | null;
 }
 
 export interface ProofResult extends Pick<FindingProof, 'state' | 'cause' | 'script' | 'runs' | 'seat'> {
@@ -49,7 +52,9 @@ export function proofResult({ proof, fix }: Finding): ProofResult | null {
 }
 
 function runResult(run: ScriptRun | null): ScriptRunResult | null {
-  return run && { ...run, expected: valueOf(run.expected), actual: valueOf(run.actual) };
+  if (!run) return null;
+  const { expected, actual } = run;
+  return { ...run, expected: valueOf(expected), actual: valueOf(actual), expected_text: expected, actual_text: actual };
 }
 
 /** A value that was cut or masked may be JSON no longer. */

@@ -16,6 +16,7 @@ export interface ProofWords {
 }
 
 const LONGEST_VALUE = 160;
+const CONTEXT = 30;
 
 const STATES: Record<ProofState, Pick<ProofWords, 'label' | 'tone'>> = {
   reproduced: { label: '✓ reproduced', tone: 'strong' },
@@ -38,17 +39,33 @@ export function proofLabel({ state, carried, rerun }: ProofResult): Pick<ProofWo
 export function proofWords(proof: ProofResult, subject: Pick<Subject, 'description'>): ProofWords {
   const { state, cause, runs, carried, passes_with_fix: passes } = proof;
   const sides = sidesOf(proof, subject).filter(([, run]) => run.result !== 'broken');
-  const show = (value: unknown): string => oneLine(JSON.stringify(value), LONGEST_VALUE);
-  const expected = sides.slice(-1).map(([, run]): [string, string] => ['expected', show(run.expected)]);
+  const values: ProofWords['values'] = [
+    ...sides.slice(-1).map(([, run]): [string, string] => ['expected', run.expected_text ?? '']),
+    ...sides.map(([side, run]): [string, string] => [side, run.actual_text ?? '']),
+  ];
   return {
     ...proofLabel(proof),
-    values: [...expected, ...sides.map(([side, run]): [string, string] => [side, show(run.actual)])],
+    values: shortened(values),
     notes: [
       state === 'reproduced' && !carried && `${runs} of ${runs} runs`,
       !carried && cause && oneLine(cause, 400).replace(/\.$/, ''),
       passes !== null && `the suggested fix ${passes ? 'makes' : 'does not make'} it pass`,
     ].filter((note) => typeof note === 'string'),
   };
+}
+
+/** Long values are cut around the place where they begin to differ. */
+function shortened(values: ProofWords['values']): ProofWords['values'] {
+  const texts = values.map(([, text]) => text);
+  const [first = ''] = texts;
+  let shared = 0;
+  while (shared < first.length && texts.every((text) => text[shared] === first[shared])) shared += 1;
+  const from =
+    shared > LONGEST_VALUE / 2 && shared < Math.max(...texts.map(({ length }) => length)) ? shared - CONTEXT : 0;
+  return values.map(([what, text]) => {
+    const end = from + LONGEST_VALUE;
+    return [what, `${from > 0 ? '…' : ''}${text.slice(from, end)}${text.length > end ? '…' : ''}`];
+  });
 }
 
 /** Each tree that the script ran on, by the name that the user knows it by. */
