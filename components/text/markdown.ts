@@ -1,43 +1,40 @@
 import { Lexer, type MarkedToken } from 'marked';
+import { type MarkdownLine, readMarkdown } from '../../src/common/markdown.ts';
 import { plain } from '../../src/common/text.ts';
 import type { Tone } from './paint.ts';
 import { gap, type Row, span } from './row.ts';
 import { wrap } from './wrap.ts';
 
-const FENCE = /^\s*(```|~~~)/;
+const DEEPEST_INDENT = 12;
 const MARKS = /[*_`~[\\]/;
 // Marked's time grows faster than the text on a line full of unclosed marks.
 const LONGEST_STYLED = 4000;
 
 /** Markdown as rows, indented by `indent` cells. */
 export function markdownRows(text: string, width: number, indent = 0, ...tones: Tone[]): Row[] {
-  let fenced = false;
-  const rows = text
-    .trim()
-    .split('\n')
-    .flatMap((line) => {
-      if (!isFence(line)) return markdownLine(line, fenced, width - indent, tones);
-      fenced = !fenced;
-      return [];
-    });
-  return text.trim() === '' ? [] : rows.map((row) => [gap(indent), ...row]);
+  const lines = text.trim() === '' ? [] : readMarkdown(text.trim().split('\n').map(plain).join('\n'));
+  return lines.flatMap((line) => rowsOf(line, width - indent, tones)).map((row) => [gap(indent), ...row]);
 }
 
 export function isFence(line: string): boolean {
-  return FENCE.test(line);
+  return readMarkdown(line)[0]?.kind === 'fence';
 }
 
-/** Each line is styled alone, so that a finished line never needs reading again. */
+/** A line of a stream is styled alone, so that a finished line never needs reading again. */
 export function markdownLine(source: string, fenced: boolean, width: number, tones: Tone[] = []): Row[] {
-  const line = plain(source).trimEnd();
+  return readMarkdown(plain(source)).flatMap((line) => rowsOf(fenced ? { ...line, kind: 'code' } : line, width, tones));
+}
+
+function rowsOf({ kind, raw, text, marker, indent }: MarkdownLine, width: number, tones: Tone[]): Row[] {
   const bar = [span('│ ', 'muted')];
-  if (fenced) return wrap([span(line, 'accent')], width, bar, bar);
-  if (/^([-*_])\1{2,}$/.test(line)) return [[span('─'.repeat(Math.max(0, width)), 'muted')]];
-  const [, indent = '', mark = '', rest = line] = /^( {0,12})(#{1,6}|[-*+]|\d{1,3}[.)]|>) +(.*)$/.exec(line) ?? [];
-  if (mark === '') return wrap(inline(line, ...tones), width);
-  if (mark.startsWith('#')) return wrap(inline(rest, ...tones, 'bold'), width);
-  if (mark === '>') return wrap(inline(rest, ...tones, 'italic'), width, bar, bar);
-  return wrap(inline(rest, ...tones), width, [span(`${indent}${/\d/.test(mark) ? mark : '•'} `, 'muted')]);
+  if (kind === 'fence') return [];
+  if (kind === 'code') return wrap([span(raw.trimEnd(), 'accent')], width, bar, bar);
+  if (kind === 'rule') return [[span('─'.repeat(Math.max(0, width)), 'muted')]];
+  if (kind === 'heading') return wrap(inline(text, ...tones, 'bold'), width);
+  if (kind === 'quote') return wrap(inline(text, ...tones, 'italic'), width, bar, bar);
+  if (kind !== 'item' || indent > DEEPEST_INDENT) return wrap(inline(raw.trimEnd(), ...tones), width);
+  const bullet = `${' '.repeat(indent)}${/\d/.test(marker) ? marker : '•'} `;
+  return wrap(inline(text, ...tones), width, [span(bullet, 'muted')]);
 }
 
 /** One line's emphasis, code and links. */

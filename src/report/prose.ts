@@ -1,4 +1,5 @@
 // The little of a model's Markdown that reports keep: paragraphs, lists, bold and code. Everything else is text.
+import { type MarkdownLine, readMarkdown } from '../common/markdown.ts';
 
 export interface Span {
   text: string;
@@ -13,16 +14,13 @@ export type Block =
 
 export function blocksOf(markdown: string): Block[] {
   const blocks: Block[] = [];
-  let code: { fence: string; lines: string[] } | null = null;
-  for (const line of markdown.trim().split('\n')) {
-    const fence = /^\s*(`{3,}|~{3,})[\w+# -]*$/.exec(line)?.[1];
-    if (code) {
-      if (fence?.startsWith(code.fence)) code = null;
-      else code.lines.push(line);
-    } else if (fence) {
-      code = { fence, lines: [] };
-      blocks.push({ kind: 'code', lines: code.lines });
-    } else if (line.trim() !== '') blocks.push(textBlock(line));
+  let code: string[] | null = null;
+  for (const line of readMarkdown(markdown.trim())) {
+    if (line.kind === 'code') code?.push(line.raw);
+    else if (line.kind === 'fence') {
+      code = code ? null : [];
+      if (code) blocks.push({ kind: 'code', lines: code });
+    } else if (line.raw.trim() !== '') blocks.push(textBlock(line));
     else if (blocks.length > 0 && blocks.at(-1)?.kind !== 'gap') blocks.push({ kind: 'gap' });
   }
   return blocks;
@@ -35,10 +33,13 @@ export function spansOf(text: string): Span[] {
   });
 }
 
-function textBlock(line: string): Block {
-  const heading = /^#{1,6} +(\S.*)/.exec(line)?.[1]?.replace(/[*`]/g, '').trim();
+function textBlock({ kind, text, marker, indent, raw }: MarkdownLine): Block {
+  const heading = kind === 'heading' && text.replace(/[*`]/g, '').trim();
   if (heading) return { kind: 'text', marker: '', spans: [{ text: heading, style: 'bold' }] };
-  const [whole = '', indent = '', bullet] = /^( *)([-*+]|\d{1,3}[.)]) +(?=\S)/.exec(line) ?? [];
-  const marker = bullet ? `${indent.length >= 2 ? '   ' : ''}${/\d/.test(bullet) ? bullet : '-'} ` : '';
-  return { kind: 'text', marker, spans: spansOf(line.slice(whole.length).trim()) };
+  if (kind !== 'item') return { kind: 'text', marker: '', spans: spansOf(raw.trim()) };
+  return {
+    kind: 'text',
+    marker: `${indent >= 2 ? '   ' : ''}${/\d/.test(marker) ? marker : '-'} `,
+    spans: spansOf(text),
+  };
 }

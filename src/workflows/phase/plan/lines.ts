@@ -1,3 +1,5 @@
+import { type MarkdownLine, readMarkdown } from '../../../common/markdown.ts';
+
 /** A line of a plan, with what Markdown makes of it. */
 export interface Line {
   number: number;
@@ -13,37 +15,18 @@ export interface Line {
 export const BOLD_LEVEL = 7;
 export const TEXT_LEVEL = 8;
 
-const FENCE = /^\s*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}(?!.*`)|~{3,})\s*(.*)$/;
 const FRONT_MATTER = /^---\n(?:[\w-]+:.*\n(?:[ -].*\n)*)+---(?=\n)/;
 const CHECKBOX = /^\[[ xX~-]\]\s*/;
 
 export function readLines(markdown: string): Line[] {
   const source = markdown.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-  const lines: Line[] = [];
-  let fence: string | null = null;
-  let inComment = false;
-  for (const [index, raw] of source
-    .replace(FRONT_MATTER, (matter) => matter.replace(/.+/g, ''))
-    .split('\n')
-    .entries()) {
-    const line = { number: index + 1, raw, text: raw.trim(), level: TEXT_LEVEL, indent: raw.search(/\S|$/) };
-    const [, marks = '', language = ''] = FENCE.exec(raw) ?? [];
-    const previous = lines.at(-1);
-    if (fence !== null) {
-      const closes: boolean = marks.startsWith(fence) && language === '';
-      if (closes) fence = null;
-      lines.push(closes ? { ...line, kind: 'fence', text: '' } : { ...line, kind: 'code' });
-    } else if (inComment || line.text.startsWith('<!--')) {
-      inComment = !raw.includes('-->');
-      lines.push({ ...line, raw: '', text: '', kind: 'blank' });
-    } else if (marks) {
-      fence = marks;
-      lines.push({ ...line, kind: 'fence', text: language.toLowerCase() });
-    } else if (/^(={3,}|-{3,}|\*{3,}|_{3,})$/.test(line.text)) {
-      const underlines = previous?.kind === 'text' && /^[=-]/.test(raw) && (lines.at(-2)?.kind ?? 'blank') === 'blank';
-      if (underlines) Object.assign(previous, { kind: 'heading', level: raw.startsWith('=') ? 1 : 2 });
-      lines.push({ ...line, text: '', kind: 'blank' });
-    } else lines.push({ ...line, ...classify(line.text, line.indent) });
+  const lines = readMarkdown(source.replace(FRONT_MATTER, (matter) => matter.replace(/.+/g, ''))).map(toPlanLine);
+  // Only a line that stands alone is a heading by its underline: after a paragraph, `---` is meant as a divider.
+  for (const [index, line] of lines.entries()) {
+    const [underline] = /^(?:={3,}|-{3,})(?=\s*$)/.exec(lines[index + 1]?.raw ?? '') ?? [];
+    if (underline && line.kind === 'text' && (lines[index - 1]?.kind ?? 'blank') === 'blank') {
+      Object.assign(line, { kind: 'heading', level: underline.startsWith('=') ? 1 : 2 });
+    }
   }
   return lines;
 }
@@ -58,13 +41,14 @@ export function bare(text: string): string {
     .trim();
 }
 
-function classify(text: string, indent: number): Pick<Line, 'kind' | 'text'> & { level?: number } {
-  if (text === '') return { kind: 'blank', text };
-  const [hashes] = /^#{1,6}(?=\s)|^#{2,6}(?=\w)/.exec(text) ?? [];
-  if (hashes && indent < 4) {
-    return { kind: 'heading', level: hashes.length, text: text.slice(hashes.length).replace(/ #+$/, '').trim() };
-  }
-  const [bullet] = /^(?:[-*+•]|\d+[.)])\s+/.exec(text) ?? [];
-  if (bullet) return { kind: 'item', text: text.slice(bullet.length).replace(CHECKBOX, '') };
-  return /^(\*\*|__)/.test(text) && indent < 4 ? { kind: 'bold', level: BOLD_LEVEL, text } : { kind: 'text', text };
+function toPlanLine({ kind, marker, ...rest }: MarkdownLine): Line {
+  const line = { ...rest, level: TEXT_LEVEL };
+  if (kind === 'heading') return { ...line, kind, level: marker.length };
+  if (kind === 'item') return { ...line, kind, text: line.text.replace(CHECKBOX, '') };
+  if (kind === 'fence' || kind === 'code' || kind === 'blank') return { ...line, kind };
+  if (kind === 'comment') return { ...line, kind: 'blank', raw: '', text: '' };
+  if (kind === 'rule' || /^={3,}$/.test(line.text)) return { ...line, kind: 'blank', text: '' };
+  const text = line.raw.trim();
+  const isBold = /^(\*\*|__)/.test(text) && line.indent < 4;
+  return isBold ? { ...line, kind: 'bold', level: BOLD_LEVEL } : { ...line, kind: 'text', text };
 }

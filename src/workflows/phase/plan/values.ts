@@ -28,7 +28,7 @@ export function readCommands(lines: readonly Line[]): { commands: string[]; pros
       const found = commandsIn(line.text).filter(isCheck);
       commands.push(...found);
       if (found.length === 0 && isCriterion(line.text)) prose.push(line);
-    } else if (block === null) block = { isShell: SHELLS.test(line.text), lines: [] };
+    } else if (block === null) block = { isShell: SHELLS.test(line.text.toLowerCase()), lines: [] };
     else {
       if (block.isShell) commands.push(...commandsOfBlock(block.lines).filter(isCheck));
       block = null;
