@@ -1,6 +1,7 @@
 import { listChanged } from '../../builders/changes.ts';
 import { insideOf } from '../../common/paths.ts';
 import { oneLine } from '../../common/text.ts';
+import { nameCommands } from '../../engine/command-names.ts';
 import type { RunContext } from '../../engine/context.ts';
 import { checkStart } from '../../engine/work-checks.ts';
 import { isManifest } from '../../subject/checkout/dependencies.ts';
@@ -21,7 +22,8 @@ export async function beginPhase(context: RunContext, options: RunChoice & Watch
   if (!progressOf(state).outset) state = await holdPhases(context, options, (held) => begin(held, context, options));
   const { outset } = progressOf(state);
   const phase = requireOpenPhase(state);
-  return briefingOf(state, phase, [
+  const checks = await nameCommands(checksOf(state, phase, context, options).commands);
+  return briefingOf(state, phase, checks, [
     ...(outset?.baseline ?? []).flatMap(({ command, state, output }) => {
       if (state === 'passed') return [];
       const fate = phase.verification.includes(command) ? 'It must pass now.' : 'Until it does, it is carried forward.';

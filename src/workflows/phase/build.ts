@@ -128,7 +128,7 @@ function promptOf(
   house: { guidelines: object[]; lang: string | null },
   { world }: RunContext,
 ): string {
-  const { rules, patch_targets: targets } = briefingOf(state, phase);
+  const { rules, patch_targets: targets } = briefingOf(state, phase, commands);
   const prior = state.rulings.findLast((ruling) => ruling.phase === phase.id || ruling.nextPhase === phase.id);
   const view = {
     ...planView(state, phase),

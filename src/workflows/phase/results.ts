@@ -56,6 +56,12 @@ export interface StatusResult extends Standing {
 
 export interface Briefing extends Standing {
   phase: Phase;
+  /** What the plan says outside its phases. */
+  context: string;
+  /** The whole plan's, then the phase's own. */
+  non_goals: string[];
+  /** All that the gate will run: the phase's verification, then `done_when`. */
+  checks: string[];
   /** Where the work is done. */
   folder: string;
   prior_decision: DecisionView | null;
@@ -109,12 +115,15 @@ export function statusResult(state: PhaseState, warnings: string[] = []): Status
   };
 }
 
-export function briefingOf(state: PhaseState, phase: Phase, warnings: string[] = []): Briefing {
+export function briefingOf(state: PhaseState, phase: Phase, checks: string[], warnings: string[] = []): Briefing {
   const prior = state.rulings.at(-1);
   const { targets } = progressOf(state);
   return {
     ...standingOf(state),
     phase,
+    context: state.plan.context,
+    non_goals: nonGoalsOf(state, phase),
+    checks,
     folder: folderOf(state),
     prior_decision: prior ? viewOf(prior) : null,
     patch_targets: listTargets(targets),
@@ -123,6 +132,10 @@ export function briefingOf(state: PhaseState, phase: Phase, warnings: string[] =
     rules: [...BUILDER_RULES, ...state.profile.rules],
     warnings,
   };
+}
+
+export function nonGoalsOf({ plan }: PhaseState, phase: Phase): string[] {
+  return [...new Set([...(plan.non_goals ?? []), ...phase.non_goals])];
 }
 
 /** `state` is the run after the ruling. */

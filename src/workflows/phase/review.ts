@@ -16,6 +16,7 @@ import type { RunState } from '../../engine/state.ts';
 import type { Subject } from '../../subject/subject.ts';
 import type { Packet } from './packet.ts';
 import type { Phase } from './plan/parse.ts';
+import { nonGoalsOf } from './results.ts';
 import type { CommandResult } from './ruling.ts';
 import type { PhaseState } from './state.ts';
 import { decideReview, missingFrom, REVIEW_FORM, REVIEW_STAGE, type Review } from './verdict.ts';
@@ -70,6 +71,7 @@ export function planView(state: PhaseState, phase: Phase): object {
     phase,
     outline: plan.phases.map(({ id, title }) => `${id}: ${title}${state.progress[id]?.done ? ' (done)' : ''}`),
     context: plan.context.slice(0, LONGEST_CONTEXT),
+    nonGoals: nonGoalsOf(state, phase),
     profileRules: profile.rules,
     carryforwards,
     hasCarryforwards: carryforwards.length > 0,

@@ -5,6 +5,7 @@ import { findFolders } from '../../../src/config/folders.ts';
 import { openContext } from '../../../src/engine/context.ts';
 import { readAudit } from '../../../src/record/audit/audit.ts';
 import { initPhases } from '../../../src/workflows/phase/init.ts';
+import { briefingLines } from '../../../src/workflows/phase/text.ts';
 import { fakeSeatRegistry } from '../../support/council.ts';
 import {
   APPLIED,
@@ -182,12 +183,20 @@ test('a critical is a target under any dimension, and missing work must be done 
   const missing = { path: 'src/sum.js', quote: 'add returns the sum of two numbers', title: 'No sum' };
   const leak = { ...BUG, severity: 'critical', dimension: 'information disclosure' };
   const review = [{ ...PASS, findings: [leak] }, bounce(missing), PASS];
-  const { repo, submit } = await buildPhaseOne({ review, profile: 'healthbot', command: 'true' });
+  const { repo, submit } = await buildPhaseOne({ review });
   expect((await submit()).patch_targets).toMatchObject([{ title: BUG.title }]);
   repo.write({ 'src/add.js': RIGHT });
   expect((await submit(APPLIED)).patch_targets).toMatchObject([{ file: 'src/sum.js', defect_class: 'code_bug' }]);
   repo.write({ 'src/add.js': `${RIGHT}// Summed.\n` });
   expect(defects(await submit(APPLIED))).toEqual(['falsified_packet']);
+});
+
+test("the builder's brief has the plan's context and non-goals, and all that the gate runs", async () => {
+  const plan = planOf('true').replace('## Phase 1', 'Sums are in cents.\n## Non-goals\n- Division\n## Phase 1');
+  const { begin } = await startPhases({ files: { 'PLAN.md': plan }, flags: { done_when: ['test 1'] } });
+  const brief = await begin();
+  expect(brief).toMatchObject({ non_goals: ['Division'], checks: ['true', 'test 1'] });
+  expect(briefingLines(brief).join('\n')).toMatch(/Sums are in cents\.[^]*Non-goals:\n {2}- Division/);
 });
 
 test('a blocker is a target though it is in a caller, or the reviewer is lost after raising it', async () => {

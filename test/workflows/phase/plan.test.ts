@@ -78,8 +78,32 @@ test('names in prose, code samples and commands that should fail are not run', (
   expect(only(body).verification).toEqual([]);
 });
 
+test.each([
+  'Verification: `go test ./...`, `mylint run`',
+  'Verification: run `go test ./...` and then `mylint run`.',
+  '**Checks:** `go test ./...`; `mylint run` must pass',
+  'Verification:\n1. `go test ./...`\n2. `mylint run`',
+  'Verification:\n```sh title="checks"\ngo test ./...\n```\n```\nmylint run\n```',
+  'Done when: `go test ./...` and `mylint run` both pass',
+])('every command of %j is run', (body) => {
+  expect(only(body).verification).toEqual(['go test ./...', 'mylint run']);
+});
+
+test.each([
+  'Verification: `go test ./...`, and see that `mylint run` has nothing to say',
+  'Verification: go test ./..., mylint run',
+  'Verification:\n- `go test ./...`\n- `mylint run` fails on the sample',
+  'Verification: `go test ./...`\n```fish2\nmylint run\n```',
+  'Verification: `go test ./...`\nLint: `npx mylint run`',
+])('the command that %j leaves in doubt is named', (body) => {
+  const { phases, notes } = parse(`## Phase 1: A\n${body}\n## Phase 2: B`);
+  expect(phases[0].verification).toEqual(['go test ./...']);
+  expect(notes).toEqual([expect.stringMatching(/^Line \d: `.*mylint run` is not run, as /)]);
+});
+
 test('a command keeps the lines that set it up', () => {
   expect(only('Verification:\n```sh\ncd web\nnpm test\n```').verification).toEqual(['cd web && npm test']);
+  expect(only('Verification: `cd web`, then `npm test`').verification).toEqual(['cd web && npm test']);
 });
 
 test('a closing section is no part of the last phase', () => {

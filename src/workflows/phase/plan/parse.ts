@@ -1,9 +1,10 @@
 import { CouncilError } from '../../../common/errors.ts';
 import { oneLine } from '../../../common/text.ts';
+import { noteUnlabelled, readCommands, readMustPass } from './commands.ts';
 import { type Field, labelOf, sortIntoFields } from './labels.ts';
 import { BOLD_LEVEL, bare, type Line, readLines } from './lines.ts';
 import { findOpenings, type Opening, readNamed } from './outline.ts';
-import { readCommands, readEntries, readPaths } from './values.ts';
+import { readEntries, readPaths } from './values.ts';
 
 export interface Phase {
   /** `phase-2`, by the plan's own count where it has one. */
@@ -24,13 +25,14 @@ export interface ParsedPlan {
   phases: Phase[];
   /** All that stands outside the phases. */
   context: string;
+  /** Those of the whole plan, which are part of `context` too. */
+  non_goals?: string[];
   /** What a reader might expect and will not get. */
   notes: string[];
 }
 
 const CLOSING =
   /^\*\*(final|overall|roll(out|back)|notes|risks|open questions|appendix|summary|next steps|future)[^*]*\*\*:?$/i;
-const MUST_PASS = /^`[^`]+` (passes|succeeds|is green|exits 0)\.?$|\b(pass|passes|succeeds): `[^`]+`$/i;
 const LONGEST_LINE = 10_000;
 const MOST_HEADINGS = 2000;
 
@@ -43,27 +45,38 @@ export function parsePlan(markdown: string, name: string): ParsedPlan {
   const title = oneLine(isTitle ? bare(heading.text) : name, 120);
   if (openings.length === 0) {
     const notes = ['No heading such as "## Phase 1" divides the plan, so all of it is one phase.'];
-    return { title, phases: [readPhase('phase-1', title, lines)], context: '', notes };
+    return { title, phases: [readPhase('phase-1', title, lines, notes)], context: '', non_goals: [], notes };
   }
 
   const sections = cutSections(lines, openings);
   const isCounted = openings.every(({ mark }) => mark !== '');
+  const notes: string[] = [];
   const phases = openings.map(({ mark, title, line }, index) =>
-    readPhase(`phase-${isCounted ? mark : index + 1}`, oneLine(title || bare(line.text), 120), sections[index] ?? []),
+    readPhase(
+      `phase-${isCounted ? mark : index + 1}`,
+      oneLine(title || bare(line.text), 120),
+      sections[index] ?? [],
+      notes,
+    ),
   );
   const inPhases = new Set(sections.flat());
   const outside = lines.filter((line) => !inPhases.has(line));
   const start = openings[0]?.line.number ?? 0;
-  const commandsOf = (part: Line[]): string[] => readCommands(sortIntoFields(part).verification).commands;
+  const commandsOf = (part: Line[]): string[] => {
+    const read = readCommands(sortIntoFields(part).verification);
+    notes.push(...read.notes);
+    return read.commands;
+  };
   const opening = commandsOf(outside.filter(({ number }) => number < start));
   const closing = commandsOf(outside.filter(({ number }) => number > start));
   for (const phase of phases.filter(({ verification }) => verification.length === 0)) {
     phase.verification = [...new Set([...opening, ...(phase === phases.at(-1) ? closing : [])])];
   }
-  const notes = [...new Set([...opening, ...closing])]
+  const unused = [...new Set([...opening, ...closing])]
     .filter((command) => !phases.some(({ verification }) => verification.includes(command)))
     .map((command) => `\`${oneLine(command, 100)}\` stands outside the phases, and none of them runs it.`);
-  return { title, phases, context: textOf(outside), notes };
+  const nonGoals = readEntries(sortIntoFields(outside).nonGoals);
+  return { title, phases, context: textOf(outside), non_goals: nonGoals, notes: [...notes, ...unused] };
 }
 
 function requireReadable(lines: readonly Line[], name: string): void {
@@ -106,10 +119,16 @@ function cutSections(lines: readonly Line[], openings: readonly Opening[]): Line
   });
 }
 
-function readPhase(id: string, title: string, lines: readonly Line[]): Phase {
+/** Adds to `notes` what looks like a command and is not run. */
+function readPhase(id: string, title: string, lines: readonly Line[], notes: string[]): Phase {
   const fields = sortIntoFields(lines);
-  const { commands, prose } = readCommands(fields.verification);
-  const mustPass = readCommands(fields.acceptance.filter(({ text }) => MUST_PASS.test(text))).commands;
+  const [listed, mustPass] = [readCommands(fields.verification), readMustPass(fields.acceptance)];
+  const verification = [...new Set([...listed.commands, ...mustPass.commands])];
+  notes.push(
+    ...listed.notes,
+    ...mustPass.notes,
+    ...noteUnlabelled([...fields.other, ...fields.acceptance], verification),
+  );
   const isProse = (line: Line): boolean =>
     line.kind === 'text' && !line.text.startsWith('|') && readNamed(line).length === 0;
   const [lead] = readEntries(fields.other.filter(isProse));
@@ -118,8 +137,8 @@ function readPhase(id: string, title: string, lines: readonly Line[]): Phase {
     title,
     goal: readEntries(fields.goal).join(' ') || lead || title,
     allowed_paths: readPaths(fields.paths),
-    verification: [...new Set([...commands, ...mustPass])],
-    acceptance_criteria: [...readEntries(fields.acceptance), ...readEntries(prose)],
+    verification,
+    acceptance_criteria: [...readEntries(fields.acceptance), ...readEntries(listed.prose)],
     non_goals: readEntries(fields.nonGoals),
     text: textOf(lines),
   };
