@@ -13,7 +13,7 @@ export interface MarkdownLine {
   indent: number;
 }
 
-type Reading = Pick<MarkdownLine, 'kind' | 'text'> & { marker?: string };
+type ClassifiedLine = Pick<MarkdownLine, 'kind' | 'text'> & { marker?: string };
 
 /** Leaves what is inside a block unread, so that untrusted text cannot nest without end. */
 class FlatLexer extends Lexer {
@@ -30,7 +30,7 @@ const END = '\n.';
  */
 export function readMarkdown(markdown: string): MarkdownLine[] {
   const tokenizer = new Tokenizer();
-  void new FlatLexer({ gfm: true, tokenizer });
+  tokenizer.lexer = new FlatLexer({ gfm: true, tokenizer });
   const raws = markdown.split('\n');
   const source = raws.map((raw) => raw.trim()).join('\n') + END;
   const lines: MarkdownLine[] = [];
@@ -49,7 +49,7 @@ export function readMarkdown(markdown: string): MarkdownLine[] {
   return lines;
 }
 
-function readLine(raw: string, tokenizer: Tokenizer): Reading {
+function readLine(raw: string, tokenizer: Tokenizer): ClassifiedLine {
   // "##Phase" and "•" are no Markdown, but are meant as such.
   const line = raw
     .trim()
@@ -65,7 +65,7 @@ function readLine(raw: string, tokenizer: Tokenizer): Reading {
   return text && marker === '>' ? { kind: 'quote', text, marker } : { kind: 'text', text: raw.trim() };
 }
 
-function readCode(source: string, tokenizer: Tokenizer): Reading[] | undefined {
+function readCode(source: string, tokenizer: Tokenizer): ClassifiedLine[] | undefined {
   const token = tokenizer.fences(source);
   if (!token) return undefined;
   // Only a fence that never closes reaches the line that was added at the end.
@@ -73,12 +73,12 @@ function readCode(source: string, tokenizer: Tokenizer): Reading[] | undefined {
   const rows = token.raw.split('\n').slice(1, -1);
   return [
     { kind: 'fence', text: token.lang ?? '' },
-    ...rows.map((text): Reading => ({ kind: 'code', text })),
+    ...rows.map((text): ClassifiedLine => ({ kind: 'code', text })),
     ...(isClosed ? [{ kind: 'fence', text: '' } as const] : []),
   ];
 }
 
-function readComment(source: string, tokenizer: Tokenizer): Reading[] | undefined {
+function readComment(source: string, tokenizer: Tokenizer): ClassifiedLine[] | undefined {
   const token = source.startsWith('<!--') ? tokenizer.html(source) : undefined;
   const rows = token?.raw.length === source.length ? source.slice(0, -END.length) : token?.raw.trimEnd();
   return rows?.split('\n').map((text) => ({ kind: 'comment', text }));

@@ -13,7 +13,7 @@ import type { RunContext } from './context.ts';
 export type WorkChecks = Pick<CheckOrder, 'commands' | 'setup' | 'signal' | 'onActivity' | 'listsWrites'>;
 
 /** A commit or a frozen tree. */
-type Work = string | Snapshot;
+type CommitOrSnapshot = string | Snapshot;
 
 export interface CheckedCommand extends CommandOutcome {
   /** It does not pass on the start of the work either. */
@@ -37,7 +37,7 @@ const INSTALLABLE: BrokenEnvironment['cause'][] = ['setup', 'missing_program', '
  * With `mayInstall`, what is not installed may be the work's to install.
  */
 export async function checkStart(
-  start: Work,
+  start: CommitOrSnapshot,
   checks: WorkChecks,
   context: RunContext,
   { mayInstall = false } = {},
@@ -60,7 +60,11 @@ export async function checkWork(
     start,
     work,
     baseline,
-  }: { start: Work; work: Work; baseline: readonly Pick<CommandOutcome, 'command' | 'state'>[] },
+  }: {
+    start: CommitOrSnapshot;
+    work: CommitOrSnapshot;
+    baseline: readonly Pick<CommandOutcome, 'command' | 'state'>[];
+  },
   checks: WorkChecks,
   context: RunContext,
 ): Promise<CheckedCommand[]> {
@@ -111,7 +115,7 @@ function findBroken(now: CommandOutcome, before: CommandOutcome, passedAtFirst: 
 }
 
 async function run(
-  on: Work,
+  on: CommitOrSnapshot,
   checks: WorkChecks,
   { folders, project }: RunContext,
   proven: readonly string[] = [],

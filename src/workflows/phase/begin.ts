@@ -12,14 +12,15 @@ import { type Briefing, briefingOf } from './results.ts';
 import { resultOf } from './ruling.ts';
 import { type Baseline, type PhaseState, progressOf } from './state.ts';
 import { noteAltered } from './status.ts';
-import { type HeldPhases, holdPhases, type RunChoice, readPhaseState, requireOpenPhase } from './store.ts';
-import { checksOf, commitFrozen, freezeTree, markWork, openFrozen, type Watch } from './work.ts';
+import { type LockedPhaseRun, type RunChoice, readPhaseState, requireOpenPhase, withPhaseLock } from './store.ts';
+import { checksOf, commitFrozen, commitWorkSoFar, freezeTree, openFrozen, type StepObserver } from './work.ts';
 
 /** Opens the current phase and gives the builder's brief. Repeating it changes nothing. */
-export async function beginPhase(context: RunContext, options: RunChoice & Watch = {}): Promise<Briefing> {
+export async function beginPhase(context: RunContext, options: RunChoice & StepObserver = {}): Promise<Briefing> {
   let state = await readPhaseState(context.folders, options);
   requireOpenPhase(state);
-  if (!progressOf(state).outset) state = await holdPhases(context, options, (held) => begin(held, context, options));
+  if (!progressOf(state).outset)
+    state = await withPhaseLock(context, options, (locked) => begin(locked, context, options));
   const { outset } = progressOf(state);
   const phase = requireOpenPhase(state);
   const checks = await nameCommands(checksOf(state, phase, context, options).commands);
@@ -35,15 +36,17 @@ export async function beginPhase(context: RunContext, options: RunChoice & Watch
   ]);
 }
 
-export async function begin(held: HeldPhases, context: RunContext, watch: Watch): Promise<PhaseState> {
-  const { state } = held;
+export async function begin(locked: LockedPhaseRun, context: RunContext, observer: StepObserver): Promise<PhaseState> {
+  const { state } = locked;
   const phase = requireOpenPhase(state);
   if (progressOf(state).outset) return state;
   const message = `Begin ${phase.id}`;
   const checkout = state.worktree ? null : await freezeTree(context);
-  const found = await (checkout ? commitFrozen(checkout.tree, context, message) : markWork(state, context, message));
-  const start = await takeInDrift(state, found, context);
-  const tried = await tryChecks(state, start.base, context, watch);
+  const found = await (checkout
+    ? commitFrozen(checkout.tree, context, message)
+    : commitWorkSoFar(state, context, message));
+  const start = await findStart(state, found, context);
+  const tried = await tryChecks(state, start.base, context, observer);
   const outset = {
     ...start,
     baseline: tried.map(resultOf),
@@ -51,8 +54,8 @@ export async function begin(held: HeldPhases, context: RunContext, watch: Watch)
     unread: checkout?.leftOut.map(({ digest }) => digest) ?? [],
     rulings: state.rulings.length,
   };
-  await held.record({ type: 'began', outset });
-  return held.state;
+  await locked.record({ type: 'began', outset });
+  return locked.state;
 }
 
 /** The open phase's checks on the commit that it starts from. Throws if their environment is broken. */
@@ -60,17 +63,17 @@ export function tryChecks(
   state: PhaseState,
   base: string,
   context: RunContext,
-  watch: Watch,
+  observer: StepObserver,
 ): Promise<CommandOutcome[]> {
   const phase = requireOpenPhase(state);
-  const checks = checksOf(state, phase, context, watch);
+  const checks = checksOf(state, phase, context, observer);
   // What a seat installs stays in its worktree, so only `setup` can bring a new dependency to the checks.
   const mayInstall = !state.worktree || (checks.setup !== null && phase.allowed_paths.some(isManifest));
   return checkStart(base, checks, context, { mayInstall });
 }
 
 /** Work done since the last decision would pass unseen, so the phase's diff starts before it. */
-async function takeInDrift(
+async function findStart(
   state: PhaseState,
   now: string,
   context: RunContext,

@@ -17,7 +17,7 @@ import { resolveTarget } from '../../subject/target.ts';
 import { DISPOSITIONS, fitPacket, GATES, type Packet, PacketError, RESULTS, readPacket, STATUSES } from './packet.ts';
 import type { Phase } from './plan/parse.ts';
 import { briefingOf } from './results.ts';
-import { phaseRules, planView, type TurnWatch } from './review.ts';
+import { phaseRules, planView, type TurnObserver } from './review.ts';
 import { type PhaseState, progressOf } from './state.ts';
 import { checksOf, freezeWork, requireUninterrupted } from './work.ts';
 
@@ -41,13 +41,13 @@ const PACKET_FORM = answerForm({
   ),
 });
 
-export interface Assignment {
+export interface BuildOrder {
   state: PhaseState;
   phase: Phase;
   worktree: Worktree;
   builder: SeatChoice;
   /** What was wrong with the form of its last packet. */
-  slip: string | null;
+  packetProblem: string | null;
 }
 
 export function pickBuilder({ builder, reviewer }: PhaseState, context: RunContext): Promise<SeatChoice> {
@@ -75,9 +75,9 @@ export async function openWorktree(state: PhaseState, context: RunContext, signa
 
 /** One turn of the builder seat, in a run of its own. Its answer is the packet. */
 export async function buildPhase(
-  assignment: Assignment,
+  assignment: BuildOrder,
   context: RunContext,
-  { signal, onRun }: TurnWatch,
+  { signal, onRun }: TurnObserver,
 ): Promise<{ packet: Packet; builder: SeatRef }> {
   const { state, phase, worktree, builder } = assignment;
   const { outset, targets, bounces } = progressOf(state);
@@ -101,7 +101,7 @@ export async function buildPhase(
       form: PACKET_FORM,
       commands,
       prompt: promptOf(assignment, commands, run.state.rules, context),
-      check: (answer: unknown) => slipIn(() => toPacket(answer)),
+      check: (answer: unknown) => problemIn(() => toPacket(answer)),
       message: ({ summary }: { summary: string }) => `${phase.title}\n\n${summary}`,
     };
     const built = await building.ask(() => turn, signal);
@@ -123,7 +123,7 @@ export async function buildPhase(
 }
 
 function promptOf(
-  { state, phase, worktree, slip }: Assignment,
+  { state, phase, worktree, packetProblem }: BuildOrder,
   commands: string[],
   house: { guidelines: object[]; lang: string | null },
   { world }: RunContext,
@@ -138,12 +138,12 @@ function promptOf(
     rules: rules.filter((rule) => !state.profile.rules.includes(rule)),
     prior: prior && { decision: prior.decision, rationale: prior.rationale, next_action: prior.nextAction },
     targets,
-    slip,
+    packetProblem,
   };
   return renderPrompt('phase-build', view, world);
 }
 
-function slipIn(read: () => Packet): string | null {
+function problemIn(read: () => Packet): string | null {
   try {
     read();
     return null;

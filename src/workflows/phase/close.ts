@@ -8,7 +8,7 @@ import { tryGit } from '../../git/run.ts';
 import { whoActs } from '../../record/identity.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import { awaitsDelivery, type StatusResult, statusResult } from './results.ts';
-import { type HeldPhases, holdPhases, type RunChoice } from './store.ts';
+import { type LockedPhaseRun, type RunChoice, withPhaseLock } from './store.ts';
 
 export interface CloseOptions extends RunChoice {
   reason?: string;
@@ -18,37 +18,37 @@ export interface CloseOptions extends RunChoice {
 
 /** Ends the run. Repeating it finishes whatever a killed one left, and can still deliver the work. */
 export function closePhases(context: RunContext, options: CloseOptions = {}): Promise<StatusResult> {
-  return holdPhases(context, options, async (held) => {
+  return withPhaseLock(context, options, async (locked) => {
     const { work } = options;
-    const notes = work === 'apply' || work === 'merge' ? [await deliver(held, work, context)] : [];
-    const { state } = held;
+    const notes = work === 'apply' || work === 'merge' ? [await deliver(locked, work, context)] : [];
+    const { state } = locked;
     const unfinished = state.plan.phases.filter(({ id }) => !state.progress[id]?.done).map(({ id }) => id);
     if (!state.closed) {
       const reason = options.reason ? await maskSecrets(options.reason) : null;
       const audit = { by: await whoActs(context.folders), reason, unfinished, on_hold: state.hold !== null };
-      await held.record({ type: 'closed', reason }, { action: 'phase_close', ...audit });
+      await locked.record({ type: 'closed', reason }, { action: 'phase_close', ...audit });
     }
     if (unfinished.length > 0) notes.push(`Closed without passing: ${unfinished.join(', ')}.`);
-    notes.push(...(await tidy(held, work === 'discard')));
-    return statusResult(held.state, notes);
+    notes.push(...(await tidy(locked, work === 'discard')));
+    return statusResult(locked.state, notes);
   });
 }
 
 /** Only what got through the gate reaches the user. */
-async function deliver(held: HeldPhases, how: 'apply' | 'merge', context: RunContext): Promise<string> {
-  const { worktree, approved, id, plan } = held.state;
-  if (!worktree || !approved || !awaitsDelivery(held.state)) return 'No work that passed is waiting.';
+async function deliver(locked: LockedPhaseRun, how: 'apply' | 'merge', context: RunContext): Promise<string> {
+  const { worktree, approved, id, plan } = locked.state;
+  if (!worktree || !approved || !awaitsDelivery(locked.state)) return 'No work that passed is waiting.';
   const audit = { ...context, run: id };
   const note =
     how === 'apply'
       ? `Applied to your checkout, uncommitted: ${count((await applyWork(worktree, approved, audit)).length, 'file')}.`
       : `Merged into your branch at ${(await mergeWork(worktree, approved, plan.title, audit)).slice(0, 12)}.`;
-  await held.record({ type: 'delivered', head: approved }, { action: 'phase_deliver', how, head: approved });
+  await locked.record({ type: 'delivered', head: approved }, { action: 'phase_deliver', how, head: approved });
   return note;
 }
 
-async function tidy(held: HeldPhases, discard: boolean): Promise<string[]> {
-  const { worktree } = held.state;
+async function tidy(locked: LockedPhaseRun, discard: boolean): Promise<string[]> {
+  const { worktree } = locked.state;
   if (!worktree) return [];
   try {
     await removeWorktree(worktree, { discard });
@@ -56,7 +56,7 @@ async function tidy(held: HeldPhases, discard: boolean): Promise<string[]> {
     if (!(error instanceof CouncilError)) throw error;
     return [`${error.message} \`council phase close --discard\` throws it away.`];
   }
-  await held.record({ type: 'moved', worktree: null });
+  await locked.record({ type: 'moved', worktree: null });
   const isLeft = await tryGit(worktree.root, ['rev-parse', '--verify', '-q', tipOf(worktree)]);
   return isLeft ? [`The builder's commits stay on the branch ${worktree.branch}.`] : [];
 }

@@ -8,12 +8,12 @@ import { buildPhase, openWorktree, pickBuilder } from './build.ts';
 import { guard, holdForBreach } from './guard.ts';
 import { PacketError } from './packet.ts';
 import { type DecisionResult, type StatusResult, statusResult } from './results.ts';
-import type { TurnWatch } from './review.ts';
+import type { TurnObserver } from './review.ts';
 import { type PhaseState, progressOf } from './state.ts';
-import { type HeldPhases, holdPhases, type RunChoice, requireOpenPhase } from './store.ts';
+import { type LockedPhaseRun, type RunChoice, requireOpenPhase, withPhaseLock } from './store.ts';
 import { decide, submit } from './submit.ts';
 
-export interface DriveOptions extends RunChoice, TurnWatch {
+export interface DriveOptions extends RunChoice, TurnObserver {
   signal: AbortSignal;
   onState?: (state: PhaseState) => void;
   onDecision?: (result: DecisionResult) => void;
@@ -21,65 +21,74 @@ export interface DriveOptions extends RunChoice, TurnWatch {
 
 /** Has a builder seat work through the phases in its worktree, until all are done or one is on HOLD. */
 export function drivePhases(context: RunContext, options: DriveOptions): Promise<StatusResult> {
-  return holdPhases(context, options, async (held) => {
-    if (held.state.closed) requireOpenPhase(held.state);
-    while (held.state.current !== null && !held.state.hold) {
-      const result = await playRound(held, context, options, null).catch((error: unknown) =>
-        decide(held, holdForBreach(held.state, error)),
+  return withPhaseLock(context, options, async (locked) => {
+    if (locked.state.closed) requireOpenPhase(locked.state);
+    while (locked.state.current !== null && !locked.state.hold) {
+      const result = await runRound(locked, context, options, null).catch((error: unknown) =>
+        decide(locked, holdForBreach(locked.state, error)),
       );
       if (result.decision === null) throw new CouncilError(result.rationale, result.next_action, EXIT.inconclusive);
-      options.onState?.(held.state);
+      options.onState?.(locked.state);
       options.onDecision?.(result);
     }
-    return statusResult(held.state);
+    return statusResult(locked.state);
   });
 }
 
 /** Takes whichever of a round's steps the record lacks, so that a stored packet is never paid for twice. */
-async function playRound(
-  held: HeldPhases,
+async function runRound(
+  locked: LockedPhaseRun,
   context: RunContext,
   options: DriveOptions,
-  slip: string | null,
+  packetProblem: string | null,
 ): Promise<DecisionResult> {
-  const { hold } = await guard(held.state, context);
-  if (hold) return decide(held, hold);
-  if (!held.state.pending) await build(held, context, options, slip);
+  const { hold } = await guard(locked.state, context);
+  if (hold) return decide(locked, hold);
+  if (!locked.state.pending) await build(locked, context, options, packetProblem);
   try {
-    return await submit(held, context, { ...options, packet: held.state.pending });
+    return await submit(locked, context, { ...options, packet: locked.state.pending });
   } catch (error) {
     if (!(error instanceof PacketError)) throw error;
-    await held.record({ type: 'built', packet: null });
-    if (slip === null) return playRound(held, context, options, `${error.message} ${error.remedy}`);
+    await locked.record({ type: 'built', packet: null });
+    if (packetProblem === null) return runRound(locked, context, options, `${error.message} ${error.remedy}`);
     throw new CouncilError(error.message, '`council phase run` asks the builder again.', EXIT.inconclusive);
   }
 }
 
-async function build(held: HeldPhases, context: RunContext, options: DriveOptions, slip: string | null): Promise<void> {
-  await requireWrites({ ...context, run: held.state.id });
-  const builder = await pickBuilder(held.state, context);
-  const worktree = held.state.worktree ?? (await moveToWorktree(held, context, options));
-  const state = await begin(held, context, options);
+async function build(
+  locked: LockedPhaseRun,
+  context: RunContext,
+  options: DriveOptions,
+  packetProblem: string | null,
+): Promise<void> {
+  await requireWrites({ ...context, run: locked.state.id });
+  const builder = await pickBuilder(locked.state, context);
+  const worktree = locked.state.worktree ?? (await moveToWorktree(locked, context, options));
+  const state = await begin(locked, context, options);
   options.onState?.(state);
   options.onActivity?.('building');
-  const built = await buildPhase({ state, phase: requireOpenPhase(state), worktree, builder, slip }, context, options);
-  await held.record({ type: 'built', ...built });
+  const built = await buildPhase(
+    { state, phase: requireOpenPhase(state), worktree, builder, packetProblem },
+    context,
+    options,
+  );
+  await locked.record({ type: 'built', ...built });
 }
 
 /** Only a worktree whose start is fit for the checks is kept, so that the next one gets what the user has mended. */
-async function moveToWorktree(held: HeldPhases, context: RunContext, options: DriveOptions): Promise<Worktree> {
+async function moveToWorktree(locked: LockedPhaseRun, context: RunContext, options: DriveOptions): Promise<Worktree> {
   options.onActivity?.("making the builder's worktree");
-  const worktree = await openWorktree(held.state, context, options.signal);
-  await held.record({ type: 'moved', worktree });
+  const worktree = await openWorktree(locked.state, context, options.signal);
+  await locked.record({ type: 'moved', worktree });
   try {
     // A phase that began in the checkout was allowed to lack what only an agent there can install.
-    const { outset } = progressOf(held.state);
+    const { outset } = progressOf(locked.state);
     if (outset?.baseline.some(({ state }) => state === 'not_run'))
-      await tryChecks(held.state, outset.base, context, options);
-    await begin(held, context, options);
+      await tryChecks(locked.state, outset.base, context, options);
+    await begin(locked, context, options);
     return worktree;
   } catch (error) {
-    await held.record({ type: 'moved', worktree: null });
+    await locked.record({ type: 'moved', worktree: null });
     await removeWorktree(worktree, { discard: true });
     throw error;
   }

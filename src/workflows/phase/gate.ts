@@ -11,12 +11,12 @@ import { checkFiles, findOutside, isByproduct, meantBy, namesOf } from './checks
 import { findHidden } from './hidden.ts';
 import type { Packet } from './packet.ts';
 import type { Phase } from './plan/parse.ts';
-import { type CommandResult, resultOf, type Target } from './ruling.ts';
+import { type CommandResult, type PatchTarget, resultOf } from './ruling.ts';
 import { type Baseline, type PhaseState, progressOf } from './state.ts';
 import { PERMISSIONS } from './watch.ts';
-import { checksOf, folderOf, freezeWork, openFrozen, openWork, type Watch } from './work.ts';
+import { checksOf, folderOf, freezeWork, openFrozen, openWork, type StepObserver } from './work.ts';
 
-export interface Handover {
+export interface SubmittedPhase {
   state: PhaseState;
   phase: Phase;
   outset: Baseline;
@@ -30,7 +30,7 @@ export interface Inspection {
   tree: string;
   commands: CommandResult[];
   /** Any of these is a bounce, and no model is asked. */
-  targets: Target[];
+  targets: PatchTarget[];
   /** The carryforwards that `done_when` raises, and the ids of those that it settles. */
   carried: string[];
   cleared: string[];
@@ -40,22 +40,26 @@ export interface Inspection {
 }
 
 /** Everything that code can check: the packet against the real diff, the real commands and the last targets. */
-export async function inspect(handover: Handover, context: RunContext, watch: Watch): Promise<Inspection> {
-  const { state, phase, outset, packet } = handover;
+export async function inspect(
+  submitted: SubmittedPhase,
+  context: RunContext,
+  observer: StepObserver,
+): Promise<Inspection> {
+  const { state, phase, outset, packet } = submitted;
   const [whole, git] = await Promise.all([
     freezeWork(state, outset.base, `${phase.id}: ${phase.title}`, context),
     openFrozen(context),
   ]);
   const tree = whole.snapshot?.tree ?? '';
-  const paperwork = await findPaperwork(handover, git);
-  const isWork = ({ path }: { path: string | null }): boolean => !paperwork.includes(path ?? '');
+  const planAndPacket = await findPlanAndPacket(submitted, git);
+  const isWork = ({ path }: { path: string | null }): boolean => !planAndPacket.includes(path ?? '');
   const files = whole.files.filter((file) => isWork(file) && !outset.unread.includes(file.digest));
   const subject = { ...whole, files, hits: whole.hits.filter(isWork) };
 
   const folder = folderOf(state);
   const where = { folder, cwd: state.worktree ? folder : context.folders.cwd };
   const work = { start: outset.base, work: whole.snapshot ?? outset.base, baseline: outset.baseline };
-  const checked = await checkWork(work, checksOf(state, phase, context, watch), context);
+  const checked = await checkWork(work, checksOf(state, phase, context, observer), context);
   // A builder that is blocked calls a person anyway.
   if (packet.status !== 'blocked') requireSoundEnvironment(checked);
   // What the commands write here, they also wrote when the builder ran them, so it need not list these.
@@ -66,7 +70,7 @@ export async function inspect(handover: Handover, context: RunContext, watch: Wa
   const isIgnored = ({ skipped }: SubjectFile): boolean => skipped === SKIPPED.ignored;
   const excused = [
     PERMISSIONS,
-    ...paperwork,
+    ...planAndPacket,
     ...written,
     ...subject.files.filter(isIgnored).map(({ path }) => path),
     ...outset.drift,
@@ -83,7 +87,7 @@ export async function inspect(handover: Handover, context: RunContext, watch: Wa
   const unfixed = await checkDispositions(packet, progressOf(state).targets, {
     git,
     tree,
-    ignored: paperwork,
+    ignored: planAndPacket,
     resolve,
   });
 
@@ -101,7 +105,7 @@ export async function inspect(handover: Handover, context: RunContext, watch: Wa
   ];
   const { targets: failing, ...standing } = checkCommands(packet, checked, phase, state.carryforwards);
   const targets = [...unfixed, ...misreported, ...failing];
-  const known = [...admitted, ...written, ...hidden, ...paperwork];
+  const known = [...admitted, ...written, ...hidden, ...planAndPacket];
   return { subject, tree, commands: checked.map(resultOf), targets, ...standing, known, warnings };
 }
 
@@ -118,10 +122,10 @@ export function noteFiles(what: string, paths: readonly string[]): string[] {
 }
 
 /** The plan, which is watched on its own, and the packet, unless it took the place of a file of the project's. */
-async function findPaperwork({ state, outset, packetFile }: Handover, git: SealedGit): Promise<string[]> {
+async function findPlanAndPacket({ state, outset, packetFile }: SubmittedPhase, git: SealedGit): Promise<string[]> {
   const plan = insideOf(state.root, state.plan.file);
   const packet = packetFile && insideOf(folderOf(state), packetFile);
   const before = packet ? await git.attempt(['cat-file', 'blob', `${outset.base}:${packet}`]) : null;
-  const isPaper = packet && (before === null || /files_?touched/i.test(before) || before.trim() === '');
-  return [plan, isPaper && packet].filter((path) => typeof path === 'string');
+  const isPacket = packet && (before === null || /files_?touched/i.test(before) || before.trim() === '');
+  return [plan, isPacket && packet].filter((path) => typeof path === 'string');
 }

@@ -33,7 +33,7 @@ export async function initPhases(context: RunContext, options: InitOptions): Pro
   const setup = await setUpPhases(context, options);
   return withLock(join(folders.stateFolder, 'phase-init.lock'), async () => {
     const earlier = await requireNoActiveRun(context);
-    const held = Journal.create(
+    const locked = Journal.create(
       PHASE_JOURNAL,
       context,
       (run): PhaseEvent => ({
@@ -47,10 +47,10 @@ export async function initPhases(context: RunContext, options: InitOptions): Pro
       const { plan, profile } = setup;
       const commands = plan.phases.flatMap(({ verification }) => verification);
       const facts = { plan: plan.file, plan_digest: plan.digest, profile: profile.name, commands };
-      await appendAudit(folders, { action: 'phase_init', run: held.id, ...facts }, world);
-      return statusResult(held.state, [...context.project.notes, ...plan.notes, ...noteSameSeat(setup), ...earlier]);
+      await appendAudit(folders, { action: 'phase_init', run: locked.id, ...facts }, world);
+      return statusResult(locked.state, [...context.project.notes, ...plan.notes, ...noteSameSeat(setup), ...earlier]);
     } finally {
-      held.release();
+      locked.release();
     }
   });
 }

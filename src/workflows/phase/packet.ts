@@ -5,7 +5,7 @@ import { isMapping } from '../../common/json.ts';
 import { oneLine } from '../../common/text.ts';
 import { parseYamlFile } from '../../config/yaml/file.ts';
 import type { Phase } from './plan/parse.ts';
-import type { Target } from './ruling.ts';
+import type { PatchTarget } from './ruling.ts';
 
 export const STATUSES = ['implemented', 'partial', 'blocked'] as const;
 export const RESULTS = ['passed', 'failed', 'not_run'] as const;
@@ -85,7 +85,7 @@ export function readPacket(given: unknown): Packet {
 }
 
 /** The packet for this phase, with exactly one disposition for each open target, in their order. */
-export function fitPacket(packet: Packet, phase: Phase, targets: readonly Target[]): Packet {
+export function fitPacket(packet: Packet, phase: Phase, targets: readonly PatchTarget[]): Packet {
   const named = packet.phase_id?.toLowerCase().replace(/^(phase|p)?[ _-]*/, 'phase-');
   if (packet.phase_id && named !== phase.id && packet.phase_id !== phase.title) {
     throw new PacketError(`it is for "${oneLine(packet.phase_id, 60)}", but the open phase is ${phase.id}.`);
@@ -109,7 +109,7 @@ export function fitPacket(packet: Packet, phase: Phase, targets: readonly Target
 }
 
 /** Left as it is, it is refused, so that it never makes a claim on the builder's behalf. */
-export function packetTemplate(phase: Phase, targets: readonly Target[]): object {
+export function packetTemplate(phase: Phase, targets: readonly PatchTarget[]): object {
   const either = (values: readonly string[]): string => `<${values.join(' | ')}>`;
   return {
     phase_id: phase.id,

@@ -4,7 +4,14 @@ import { spellSeatRef } from '../../config/config.ts';
 import type { Outcome } from '../../engine/decision.ts';
 import { packetTemplate } from './packet.ts';
 import type { Phase } from './plan/parse.ts';
-import { type Carryforward, type CommandResult, passes, type Ruling, type Target, type Verdict } from './ruling.ts';
+import {
+  type Carryforward,
+  type CommandResult,
+  type PatchTarget,
+  type PhaseVerdict,
+  passes,
+  type Ruling,
+} from './ruling.ts';
 import { type PhaseState, progressOf } from './state.ts';
 import { folderOf } from './work.ts';
 
@@ -14,24 +21,24 @@ export type PhaseStatus = 'pending' | 'in_progress' | 'hold' | 'passed' | 'accep
 export interface DecisionView {
   phase: string;
   /** Null when the reviewer was out. */
-  decision: Verdict | null;
+  decision: PhaseVerdict | null;
   decided_by: Ruling['by'] | null;
   rationale: string;
-  patch_targets: (Omit<Target, 'place'> & { target_index: number })[];
+  patch_targets: (Omit<PatchTarget, 'place'> & { target_index: number })[];
   next_action: string;
   next_phase: string | null;
   /** The review's own run, for `council show`. */
   review: string | null;
 }
 
-interface Standing {
+interface RunOverview {
   run: string;
   status: RunStatus;
   carryforwards: Carryforward[];
   next_command: string | null;
 }
 
-export interface DecisionResult extends Standing, DecisionView {
+export interface DecisionResult extends RunOverview, DecisionView {
   outcome: Outcome;
   verification: CommandResult[];
   patch_rounds: number;
@@ -39,7 +46,7 @@ export interface DecisionResult extends Standing, DecisionView {
   warnings: string[];
 }
 
-export interface StatusResult extends Standing {
+export interface StatusResult extends RunOverview {
   title: string;
   plan: string;
   profile: string;
@@ -54,7 +61,7 @@ export interface StatusResult extends Standing {
   warnings: string[];
 }
 
-export interface Briefing extends Standing {
+export interface Briefing extends RunOverview {
   phase: Phase;
   /** What the plan says outside its phases. */
   context: string;
@@ -85,7 +92,7 @@ const BUILDER_RULES = [
   'Leave the plan and the protected paths as they are.',
 ];
 
-const NEXT_ACTIONS: Record<Verdict, string> = {
+const NEXT_ACTIONS: Record<PhaseVerdict, string> = {
   PASS: 'Go on to the next phase.',
   CONDITIONAL_PASS: 'Go on to the next phase, and see to the carryforwards.',
   PATCH_REQUIRED: 'Apply or dispute every patch target, then submit again.',
@@ -180,7 +187,7 @@ export function awaitsDelivery({ worktree, approved, delivered }: PhaseState): b
   return worktree !== null && approved !== delivered;
 }
 
-function standingOf(state: PhaseState): Standing {
+function standingOf(state: PhaseState): RunOverview {
   const status = runStatusOf(state);
   const close = `council phase close${awaitsDelivery(state) ? ' --apply' : ''}`;
   const commands: Record<RunStatus, string | null> = {
@@ -219,6 +226,6 @@ function viewOf({ phase, decision, by, rationale, targets, nextAction, nextPhase
   };
 }
 
-function listTargets(targets: readonly Target[]): DecisionView['patch_targets'] {
+function listTargets(targets: readonly PatchTarget[]): DecisionView['patch_targets'] {
   return targets.map(({ place: _place, ...target }, target_index) => ({ target_index, ...target }));
 }

@@ -5,7 +5,7 @@ import { maskSecrets } from '../../subject/secrets/scan.ts';
 import { type AskTrust, loadPlan } from './plan/load.ts';
 import { type StatusResult, statusResult } from './results.ts';
 import type { PhaseState, Resumption } from './state.ts';
-import { holdPhases, type RunChoice } from './store.ts';
+import { type RunChoice, withPhaseLock } from './store.ts';
 import { digestReviewer, THE_PLAN, THE_REVIEWER } from './watch.ts';
 
 export interface ResumeOptions extends RunChoice {
@@ -22,8 +22,8 @@ export interface ResumeOptions extends RunChoice {
 
 /** A person's word on a HOLD. It must never be offered to an agent. */
 export function resumePhases(context: RunContext, options: ResumeOptions): Promise<StatusResult> {
-  return holdPhases(context, options, async (held) => {
-    const { state } = held;
+  return withPhaseLock(context, options, async (locked) => {
+    const { state } = locked;
     const { choice, by, confirmed, reviewer } = options;
     const refusal = resumeRefusal(state, options);
     if (refusal) throw new CouncilError(refusal, '`council phase status` shows where the run stands.');
@@ -42,11 +42,11 @@ export function resumePhases(context: RunContext, options: ResumeOptions): Promi
       ...(reviewer && { [THE_REVIEWER]: digestReviewer(reviewer, context) }),
     };
     const audit = { phase: state.current, choice, reason, by, confirmed, allowed: Object.keys(watched), reviewer };
-    await held.record(
+    await locked.record(
       { type: 'resumed', choice, reason, by, plan, reviewer, watched },
       { action: 'phase_resume', ...audit },
     );
-    return statusResult(held.state, plan?.notes);
+    return statusResult(locked.state, plan?.notes);
   });
 }
 

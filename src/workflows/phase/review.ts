@@ -19,8 +19,8 @@ import type { Phase } from './plan/parse.ts';
 import { nonGoalsOf } from './results.ts';
 import type { CommandResult } from './ruling.ts';
 import type { PhaseState } from './state.ts';
-import { decideReview, missingFrom, REVIEW_FORM, REVIEW_STAGE, type Review } from './verdict.ts';
-import { requireUninterrupted, type Watch } from './work.ts';
+import { decideReview, missingFrom, type PhaseReviewAnswer, REVIEW_FORM, REVIEW_STAGE } from './verdict.ts';
+import { requireUninterrupted, type StepObserver } from './work.ts';
 
 /** A packet that got through the gate's own checks, with what they found. */
 export interface Submission {
@@ -32,13 +32,13 @@ export interface Submission {
   warnings: string[];
 }
 
-export interface TurnWatch extends Watch {
+export interface TurnObserver extends StepObserver {
   /** Hears of each builder's turn and each review, as it starts. */
   onRun?: (run: Run) => void;
 }
 
 /** A step's progress as the news that a driver would tell. */
-export function watchOf(tell: (news: News) => void, signal: AbortSignal): Required<TurnWatch> {
+export function observerOf(tell: (news: News) => void, signal: AbortSignal): Required<TurnObserver> {
   return {
     signal,
     onActivity: (activity) => tell({ type: 'line', text: `… ${oneLine(activity, 160)}` }),
@@ -50,12 +50,16 @@ const LONGEST_CONTEXT = 12_000;
 const USUAL_REVIEWERS = ['codex', 'claude'];
 
 /** Has the reviewer judge the phase, in a run of its own. */
-export async function reviewPhase(submission: Submission, context: RunContext, watch: TurnWatch): Promise<RunState> {
+export async function reviewPhase(
+  submission: Submission,
+  context: RunContext,
+  observer: TurnObserver,
+): Promise<RunState> {
   const { state, phase, subject } = submission;
   const request = `Review ${phase.id}: ${phase.title}`;
   const order = { request, subject, input: undefined, parent: state.id, rules: await phaseRules(subject, context) };
-  const run = await runReview(await planReview(reviewKindOf(submission), order, context), context, watch);
-  requireUninterrupted(watch.signal);
+  const run = await runReview(await planReview(reviewKindOf(submission), order, context), context, observer);
+  requireUninterrupted(observer.signal);
   return run.state;
 }
 
@@ -85,7 +89,7 @@ function reviewKindOf({
   packet,
   commands,
   warnings,
-}: Submission): ReviewKind<undefined, undefined, Review> {
+}: Submission): ReviewKind<undefined, undefined, PhaseReviewAnswer> {
   const view = {
     ...planView(state, phase),
     packet: JSON.stringify({ ...packet, patch_dispositions: undefined }, null, 1),

@@ -2,9 +2,9 @@ import type { Packet } from './packet.ts';
 
 export const VERDICTS = ['PASS', 'CONDITIONAL_PASS', 'PATCH_REQUIRED', 'REDIRECT', 'HOLD'] as const;
 
-export type Verdict = (typeof VERDICTS)[number];
+export type PhaseVerdict = (typeof VERDICTS)[number];
 
-export interface Target {
+export interface PatchTarget {
   file: string | null;
   line: number | null;
   defect_class: 'code_bug' | 'verification_failure' | 'falsified_packet';
@@ -31,11 +31,11 @@ export interface CommandResult {
 /** A decision on one packet. */
 export interface Ruling {
   phase: string;
-  decision: Verdict;
+  decision: PhaseVerdict;
   /** `guard`: something protected changed, and the work was not judged. */
   by: 'guard' | 'gate' | 'reviewer';
   rationale: string;
-  targets: Target[];
+  targets: PatchTarget[];
   /** New carryforwards, and the ids of those that the reviewer cleared. */
   carried: string[];
   cleared: string[];
@@ -80,10 +80,10 @@ export function resultOf({ command, state, output }: CommandResult): CommandResu
   return { command, state, output };
 }
 
-export function passes(decision: Verdict | null): boolean {
+export function passes(decision: PhaseVerdict | null): boolean {
   return decision === 'PASS' || decision === 'CONDITIONAL_PASS';
 }
 
-export function bounces(decision: Verdict): boolean {
+export function bounces(decision: PhaseVerdict): boolean {
   return decision === 'PATCH_REQUIRED' || decision === 'REDIRECT';
 }

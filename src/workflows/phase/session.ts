@@ -10,7 +10,7 @@ import { closePhases } from './close.ts';
 import { drivePhases } from './drive.ts';
 import { awaitsDelivery } from './results.ts';
 import { resumePhases } from './resume.ts';
-import { watchOf } from './review.ts';
+import { observerOf } from './review.ts';
 import type { PhaseState, Resumption } from './state.ts';
 import { readPhaseState } from './store.ts';
 import { rulingLines } from './text.ts';
@@ -62,7 +62,7 @@ export class PhaseSession extends Driver {
 
   protected async work(signal: AbortSignal): Promise<void> {
     this.#activity = 'starting';
-    const told = watchOf((news) => this.tell(news), signal);
+    const told = observerOf((news) => this.tell(news), signal);
     try {
       await drivePhases(this.context, {
         runId: this.id,

@@ -5,7 +5,7 @@ import type { Packet } from './packet.ts';
 import type { Plan } from './plan/load.ts';
 import type { Phase } from './plan/parse.ts';
 import type { Profile } from './profile.ts';
-import { bounces, type Carryforward, type CommandResult, passes, type Ruling, type Target } from './ruling.ts';
+import { bounces, type Carryforward, type CommandResult, type PatchTarget, passes, type Ruling } from './ruling.ts';
 
 /** All that `init` fixes. */
 export interface PhaseSetup {
@@ -43,10 +43,10 @@ export interface Baseline {
   rulings: number;
 }
 
-export interface Progress {
+export interface PhaseProgress {
   outset: Baseline | null;
   /** Those that the next packet must answer. */
-  targets: Target[];
+  targets: PatchTarget[];
   bounces: number;
   done: 'passed' | 'accepted' | null;
 }
@@ -79,7 +79,7 @@ export interface PhaseState extends PhaseSetup {
   startedAt: number;
   /** Null once every phase is done. */
   current: string | null;
-  progress: Record<string, Progress>;
+  progress: Record<string, PhaseProgress>;
   rulings: Ruling[];
   /** The active ones. `carried` counts all that there ever were. */
   carryforwards: Carryforward[];
@@ -97,7 +97,7 @@ export interface PhaseState extends PhaseSetup {
   closed: boolean;
 }
 
-const UNTOUCHED: Progress = { outset: null, targets: [], bounces: 0, done: null };
+const UNTOUCHED: PhaseProgress = { outset: null, targets: [], bounces: 0, done: null };
 
 export function foldPhases([first, ...rest]: readonly PhaseEvent[]): PhaseState {
   if (first?.type !== 'started') throw new Error('A phase run begins with its `started` event.');
@@ -143,7 +143,7 @@ export function advance(state: PhaseState, event: PhaseEventBody): PhaseState {
   }
 }
 
-export function progressOf(state: PhaseState, id: string | null = state.current): Progress {
+export function progressOf(state: PhaseState, id: string | null = state.current): PhaseProgress {
   return state.progress[id ?? ''] ?? UNTOUCHED;
 }
 
@@ -190,7 +190,7 @@ function amended(before: PhaseState, plan: Plan): PhaseState {
   return withProgress(state, { outset: begun?.outset ?? null });
 }
 
-function finish(state: PhaseState, done: Progress['done'], { head }: Ruling): PhaseState {
+function finish(state: PhaseState, done: PhaseProgress['done'], { head }: Ruling): PhaseState {
   const after = withProgress(state, { ...UNTOUCHED, done });
   // After a REDIRECT the head also holds the work of the phase that was left, which has not passed.
   const isMixed = Object.values(after.progress).some(({ outset }) => outset);
@@ -208,7 +208,7 @@ function carry(state: PhaseState, texts: readonly string[]): PhaseState {
   return { ...state, carryforwards: [...state.carryforwards, ...fresh], carried: state.carried + fresh.length };
 }
 
-function withProgress(state: PhaseState, change: Partial<Progress>): PhaseState {
+function withProgress(state: PhaseState, change: Partial<PhaseProgress>): PhaseState {
   if (state.current === null) return state;
   return { ...state, progress: { ...state.progress, [state.current]: { ...progressOf(state), ...change } } };
 }

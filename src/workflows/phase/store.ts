@@ -14,7 +14,7 @@ import type { Phase } from './plan/parse.ts';
 import { advance, currentPhase, foldPhases, type PhaseEvent, type PhaseEventBody, type PhaseState } from './state.ts';
 
 /** A phase run that this process alone may move. */
-export interface HeldPhases {
+export interface LockedPhaseRun {
   readonly state: PhaseState;
   /** With `audit`, the step enters the audit chain first, so that none is ever missing there. */
   record(event: PhaseEventBody, audit?: { action: string; [detail: string]: unknown }): Promise<void>;
@@ -52,10 +52,10 @@ export async function openPhaseContext(options: ContextOptions, choice: RunChoic
 }
 
 /** Each step is one event, so a command that is killed has either taken it or not. A second command is refused. */
-export async function holdPhases<T>(
+export async function withPhaseLock<T>(
   { folders, world }: RecordSite,
   { runId }: RunChoice,
-  work: (held: HeldPhases) => Promise<T>,
+  work: (locked: LockedPhaseRun) => Promise<T>,
 ): Promise<T> {
   const journal = await openJournal(folders, runId);
   if (journal.state.root !== folders.repository?.root) {

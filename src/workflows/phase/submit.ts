@@ -6,18 +6,18 @@ import type { RunContext } from '../../engine/context.ts';
 import { caveatOf, withCaveat } from '../../engine/coverage.ts';
 import { membersOf } from '../../engine/queries.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
-import { type Handover, inspect } from './gate.ts';
+import { inspect, type SubmittedPhase } from './gate.ts';
 import { guard, holdForBreach } from './guard.ts';
 import { fitPacket, type Packet, readPacket } from './packet.ts';
 import { type DecisionResult, decisionResult, outageResult } from './results.ts';
-import { reviewPhase, type TurnWatch } from './review.ts';
+import { reviewPhase, type TurnObserver } from './review.ts';
 import { bounces, LOOP_BREAK, makeRuling, type Ruling } from './ruling.ts';
 import { progressOf } from './state.ts';
-import { type HeldPhases, holdPhases, type RunChoice, requireOpenPhase } from './store.ts';
+import { type LockedPhaseRun, type RunChoice, requireOpenPhase, withPhaseLock } from './store.ts';
 import { explainOutage, judge } from './verdict.ts';
-import { markWork } from './work.ts';
+import { commitWorkSoFar } from './work.ts';
 
-export interface SubmitOptions extends RunChoice, TurnWatch {
+export interface SubmitOptions extends RunChoice, TurnObserver {
   /** The packet's text, or the object. */
   packet: unknown;
   /** Where it was read from, so that it is not taken for part of the work. */
@@ -31,11 +31,15 @@ interface Outage {
 
 /** Decides on a packet. After a reviewer's outage `decision` is null, and the run has not moved. */
 export function submitPhase(context: RunContext, options: SubmitOptions): Promise<DecisionResult> {
-  return holdPhases(context, options, (held) => submit(held, context, options));
+  return withPhaseLock(context, options, (locked) => submit(locked, context, options));
 }
 
-export async function submit(held: HeldPhases, context: RunContext, options: SubmitOptions): Promise<DecisionResult> {
-  const { state } = held;
+export async function submit(
+  locked: LockedPhaseRun,
+  context: RunContext,
+  options: SubmitOptions,
+): Promise<DecisionResult> {
+  const { state } = locked;
   const phase = requireOpenPhase(state);
   const { outset, targets } = progressOf(state);
   if (!outset) throw new CouncilError(`${phase.id} has not begun.`, 'Run `council phase begin`, then do its work.');
@@ -46,28 +50,28 @@ export async function submit(held: HeldPhases, context: RunContext, options: Sub
     holdForBreach(state, error),
   );
   if ('outage' in ruled) return outageResult(state, ruled.outage, ruled.review);
-  return decide(held, ruled);
+  return decide(locked, ruled);
 }
 
 /** Stores a ruling. A bounce beyond the profile's limit becomes a HOLD. */
-export async function decide(held: HeldPhases, given: Ruling): Promise<DecisionResult> {
-  const used = progressOf(held.state).bounces;
-  const isLoop = bounces(given.decision) && used >= held.state.profile.max_patch_rounds;
+export async function decide(locked: LockedPhaseRun, given: Ruling): Promise<DecisionResult> {
+  const used = progressOf(locked.state).bounces;
+  const isLoop = bounces(given.decision) && used >= locked.state.profile.max_patch_rounds;
   const rationale = `${LOOP_BREAK} ${given.phase} is not through after ${count(used, 'bounce')}. ${given.rationale}`;
   const ruling: Ruling = isLoop ? { ...given, decision: 'HOLD', rationale, nextAction: null, nextPhase: null } : given;
   const { phase, decision, by, review } = ruling;
   const defects = ruling.targets.map(({ defect_class }) => defect_class);
-  await held.record({ type: 'decided', ruling }, { action: 'phase_decision', phase, decision, by, review, defects });
-  return decisionResult(held.state, ruling);
+  await locked.record({ type: 'decided', ruling }, { action: 'phase_decision', phase, decision, by, review, defects });
+  return decisionResult(locked.state, ruling);
 }
 
-async function rule(handover: Handover, context: RunContext, watch: TurnWatch): Promise<Ruling | Outage> {
-  const { state, phase, packet } = handover;
+async function rule(submitted: SubmittedPhase, context: RunContext, observer: TurnObserver): Promise<Ruling | Outage> {
+  const { state, phase, packet } = submitted;
   const before = await guard(state, context);
   if (before.hold) return before.hold;
-  if (state.worktree) await markWork(state, context, `${phase.title}\n\n${packet.summary}`);
+  if (state.worktree) await commitWorkSoFar(state, context, `${phase.title}\n\n${packet.summary}`);
   const head = state.worktree && (await headOf(state.worktree));
-  const { subject, targets, ...found } = await inspect(handover, context, watch);
+  const { subject, targets, ...found } = await inspect(submitted, context, observer);
   // The commands ran the builder's code.
   const after = found.commands.length > 0 ? await guard(state, context) : before;
   if (after.hold) return after.hold;
@@ -87,9 +91,9 @@ async function rule(handover: Handover, context: RunContext, watch: TurnWatch): 
     return makeRuling({ ...facts, decision: 'PATCH_REQUIRED', by: 'gate', rationale, targets });
   }
 
-  watch.onActivity?.('asking the reviewer');
+  observer.onActivity?.('asking the reviewer');
   const warnings = [...facts.warnings, ...found.carried];
-  const review = await reviewPhase({ ...facts, warnings, state, phase, subject }, context, watch);
+  const review = await reviewPhase({ ...facts, warnings, state, phase, subject }, context, observer);
   const judged = judge(review, phase, state);
   if (!judged) return { outage: explainOutage(review), review: review.id };
   if (membersOf(review).some(({ seat }) => seat === review.rules.author?.seat)) {

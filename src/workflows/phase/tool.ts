@@ -8,8 +8,8 @@ import { confine } from '../tool-subject.ts';
 import { beginPhase } from './begin.ts';
 import { closePhases } from './close.ts';
 import { initPhases } from './init.ts';
-import type { TurnWatch } from './review.ts';
-import { watchOf } from './review.ts';
+import type { TurnObserver } from './review.ts';
+import { observerOf } from './review.ts';
 import { phaseStatus } from './status.ts';
 import { readPhaseState } from './store.ts';
 import { submitPhase } from './submit.ts';
@@ -44,14 +44,14 @@ export const PHASE_TOOL: Tool = defineTool({
     const context = await reopenContext({ configFile: state?.configFile ?? null }, options);
     const { signal } = context.lifetime;
     signal.throwIfAborted();
-    return take(input, context, { runId: state?.id, ...watchOf(tell, signal) });
+    return take(input, context, { runId: state?.id, ...observerOf(tell, signal) });
   },
 });
 
 function take(
   input: z.output<typeof INPUT>,
   context: RunContext,
-  watch: TurnWatch & { runId?: string },
+  observer: TurnObserver & { runId?: string },
 ): Promise<object> {
   switch (input.step) {
     case 'init': {
@@ -63,12 +63,12 @@ function take(
       });
     }
     case 'begin':
-      return beginPhase(context, watch);
+      return beginPhase(context, observer);
     case 'submit':
-      return submitPhase(context, { ...watch, packet: need(input, 'packet') });
+      return submitPhase(context, { ...observer, packet: need(input, 'packet') });
     case 'status':
-      return phaseStatus(context, watch);
+      return phaseStatus(context, observer);
     case 'close':
-      return closePhases(context, { runId: watch.runId, reason: 'Closed by an agent, over MCP.' });
+      return closePhases(context, { runId: observer.runId, reason: 'Closed by an agent, over MCP.' });
   }
 }

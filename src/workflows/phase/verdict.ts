@@ -9,7 +9,7 @@ import { awaitsRuling } from '../../findings/blocking.ts';
 import { counts, type Finding, locationOf } from '../../findings/finding.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import type { Phase } from './plan/parse.ts';
-import { passes, type Ruling, type Target, VERDICTS, type Verdict } from './ruling.ts';
+import { type PatchTarget, type PhaseVerdict, passes, type Ruling, VERDICTS } from './ruling.ts';
 import type { PhaseState } from './state.ts';
 
 export const REVIEW_STAGE = 'review';
@@ -23,22 +23,22 @@ const REVIEW_KEYS = {
 
 export const REVIEW_FORM = answerForm(REVIEW_KEYS);
 
-export type Review = Extract<ReturnType<typeof REVIEW_FORM.read>, { answer: unknown }>['answer'];
+export type PhaseReviewAnswer = Extract<ReturnType<typeof REVIEW_FORM.read>, { answer: unknown }>['answer'];
 
-export type Judgement = Pick<
+export type ReviewJudgement = Pick<
   Ruling,
   'decision' | 'rationale' | 'targets' | 'carried' | 'cleared' | 'nextAction' | 'nextPhase'
 >;
 
 const SHORTEST_CRITERION = 8;
 
-function verdictOf({ verdict }: Pick<Review, 'verdict'>): Verdict | undefined {
+function verdictOf({ verdict }: Pick<PhaseReviewAnswer, 'verdict'>): PhaseVerdict | undefined {
   const word = verdict?.trim().toUpperCase().replace(/[ -]/g, '_');
   return VERDICTS.find((one) => one === word);
 }
 
 /** What an answer lacks, so that the reviewer is asked once more. */
-export function missingFrom(answer: Review, state: PhaseState): string | null {
+export function missingFrom(answer: PhaseReviewAnswer, state: PhaseState): string | null {
   const verdict = verdictOf(answer);
   if (!verdict) return `\`verdict\` must be one of ${VERDICTS.join(', ')}`;
   const isAimless = verdict === 'REDIRECT' && !answer.next_action && !findPhase(answer.next_phase, state);
@@ -46,8 +46,8 @@ export function missingFrom(answer: Review, state: PhaseState): string | null {
 }
 
 /** What the review comes to, once its evidence is weighed. Null when a part went unreviewed and the rest gives no target. */
-export function judge(review: RunState, phase: Phase, state: PhaseState): Judgement | null {
-  const answers = answeredTurns(review, REVIEW_STAGE).map(({ answer }) => answer as Review);
+export function judge(review: RunState, phase: Phase, state: PhaseState): ReviewJudgement | null {
+  const answers = answeredTurns(review, REVIEW_STAGE).map(({ answer }) => answer as PhaseReviewAnswer);
   const said =
     VERDICTS.findLast((verdict) => answers.some((answer) => verdictOf(answer) === verdict)) ?? 'PATCH_REQUIRED';
   const lead = answers.find((answer) => verdictOf(answer) === said);
@@ -126,7 +126,7 @@ function citesPlan({ evidence }: Finding, phase: Phase): boolean {
   return isWhole || (quote.length >= SHORTEST_CRITERION && words(phase.text).includes(quote));
 }
 
-function targetOf(finding: Finding, tree: string, { root, plan }: PhaseState): Target {
+function targetOf(finding: Finding, tree: string, { root, plan }: PhaseState): PatchTarget {
   const { title, detail, fix, evidence } = finding;
   const { path, line, endLine, side, quote } = evidence;
   // The plan is where missing work is asked for, and never where it is done.

@@ -17,7 +17,7 @@ import type { Phase } from './plan/parse.ts';
 import type { PhaseState } from './state.ts';
 
 /** What a step reports while it works, and how it is stopped. */
-export interface Watch {
+export interface StepObserver {
   signal?: AbortSignal;
   onActivity?: (activity: string) => void;
 }
@@ -33,7 +33,7 @@ export function openFrozen({ folders }: RunContext): Promise<SealedGit> {
 }
 
 /** The work as it stands, as a commit. The user's checkout, index and refs stay as they are. */
-export async function markWork(state: PhaseState, context: RunContext, message: string): Promise<string> {
+export async function commitWorkSoFar(state: PhaseState, context: RunContext, message: string): Promise<string> {
   if (state.worktree) return commitWork(state.worktree, message, { ...context, run: state.id });
   return commitFrozen((await freezeTree(context)).tree, context, message);
 }
@@ -68,11 +68,11 @@ export function openWork({ worktree, root }: PhaseState): Promise<SealedGit> {
 }
 
 /** The phase's own commands, then the project's `done_when`. */
-export function checksOf(state: PhaseState, phase: Phase, { project }: RunContext, watch: Watch): WorkChecks {
+export function checksOf(state: PhaseState, phase: Phase, { project }: RunContext, observer: StepObserver): WorkChecks {
   const { setup, done_when: doneWhen } = project.config;
   const commands = [...new Set([...phase.verification, ...doneWhen])];
   if (commands.length > 0 && state.trusted !== digestCommands(project.config)) project.requireTrust({ commands: true });
-  const { signal = new AbortController().signal, onActivity } = watch;
+  const { signal = new AbortController().signal, onActivity } = observer;
   return { commands, setup, signal, onActivity, listsWrites: true };
 }
 

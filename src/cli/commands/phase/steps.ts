@@ -11,8 +11,8 @@ import { closePhases } from '../../../workflows/phase/close.ts';
 import { initPhases } from '../../../workflows/phase/init.ts';
 import { exitCodeOfDecision, type StatusResult } from '../../../workflows/phase/results.ts';
 import { resumePhases, resumeRefusal } from '../../../workflows/phase/resume.ts';
-import type { TurnWatch } from '../../../workflows/phase/review.ts';
-import { watchOf } from '../../../workflows/phase/review.ts';
+import type { TurnObserver } from '../../../workflows/phase/review.ts';
+import { observerOf } from '../../../workflows/phase/review.ts';
 import { PhaseSession } from '../../../workflows/phase/session.ts';
 import { phaseStatus } from '../../../workflows/phase/status.ts';
 import { openPhaseContext, type RunChoice, readPhaseState } from '../../../workflows/phase/store.ts';
@@ -64,7 +64,7 @@ export async function init(flags: SetupFlags & FormatFlag): Promise<void> {
 
 export async function begin(flags: PhaseStepFlags): Promise<void> {
   const context = await contextOfRun(flags);
-  const result = await beginPhase(context, { runId: flags.runId, ...watchAloud(context) });
+  const result = await beginPhase(context, { runId: flags.runId, ...printingObserver(context) });
   print(flags, result, () => briefingLines(result));
 }
 
@@ -72,7 +72,7 @@ export async function submit(flags: PhaseStepFlags & { packet: string }): Promis
   const context = await contextOfRun(flags);
   const packet = (await readInput(flags.packet)).toString();
   const packetFile = flags.packet === '-' ? undefined : flags.packet;
-  const result = await submitPhase(context, { runId: flags.runId, packet, packetFile, ...watchAloud(context) });
+  const result = await submitPhase(context, { runId: flags.runId, packet, packetFile, ...printingObserver(context) });
   print(flags, result, () => decisionLines(result));
   process.exitCode = exitCodeOfDecision(result);
 }
@@ -123,10 +123,10 @@ export async function contextOfRun(flags: ConfigFlags & RunChoice): Promise<RunC
 }
 
 /** Progress on stderr, and a signal that ends the step with the command. */
-function watchAloud({ lifetime }: RunContext): TurnWatch {
+function printingObserver({ lifetime }: RunContext): TurnObserver {
   const { tell, stop } = newsPrinter(process.stderr);
   lifetime.onEnd(stop);
-  return watchOf(tell, lifetime.signal);
+  return observerOf(tell, lifetime.signal);
 }
 
 function askTrust(commands: string): Promise<boolean> {

@@ -5,7 +5,7 @@ import { locationOf } from '../../../findings/finding.ts';
 import { splitFields } from '../../../git/run.ts';
 import type { Packet } from '../packet.ts';
 import type { Phase } from '../plan/parse.ts';
-import type { Carryforward, Ruling, Target } from '../ruling.ts';
+import type { Carryforward, PatchTarget, Ruling } from '../ruling.ts';
 
 /** How far from a target's lines a fix may stand and still be at that place. */
 const REACH = 10;
@@ -38,7 +38,7 @@ function describeOlder({ command }: CheckedCommand): string {
   return `\`${oneLine(command, 200)}\` fails, as it did before the phase began.`;
 }
 
-function targetOf({ command, state, output }: CheckedCommand, isLie: boolean): Target {
+function targetOf({ command, state, output }: CheckedCommand, isLie: boolean): PatchTarget {
   const problem = state === 'failed' ? 'fails' : 'could not be run';
   return {
     file: null,
@@ -63,10 +63,10 @@ export interface Comparison {
 /** A target for each `applied` with no real change behind it. It keeps its place, so it stays to be fixed. */
 export async function checkDispositions(
   packet: Packet,
-  targets: readonly Target[],
+  targets: readonly PatchTarget[],
   now: Comparison,
-): Promise<Target[]> {
-  const falsified: Target[] = [];
+): Promise<PatchTarget[]> {
+  const falsified: PatchTarget[] = [];
   for (const [index, target] of targets.entries()) {
     const { place } = target;
     const entry = packet.patch_dispositions[index];

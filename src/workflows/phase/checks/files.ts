@@ -8,7 +8,7 @@ import { oneLine } from '../../../common/text.ts';
 import { BYPRODUCTS } from '../../../subject/checkout/byproducts.ts';
 import type { SubjectFile } from '../../../subject/subject.ts';
 import { PacketError } from '../packet.ts';
-import type { Target } from '../ruling.ts';
+import type { PatchTarget } from '../ruling.ts';
 
 export interface FileFacts {
   files: readonly SubjectFile[];
@@ -27,7 +27,7 @@ const MOST_TARGETS = 10;
 export const isByproduct = matchPaths([...BYPRODUCTS, '**/{*[-_.],}packet{[-_.0-9]*,}.{json,yaml,yml}']);
 
 /** Compares `files_touched` with the real change. A path that is only spelt another way is no lie. */
-export async function checkFiles(listed: readonly string[], facts: FileFacts): Promise<Target[]> {
+export async function checkFiles(listed: readonly string[], facts: FileFacts): Promise<PatchTarget[]> {
   const { files, folder, excused } = facts;
   const changed = files.flatMap(namesOf);
   const covered = new Set<string>();
@@ -102,7 +102,7 @@ function spellingsOf(entry: string, { folder, cwd }: Pick<FileFacts, 'folder' | 
   return [...new Set(names.flatMap((name) => insideOf(folder, name) || []))];
 }
 
-function falseClaims(paths: readonly string[], problem: string): Target[] {
+function falseClaims(paths: readonly string[], problem: string): PatchTarget[] {
   const more = paths.slice(MOST_TARGETS);
   return paths.slice(0, MOST_TARGETS).map((file, index) => ({
     file,

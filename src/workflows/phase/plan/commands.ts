@@ -1,16 +1,16 @@
 import { oneLine } from '../../../common/text.ts';
-import type { Line } from './lines.ts';
+import type { PlanLine } from './lines.ts';
 import { SPAN, spansIn } from './values.ts';
 
 export interface PlanCommands {
   commands: string[];
   /** The sentences that name no command. */
-  prose: Line[];
+  prose: PlanLine[];
   /** What looks like a command and is not run, with its line and the reason. */
   notes: string[];
 }
 
-interface Candidate {
+interface PossibleCommand {
   command: string;
   /** Why it is not run. */
   refusal?: string;
@@ -20,7 +20,7 @@ const SHELLS = /^(|sh|bash|zsh|shell|console|shell-session|terminal|cmd|bat|powe
 const RUNNER =
   /^(?:[A-Z_]+=\S* )*(?:\.\/\S+|npm|npx|pnpm|yarn|bunx?|deno|node|tsc|eslint|vitest|jest|python[\d.]*|pytest|ruff|mypy|flake8|pylint|pyright|golangci-lint|staticcheck|shellcheck|rubocop|phpunit|phpstan|tox|uv|poetry|cargo|go(?= (?:test|vet|build|run))|make(?! (?:sure|certain|it|the|a)\b)|just(?= \S+$)|mvn|gradle|dotnet|bundle|rake|rspec|mix|swift|ctest|cmake|composer|php|docker|git|grep|test(?= -)|cd|sh|bash|true$|false$)(?:\s|$)/;
 /** A server or watcher never ends, so it is a step for a person. */
-const ENDLESS = /^(npm|pnpm|yarn|bun)( run)? (dev|start|serve|watch)$| (--watch|runserver)(\s|$)/;
+const ENDLESS = /^(npm|pnpm|yarn|bun)( run)? (dev|start|serve|observer)$| (--watch|runserver)(\s|$)/;
 /** A step that records or ships the work is no check, and the gate would take it unasked. */
 const ACTS =
   /(^|&& ?|; ?)(git (add|commit|push|pull|tag|stash|checkout|switch|reset|restore|clean|merge|rebase|rm|mv)|(npm|pnpm|yarn|cargo) publish|gh pr)(\s|$)/;
@@ -37,16 +37,16 @@ const JOINS = /\b(run|and|then|also|plus|first|finally|followed by|as well as)\b
 const UNCLEAR = 'it is unclear whether it is a command. To have it run, give it a line of its own, in backticks';
 
 /** The commands under a Verification label. */
-export function readCommands(lines: readonly Line[]): PlanCommands {
+export function readCommands(lines: readonly PlanLine[]): PlanCommands {
   const read: PlanCommands = { commands: [], prose: [], notes: [] };
-  const take = (line: Line, candidates: Candidate[]): number => {
+  const take = (line: PlanLine, candidates: PossibleCommand[]): number => {
     const judged = candidates.map(({ command, refusal }) => ({ command, refusal: refusal ?? refusalOf(command) }));
     const taken = judged.filter(({ refusal }) => !refusal).map(({ command }) => command);
     read.commands.push(...taken);
     read.notes.push(...judged.flatMap(({ command, refusal }) => (refusal ? noteNotRun(line, command, refusal) : [])));
     return taken.length;
   };
-  let block: { fence: Line; lines: string[] } | null = null;
+  let block: { fence: PlanLine; lines: string[] } | null = null;
   for (const line of lines) {
     if (line.kind === 'code') block?.lines.push(line.text);
     else if (line.kind !== 'fence') {
@@ -64,14 +64,14 @@ export function readCommands(lines: readonly Line[]): PlanCommands {
 }
 
 /** The commands of criteria such as "`npm test` passes". */
-export function readMustPass(criteria: readonly Line[]): PlanCommands {
-  const mustPass = ({ text }: Line): boolean =>
+export function readMustPass(criteria: readonly PlanLine[]): PlanCommands {
+  const mustPass = ({ text }: PlanLine): boolean =>
     /^`[^`]+` exits 0\.?$|\b(pass|passes|succeeds): `[^`]+`$/i.test(text) || (VERDICT.test(text) && onlyLists(text));
   return readCommands(criteria.filter(mustPass));
 }
 
 /** Notes the commands that stand alone or under a label that the gate does not know, such as "Lint:". */
-export function noteUnlabelled(lines: readonly Line[], taken: readonly string[]): string[] {
+export function noteUnlabelled(lines: readonly PlanLine[], taken: readonly string[]): string[] {
   return lines
     .filter(({ kind, text }) => kind !== 'code' && onlyLists(text.replace(/^[\w *-]{1,40}:\**/, '')))
     .flatMap((line) =>
@@ -84,11 +84,11 @@ export function noteUnlabelled(lines: readonly Line[], taken: readonly string[])
     );
 }
 
-function noteNotRun({ number }: Line, command: string, reason: string): string {
+function noteNotRun({ number }: PlanLine, command: string, reason: string): string {
   return `Line ${number}: \`${oneLine(command, 100)}\` is not run, as ${reason}.`;
 }
 
-function candidatesIn(written: string): Candidate[] {
+function candidatesIn(written: string): PossibleCommand[] {
   const quoted = written.replace(/["“”]/g, '`');
   const text = !written.includes('`') && onlyLists(quoted) ? quoted : written.replaceAll('``', '`');
   const spans = spansIn(text).map((span) => span.replace(/^\$ /, ''));
@@ -115,7 +115,7 @@ function candidatesIn(written: string): Candidate[] {
 }
 
 /** Without backticks, only a known program shows where a command begins. */
-function candidatesWithoutSpans(text: string): Candidate[] {
+function candidatesWithoutSpans(text: string): PossibleCommand[] {
   const line = text.replace(/^(\$|run) /i, '').replace(VERDICT, '');
   const parts = /["']/.test(line)
     ? [line]
@@ -132,7 +132,7 @@ function candidatesWithoutSpans(text: string): Candidate[] {
   ];
 }
 
-function candidatesOfBlock(info: string, block: readonly string[]): Candidate[] {
+function candidatesOfBlock(info: string, block: readonly string[]): PossibleCommand[] {
   const [language = ''] = info.toLowerCase().split(/\s/);
   if (!SHELLS.test(language)) {
     const refusal = `its block is marked "${oneLine(language, 20)}", not "sh"`;
@@ -151,8 +151,8 @@ function candidatesOfBlock(info: string, block: readonly string[]): Candidate[] 
 }
 
 /** Each command runs in a shell of its own, so it takes the `cd` and `export` before it along. */
-function withSetUp(lines: readonly string[]): Candidate[] {
-  return lines.flatMap((line, index): Candidate[] => {
+function withSetUp(lines: readonly string[]): PossibleCommand[] {
+  return lines.flatMap((line, index): PossibleCommand[] => {
     if (!SETS_UP.test(line))
       return [{ command: [...lines.slice(0, index).filter((one) => SETS_UP.test(one)), line].join(' && ') }];
     const refusal = 'each command has a shell of its own. Join it to the next with &&';

@@ -1,10 +1,10 @@
-import { bare, type Line } from './lines.ts';
+import { bare, type PlanLine } from './lines.ts';
 
 export type Field = 'goal' | 'paths' | 'verification' | 'acceptance' | 'nonGoals';
 
 interface OpenField {
   field: Field;
-  label: Line;
+  label: PlanLine;
   filled: boolean;
 }
 
@@ -26,7 +26,7 @@ const NAMES: [Field, RegExp][] = [
 ];
 
 /** The field that a sub-heading or a label such as `Files:` opens, with what follows it on the line. */
-export function labelOf({ kind, text }: Line): { field: Field; rest: string } | null {
+export function labelOf({ kind, text }: PlanLine): { field: Field; rest: string } | null {
   if (kind === 'code' || kind === 'fence') return null;
   const [, name = '', mark, rest = ''] =
     /^(?:\*\*|__)?([^:：*]{1,60}?)(?:([:：](?:\*\*|__)?|(?:\*\*|__)\s*[:：–—-]?)\s*(.*))?$/.exec(text) ?? [];
@@ -40,8 +40,8 @@ export function labelOf({ kind, text }: Line): { field: Field; rest: string } | 
 }
 
 /** The lines that stand under each field's label. */
-export function sortIntoFields(lines: readonly Line[]): Record<Field | 'other', Line[]> {
-  const fields: Record<Field | 'other', Line[]> = {
+export function sortIntoFields(lines: readonly PlanLine[]): Record<Field | 'other', PlanLine[]> {
+  const fields: Record<Field | 'other', PlanLine[]> = {
     goal: [],
     paths: [],
     verification: [],
@@ -72,7 +72,7 @@ export function sortIntoFields(lines: readonly Line[]): Record<Field | 'other', 
   return fields;
 }
 
-function endsField({ field, label, filled }: OpenField, line: Line, previous?: Line): boolean {
+function endsField({ field, label, filled }: OpenField, line: PlanLine, previous?: PlanLine): boolean {
   if (line.kind === 'heading') return line.level <= label.level;
   if (label.kind === 'heading' || !['bold', 'item', 'text'].includes(line.kind)) return false;
   if (label.kind === 'item') return line.indent <= label.indent;

@@ -1,7 +1,7 @@
 import { type MarkdownLine, readMarkdown } from '../../../common/markdown.ts';
 
 /** A line of a plan, with what Markdown makes of it. */
-export interface Line {
+export interface PlanLine {
   number: number;
   raw: string;
   /** Without the marks of a heading, list item or checkbox. */
@@ -18,7 +18,7 @@ export const TEXT_LEVEL = 8;
 const FRONT_MATTER = /^---\n(?:[\w-]+:.*\n(?:[ -].*\n)*)+---(?=\n)/;
 const CHECKBOX = /^\[[ xX~-]\]\s*/;
 
-export function readLines(markdown: string): Line[] {
+export function readLines(markdown: string): PlanLine[] {
   const source = markdown.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   const lines = readMarkdown(source.replace(FRONT_MATTER, (matter) => matter.replace(/.+/g, ''))).map(toPlanLine);
   // Only a line that stands alone is a heading by its underline: after a paragraph, `---` is meant as a divider.
@@ -41,7 +41,7 @@ export function bare(text: string): string {
     .trim();
 }
 
-function toPlanLine({ kind, marker, ...rest }: MarkdownLine): Line {
+function toPlanLine({ kind, marker, ...rest }: MarkdownLine): PlanLine {
   const line = { ...rest, level: TEXT_LEVEL };
   if (kind === 'heading') return { ...line, kind, level: marker.length };
   if (kind === 'item') return { ...line, kind, text: line.text.replace(CHECKBOX, '') };

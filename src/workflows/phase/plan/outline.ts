@@ -1,12 +1,11 @@
 import { CouncilError } from '../../../common/errors.ts';
 import { oneLine } from '../../../common/text.ts';
 import { labelOf } from './labels.ts';
-import { BOLD_LEVEL, bare, type Line, TEXT_LEVEL } from './lines.ts';
-import { findLabelledParts } from './unnamed.ts';
+import { BOLD_LEVEL, bare, type PlanLine, TEXT_LEVEL } from './lines.ts';
 
 /** A line that may open a phase. */
-export interface Opening {
-  line: Line;
+export interface PhaseHeading {
+  line: PlanLine;
   /** "phase", "step" and so on; empty for a heading with a number alone. */
   word: string;
   /** As the plan counts it: "2", "1.3", "b". Empty where it does not. */
@@ -27,7 +26,7 @@ const PROSE =
   /^(overview|summary|introduction|background|context|motivation|problem( statement)?|requirements|assumptions|design|architecture|risks?( .*)?|open questions|notes|references|appendix.*|timeline|alternatives.*|future work|conclusion)$/i;
 
 /** The lines that a reader would take for the starts of the phases. None when the plan is one piece. */
-export function findOpenings(lines: readonly Line[], name: string): Opening[] {
+export function findPhaseHeadings(lines: readonly PlanLine[], name: string): PhaseHeading[] {
   const headings = lines.filter(({ kind }) => kind === 'heading');
   const named = pickNamed(withoutTitle(lines.flatMap(readNamed), headings));
   const numbered = pickNumbered(lines);
@@ -50,7 +49,7 @@ export function findOpenings(lines: readonly Line[], name: string): Opening[] {
   return findLabelledParts(lines).map((line) => ({ line, word: '', mark: '', title: bare(line.text) }));
 }
 
-export function readNamed(line: Line): Opening[] {
+export function readNamed(line: PlanLine): PhaseHeading[] {
   if (line.kind === 'code' || line.kind === 'fence' || (line.level === TEXT_LEVEL && line.indent > 1)) return [];
   const [, counted, mark = '', alone, rest = ''] = NAMED.exec(bare(line.text)) ?? [];
   const word = (counted ?? alone)?.toLowerCase();
@@ -63,7 +62,7 @@ export function readNamed(line: Line): Opening[] {
 }
 
 /** "# Phase 2 of the migration" above everything else names the document. */
-function withoutTitle(found: Opening[], headings: readonly Line[]): Opening[] {
+function withoutTitle(found: PhaseHeading[], headings: readonly PlanLine[]): PhaseHeading[] {
   const [first, ...rest] = found;
   const isTitle = first?.line === headings[0] && headings.filter(({ level }) => level === 1).length === 1;
   return isTitle && first?.line.level === 1 && rest.filter(({ line }) => line.level <= BOLD_LEVEL).length > 1
@@ -72,9 +71,9 @@ function withoutTitle(found: Opening[], headings: readonly Line[]): Opening[] {
 }
 
 /** Headings before bold lines before list items; then "Phase" before other words; then the outermost. */
-function pickNamed(found: Opening[]): Opening[] {
-  const form = ({ line }: Opening): number => Math.max(line.level, BOLD_LEVEL - 1);
-  const rank = ({ word }: Opening): number => WORDS.split('|').indexOf(word);
+function pickNamed(found: PhaseHeading[]): PhaseHeading[] {
+  const form = ({ line }: PhaseHeading): number => Math.max(line.level, BOLD_LEVEL - 1);
+  const rank = ({ word }: PhaseHeading): number => WORDS.split('|').indexOf(word);
   const [lead] = found.toSorted(
     (a, b) =>
       form(a) - form(b) ||
@@ -85,7 +84,7 @@ function pickNamed(found: Opening[]): Opening[] {
   if (!lead) return [];
   const kin = found.filter(({ word }) => word === lead.word);
   const outer = kin.filter(({ line }) => line.level === lead.line.level);
-  const isWithin = (inner: Opening, { mark }: Opening): boolean =>
+  const isWithin = (inner: PhaseHeading, { mark }: PhaseHeading): boolean =>
     inner.mark.startsWith(mark) && !/^\d/.test(inner.mark.slice(mark.length));
   // A phase whose heading slipped to another level is still a phase, unless it is a part of one.
   const picked = kin.filter(
@@ -95,8 +94,8 @@ function pickNamed(found: Opening[]): Opening[] {
   return lead.line.level === TEXT_LEVEL && whole.length < 2 ? [] : whole;
 }
 
-function pickNumbered(lines: readonly Line[]): Opening[] {
-  const found = lines.flatMap((line): Opening[] => {
+function pickNumbered(lines: readonly PlanLine[]): PhaseHeading[] {
+  const found = lines.flatMap((line): PhaseHeading[] => {
     const [, mark, title = ''] = (line.level <= BOLD_LEVEL && NUMBERED.exec(bare(line.text))) || [];
     return mark ? [{ line, word: '', mark, title }] : [];
   });
@@ -105,8 +104,8 @@ function pickNumbered(lines: readonly Line[]): Opening[] {
 }
 
 /** The sub-headings of a section such as "Implementation". */
-function pickContained(headings: readonly Line[]): Opening[] {
-  const titleOf = ({ text }: Line): string => NUMBERED.exec(bare(text))?.[2] ?? bare(text);
+function pickContained(headings: readonly PlanLine[]): PhaseHeading[] {
+  const titleOf = ({ text }: PlanLine): string => NUMBERED.exec(bare(text))?.[2] ?? bare(text);
   const container = headings.find((line) => line.level > 1 && CONTAINER.test(titleOf(line)));
   if (!container) return [];
   const after = headings.slice(headings.indexOf(container) + 1);
@@ -116,8 +115,34 @@ function pickContained(headings: readonly Line[]): Opening[] {
     .map((line) => ({ line, word: '', mark: '', title: titleOf(line) }));
 }
 
-function requireDistinct(openings: Opening[], name: string): Opening[] {
-  const seen = new Map<string, Opening>();
+/** Headings of one level, or else numbered items, of which several have files or checks of their own. */
+function findLabelledParts(lines: readonly PlanLine[]): PlanLine[] {
+  const kinds = [2, 3, 4].map(
+    (depth) =>
+      (line: PlanLine): boolean =>
+        line.kind === 'heading' && line.level === depth,
+  );
+  for (const isPart of [...kinds, (line: PlanLine): boolean => line.kind === 'item' && /^\d/.test(line.raw)]) {
+    const parts = new Set<PlanLine>();
+    let part: PlanLine | null = null;
+    for (const line of lines) {
+      const field = labelOf(line)?.field;
+      if (!field && isPart(line)) part = line;
+      else if (line.kind === 'heading' && line.level <= (part?.level ?? 0)) part = null;
+      else if (part && (field === 'paths' || field === 'verification')) parts.add(part);
+    }
+    if (parts.size < 2) continue;
+    // A part between two others is a phase even without labels.
+    const numbers = [...parts].map(({ number }) => number);
+    const isWithin = ({ number }: PlanLine): boolean =>
+      number >= Math.min(...numbers) && number <= Math.max(...numbers);
+    return lines.filter((line) => isPart(line) && !labelOf(line) && bare(line.text) !== '' && isWithin(line));
+  }
+  return [];
+}
+
+function requireDistinct(openings: PhaseHeading[], name: string): PhaseHeading[] {
+  const seen = new Map<string, PhaseHeading>();
   for (const opening of openings.filter(({ mark }) => mark !== '')) {
     const twin = seen.get(opening.mark);
     if (twin) {
@@ -131,11 +156,11 @@ function requireDistinct(openings: Opening[], name: string): Opening[] {
   return openings;
 }
 
-function levelOf(openings: readonly Opening[]): number {
+function levelOf(openings: readonly PhaseHeading[]): number {
   return openings.reduce((least, { line }) => Math.min(least, line.level), TEXT_LEVEL);
 }
 
-function listed(openings: readonly Opening[]): string {
+function listed(openings: readonly PhaseHeading[]): string {
   return openings
     .slice(0, 6)
     .map(({ line }) => `"${oneLine(bare(line.text), 50)}" (line ${line.number})`)

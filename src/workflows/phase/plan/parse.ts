@@ -2,8 +2,8 @@ import { CouncilError } from '../../../common/errors.ts';
 import { oneLine } from '../../../common/text.ts';
 import { noteUnlabelled, readCommands, readMustPass } from './commands.ts';
 import { type Field, labelOf, sortIntoFields } from './labels.ts';
-import { BOLD_LEVEL, bare, type Line, readLines } from './lines.ts';
-import { findOpenings, type Opening, readNamed } from './outline.ts';
+import { BOLD_LEVEL, bare, type PlanLine, readLines } from './lines.ts';
+import { findPhaseHeadings, type PhaseHeading, readNamed } from './outline.ts';
 import { readEntries, readPaths } from './values.ts';
 
 export interface Phase {
@@ -39,7 +39,7 @@ const MOST_HEADINGS = 2000;
 export function parsePlan(markdown: string, name: string): ParsedPlan {
   const lines = readLines(markdown);
   requireReadable(lines, name);
-  const openings = findOpenings(lines, name);
+  const openings = findPhaseHeadings(lines, name);
   const heading = lines.find((line) => line.kind === 'heading');
   const isTitle = heading && !labelOf(heading) && heading !== openings[0]?.line;
   const title = oneLine(isTitle ? bare(heading.text) : name, 120);
@@ -62,7 +62,7 @@ export function parsePlan(markdown: string, name: string): ParsedPlan {
   const inPhases = new Set(sections.flat());
   const outside = lines.filter((line) => !inPhases.has(line));
   const start = openings[0]?.line.number ?? 0;
-  const commandsOf = (part: Line[]): string[] => {
+  const commandsOf = (part: PlanLine[]): string[] => {
     const read = readCommands(sortIntoFields(part).verification);
     notes.push(...read.notes);
     return read.commands;
@@ -79,7 +79,7 @@ export function parsePlan(markdown: string, name: string): ParsedPlan {
   return { title, phases, context: textOf(outside), non_goals: nonGoals, notes: [...notes, ...unused] };
 }
 
-function requireReadable(lines: readonly Line[], name: string): void {
+function requireReadable(lines: readonly PlanLine[], name: string): void {
   if (lines.every(({ kind }) => kind === 'blank')) {
     throw new CouncilError(`${name} is empty.`, 'Write the plan in Markdown, with a heading for each phase.');
   }
@@ -98,7 +98,7 @@ function requireReadable(lines: readonly Line[], name: string): void {
 }
 
 /** A phase ends at the next, or at a heading as high as its own that is neither one of its steps nor one of its fields. */
-function cutSections(lines: readonly Line[], openings: readonly Opening[]): Line[][] {
+function cutSections(lines: readonly PlanLine[], openings: readonly PhaseHeading[]): PlanLine[][] {
   const flatFields = new Set<Field>();
   return openings.map(({ line: opening }, index) => {
     const next = openings[index + 1]?.line.number;
@@ -120,7 +120,7 @@ function cutSections(lines: readonly Line[], openings: readonly Opening[]): Line
 }
 
 /** Adds to `notes` what looks like a command and is not run. */
-function readPhase(id: string, title: string, lines: readonly Line[], notes: string[]): Phase {
+function readPhase(id: string, title: string, lines: readonly PlanLine[], notes: string[]): Phase {
   const fields = sortIntoFields(lines);
   const [listed, mustPass] = [readCommands(fields.verification), readMustPass(fields.acceptance)];
   const verification = [...new Set([...listed.commands, ...mustPass.commands])];
@@ -129,7 +129,7 @@ function readPhase(id: string, title: string, lines: readonly Line[], notes: str
     ...mustPass.notes,
     ...noteUnlabelled([...fields.other, ...fields.acceptance], verification),
   );
-  const isProse = (line: Line): boolean =>
+  const isProse = (line: PlanLine): boolean =>
     line.kind === 'text' && !line.text.startsWith('|') && readNamed(line).length === 0;
   const [lead] = readEntries(fields.other.filter(isProse));
   return {
@@ -144,7 +144,7 @@ function readPhase(id: string, title: string, lines: readonly Line[], notes: str
   };
 }
 
-function textOf(lines: readonly Line[]): string {
+function textOf(lines: readonly PlanLine[]): string {
   return lines
     .map(({ raw }) => raw)
     .join('\n')

@@ -1,9 +1,9 @@
-import type { Line } from './lines.ts';
+import type { PlanLine } from './lines.ts';
 
 const LONGEST_PATH = 300;
 export const SPAN = /`([^`]+)`/g;
 
-export function readPaths(lines: readonly Line[]): string[] {
+export function readPaths(lines: readonly PlanLine[]): string[] {
   const paths = lines.flatMap(({ text, kind }) => {
     if (kind === 'fence') return [];
     const spans = spansIn(text);
@@ -17,7 +17,7 @@ export function readPaths(lines: readonly Line[]): string[] {
 }
 
 /** One entry for each list item or paragraph. */
-export function readEntries(lines: readonly Line[]): string[] {
+export function readEntries(lines: readonly PlanLine[]): string[] {
   const entries: string[] = [];
   for (const [index, { kind, text, number }] of lines.entries()) {
     if (kind === 'fence' || text === '') continue;
