@@ -20,7 +20,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 20
-      - name: Let Codex's sandbox start
+      - name: Let the sandboxes of Codex and of proofs start
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
@@ -41,6 +41,11 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: ${{ matrix.node }}
+      - name: Let the sandbox of proofs start
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -q && sudo apt-get install -q -y bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm test
       - run: npm run test:install
 

@@ -20,10 +20,14 @@ const READS_SOURCE =
   "Its result changes when the other side's text is added as comments, so it reads the source. It must run the code.";
 
 /** Runs the change first, and stops as soon as the state is certain. */
-export async function judge(runOn: RunOn, sides: Sides): Promise<Judgement> {
+export async function judge(runOnce: RunOn, sides: Sides): Promise<Judgement> {
+  let runs = 0;
+  const runOn: RunOn = (side, withComments) => {
+    if (side === 'change') runs += 1;
+    return runOnce(side, withComments);
+  };
   const change = await runOn('change', false);
   let base: Reading | null = null;
-  let runs = 1;
   const end = (state: ProofState, cause: string | null): Judgement => {
     return { state, cause, base: base?.run ?? null, change: change.run, runs };
   };
@@ -43,7 +47,6 @@ export async function judge(runOn: RunOn, sides: Sides): Promise<Judgement> {
   for (let round = 2; round <= RUNS; round += 1) {
     // Not in turn, or a script could go by the clock.
     for (const [side, first] of round === 2 ? [...firsts].reverse() : firsts) {
-      if (side === 'change') runs += 1;
       const doubt = await repeat(runOn, side, first, round === RUNS && sides.hasComments);
       if (doubt) return end('not_reproduced', doubt);
     }

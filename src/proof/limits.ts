@@ -1,4 +1,5 @@
 import { totalmem } from 'node:os';
+import type { ProofScript } from '../findings/proof.ts';
 
 /** What one run of a script may use. Sizes are in bytes. */
 export interface Limits {
@@ -15,8 +16,9 @@ const GIGABYTE = 2 ** 30;
 const SCRIPT_SECONDS = 60;
 const BUILD_SECONDS = 300;
 
-const BUILD_TOOL =
-  /(?<![\w.-])(g?cc|[gc]\+\+|clang(\+\+)?|g?make|cmake|ninja|meson|configure|go|cargo|rustc|javac|mvnw?|gradlew?|dotnet|swiftc?|zig|ghc|cabal|mix)(?![\w.-])/;
+const BUILD_TOOL = String.raw`(g?cc|[gc]\+\+|clang(\+\+)?|g?make|cmake|ninja|meson|configure|go|cargo|rustc|javac|mvnw?|gradlew?|dotnet|swiftc?|zig|ghc|cabal|mix)(?![\w.-])`;
+const IN_SHELL = new RegExp(String.raw`(?<![\w.-])${BUILD_TOOL}`);
+const IN_PROGRAM = new RegExp(`['"\`]${BUILD_TOOL}`);
 
 export function defaultLimits(isBuild = false): Limits {
   // On Linux, what a run writes is kept in memory too.
@@ -30,7 +32,8 @@ export function defaultLimits(isBuild = false): Limits {
   };
 }
 
-/** Whether shell text starts a compiler or a build, and so needs the longer time limit. */
-export function startsBuild(text: string): boolean {
-  return BUILD_TOOL.test(text);
+/** Whether a script starts a compiler or a build, and so needs the longer time limit. */
+export function startsBuild({ command, files }: ProofScript): boolean {
+  const patternFor = (path: string): RegExp => (/\.(ba)?sh$|^[^.]*$/.test(path) ? IN_SHELL : IN_PROGRAM);
+  return IN_SHELL.test(command) || files.some(({ path, content }) => patternFor(path).test(content));
 }

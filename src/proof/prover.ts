@@ -5,11 +5,13 @@ import type { Proof, ProofScript, ScriptRun } from '../findings/proof.ts';
 import type { Lifetime } from '../process/lifetime.ts';
 import { scratchFolder } from '../process/scratch.ts';
 import { startWatchdog } from '../process/watchdog.ts';
+import { maskSecrets } from '../subject/secrets/scan.ts';
 import { withSecretsOf } from '../subject/secrets/scope.ts';
 import { removeFolder } from './folders.ts';
 import { type Judgement, judge, judgeAgain, type RunOn } from './judge.ts';
 import { defaultLimits, type Limits, startsBuild } from './limits.ts';
 import { type Reading, readRun } from './reading.ts';
+import { quote } from './sandbox/confine.ts';
 import { runInSandbox } from './sandbox/run.ts';
 import { type SandboxProblem, testSandbox } from './sandbox.ts';
 import { faultOfScript } from './script.ts';
@@ -100,12 +102,20 @@ export class Prover {
       const added = withoutKept(script, trees.change);
       if ((edit && !edited) || faultOf(added, [trees.change])) return null;
       let runs = 0;
-      const runOnChange = (): Promise<Reading> => {
-        runs += 1;
-        call.onActivity?.(`run ${runs} ${edit ? 'with the fix' : 'on the change'}`);
-        return this.#run(trees, trees.change, added, edited ? [edited] : [], signal);
-      };
-      return judgeAgain(runOnChange, earlier?.expected ?? null);
+      const judgeWith = (command: string): Promise<ScriptRun> =>
+        judgeAgain(() => {
+          runs += 1;
+          call.onActivity?.(`run ${runs} ${edit ? 'with the fix' : 'on the change'}`);
+          return this.#run(trees, trees.change, { ...added, command }, edited ? [edited] : [], signal);
+        }, earlier?.expected ?? null);
+      const run = await judgeWith(script.command);
+      const { setup } = this.#order;
+      if (!edit || !setup || run.result !== 'wrong') return run;
+      // The script may use what `setup` built from the old lines. The new ones are a seat's, so it runs in the sandbox.
+      const rebuilt = await judgeWith(
+        `sh -c ${quote(await maskSecrets(setup))} >/dev/null 2>&1 || exit\n${script.command}`,
+      );
+      return rebuilt.result === 'right' ? rebuilt : run;
     };
     return this.#inTurn(call, work).catch(() => null);
   }
@@ -167,8 +177,8 @@ export class Prover {
     rewrites: Rewrite[],
     signal: AbortSignal,
   ): Promise<Reading> {
-    const { command, files } = script;
-    const limits = this.#limitsOf([command, ...files.map(({ content }) => content)].some(startsBuild));
+    const { command } = script;
+    const limits = this.#limitsOf(startsBuild(script));
     const contents = await contentsFor(trees, side, script, rewrites);
     return readRun(await runInSandbox(trees.sandbox, { command, contents, limits, signal }));
   }

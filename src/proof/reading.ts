@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { isMapping, parseJson } from '../common/json.ts';
 import { plain } from '../common/text.ts';
 import type { ScriptRun } from '../findings/proof.ts';
@@ -48,7 +49,7 @@ export async function readRun({ output, code, limit }: Ending): Promise<Reading>
 /** The values of the one PROOF line, or what is wrong with it. */
 function findValues(output: string, code: number | null): Values | string {
   // Test runners put a dot or a file's name before what a test prints.
-  const lines = output.split('\n').flatMap((line) => /\bPROOF (\{.*)/s.exec(line)?.[1] ?? []);
+  const lines = output.split('\n').flatMap((line) => /\bPROOF (\{.*)/s.exec(stripVTControlCharacters(line))?.[1] ?? []);
   const [values, ...more] = lines.flatMap((line) => parseValues(line) ?? []);
   const exit = code === null ? 'was ended by a signal' : `exited with code ${code}`;
   if (more.length > 0) return `printed ${more.length + 1} PROOF lines, and must print exactly one`;
@@ -61,9 +62,7 @@ function findValues(output: string, code: number | null): Values | string {
 
 function parseValues(line: string): Values | null {
   // A double would round a long integer, and Python prints NaN bare.
-  const exact = line
-    .replace(/(\u001b\[[\d;]{0,20}m){1,5}\r?$/, '')
-    .replace(JSON_TOKEN, (token) => (/^-?(\d{16,}|Infinity|NaN)$/.test(token) ? `"${token}"` : token));
+  const exact = line.replace(JSON_TOKEN, (token) => (/^-?(\d{16,}|Infinity|NaN)$/.test(token) ? `"${token}"` : token));
   const parsed = parseJson(exact);
   if (!isMapping(parsed) || !('expected' in parsed)) return null;
   // JavaScript leaves out an `actual` that is undefined, which is often the very defect.

@@ -13,7 +13,7 @@ import type { Filling } from './sandbox/box.ts';
 import { IS_LINUX, quote } from './sandbox/confine.ts';
 import { explainFailure, findMissing, type SandboxProblem } from './sandbox/remedies.ts';
 import { runInSandbox } from './sandbox/run.ts';
-import { PRIVATE_IN_SYSTEM, systemFolders } from './sandbox/system.ts';
+import { systemFolders } from './sandbox/system.ts';
 
 export type { SandboxProblem };
 
@@ -62,7 +62,7 @@ async function probe(filling: Filling): Promise<Filling | SandboxProblem> {
       'rm -r folder && mkdir folder && test ! -e folder/file',
     ].join('\n');
     const { output, code } = await runInSandbox(
-      { site, filling, readable: systemFolders(), hidden: PRIVATE_IN_SYSTEM, variables: SYSTEM_SHELL.env, aliases: [] },
+      { site, filling, readable: systemFolders(), hidden: [], variables: SYSTEM_SHELL.env, aliases: [] },
       {
         command,
         contents: [{ path: 'tree', layers: [join(site, 'layer')] }],

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { version } from '../../package.json';
+import { findProgram } from '../../src/process/find-program.ts';
 import { tempFolder, writeFiles } from '../support/repo.ts';
 import { faultyBranch, freshClone, source, withNpm } from './support.ts';
 
@@ -29,6 +30,7 @@ async function expectToWork(bin) {
   for (const folder of ['presets', 'personas', 'policies', 'prompts', 'demo'])
     expect(filesOf(installed, folder)).toEqual(filesOf(source.root, folder));
   expect(readdirSync(installed)).toEqual(expect.arrayContaining(['LICENSE', 'CHANGELOG.md']));
+  expect(findProgram(join(installed, `dist/seccomp/${process.arch}/apply-seccomp`))).not.toBeNull();
   const notices = readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
   for (const name of ['ink', 'react', 'zod', '@octokit/rest']) expect(notices).toMatch(new RegExp(`^${name} \\d`, 'm'));
 }

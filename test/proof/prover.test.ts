@@ -47,6 +47,23 @@ describe.skipIf(lacksSandbox)('proving', () => {
     expect(proof).toMatchObject({ state: 'not_reproduced', cause: expect.stringContaining('reads the source') });
   });
 
+  test('never calls a broken, silent, endless or flaky script reproduced', async () => {
+    const repo = brokenSum().write({ 'node_modules/coin': '0' });
+    const { prover, prove } = await openProver(repo);
+    const causeOf = async (proving) => {
+      const { state, cause } = await proving;
+      return `${state}: ${cause}`;
+    };
+    expect(await causeOf(prove('if'))).toMatch(/^not_reproduced: .*code 2 and printed no line/);
+    expect(await causeOf(prove('. ./sum.sh; [ $(add 2 3) = 5 ]'))).toMatch(/^not_reproduced: .*printed no line/);
+    const hasty = await openProver(repo, { limits: { seconds: 1 } });
+    expect(await causeOf(hasty.prove(`${SUM}; sleep 30`))).toMatch(/^not_reproduced: .*did not end within 1 second/);
+
+    const flaky = { files: [], command: `. ./sum.sh; ${report(5, '$(add 2 $((3 + $(cat node_modules/coin))))')}` };
+    const onActivity = (activity) => activity === 'run 2 on the base' && repo.write({ 'node_modules/coin': '1' });
+    expect(await causeOf(prover.prove(flaky, { ...call, onActivity }))).toMatch(/^not_reproduced: It is flaky/);
+  });
+
   test('shows what has no base, and runs nothing without a tree', async () => {
     const repo = createRepo(null).write({ 'sum.sh': 'add() { echo 0; }\n' });
     expect(await (await openProver(repo)).prove(SUM)).toMatchObject({ state: 'shown', base: null, runs: 3 });
@@ -68,7 +85,7 @@ describe.skipIf(lacksSandbox)('proving', () => {
       mkdirSync(join(repo.root, 'node_modules/@shop'));
       symlinkSync('../packages/sum', join(repo.root, 'node_modules/sum'));
       symlinkSync(join(repo.root, 'packages/sum'), join(repo.root, 'node_modules/@shop/sum'));
-      const { prove } = await openProver(repo, { setup });
+      const { prover, prove } = await openProver(repo, { setup });
       repo.write({ 'packages/sum/index.js': 'exports.v = "the user\'s"' });
       const script = `
         const fs = require('node:fs');
@@ -77,9 +94,12 @@ describe.skipIf(lacksSandbox)('proving', () => {
         const names = ['sum', '@shop/sum', 'plugin', ...(fs.existsSync('packages/sum/built.js') ? ['sum/built.js'] : [])];
         const actual = [...names.map((name) => require(name).v), ...['.cache/old', '.env'].filter((name) => fs.existsSync('node_modules/' + name))];
         console.log('PROOF', JSON.stringify({ expected: names.map(() => 5), actual }));
-        process.exit(actual[0] === 5 ? 0 : 1);`;
+        process.exit(actual.every((value) => value === 5) ? 0 : 1);`;
       const proof = await prove('node proof.cjs', { 'proof.cjs': script });
       expect(proof).toMatchObject({ state: 'reproduced', change: { actual: setup ? '[6,6,6,6]' : '[6,6,6]' } });
+      if (!setup) return;
+      const fix = { path: 'packages/sum/index.js', line: 1, endLine: 1, text: 'exports.v = 5' };
+      expect(await prover.rerun(proof, fix, call)).toMatchObject({ result: 'right' });
     },
   );
 });

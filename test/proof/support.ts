@@ -1,12 +1,23 @@
+import { spawnSync } from 'node:child_process';
 import { onTestFinished } from 'vitest';
 import { Lifetime } from '../../src/process/lifetime.ts';
 import { Prover } from '../../src/proof/prover.ts';
-import { findMissing } from '../../src/proof/sandbox/remedies.ts';
 import { freezeRepo } from '../support/frozen.ts';
 import { createRepo } from '../support/repo.ts';
 
-/** Only a missing tool skips these tests. A sandbox that is installed has to work. */
-export const lacksSandbox = findMissing() !== null;
+/** Asked without council's code, so that a fault in it fails these tests and never skips them. */
+export const lacksSandbox =
+  spawnSync('/usr/bin/unshare', [
+    '-Ur',
+    'bwrap',
+    '--unshare-all',
+    '--ro-bind',
+    '/',
+    '/',
+    '--proc',
+    '/proc',
+    '/bin/true',
+  ]).status !== 0;
 
 export const call = { signal: new AbortController().signal };
 
@@ -21,8 +32,8 @@ export function brokenSum(files = {}) {
   });
 }
 
-export async function openProver(repo, { setup = null, limits = {}, selection } = {}) {
-  const { subject, folders, project } = await freezeRepo(repo, {}, selection);
+export async function openProver(repo, { setup = null, limits = {} } = {}) {
+  const { subject, folders, project } = await freezeRepo(repo);
   const lifetime = new Lifetime();
   onTestFinished(() => lifetime.end());
   const prover = new Prover({ subject, folders, config: project.config, setup }, lifetime, limits);

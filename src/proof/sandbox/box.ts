@@ -1,9 +1,9 @@
 // The one folder that a run can write, at the same path and in the same state for every run.
 import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { isPresent } from '../../common/paths.ts';
 import { CACHES } from '../../subject/checkout/copy.ts';
-import { copyInto, removeFolder } from '../folders.ts';
+import { copyInto, isRealFolder, removeFolder } from '../folders.ts';
 import { IS_LINUX, quote } from './confine.ts';
 import { runIds } from './seal.ts';
 
@@ -101,7 +101,7 @@ async function copy(site: string, contents: Content[]): Promise<Filled> {
   }
   const clear = async (): Promise<void> => {
     try {
-      for (const [from, to] of moved) renameSync(to, from);
+      for (const [from, to] of moved) if (isRealFolder(site, relative(site, to))) renameSync(to, from);
     } finally {
       await removeFolder(join(site, 'run'));
     }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { IS_LINUX } from './confine.ts';
 
 const LINUX = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store', '/gnu/store'];
@@ -15,9 +15,6 @@ const SETTINGS =
   /^(ld[.-].*|alternatives|passwd|group|hosts|host\.conf|nsswitch\.conf|localtime|timezone|protocols|services|mime\.types|magic|fonts|terminfo|crypto-policies|debian_version|(java|python|perl|php|ruby|clang).*|R)$/;
 const CERTIFICATES = ['ssl/certs', 'ssl/cert.pem', 'ssl/openssl.cnf', 'pki/ca-trust', 'pki/tls/openssl.cnf'];
 
-/** Within the system's folders: settings, data and projects. */
-export const PRIVATE_IN_SYSTEM = ['/usr/etc', '/usr/local/etc', '/usr/local/var', '/usr/src', '/usr/local/src'];
-
 export const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
 
 /** What any program needs to start. */
@@ -26,4 +23,12 @@ export function systemFolders(): string[] {
   const settings = [...readdirSync(etc).filter((name) => SETTINGS.test(name)), ...CERTIFICATES];
   const all = [...(IS_LINUX ? LINUX : MACOS), ...HOMEBREW, ...settings.map((name) => `${etc}/${name}`)];
   return all.filter((path) => existsSync(path));
+}
+
+/** What may lie within those folders and is no part of the system: settings, data, projects and mounted secrets. */
+export function privateInSystem(): string[] {
+  const usual = ['/usr/etc', '/usr/local/etc', '/usr/local/var', '/usr/src', '/usr/local/src'];
+  // Kubernetes, Docker and systemd all mount a secret from memory, wherever they are told to.
+  const rows = IS_LINUX ? readFileSync('/proc/self/mounts', 'utf8').matchAll(/^\S+ (\S+) (tmpfs|ramfs) /gm) : [];
+  return [...usual, ...Array.from(rows, ([, place = '']) => place.replaceAll('\\040', ' '))];
 }

@@ -1,5 +1,5 @@
 // Interpreters and compilers often live under HOME, beside the tokens of their registries.
-import { existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { findProgram } from '../../process/find-program.ts';
@@ -9,6 +9,8 @@ import { SYSTEM_PATH, systemFolders } from './system.ts';
 
 export interface Toolchains {
   readable: string[];
+  /** Files in those folders that may hold a registry's password. */
+  credentials: string[];
   /** With PATH. */
   variables: Environment;
 }
@@ -28,9 +30,10 @@ const MANAGERS: [variable: string, usual: string, parts: string[]][] = [
   ['VOLTA_HOME', '.volta', ['bin', 'tools', 'layout.v3', 'layout.v4']],
   ['COREPACK_HOME', '.cache/node/corepack', ['v1', 'lastKnownGood.json']],
   ['PYENV_ROOT', '.pyenv', ['bin', 'libexec', 'plugins', 'pyenv.d', 'shims', 'version', 'versions']],
+  ['PYTHONUSERBASE', '.local', ['lib']],
   ['RBENV_ROOT', '.rbenv', ['bin', 'libexec', 'rbenv.d', 'shims', 'version', 'versions']],
   ['RUSTUP_HOME', '.rustup', ['settings.toml', 'toolchains', 'update-hashes']],
-  ['CARGO_HOME', '.cargo', ['bin', 'registry', 'git/checkouts']],
+  ['CARGO_HOME', '.cargo', ['bin', 'registry', 'git/checkouts', 'git/db']],
   ['ASDF_DATA_DIR', '.asdf', ['bin', 'installs', 'lib', 'plugins', 'shims']],
   ['MISE_DATA_DIR', '.local/share/mise', ['installs']],
   ['SDKMAN_DIR', '.sdkman', ['candidates']],
@@ -42,6 +45,8 @@ const PROGRAMS = [
 ].flat();
 const INSTALLED_PARTS = ['bin', 'lib', 'lib64', 'libexec', 'include', 'share', 'pyvenv.cfg', 'conf', 'release'];
 const GO_PARTS = ['api', 'pkg', 'src', 'go.env', 'VERSION'];
+const INSTALLATIONS = /\/(versions|installs|tools)$/;
+const CREDENTIALS = ['etc/npmrc', 'pip.conf', 'etc/gemrc'];
 const VERSIONS = /^((PYENV|RBENV|ASDF_\w+)_VERSION|RUSTUP_TOOLCHAIN|JAVA_HOME|GOROOT|DEVELOPER_DIR|SDKROOT)$/;
 
 export function findToolchains({ closed, environments, links }: ToolchainOrder): Toolchains {
@@ -73,13 +78,15 @@ export function findToolchains({ closed, environments, links }: ToolchainOrder):
   const own = [...new Set(wanted)].filter((path) => existsSync(path) && isOpen(path) && !isWithin(home, path));
   const all = [...system, ...own];
   const isReadable = (path: string): boolean => all.some((folder) => isWithin(path, folder));
-  mkdirSync(links, { recursive: true });
+  rmSync(links, { recursive: true, force: true });
+  mkdirSync(links);
   for (const program of programs.filter((file) => !isReadable(dirname(file)) && isReadable(realOrSame(file)))) {
     symlinkSync(realOrSame(program), join(links, basename(program)));
   }
   variables.PATH = [...new Set([links, ...folders.filter(isReadable), ...SYSTEM_PATH])].join(delimiter);
   const outermost = all.filter((path) => !all.some((folder) => folder !== path && isWithin(path, folder)));
-  return { readable: [...new Set([...outermost, links])], variables };
+  const credentials = own.filter((path) => INSTALLATIONS.test(path)).flatMap((path) => findCredentials(path, 3));
+  return { readable: [...new Set([...outermost, links])], credentials, variables };
 }
 
 /** What a program needs of the place where it is installed. Of a folder that many share, that is only itself. */
@@ -91,6 +98,16 @@ function installationOf(file: string, home: string): string[] {
   if (basename(dirname(file)) !== 'bin' || isShared) return file === realOrSame(file) ? [file] : [];
   const parts = existsSync(join(prefix, 'pkg/tool')) ? [...INSTALLED_PARTS, ...GO_PARTS] : INSTALLED_PARTS;
   return parts.map((part) => join(prefix, part));
+}
+
+/** Each version that a manager has installed can have settings of its own. */
+function findCredentials(folder: string, depth: number): string[] {
+  const files = CREDENTIALS.map((name) => join(folder, name)).filter((file) => existsSync(file));
+  if (depth === 0) return files;
+  const inner = readdirSync(folder, { withFileTypes: true }).filter(
+    (one) => one.isDirectory() && !INSTALLED_PARTS.includes(one.name),
+  );
+  return [...files, ...inner.flatMap(({ name }) => findCredentials(join(folder, name), depth - 1))];
 }
 
 /** The Python that a virtual environment was made from. */

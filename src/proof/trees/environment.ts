@@ -6,7 +6,7 @@ import { findEditable } from '../../subject/checkout/python.ts';
 import { activeEnvironments } from '../../subject/checkout/variables.ts';
 import { boxIn, type Filling } from '../sandbox/box.ts';
 import type { Sandbox } from '../sandbox/run.ts';
-import { PRIVATE_IN_SYSTEM } from '../sandbox/system.ts';
+import { privateInSystem } from '../sandbox/system.ts';
 import { findToolchains, realOrSame } from '../sandbox/toolchains.ts';
 
 const VARIABLES = {
@@ -17,6 +17,7 @@ const VARIABLES = {
   CI: '1',
   // Without these, tools wait for a network or try to install what is there already.
   npm_config_offline: 'true',
+  npm_config_loglevel: 'error',
   npm_config_update_notifier: 'false',
   npm_config_manage_package_manager_versions: 'false',
   pnpm_config_verify_deps_before_run: 'false',
@@ -33,7 +34,7 @@ export async function describeSandbox(
   filling: Filling,
   installed: Installed,
   folders: Folders,
-  madeBySetup: string[],
+  copies: string[],
 ): Promise<Sandbox> {
   const { root, dependencies } = installed;
   const tree = join(boxIn(site), 'tree');
@@ -44,15 +45,15 @@ export async function describeSandbox(
     folders.settingsFolder,
   ].map(realOrSame);
   const pythons = [...activeEnvironments(installed), ...dependencies.filter(({ ecosystem }) => ecosystem === 'python')];
-  const environments = [...madeBySetup, ...pythons.map(({ source }) => source)];
-  const { readable, variables } = findToolchains({ closed, environments, links: join(site, 'bin') });
+  const environments = [...copies, ...pythons.map(({ source }) => source)];
+  const { readable, credentials, variables } = findToolchains({ closed, environments, links: join(site, 'bin') });
   const python = (activeEnvironments(installed)[0] ?? pythons.find(({ owner }) => owner === '.') ?? pythons[0])?.path;
   const programs = [join(tree, 'node_modules/.bin'), ...(python ? [join(tree, python, 'bin')] : [])];
   const editable = (await findEditable(root)).map((path) => join(tree, path));
   const linked = dependencies.filter(({ path, source }) => source !== join(root, path));
   // What lies in no readable folder is hidden already.
-  const hidden = [...closed, realOrSame(homedir()), realOrSame(tmpdir()), ...PRIVATE_IN_SYSTEM].filter((path) =>
-    readable.some((folder) => isWithin(path, folder) && path !== folder),
+  const hidden = [...closed, realOrSame(homedir()), realOrSame(tmpdir()), ...credentials, ...privateInSystem()].filter(
+    (path) => readable.some((folder) => isWithin(path, folder) && path !== folder),
   );
   return {
     site,

@@ -6,14 +6,15 @@ import { secretFileKind } from '../../common/secret-files.ts';
 import type { Config } from '../../config/config.ts';
 import type { Folders } from '../../config/folders.ts';
 import { hasPlaceFor } from '../../subject/checkout/copy.ts';
-import { type Dependency, findInstalled, type Installed } from '../../subject/checkout/dependencies.ts';
+import { type Dependency, findInstalled, type Installed, isWithin } from '../../subject/checkout/dependencies.ts';
 import { prepareTree } from '../../subject/checkout/prepare.ts';
 import { commandLimits } from '../../subject/floor/environment.ts';
 import type { Snapshot, Subject } from '../../subject/subject.ts';
 import { openSnapshotObjects } from '../../subject/workspace/stored-tree.ts';
 import { copyInto, isRealFolder, isTaken, removeFolder } from '../folders.ts';
+import { defaultLimits } from '../limits.ts';
 import { boxIn, type Content, type Filling } from '../sandbox/box.ts';
-import type { Sandbox } from '../sandbox/run.ts';
+import { runInSandbox, type Sandbox } from '../sandbox/run.ts';
 import { describeSandbox } from './environment.ts';
 import { canLend, lend } from './lend.ts';
 import { commitShared, maskFiles, type Part, type Sources, writeSources } from './sources.ts';
@@ -76,17 +77,28 @@ export async function prepareTrees(
   signal.throwIfAborted();
   await commitShared(sources);
   const work = { ...order, site, sources, installed, time, signal };
-  const canShare = !setup && filling === 'overlay' && installed.dependencies.every(canLend);
-  const sides = await (canShare ? shareTree(work) : buildTrees(work));
-  const environments = sides.change.contents.flatMap(({ layers }) => layers);
   const before = new Set(sources.base?.paths);
-  return {
-    withoutBase: 'There is no base to compare with.',
-    ...sides,
-    sandbox: await describeSandbox(site, filling, installed, folders, environments),
-    modified: sources.change.paths.filter((path) => before.has(path)),
-    time,
+  const modified = sources.change.paths.filter((path) => before.has(path));
+  const treesOf = async (sides: Sides): Promise<Trees> => {
+    const layers = sides.change.contents.flatMap((content) => content.layers);
+    const sandbox = await describeSandbox(site, filling, installed, folders, layers);
+    return { withoutBase: 'There is no base to compare with.', ...sides, sandbox, modified, time };
   };
+  if (!setup && filling === 'overlay' && installed.dependencies.every(canLend)) {
+    const trees = await treesOf(await shareTree(work));
+    if (await canMount(trees, signal)) return trees;
+  }
+  return treesOf(await buildTrees(work));
+}
+
+/** Not every file system can be a layer, nor a folder with a mount in it. */
+async function canMount({ sandbox, change: { contents } }: Trees, signal: AbortSignal): Promise<boolean> {
+  if (contents.length === 0) return true;
+  const ending = await runInSandbox(sandbox, { command: 'true', contents, limits: defaultLimits(), signal }).catch(
+    () => null,
+  );
+  signal.throwIfAborted();
+  return ending !== null;
 }
 
 /** One tree for both sides, on the user's own dependencies. */
@@ -132,13 +144,14 @@ async function buildTree({ site, sources, installed, config, setup, time, signal
   const place = join(boxIn(site), 'tree');
   await removeFolder(place);
   for (const { folder } of [sources.shared, own]) await copyInto(folder, place);
+  const absent = installed.dependencies.filter(({ path }) => !isTaken(place, path));
   const prepared = await prepareTree({ ...commandLimits(config), installed, setup, folder: place, signal });
   if ('broken' in prepared) {
     throw new CouncilError(`${prepared.broken.reason}\n${prepared.output}`, prepared.broken.remedy);
   }
-  const copied = installed.dependencies.filter(({ path }) => isRealFolder(place, path));
-  const made = (await findInstalled(place)).dependencies.filter(({ path }) => isRealFolder(place, path));
-  const paths = [...new Set([...copied, ...made].map(({ path }) => path))];
+  const found = [...absent, ...(await findInstalled(place)).dependencies].map(({ path }) => path);
+  const present = [...new Set(found)].filter((path) => isRealFolder(place, path));
+  const paths = present.filter((path) => !present.some((outer) => outer !== path && isWithin(path, outer)));
   const contents = paths.map((path, index): Content => {
     const layer = join(`${own.folder}.dependencies`, String(index));
     mkdirSync(dirname(layer), { recursive: true });

@@ -1,7 +1,9 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
+import { CouncilError } from '../../common/errors.ts';
 import { secretFileKind } from '../../common/secret-files.ts';
+import { oneLine } from '../../common/text.ts';
 import type { Folders } from '../../config/folders.ts';
 import { inertEnvironment, type ObjectStore } from '../../git/objects.ts';
 import { fetchMissing } from '../../git/partial-clone.ts';
@@ -14,6 +16,7 @@ import { SKIPPED, WAIVER_FILE } from '../../subject/skip.ts';
 import type { Snapshot, Subject } from '../../subject/subject.ts';
 import { findSecretBlobs } from '../../subject/workspace/secret-blobs.ts';
 import { openSnapshotObjects, snapshotGone } from '../../subject/workspace/stored-tree.ts';
+import { isRealFile, isTaken } from '../folders.ts';
 
 /** Both sides' files, written once: those that they share, and each side's own. */
 export interface Sources {
@@ -65,20 +68,24 @@ export async function writeSources(
     return part;
   };
   const ownOf = (entries: TreeEntry[]): TreeEntry[] => entries.filter((entry) => !isShared(entry));
-  return {
+  const sources = {
     change: await write('change', tree, ownOf(now)),
     base: base && before ? await write('base', base, ownOf(before)) : null,
     shared: await write('shared', tree, now.filter(isShared)),
     withheld,
   };
+  // Where letter case does not count, one part's link could lead another's file out of the tree.
+  const clash = ownOf(all).find(({ path }) => isTaken(sources.shared.folder, path));
+  if (clash) throw new CouncilError(`Two files here would be named ${oneLine(clash.path, 200)}.`, 'Rename one.');
+  return sources;
 }
 
 /** A script could encode what it reads, and so get it past the masking of its output. */
 export async function maskFiles(folder: string, paths: string[], withheld: string[]): Promise<void> {
   for (const path of paths) {
     const file = join(folder, path);
-    const stats = lstatSync(file, { throwIfNoEntry: false });
-    if (!stats?.isFile()) continue;
+    if (!isRealFile(folder, path)) continue;
+    const stats = lstatSync(file);
     if (stats.size > LARGE_FILE) {
       if (secretFileKind(path) || withheld.includes(path)) rmSync(file);
       continue;
