@@ -1,5 +1,6 @@
 import type { ContextOptions } from '../engine/context.ts';
-import type { ConfigFlags } from './options.ts';
+import type { ConfigFlags, ProofFlags } from './options.ts';
+import { proofSettings } from './options.ts';
 import type { OutputFlags } from './output/result.ts';
 import { findFoldersFor } from './output/result.ts';
 
@@ -8,6 +9,7 @@ export async function contextOptionsOf({
   config,
   trust,
   output,
-}: ConfigFlags & Pick<OutputFlags, 'output'>): Promise<ContextOptions> {
-  return { folders: await findFoldersFor({ output }), configFile: config, trust };
+  prove,
+}: ConfigFlags & ProofFlags & Pick<OutputFlags, 'output'>): Promise<ContextOptions> {
+  return { folders: await findFoldersFor({ output }), configFile: config, trust, flags: proofSettings({ prove }) };
 }

@@ -1,3 +1,4 @@
+import type { Project } from '../../config/project.ts';
 import { carryFindings, citationsIn } from '../../findings/carry.ts';
 import { createMaskedChecker } from '../../findings/evidence/masked-checker.ts';
 import type { Finding } from '../../findings/finding.ts';
@@ -24,8 +25,13 @@ export async function proofRules(
       'No proof was asked for, since this is no change in a repository. `council prove` proves a finding in its files.';
     return { rules: off, notes: project.origin('prove') === 'flag' ? [note] : [] };
   }
-  if (project.origin('prove') === 'project' || project.config.setup) project.requireTrust({ commands: true });
+  requireProofTrust(project);
   return { rules: { prove: 'always', proofTools: await describeProofTools(folders) }, notes: [] };
+}
+
+/** A project's own `prove`, and the `setup` that prepares the trees, wait for the user's word. */
+export function requireProofTrust(project: Project): void {
+  if (project.origin('prove') === 'project' || project.config.setup) project.requireTrust({ commands: true });
 }
 
 /** What a review with no other memory takes from the one before it: the findings that a script can settle. */

@@ -3,6 +3,7 @@ import { readProtectedPaths } from '../../builders/protected-paths.ts';
 import { CouncilError } from '../../common/errors.ts';
 import type { SeatRef } from '../../config/config.ts';
 import type { RunContext } from '../../engine/context.ts';
+import { requireProofTrust } from '../../engine/proofs/plan.ts';
 import { explainNoRepository } from '../../git/repository.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
 import { Journal } from '../../record/journal.ts';
@@ -65,6 +66,7 @@ async function setUpPhases(context: RunContext, options: InitOptions): Promise<P
   // An unknown or untrusted seat is refused now, not after a phase's work.
   for (const ref of [builder, reviewer]) if (ref) seatRegistry.seat(ref.seat);
 
+  if (config.prove) requireProofTrust(project);
   const profile = await loadProfile(options.profile ?? 'default', project);
   const plan = await loadPlan(options.plan, profile, context, options.askTrust);
   const fixed = {
@@ -74,6 +76,7 @@ async function setUpPhases(context: RunContext, options: InitOptions): Promise<P
     reviewer,
     root,
     configFile,
+    ...(project.origin('prove') === 'flag' && { prove: config.prove }),
     protectedPaths: await readProtectedPaths(project, root),
     ignoreRules: await readIgnoreRules(root, commonDir),
     trusted: digestCommands(config),

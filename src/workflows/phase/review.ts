@@ -57,7 +57,9 @@ export async function reviewPhase(
 ): Promise<RunState> {
   const { state, phase, subject } = submission;
   const request = `Review ${phase.id}: ${phase.title}`;
-  const order = { request, subject, input: undefined, parent: state.id, rules: await phaseRules(subject, context) };
+  const previous = state.rulings.findLast((ruling) => ruling.phase === phase.id && ruling.review)?.review;
+  const rules = await phaseRules(subject, context);
+  const order = { request, subject, input: undefined, parent: state.id, rules, previous };
   const run = await runReview(await planReview(reviewKindOf(submission), order, context), context, observer);
   requireUninterrupted(observer.signal);
   return run.state;

@@ -16,6 +16,8 @@ export interface PhaseSetup {
   reviewer: SeatRef | null;
   root: string;
   configFile: string | null;
+  /** What a flag said of proofs. */
+  prove?: boolean;
   protectedPaths: string[];
   ignoreRules: string[];
   /** The checkout's tree, so that work done before the first `begin` is reviewed too. */

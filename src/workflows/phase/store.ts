@@ -45,10 +45,13 @@ export async function readPhaseState(folders: Folders, { runId }: RunChoice = {}
   return (await openJournal(folders, runId)).state;
 }
 
-/** A run keeps the `--config` file that it was started with. */
+/** A run keeps the `--config` file and the `--prove` that it was started with. */
 export async function openPhaseContext(options: ContextOptions, choice: RunChoice): Promise<RunContext> {
-  const { configFile } = await readPhaseState(options.folders, choice);
-  return reopenContext({ configFile }, options);
+  const { configFile, prove } = await readPhaseState(options.folders, choice);
+  return reopenContext(
+    { configFile },
+    { ...options, flags: { ...(prove !== undefined && { prove }), ...options.flags } },
+  );
 }
 
 /** Each step is one event, so a command that is killed has either taken it or not. A second command is refused. */

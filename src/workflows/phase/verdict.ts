@@ -3,10 +3,12 @@ import { insideOf } from '../../common/paths.ts';
 import { oneLine } from '../../common/text.ts';
 import { answerForm } from '../../engine/answers/form.ts';
 import type { Decision } from '../../engine/decision.ts';
+import { proofText } from '../../engine/prompts/finding-text.ts';
 import { answeredTurns, shardsWithoutQuorum } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
-import { awaitsRuling } from '../../findings/blocking.ts';
+import { awaitsRuling, isGrave } from '../../findings/blocking.ts';
 import { counts, type Finding, locationOf } from '../../findings/finding.ts';
+import { isReproduced } from '../../findings/proof-rules.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import type { Phase } from './plan/parse.ts';
 import { type PatchTarget, type PhaseVerdict, passes, type Ruling, VERDICTS } from './ruling.ts';
@@ -52,10 +54,10 @@ export function judge(review: RunState, phase: Phase, state: PhaseState): Review
     VERDICTS.findLast((verdict) => answers.some((answer) => verdictOf(answer) === verdict)) ?? 'PATCH_REQUIRED';
   const lead = answers.find((answer) => verdictOf(answer) === said);
 
-  const live = review.findings.filter(({ status }) => status !== 'waived');
+  const live = review.findings.filter(({ status }) => status !== 'waived' && status !== 'fixed');
   const proven = live.filter((finding) => isInCode(finding) || citesPlan(finding, phase));
   const grounds = proven.filter(isGrounds);
-  const targets = passes(said) ? grounds.filter(({ severity }) => severity === 'critical') : grounds;
+  const targets = passes(said) ? grounds.filter(outweighsPass) : grounds;
   const isUnproven = said === 'PATCH_REQUIRED' && targets.length === 0;
   const isOverruled = passes(said) && targets.length > 0;
   const decision = isUnproven ? 'CONDITIONAL_PASS' : isOverruled ? 'PATCH_REQUIRED' : said;
@@ -73,7 +75,7 @@ export function judge(review: RunState, phase: Phase, state: PhaseState): Review
   const rationale = [
     isUnproven &&
       'The reviewer asked for a patch, but gave no target that is grounds for one and whose evidence holds.',
-    isOverruled && `The reviewer said ${said}, but a critical finding stands.`,
+    isOverruled && `The reviewer said ${said}, but a critical finding, or a reproduced high one, stands.`,
     !isWhole && explainOutage(review),
     ...answers.map(({ summary }) => summary),
   ];
@@ -112,6 +114,10 @@ function isGrounds({ severity, dimension }: Finding): boolean {
   return severity === 'critical' || (severity !== 'low' && dimension !== 'style');
 }
 
+function outweighsPass(finding: Finding): boolean {
+  return finding.severity === 'critical' || (isGrave(finding) && isReproduced(finding));
+}
+
 /** No chairman rules here, so a blocker on code that the phase leaves alone is taken at the reviewer's word. */
 function isInCode(finding: Finding): boolean {
   return counts(finding) || awaitsRuling(finding);
@@ -139,7 +145,9 @@ function targetOf(finding: Finding, tree: string, { root, plan }: PhaseState): P
     line: isPlaced ? line : null,
     defect_class: 'code_bug',
     title,
-    evidence: [isPlaced ? quote : `The plan asks: ${quote}`, detail, fix && `Fix: ${fix}`].filter(Boolean).join('\n'),
+    evidence: [isPlaced ? quote : `The plan asks: ${quote}`, detail, fix && `Fix: ${fix}`, proofText(finding)]
+      .filter(Boolean)
+      .join('\n'),
     place: { tree, file, lines: isPlaced ? lines : null },
   };
 }

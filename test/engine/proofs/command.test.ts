@@ -6,6 +6,7 @@ import { checkSandbox } from '../../../src/proof/sandbox.ts';
 import { council, councilJson } from '../../support/cli.ts';
 import { createRepo, tempFolder } from '../../support/repo.ts';
 import { opinion, scriptedSeats } from '../../support/seats.ts';
+import { PASS } from '../../workflows/pair/support.ts';
 import { BROKEN, brokenCart, cart, RIGHT, reply, script, skipped, WRONG } from './support.ts';
 
 const problem = await checkSandbox();
@@ -88,5 +89,34 @@ describe.skipIf(problem)('in a sandbox', () => {
     repo.commit(cart('  return items.slice(1).reduce((all, { price }) => all + price, 0);'));
     expect(await run()).toMatchObject({ verdict: 'BLOCKED', findings: [{ id: 'F1', history: 'open' }] });
     expect(seats.calls('a').map(({ stage }) => stage)).toEqual(['verify', 'proof', 'verify']);
+  });
+});
+
+describe.skipIf(problem)('a builder gets the script, which then decides whatever the reviewer says', () => {
+  const PLAN = '# Cart\n\n## Phase 1: Skip the header\nFiles: `cart.mjs`\n';
+  const rewritten = '  return items.slice(1).reduce((all, { price }) => all + price, 0);';
+  const works = [WRONG, rewritten, `  // No header.\n${RIGHT}`].map((body) => ({
+    summary: 'Done.',
+    $write: cart(body),
+  }));
+  const applied = [{ target_index: 0, disposition: 'applied' }];
+
+  test.each([
+    ['pair', ['start', 'Skip the header', '--impl', 'maker', '--review', 'judge'], () => ({ verdict: 'FINAL' })],
+    [
+      'phase',
+      ['run', '--plan', 'PLAN.md', '--builder', 'maker', '--reviewer', 'judge'],
+      (round) => ({ status: 'implemented', files_touched: ['cart.mjs'], patch_dispositions: round > 0 ? applied : [] }),
+    ],
+  ])('in a %s', async (kind, args, says) => {
+    const { root: cwd } = createRepo({ ...cart(RIGHT), 'PLAN.md': PLAN });
+    const acks = (round) =>
+      round > 0 ? [1, 2, 3, 4].map((n) => ({ message: `M${n}`, reason: 'Done.', status: 'considered' })) : [];
+    const maker = { default: works.map((work, round) => ({ ...work, ...says(round), acks: acks(round) })) };
+    const seats = scriptedSeats({ maker, judge: { default: [{ ...PASS, findings: [skipped()] }, PASS] } });
+    const { exitCode } = await council([kind, ...args, '--prove', ...seats.args], { cwd });
+    const [built, reviewed] = [seats.calls('maker'), seats.calls('judge')];
+    expect([exitCode, built.length, reviewed.length]).toEqual([0, 3, 3]);
+    expect(built[2].prompt).toMatch(/expected 5, actual 3[^]*import \{ total \}/);
   });
 });

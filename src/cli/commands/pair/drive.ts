@@ -7,11 +7,19 @@ import { DEFAULT_ROUNDS, type PairRequest, startPair } from '../../../workflows/
 import type { CarryOutFlags } from '../../carry-out.ts';
 import { carryOut } from '../../carry-out.ts';
 import { contextOptionsOf } from '../../context-options.ts';
-import { addConfigOptions, addExamples, type ConfigFlags, modeOption, wholeNumber } from '../../options.ts';
+import type { ProofFlags } from '../../options.ts';
+import {
+  addConfigOptions,
+  addExamples,
+  addProofOptions,
+  type ConfigFlags,
+  modeOption,
+  wholeNumber,
+} from '../../options.ts';
 import { addStepOutput } from '../../output/print.ts';
 import { modeOf } from '../../terminal.ts';
 
-interface DriveFlags extends ConfigFlags, CarryOutFlags {
+interface DriveFlags extends ConfigFlags, ProofFlags, CarryOutFlags {
   impl?: string;
   review?: string;
   maxRounds?: number;
@@ -23,7 +31,7 @@ export function defineDriving(pair: Command): void {
       modeOption(),
     );
 
-  addSeatOptions(
+  addStartOptions(
     add('start', 'set an implementer and a reviewer to work on a task', [
       'council pair start "Add a --json flag to the export command"',
       'council pair start "$(cat task.md)" --impl codex --review claude:opus --format json',
@@ -38,7 +46,7 @@ export function defineDriving(pair: Command): void {
     .argument('[run]', "a pair's id or the start of it (default: the latest)")
     .action((run: string | undefined, flags: DriveFlags) => drive(flags, run ?? null, async () => run ?? null));
 
-  addSeatOptions(
+  addStartOptions(
     add('continue', 'start a new pair from what an old one left', ['council pair continue mf3k2a "Also cover CSV"']),
   )
     .argument('[old]', "the old pair's id or the start of it (default: the latest)")
@@ -48,8 +56,8 @@ export function defineDriving(pair: Command): void {
     );
 }
 
-function addSeatOptions(command: Command): Command {
-  return command
+function addStartOptions(command: Command): Command {
+  return addProofOptions(command)
     .option('--impl <seat[:model]>', 'the implementer (default: from the routing matrix)')
     .option('--review <seat[:model]>', 'the reviewer (default: from the routing matrix)')
     .option('--max-rounds <number>', `the most turns for the implementer (default: ${DEFAULT_ROUNDS})`, wholeNumber);

@@ -22,13 +22,13 @@ import type { CarryOutFlags } from '../../carry-out.ts';
 import { carryOut } from '../../carry-out.ts';
 import { confirm } from '../../confirm.ts';
 import { contextOptionsOf } from '../../context-options.ts';
-import type { ConfigFlags } from '../../options.ts';
+import type { ConfigFlags, ProofFlags } from '../../options.ts';
 import { type FormatFlag, print } from '../../output/print.ts';
 import { modeOf } from '../../terminal.ts';
 
 type PhaseStepFlags = ConfigFlags & FormatFlag & RunChoice;
 
-export interface SetupFlags extends ConfigFlags {
+export interface SetupFlags extends ConfigFlags, ProofFlags {
   plan: string;
   profile?: string;
   builder?: string;
