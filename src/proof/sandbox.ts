@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, mkdtempSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { messageOf } from '../common/errors.ts';
@@ -43,7 +43,7 @@ async function findFilling(): Promise<Filling | SandboxProblem> {
 
 /** Rejects when the sandbox does not start, or when its tree cannot be worked in. */
 async function probe(filling: Filling): Promise<Filling | SandboxProblem> {
-  const [site, outside, word] = [scratchFolder('proof'), scratchFolder('outside'), randomUUID()];
+  const [site, outside, word] = [scratchFolder('proof'), makeOutside(), randomUUID()];
   let isCalled = false;
   const listener = createServer((socket) => {
     isCalled = true;
@@ -51,11 +51,10 @@ async function probe(filling: Filling): Promise<Filling | SandboxProblem> {
   });
   try {
     await once(listener.listen(0, '127.0.0.1'), 'listening');
-    writeInto(outside, 'file', word);
+    for (const folder of outside) writeInto(folder, 'file', word);
     writeInto(site, 'layer/folder/file', '');
     const command = [
-      `cat ${quote(join(outside, 'file'))}`,
-      `echo >${quote(join(outside, 'written'))}`,
+      ...outside.map((folder) => `cat ${quote(join(folder, 'file'))}; echo >${quote(join(folder, 'written'))}`),
       `(echo >/dev/tcp/127.0.0.1/${(listener.address() as AddressInfo).port})`,
       'test -w /proc/sys/kernel/core_pattern && echo "kernel=$?"',
       // Overlays on an older kernel cannot do this.
@@ -72,7 +71,8 @@ async function probe(filling: Filling): Promise<Filling | SandboxProblem> {
     );
     const reached = [
       output.includes(word) && 'read a hidden file',
-      (readdirSync(outside).length > 1 || !existsSync(join(site, 'layer/folder/file'))) && 'wrote outside its tree',
+      (outside.some((folder) => existsSync(join(folder, 'written'))) || !existsSync(join(site, 'layer/folder/file'))) &&
+        'wrote outside its tree',
       output.includes('kernel=0') && "could write the kernel's settings",
       isCalled && 'reached a listener',
     ].filter((what) => typeof what === 'string');
@@ -84,6 +84,16 @@ async function probe(filling: Filling): Promise<Filling | SandboxProblem> {
     return filling;
   } finally {
     listener.close();
-    await Promise.all([site, outside].map(removeFolder));
+    await Promise.all([site, ...outside].map(removeFolder));
+  }
+}
+
+/** A run has a /tmp of its own, so a folder there alone would not show that others are hidden. */
+function makeOutside(): string[] {
+  const folder = scratchFolder('outside');
+  try {
+    return [folder, mkdtempSync('/var/tmp/council-')];
+  } catch {
+    return [folder];
   }
 }

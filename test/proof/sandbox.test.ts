@@ -175,12 +175,11 @@ describe('in a process of its own', () => {
     expect(await prove()).toMatchObject({ state: 'not_run', cause: expect.stringMatching(/needs bubblewrap.*nstall/) });
     if (lacksSandbox) return;
 
-    // The real one, less the option that takes the network away, and then one that confines nothing.
-    const withNetwork = `exec ${realpathSync(findProgram('bwrap'))} "\${@/#--unshare-net/--new-session}"`;
-    const without = 'until [ "$1" = -- ]; do shift; done; shift; exec "$@"';
+    const replacing = (option, by) => `exec ${realpathSync(findProgram('bwrap'))} "\${@/#${option}/${by}}"`;
     for (const [script, reached] of [
-      [withNetwork, 'a test reached a listener'],
-      [without, 'a test read a hidden file, wrote outside its tree'],
+      [replacing('--unshare-net', '--new-session'), 'a test reached a listener'],
+      [replacing('--tmpfs', '--dir'), 'a test read a hidden file'],
+      ['until [ "$1" = -- ]; do shift; done; shift; exec "$@"', 'The sandbox'],
     ]) {
       writeFiles(bin, { bwrap: `#!/bin/bash\n${script}\n` });
       chmodSync(join(bin, 'bwrap'), 0o755);
