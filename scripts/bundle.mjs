@@ -16,6 +16,16 @@ const { output } = await build({
     format: 'esm',
     // One character beyond ASCII would double the size of a chunk in memory, and slow its parsing.
     minify: { compress: true, mangle: true, codegen: { removeWhitespace: true, asciiOnly: true } },
+    // Left alone, what the commands share is split into some 70 files, and Node spends longer finding than reading them.
+    // In one file, each module still runs only when something needs it. `--version` and `--help` load none of it.
+    strictExecutionOrder: true,
+    codeSplitting: {
+      groups: [
+        { name: 'entry', tags: ['$initial'], priority: 2 },
+        { name: 'program', test: /cli[/\\]program\.ts$/, priority: 1 },
+        { name: 'shared', minShareCount: 4, includeDependenciesRecursively: false },
+      ],
+    },
   },
 });
 const modules = output.flatMap((chunk) => chunk.moduleIds.map((id) => id.replaceAll('\\', '/')));

@@ -17,7 +17,9 @@ export async function main(args: string[]): Promise<void> {
   process.stderr.on('error', () => {});
 
   try {
-    await withOwnSecrets(async () => (await buildProgram(args)).parseAsync(args, { from: 'user' }));
+    // Loaded outside the scope, within which Node tracks every promise.
+    const program = await buildProgram(args);
+    await withOwnSecrets(() => program.parseAsync(args, { from: 'user' }));
     await shutDown();
   } catch (error) {
     await shutDown();

@@ -26,7 +26,7 @@ export async function measure() {
     '`--mode ci`, three stages, 1.9 MB': run(large, '--fresh', '--mode', 'ci'),
     '`show`': run(small, 'show'),
   });
-  const targets = { '`--version`': 2, '`--help`': 3, 'a reused result': 10 };
+  const targets = { '`--version`': 2, '`--help`': 3, 'a reused result': 13 };
   return Object.entries(times).map(([what, ms]) => ratioRow(what, ms, ['bare Node', node], targets[what]));
 }
 

@@ -2,10 +2,9 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { realWorld } from '../../src/common/world.ts';
 import { startRun } from '../../src/engine/store/store.ts';
 import { reviewEntry, summaryOf } from '../../src/engine/store/summary.ts';
-import { chainPaths, EMPTY_HEAD, sealRecord, writeHead } from '../../src/record/audit/chain.ts';
-import { readKey } from '../../src/record/audit/key.ts';
 import { getPointer } from '../../src/record/pointers.ts';
 import { pathsOf, runId } from '../../src/record/runs.ts';
+import { fillChain } from '../support/audit-chain.ts';
 import { councilJson } from '../support/cli.ts';
 import { changedRepo, reviewed, startOf } from '../support/reviewed.ts';
 
@@ -15,7 +14,7 @@ const RECORDS = 50_000;
 export async function measure() {
   const [small, large] = [await changedRepo(), await changedRepo()];
   await reviewed(small);
-  fill(large.folders, (await reviewed(large)).run.state);
+  await fill(large.folders, (await reviewed(large)).run.state);
 
   const command = (args, check) => async (change) => {
     const { json } = await councilJson(args, { cwd: change.repo.root });
@@ -58,7 +57,7 @@ export async function measure() {
 }
 
 /** Copies one real run and its audit record until the record is large. */
-function fill(folders, state) {
+async function fill(folders, state) {
   const log = readFileSync(pathsOf(folders, state.id).log('review'));
   for (let n = 1; n < RUNS; n++) {
     const id = runId(state.startedAt - n * 60_000, '000');
@@ -67,15 +66,8 @@ function fill(folders, state) {
     writeFileSync(paths.log('review'), log);
     writeFileSync(paths.summary, JSON.stringify({ format: 1, ...summaryOf(state), id }));
   }
-  const [key, entry] = [readKey(folders), reviewEntry(state)];
-  let head = EMPTY_HEAD;
-  const lines = Array.from({ length: RECORDS }, () => {
-    const sealed = sealRecord(key, head, entry, Date.now());
-    head = sealed.head;
-    return sealed.line;
-  });
-  writeFileSync(chainPaths(folders).chain, lines.join(''), { flush: true });
-  writeHead(folders, key, head);
+  const entry = reviewEntry(state);
+  await fillChain(folders, RECORDS, () => entry);
 }
 
 /** The median time of `work` on each subject, taken in turns. */

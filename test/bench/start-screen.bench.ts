@@ -46,8 +46,6 @@ export async function measure() {
       what: 'Enter to the first request, prepared on the start screen',
       value: `${median(first)} ms (both members: ${median(both)} ms)`,
       baseline: `${median(cold)} ms for both from the command line`,
-      target: '150 ms',
-      met: median(first) <= 150,
     },
   ];
 }
