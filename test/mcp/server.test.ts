@@ -163,7 +163,9 @@ test('an agent takes a plan through the gate, but can neither trust its commands
   expect(await step('submit', { packet: blocked })).toMatchObject({ decision: 'HOLD' });
   expect((await step('close')).error).toContain('Only the user');
   expect((await step('init', { plan: 'PLAN.md' })).error).toContain('still open');
-  expect(await step('status')).toMatchObject({ status: 'hold' });
+  const held = await step('status');
+  expect(held).toMatchObject({ status: 'hold' });
+  expect(JSON.stringify([held, await step('begin')])).not.toContain('phase resume');
 });
 
 test('only protocol is printed, and the end of input leaves no process', async () => {
