@@ -17,7 +17,7 @@ export interface Pane {
   tab?: string;
   /** The ids of a list's rows. */
   items?: readonly string[];
-  content(viewport: Viewport): Content;
+  content(viewport: Viewport): PaneContent;
 }
 
 /** The inside of a pane, and what the user has chosen in it. */
@@ -27,7 +27,7 @@ export interface Viewport extends Size {
   focused: boolean;
 }
 
-export interface Content {
+export interface PaneContent {
   rows: Rows;
   /** Shows the end until the user scrolls. */
   follows?: boolean;
@@ -41,7 +41,7 @@ export interface Content {
 export interface OpenPane {
   pane: Pane;
   viewport: Viewport;
-  content: Content;
+  content: PaneContent;
   top: number;
   /** How many of the scrolling rows fit. */
   visible: number;

@@ -8,7 +8,8 @@ import type { Participant } from './events.ts';
 import type { RunState, Turn } from './state.ts';
 
 /** `unknown`: different seats, of which it is not known whether one vendor or model is behind them. */
-export type Independence = 'cross_vendor' | 'cross_family' | 'same_model' | 'unknown';
+export const INDEPENDENCES = ['cross_vendor', 'cross_family', 'same_model', 'unknown'] as const;
+export type Independence = (typeof INDEPENDENCES)[number];
 
 /** The members who hold a role now. */
 export function membersOf(state: RunState): Participant[] {

@@ -1,5 +1,5 @@
 import { DAY_MS } from '../common/time.ts';
-import type { Independence } from '../engine/queries.ts';
+import { INDEPENDENCES, type Independence } from '../engine/queries.ts';
 import type { ReviewEntry } from '../engine/store/summary.ts';
 import type { Finding, Status } from '../findings/finding.ts';
 import type { AuditRecord } from '../record/audit/audit.ts';
@@ -14,14 +14,13 @@ export const FATES = [
   'overridden',
   'uncounted',
 ] as const;
-const GROUPS = ['cross_vendor', 'cross_family', 'same_model', 'not_recorded'] as const;
 
 type Fate = (typeof FATES)[number];
 type ReviewRecord = AuditRecord & ReviewEntry;
 
 export interface FateSummary {
   window_days: number;
-  groups: ({ independence: Independence | 'not_recorded'; reviews: number; raised: number } & Record<Fate, number>)[];
+  groups: ({ independence: Independence; reviews: number; raised: number } & Record<Fate, number>)[];
 }
 
 /** One finding, through all of the reviews that held it. */
@@ -51,9 +50,9 @@ export function summarizeFates(records: readonly AuditRecord[], now: number, day
   const overridden = overriddenSubjects(records, byRun);
   const findings = historiesOf(records).filter(({ first }) => isRecent(first));
 
-  const groups = GROUPS.map((independence) => {
+  const groups = INDEPENDENCES.map((independence) => {
     // A review that was resumed may have gained a seat, so it is grouped as it last stood.
-    const isOwn = ({ run }: ReviewRecord): boolean => (byRun.get(run)?.independence ?? 'not_recorded') === independence;
+    const isOwn = ({ run }: ReviewRecord): boolean => (byRun.get(run)?.independence ?? 'unknown') === independence;
     const fates = findings.filter(({ first }) => isOwn(first)).map((finding) => fateOf(finding, overridden));
     const counts = Object.fromEntries(FATES.map((fate) => [fate, fates.filter((one) => one === fate).length]));
     return {

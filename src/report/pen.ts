@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { type Look, type Paint, painter } from './paint.ts';
-import { blocksOf, type Span } from './prose.ts';
+import { blocksOf, type ProseSpan } from './prose.ts';
 
 const USUAL_WIDTH = 100;
 const NARROWEST = 30;
@@ -56,7 +56,7 @@ export class Pen {
     return this.beside('', this.paint(title, 'bold'), this.paint(note, 'dim'));
   }
 
-  #styled(spans: Span[]): string {
+  #styled(spans: ProseSpan[]): string {
     return spans
       .map(({ text, style }) => {
         if (style === 'code') return this.paint(`\`${text}\``, 'cyan');

@@ -1,7 +1,7 @@
 // The little of a model's Markdown that reports keep: paragraphs, lists, bold and code. Everything else is text.
 import { type MarkdownLine, readMarkdown } from '../common/markdown.ts';
 
-export interface Span {
+export interface ProseSpan {
   text: string;
   style: 'plain' | 'bold' | 'code';
 }
@@ -10,7 +10,7 @@ export type Block =
   | { kind: 'gap' }
   | { kind: 'code'; lines: string[] }
   /** `marker` is a list item's indent and bullet or number, or empty. */
-  | { kind: 'text'; marker: string; spans: Span[] };
+  | { kind: 'text'; marker: string; spans: ProseSpan[] };
 
 export function blocksOf(markdown: string): Block[] {
   const blocks: Block[] = [];
@@ -26,8 +26,8 @@ export function blocksOf(markdown: string): Block[] {
   return blocks;
 }
 
-export function spansOf(text: string): Span[] {
-  return text.split(/(`[^`]+`|\*\*[^*`\s][^*`]*\*\*)/).flatMap((part, index): Span[] => {
+export function spansOf(text: string): ProseSpan[] {
+  return text.split(/(`[^`]+`|\*\*[^*`\s][^*`]*\*\*)/).flatMap((part, index): ProseSpan[] => {
     if (index % 2 === 0) return part === '' ? [] : [{ text: part, style: 'plain' }];
     return [part[0] === '`' ? { text: part.slice(1, -1), style: 'code' } : { text: part.slice(2, -2), style: 'bold' }];
   });

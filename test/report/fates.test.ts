@@ -56,9 +56,7 @@ test('findings count once each, by the independence of their review and by their
     },
     { independence: 'cross_family', reviews: 0, raised: 0 },
     { independence: 'same_model', reviews: 1, raised: 0 },
-    { independence: 'not_recorded', reviews: 1, raised: 2, fixed: 1, refuted: 1 },
+    { independence: 'unknown', reviews: 1, raised: 2, fixed: 1, refuted: 1 },
   ]);
-  expect((await council(['audit', 'findings'], { cwd: folder })).stdout).toMatch(
-    /NOT RECORDED[^]*  fixed +0 +0 +0 +1\n/,
-  );
+  expect((await council(['audit', 'findings'], { cwd: folder })).stdout).toMatch(/UNKNOWN[^]*  fixed +0 +0 +0 +1\n/);
 });

@@ -3,7 +3,7 @@ import { chairmanOf, membersOf } from '../../../src/engine/queries.ts';
 import type { RunState } from '../../../src/engine/state.ts';
 import { scoreRun } from '../../../src/workflows/council/scores.ts';
 import { memo } from '../../kit/memo.ts';
-import { ASIDE_GAP, type Content, type Pane, type Viewport } from '../../kit/pane.ts';
+import { ASIDE_GAP, type Pane, type PaneContent, type Viewport } from '../../kit/pane.ts';
 import { chained, paragraphs, rule } from '../../text/layout.ts';
 import { titled } from '../../text/marks.ts';
 import { joined, type Row, span } from '../../text/row.ts';
@@ -29,7 +29,7 @@ export function chairmanPane(frame: FrameData): Pane {
   const rounds = chairman ? turnsByTab(state, chairman) : new Map<string, never[]>();
   const spoken = rounds.size > 0 ? [...rounds.keys()] : [chairman ? 'Synthesis' : 'Result'];
   const card = cardOf(state);
-  const synthesis = (tab: string, width: number): Content => {
+  const synthesis = (tab: string, width: number): PaneContent => {
     const turns = rounds.get(tab) ?? [];
     if (!chairman || (turns.length === 0 && state.status === 'running')) return { rows: waitingRows(state, width) };
     // Once it is written, a synthesis is read from its beginning.
@@ -65,8 +65,8 @@ function withCard(
   state: RunState,
   card: ScoreCard | null,
   { width, height }: Viewport,
-  text: (width: number) => Content,
-): Content {
+  text: (width: number) => PaneContent,
+): PaneContent {
   const table = (room: number): Row[] => {
     const assurance = assuranceRow(state);
     if (card) return cardRows(card, membersOf(state), assurance, room);

@@ -5,7 +5,7 @@ import type { RunState } from '../../../src/engine/state.ts';
 import { counts, type Finding, locationOf, supporters } from '../../../src/findings/finding.ts';
 import { listRows } from '../../kit/list.ts';
 import { memo } from '../../kit/memo.ts';
-import type { Content, Pane, Viewport } from '../../kit/pane.ts';
+import type { Pane, PaneContent, Viewport } from '../../kit/pane.ts';
 import { textBoxRows, textOf } from '../../kit/text-box.ts';
 import { filled, paragraphs, rule } from '../../text/layout.ts';
 import { markdownRows } from '../../text/markdown.ts';
@@ -58,7 +58,7 @@ export function standingRow(finding: Finding): Row {
   return [span(standing, STANDING_TONES[standing] ?? 'muted')];
 }
 
-function findingsContent(frame: FrameData, findings: Finding[], viewport: Viewport): Content {
+function findingsContent(frame: FrameData, findings: Finding[], viewport: Viewport): PaneContent {
   const { state, view } = frame;
   const { width, height, cursor } = viewport;
   const filtered = view.filtering || textOf(view.filter) !== '';

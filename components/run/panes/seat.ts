@@ -2,7 +2,7 @@ import type { Participant } from '../../../src/engine/events.ts';
 import { turnsOf, usageOf } from '../../../src/engine/queries.ts';
 import type { RunState, Turn } from '../../../src/engine/state.ts';
 import { compact } from '../../../src/report/words/run.ts';
-import type { Content, Pane } from '../../kit/pane.ts';
+import type { Pane, PaneContent } from '../../kit/pane.ts';
 import { bar, chained, rule } from '../../text/layout.ts';
 import { clock, titled } from '../../text/marks.ts';
 import { gap, joined, type Row, type Rows, span } from '../../text/row.ts';
@@ -54,7 +54,7 @@ export function turnsContent(
   seat: Participant,
   turns: Turn[],
   width: number,
-): Content {
+): PaneContent {
   const sharded = state.shards.length > 1 && turns[0]?.round === 0;
   const running = turns.filter(({ status }) => status === 'running');
   // Only one of the shards in progress streams, so that the end of the pane holds still.

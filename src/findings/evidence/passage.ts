@@ -2,14 +2,14 @@ import type { Hunk } from '../../subject/subject.ts';
 import type { ExcerptLine } from '../finding.ts';
 import { type Reading, squash, straighten } from './quote.ts';
 
-export interface Row extends Omit<ExcerptLine, 'cited'> {
+export interface PassageRow extends Omit<ExcerptLine, 'cited'> {
   inHunk: boolean;
   spaces?: Set<number>;
 }
 
 /** Consecutive lines in which a quote can stand. */
 export interface Passage {
-  rows: Row[];
+  rows: PassageRow[];
   /** The rows squashed and joined, and where each begins in that. */
   text: string;
   starts: number[];
@@ -29,7 +29,8 @@ const MAX_ELIDED_LINES = 200;
 /** A file as a seat may quote it: the reviewed text, then each hunk with removals, as it was and as the diff shows it. */
 export function passagesOf(hunks: readonly Hunk[], text: string | null): Passage[] {
   const diffs = hunks.map((hunk) => ({ rows: rowsOf(hunk), heading: hunk.heading }));
-  const without = (mark: Row['mark'], rows: Row[]): Row[] => rows.filter((row) => row.mark !== mark);
+  const without = (mark: PassageRow['mark'], rows: PassageRow[]): PassageRow[] =>
+    rows.filter((row) => row.mark !== mark);
   const kept = diffs.map(({ rows, heading }) => ({ rows: without('-', rows), heading }));
   const removals = diffs.filter(({ rows }) => rows.some(({ mark }) => mark === '-'));
   const inHunks = kept.flatMap(({ rows }) => rows);
@@ -64,7 +65,7 @@ export function findMatches(passage: Passage, { parts, whole }: Reading): Match[
   return matches;
 }
 
-function rowsOf({ oldStart, newStart, lines }: Hunk): Row[] {
+function rowsOf({ oldStart, newStart, lines }: Hunk): PassageRow[] {
   let [before, after] = [oldStart, newStart];
   return lines.map((line) => {
     const mark = line[0] === '+' || line[0] === '-' ? line[0] : ' ';
@@ -75,7 +76,7 @@ function rowsOf({ oldStart, newStart, lines }: Hunk): Row[] {
   });
 }
 
-function wholeFile(text: string, inHunks: Row[]): Row[] {
+function wholeFile(text: string, inHunks: PassageRow[]): PassageRow[] {
   const byNumber = new Map(inHunks.map((row) => [row.number, row]));
   return text
     .replace(/\r?\n$/, '')
@@ -114,7 +115,7 @@ function splitsWord(passage: Passage, offset: number): boolean {
 }
 
 /** The offsets in the squashed row at which whitespace stood. They are kept, as a minified row has many matches. */
-function spacesIn(row: Row): Set<number> {
+function spacesIn(row: PassageRow): Set<number> {
   if (row.spaces) return row.spaces;
   let offset = 0;
   const runs = straighten(row.text).match(/\S+/g) ?? [];

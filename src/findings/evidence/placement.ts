@@ -1,5 +1,5 @@
 import type { Evidence, ExcerptLine } from '../finding.ts';
-import type { Match, Row } from './passage.ts';
+import type { Match, PassageRow } from './passage.ts';
 import { siteOf } from './site.ts';
 
 /** A match, as a place that a finding could take. */
@@ -49,7 +49,7 @@ export function excerptOf({ passage, cited }: Match): ExcerptLine[] {
   });
 }
 
-function touchOf(rows: Row[]): Placement['touches'] {
+function touchOf(rows: PassageRow[]): Placement['touches'] {
   if (rows.some(({ mark }) => mark === '+')) return 'added';
   if (rows.some(({ mark }) => mark === '-')) return 'removed';
   return rows.some(({ inHunk }) => inHunk) ? 'context' : 'nothing';

@@ -1,6 +1,6 @@
 import { digest } from '../../common/hash.ts';
 import type { Site } from '../finding.ts';
-import type { Passage, Row } from './passage.ts';
+import type { Passage, PassageRow } from './passage.ts';
 import { isSlight, squash } from './quote.ts';
 
 interface Outline {
@@ -77,7 +77,7 @@ function nameOf(line: string): string {
 }
 
 /** The nearest line before or after that says something, within the row's own block. */
-function neighbourOf(rows: readonly Row[], index: number, step: number): string {
+function neighbourOf(rows: readonly PassageRow[], index: number, step: number): string {
   const indent = indentOf(rows[index]);
   for (let distance = 1; distance <= REACH; distance++) {
     const row = rows[index + step * distance];
@@ -87,10 +87,10 @@ function neighbourOf(rows: readonly Row[], index: number, step: number): string 
   return '';
 }
 
-function indentOf(row: Row | undefined): number {
+function indentOf(row: PassageRow | undefined): number {
   return Math.max(0, row?.text.search(/\S/) ?? 0);
 }
 
-function keyOf(row: Row | undefined): string {
+function keyOf(row: PassageRow | undefined): string {
   return `${row?.mark === '-'} ${squash(row?.text ?? '')}`;
 }

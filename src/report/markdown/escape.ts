@@ -1,4 +1,4 @@
-import { blocksOf, type Span, spansOf } from '../prose.ts';
+import { blocksOf, type ProseSpan, spansOf } from '../prose.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '|': '&#124;' };
 
@@ -43,7 +43,7 @@ export function codeBlock(code: string, language = ''): string {
   return `${fence}${language}\n${code}\n${fence}`;
 }
 
-function renderSpans(spans: Span[]): string {
+function renderSpans(spans: ProseSpan[]): string {
   return spans
     .map(({ text, style }, index) => {
       // Two code spans that touch would read as one longer fence, and open up what follows.

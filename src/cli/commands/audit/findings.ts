@@ -16,7 +16,7 @@ function lines({ window_days, groups }: FateSummary): string[] {
   const window = `in the last ${count(window_days, 'day')}`;
   const reviews = groups.reduce((sum, group) => sum + group.reviews, 0);
   if (groups.every((group) => group.reviews + group.raised === 0)) return [`No seat has finished a review ${window}.`];
-  const shown = groups.filter((group) => group.independence !== 'not_recorded' || group.reviews + group.raised > 0);
+  const shown = groups.filter((group) => group.independence !== 'unknown' || group.reviews + group.raised > 0);
   const rows = [
     ['', ...shown.map(({ independence }) => independence.replace('_', ' ').toUpperCase())],
     ...(['reviews', 'raised', ...FATES] as const).map((name, index) => [
