@@ -122,8 +122,9 @@ async function prepare(
   const protectedPaths = [...(await readProtectedPaths(project, root)), ...protect];
   const unseen = await digestUnseen(sealed, folder, protectedPaths);
   if (branch !== undefined) {
-    await sealed.text(['update-ref', `refs/heads/${branch}`, start, '']);
+    // HEAD first, so that a kill between the two leaves no branch that nothing names.
     await sealed.text(['symbolic-ref', 'HEAD', `refs/heads/${branch}`]);
+    await sealed.text(['update-ref', `refs/heads/${branch}`, start, '']);
   }
   return { name, folder, gitDir, root, branch: branch ?? null, start, protectedPaths, unseen };
 }

@@ -25,10 +25,10 @@ export async function removeWorktree(worktree: Worktree, { keepBranch, discard }
   if (existsSync(folder)) renameSync(folder, doomed);
   rmSync(recordOf(folder), { force: true });
   for (const path of [doomed, gitDir]) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
-  // Without its git folder nothing says that a branch was delivered. Git also keeps one that is checked out.
-  if (branch !== null && !isBranchKept && (isRegistered || discard)) {
-    await (await sealGit(root)).attempt(['branch', '--delete', '--force', '--', branch]);
-  }
+  if (branch === null || isBranchKept) return;
+  // Without its git folder, only a merge says that a branch was delivered. Git also keeps one that is checked out.
+  const force = isRegistered || discard ? ['--force'] : [];
+  await (await sealGit(root)).attempt(['branch', '--delete', ...force, '--', branch]);
 }
 
 async function requireCommitted(worktree: Worktree): Promise<void> {

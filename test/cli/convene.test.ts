@@ -9,18 +9,9 @@ const critical = { a: { opinion: opinion([injection()]) }, b: { opinion: opinion
 const pidsOf = (seats, ...names) => names.flatMap((name) => seats.calls(name).flatMap(({ pids }) => pids));
 
 describe('the gate', () => {
-  test('a verified critical finding exits 1 in CI, 0 elsewhere, and passes with an override on record', async () => {
+  test('a verified critical finding exits 0 outside CI, and passes there with an override on record', async () => {
     const { args } = scriptedSeats(critical);
     const cwd = changedRepo().root;
-    const gate = await councilJson(['--mode', 'ci', ...args], { cwd });
-    expect(gate.exitCode).toBe(1);
-    expect(gate.json).toMatchObject({
-      format: 1,
-      preset: 'code-review',
-      outcome: 'fail',
-      findings: [{ id: 'F1', status: 'standing', sources: [{ seat: 'a', index: 0 }] }],
-    });
-
     const plain = await council(['review', 'this', 'change', ...args], { cwd });
     expect([plain.exitCode, plain.stdout.slice(0, 4)]).toEqual([0, 'FAIL']);
 

@@ -7,9 +7,11 @@ import { applyWaivers } from '../../src/findings/waivers/waivers.ts';
 import { chainPaths } from '../../src/record/audit/chain.ts';
 import { triageStored } from '../../src/workflows/triage.ts';
 import { council, councilJson } from '../support/cli.ts';
+import { holdCouncil } from '../support/council.ts';
 import { emptyFolders } from '../support/record.ts';
 import { createRepo } from '../support/repo.ts';
 import { changedRepo, reviewed } from '../support/reviewed.ts';
+import { opinion } from '../support/seats.ts';
 
 const change = await changedRepo();
 const { state } = (await reviewed(change)).run;
@@ -59,4 +61,17 @@ test("the user's word reaches the list of runs and the audit chain, which outlas
   writeFileSync(chain, readFileSync(chain, 'utf8').replace('Frozen', 'Thawed'));
   const verified = await council(['audit', 'verify'], here);
   expect(verified).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('record 3 was edited') });
+});
+
+test('a bare resume answers for no run that has passed, or whose files have changed', async () => {
+  const member = { opinion: opinion() };
+  const { repo, councils, state } = await holdCouncil({ gemini: member, codex: member, claude: {} });
+  await councils.close();
+  const resume = (...args) => council(['resume', ...args], { cwd: repo.root });
+  const refusal = (words) => ({ exitCode: 2, stdout: '', stderr: expect.stringContaining(words) });
+  expect(await resume()).toMatchObject(refusal('nothing to resume'));
+
+  repo.write({ 'src/new.js': 'eval(input);\n' });
+  expect(await resume()).toMatchObject(refusal('src/new.js has changed since'));
+  expect(await resume(state.id)).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('as they were') });
 });

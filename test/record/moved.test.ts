@@ -3,12 +3,18 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findFolders } from '../../src/config/folders.ts';
 import { readTrust, rememberTrust } from '../../src/config/trust/store.ts';
+import { openContext } from '../../src/engine/context.ts';
 import { listRuns } from '../../src/record/runs.ts';
+import { closeSeat } from '../../src/workflows/pair/done.ts';
+import { drivePair } from '../../src/workflows/pair/session.ts';
+import { readPair } from '../../src/workflows/pair/store.ts';
 import { readPhaseState } from '../../src/workflows/phase/store.ts';
+import { triageStored } from '../../src/workflows/triage.ts';
 import { changedRepo, holdCouncil } from '../support/council.ts';
 import { startPhases } from '../support/phase.ts';
 import { repoAt, tempFolder } from '../support/repo.ts';
 import { opinion } from '../support/seats.ts';
+import { SOUND, seatPair } from '../workflows/pair/support.ts';
 
 const stateOf = async (root) => (await findFolders(root)).stateFolder;
 
@@ -56,6 +62,22 @@ describe.skipIf(process.platform === 'win32')('a checkout that moves', () => {
     mkdirSync(root);
     const nested = move(aside, join(root, 'app'));
     expect((await readPhaseState(await findFolders(nested))).root).toBe(nested);
+  });
+
+  test("keeps a pair, whose builder's worktree works and passes the write guard", async () => {
+    const { repo, context, id } = await seatPair();
+    const moved = repoAt(move(repo.root));
+    const there = await openContext({ folders: await findFolders(moved.root), seatRegistry: context.seatRegistry });
+    await drivePair(there, id).settled();
+    expect(repoAt(readPair(there.folders, id).seats.impl.worktree.folder).git('status', '--short')).toBe('');
+
+    // The reviewer's word can be overridden after the move too, and `done` follows it.
+    const override = (outcome) => triageStored(there.folders, id, [{ type: 'override', outcome, reason: 'Mine.' }]);
+    expect((await override('fail')).owner.state).toBe('blocked');
+    await expect(closeSeat(there, id, 'impl')).rejects.toThrow('has not passed');
+    await override('pass');
+    await closeSeat(there, id, 'impl');
+    expect(moved.read('sum.js')).toBe(SOUND);
   });
 
   test('hands its record to a new clone in its place only when it is deleted', async () => {

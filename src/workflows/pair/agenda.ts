@@ -1,9 +1,10 @@
 // What each seat does next follows from reports, checks and verdicts. Of what others send, only a whisper counts here.
 import { count } from '../../common/text.ts';
 import type { PairError, SeatName } from './events.ts';
-import type { PairState, Round, SeatState } from './state.ts';
+import type { PairRound, PairState, SeatState } from './state.ts';
 
-export type Step = { type: 'build' } | { type: 'verify' | 'review'; round: Round } | { type: 'end'; error?: PairError };
+export type Step =
+  { type: 'build' } | { type: 'verify' | 'review'; round: PairRound } | { type: 'end'; error?: PairError };
 
 /** Null while the seat has nothing to do. */
 export function nextStep(state: PairState, seat: SeatName): Step | null {
@@ -16,7 +17,7 @@ export function hasEnded({ status }: Pick<SeatState, 'status'>): boolean {
 }
 
 /** Whether council has sent `final` for this round. */
-export function isFinal({ verification }: Round): boolean {
+export function isFinal({ verification }: PairRound): boolean {
   return verification !== null && verification.state !== 'failed';
 }
 
@@ -53,7 +54,7 @@ function reviewStep(state: PairState): Step | null {
   return isOver ? { type: 'end' } : null;
 }
 
-function awaitsChecks({ final, verification }: Round): boolean {
+function awaitsChecks({ final, verification }: PairRound): boolean {
   return final && verification === null;
 }
 
@@ -61,7 +62,7 @@ function isWhisperedTo({ messages }: PairState, seat: SeatName): boolean {
   return messages.some(({ kind, to, answered }) => kind === 'whisper' && to === seat && !answered);
 }
 
-export function blockage({ verification }: Round): PairError | undefined {
+export function blockage({ verification }: PairRound): PairError | undefined {
   const failing = verification?.checks.filter(({ passed }) => !passed).map(({ command }) => `\`${command}\``) ?? [];
   if (failing.length === 0) return undefined;
   return {

@@ -7,7 +7,7 @@ import { freezeCommits } from '../../engine/commit-subject.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { reopenRun } from '../../engine/store/store.ts';
 import type { PairEvent } from './events.ts';
-import { SHARED_KEYS, seatFailed, type Turn, type TurnEnd, takeAnswers, turnView, whisperProblem } from './turn.ts';
+import { type PairTurn, SHARED_KEYS, seatFailed, type TurnEnd, takeAnswers, turnView, whisperProblem } from './turn.ts';
 
 const FORM = answerForm({ items_done: z.array(z.int()), commit_subject: z.string().nullable(), ...SHARED_KEYS });
 
@@ -15,7 +15,7 @@ const FORM = answerForm({ items_done: z.array(z.int()), commit_subject: z.string
 export class Implementer {
   #building: BuilderRun | null = null;
 
-  async build(turn: Turn): Promise<TurnEnd> {
+  async build(turn: PairTurn): Promise<TurnEnd> {
     this.#building ??= await openConversation(turn);
     await turn.begin(this.#building.run);
     return turn.signal.aborted ? { events: [] } : ask(turn, this.#building);
@@ -26,7 +26,7 @@ export class Implementer {
   }
 }
 
-async function openConversation({ context, state }: Turn): Promise<BuilderRun> {
+async function openConversation({ context, state }: PairTurn): Promise<BuilderRun> {
   const { runs, participant, worktree } = state.seats.impl;
   if (runs[0] !== undefined) return new BuilderRun(reopenRun(runs[0], context), participant, context);
   const subject = await freezeCommits(worktree.start, worktree.start, "the implementer's turns", context);
@@ -34,7 +34,7 @@ async function openConversation({ context, state }: Turn): Promise<BuilderRun> {
   return BuilderRun.start({ kind: 'pair', request, subject, rules, parent }, participant, context);
 }
 
-async function ask(turn: Turn, building: BuilderRun): Promise<TurnEnd> {
+async function ask(turn: PairTurn, building: BuilderRun): Promise<TurnEnd> {
   const { state, signal } = turn;
   const { run } = building;
   const round = state.rounds.length + 1;
@@ -71,7 +71,7 @@ function saysFinal({ verdict }: { verdict: string | null }): boolean {
   return verdict?.trim().toUpperCase() === 'FINAL';
 }
 
-function promptOf(turn: Turn, round: number, isBriefed: boolean): string {
+function promptOf(turn: PairTurn, round: number, isBriefed: boolean): string {
   const { inputs, rules, seats, maxRounds, earlier } = turn.state;
   const view = {
     ...turnView(turn),

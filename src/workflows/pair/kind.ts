@@ -14,8 +14,8 @@ import { oneStage } from '../../engine/review/kind.ts';
 import type { RunState } from '../../engine/state.ts';
 import { isOpenBlocker } from '../../findings/blocking.ts';
 import { isFinal } from './agenda.ts';
-import type { Round } from './state.ts';
-import { SHARED_KEYS, type Turn, toldImplementerView, turnView, whisperProblem } from './turn.ts';
+import type { PairRound } from './state.ts';
+import { type PairTurn, SHARED_KEYS, toldImplementerView, turnView, whisperProblem } from './turn.ts';
 
 const STAGE = 'review';
 const FEWEST_CHECKS = 3;
@@ -29,7 +29,7 @@ const FORM = answerForm(KEYS);
 
 export type Review = Answer & z.output<z.ZodObject<typeof KEYS>>;
 
-export function reviewKindOf(turn: Turn, round: Round): ReviewKind<undefined, undefined, Review> {
+export function reviewKindOf(turn: PairTurn, round: PairRound): ReviewKind<undefined, undefined, Review> {
   const { seats, diffOnly, verdicts, earlier } = turn.state;
   return {
     name: 'pair',

@@ -11,7 +11,7 @@ import {
   headOfSeat,
   type MessageResult,
   type PairResult,
-  type SeatResult,
+  type PairSeatResult,
   seatResult,
 } from './result.ts';
 import type { PairState } from './state.ts';
@@ -22,7 +22,7 @@ export interface Listing extends PairResult {
   others: { run: string; task: string }[];
 }
 
-export interface Observation extends SeatResult {
+export interface Observation extends PairSeatResult {
   run: string;
   head: string;
   notes: string | null;

@@ -26,7 +26,7 @@ export interface MessageResult extends Draft {
   ack: Ack | null;
 }
 
-export interface SeatResult {
+export interface PairSeatResult {
   name: SeatName;
   seat: string;
   model: string | null;
@@ -61,7 +61,7 @@ export interface PairResult {
   independence: Independence;
   notices: string[];
   continues: Inheritance | null;
-  seats: SeatResult[];
+  seats: PairSeatResult[];
   messages: MessageResult[];
 }
 
@@ -105,7 +105,7 @@ export async function describePair(folders: Folders, state: PairState): Promise<
   };
 }
 
-export function seatResult(folders: Folders, { id, seats }: PairState, name: SeatName): SeatResult {
+export function seatResult(folders: Folders, { id, seats }: PairState, name: SeatName): PairSeatResult {
   const { participant, worktree, status, error, merged, closedAt, runs } = seats[name];
   return {
     name,

@@ -13,7 +13,7 @@ import { counts } from '../../findings/finding.ts';
 import { MASK } from '../../subject/secrets/scan.ts';
 import type { Verdict } from './events.ts';
 import { type Review, reviewsOf, thinnessOf } from './kind.ts';
-import type { Turn } from './turn.ts';
+import type { PairTurn } from './turn.ts';
 
 /** A review as the implementer and the review file get it. */
 export function reviewText(state: RunState): string {
@@ -31,7 +31,7 @@ export function reviewText(state: RunState): string {
 
 /** Council writes the file from the checked answers, so that the reviewer needs no write access. */
 export async function commitReviewFile(
-  { context, state }: Turn,
+  { context, state }: PairTurn,
   reviewer: Participant,
   latest: Verdict,
 ): Promise<void> {

@@ -13,11 +13,11 @@ import { isFinal } from './agenda.ts';
 import type { Verdict } from './events.ts';
 import { reviewKindOf, reviewsOf } from './kind.ts';
 import { commitReviewFile, reviewText } from './review-file.ts';
-import type { Round } from './state.ts';
-import { seatFailed, type Turn, type TurnEnd, takeAnswers } from './turn.ts';
+import type { PairRound } from './state.ts';
+import { type PairTurn, seatFailed, type TurnEnd, takeAnswers } from './turn.ts';
 
 /** Reviews all the work up to a round's commit, in a child run, and commits the review file. */
-export async function reviewRound(turn: Turn, round: Round): Promise<TurnEnd> {
+export async function reviewRound(turn: PairTurn, round: PairRound): Promise<TurnEnd> {
   const { context, state, signal } = turn;
   const description = `the pair's work up to ${shortCommit(round.commit)}`;
   const subject = await freezeCommits(state.seats.impl.worktree.start, round.commit, description, context);
@@ -36,7 +36,7 @@ export async function reviewRound(turn: Turn, round: Round): Promise<TurnEnd> {
   return run.state.status === 'finished' ? conclude(turn, round, run) : { events: [] };
 }
 
-async function conclude(turn: Turn, round: Round, run: Run): Promise<TurnEnd> {
+async function conclude(turn: PairTurn, round: PairRound, run: Run): Promise<TurnEnd> {
   const { state: review } = run;
   const speaker = membersOf(review)[0] ?? turn.state.seats.review.participant;
   const { outcome = 'inconclusive', reasons = [] } = review.decision ?? {};

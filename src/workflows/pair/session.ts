@@ -16,7 +16,7 @@ import type { PairState } from './state.ts';
 import type { PairJournal } from './store.ts';
 import { changePair, openPair, readPair } from './store.ts';
 import { progressLines } from './text.ts';
-import type { Turn, TurnEnd } from './turn.ts';
+import type { PairTurn, TurnEnd } from './turn.ts';
 import { verifyRound } from './verify.ts';
 
 // How soon a whisper or a collapse from another terminal is noticed.
@@ -106,7 +106,7 @@ export class PairSession extends Driver {
     });
     if (!step || step.type === 'end') return;
     const stop = new AbortController();
-    const turn: Turn = {
+    const turn: PairTurn = {
       context: this.context,
       state,
       seat,
@@ -125,13 +125,13 @@ export class PairSession extends Driver {
     this.#busy.set(seat, { done, stop });
   }
 
-  async #asked({ state, seat }: Turn, run: Run): Promise<void> {
+  async #asked({ state, seat }: PairTurn, run: Run): Promise<void> {
     const { id } = run.state;
     this.runs[seat] = [...this.runs[seat].filter((other) => other.state.id !== id), run];
     await this.#change(() => [{ type: 'asked', seat, run: id, messages: dueTo(state, seat).map((one) => one.id) }]);
   }
 
-  async #finish({ seat, signal }: Turn, end: TurnEnd): Promise<void> {
+  async #finish({ seat, signal }: PairTurn, end: TurnEnd): Promise<void> {
     const error = signal.aborted ? undefined : end.error;
     const status = error ? (end.stops ? 'stopped' : 'failed') : 'waiting';
     await this.#change(({ collapse }) => [

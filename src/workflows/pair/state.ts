@@ -37,7 +37,7 @@ export interface Message extends Draft {
   ack: Ack | null;
 }
 
-export interface Round extends Report {
+export interface PairRound extends Report {
   round: number;
   verification: Verification | null;
   passedOver: boolean;
@@ -49,7 +49,7 @@ export interface PairState extends PairStart {
   entries: number;
   seats: Record<SeatName, SeatState>;
   messages: Message[];
-  rounds: Round[];
+  rounds: PairRound[];
   verdicts: Verdict[];
   collapse: Collapse | null;
   errors: (PairError & { seat: SeatName | null; at: number })[];

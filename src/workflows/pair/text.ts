@@ -7,7 +7,7 @@ import { dotted } from '../../report/words/run.ts';
 import type { ClosedSeat } from './done.ts';
 import { SEATS, type SeatName } from './events.ts';
 import type { Observation } from './queries.ts';
-import { type MessageResult, messageResult, noticesOf, type PairResult, type SeatResult } from './result.ts';
+import { type MessageResult, messageResult, noticesOf, type PairResult, type PairSeatResult } from './result.ts';
 import type { PairState } from './state.ts';
 
 export function pairLines(result: PairResult): string[] {
@@ -90,7 +90,7 @@ function nextLines({ run, status, outcome, seats }: PairResult): string[] {
   return [`Merge it: ${held.map(({ name }) => `council pair done ${name} --run-id ${run}`).join(' && ')}`];
 }
 
-function seatCells({ name, seat, model, state, branch, worktree, merged }: SeatResult): string[] {
+function seatCells({ name, seat, model, state, branch, worktree, merged }: PairSeatResult): string[] {
   const where = merged ? `merged as ${shortCommit(merged)}` : worktree ? (branch ?? '') : 'harvested';
   return [name, oneLine(spellSeatRef({ seat, model })), state, where];
 }

@@ -13,7 +13,7 @@ import type { Message, PairState } from './state.ts';
 import { notesFile } from './store.ts';
 
 /** One step of one seat, with the pair as it stood when the step began. */
-export interface Turn {
+export interface PairTurn {
   context: RunContext;
   state: PairState;
   seat: SeatName;
@@ -43,7 +43,7 @@ export const SHARED_KEYS = {
 type Shared = z.output<z.ZodObject<typeof SHARED_KEYS>>;
 
 /** What prompts/parts/pair-task.md and pair-messages.md need. */
-export function turnView({ context, state, seat }: Turn): object {
+export function turnView({ context, state, seat }: PairTurn): object {
   const due = dueTo(state, seat);
   const senderOf = ({ kind, from }: Message): string => (kind === 'note' ? `outside the pair, signed ${from}` : from);
   const messages = due.filter(({ kind }) => kind !== 'whisper').map((one) => ({ ...one, sender: senderOf(one) }));
@@ -74,7 +74,7 @@ export function toldImplementerView({ messages }: PairState): object {
 
 /** A whisper cannot be rejected, nor put off in what may be the seat's last turn. A seat that overlooks one is reminded. */
 export function whisperProblem(
-  { state, seat }: Turn,
+  { state, seat }: PairTurn,
   { acks }: Shared,
   { isLast, isFirstTry }: { isLast: boolean; isFirstTry: boolean },
 ): string | null {
@@ -89,7 +89,7 @@ export function whisperProblem(
 
 /** Keeps the seat's notes, and gives the events of its acks. A seat can ack only what it was shown. */
 export function takeAnswers(
-  { context, state, seat }: Turn,
+  { context, state, seat }: PairTurn,
   run: Run,
   speaker: Participant,
   answers: Shared[],
@@ -111,7 +111,7 @@ export function takeAnswers(
   ];
 }
 
-export function seatFailed({ seat }: Turn, { label }: Participant, failure: Failure): TurnEnd {
+export function seatFailed({ seat }: PairTurn, { label }: Participant, failure: Failure): TurnEnd {
   const remedy = failure.remedy
     .replace('council resume', 'council pair resume')
     .replace('--members', `\`council pair continue --${seat}\``);

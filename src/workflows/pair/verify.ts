@@ -3,11 +3,11 @@ import { freezeCommits } from '../../engine/commit-subject.ts';
 import { commandsToRun } from '../../engine/review/floor.ts';
 import { type CheckedCommand, checkWork, explainEnvironment } from '../../engine/work-checks.ts';
 import type { Draft, Verification } from './events.ts';
-import type { Round } from './state.ts';
-import type { Turn, TurnEnd } from './turn.ts';
+import type { PairRound } from './state.ts';
+import type { PairTurn, TurnEnd } from './turn.ts';
 
 /** Runs `done_when` on the commit that the implementer calls final, then sends `final`, or sends the failures back. */
-export async function verifyRound(turn: Turn, { commit }: Round): Promise<TurnEnd> {
+export async function verifyRound(turn: PairTurn, { commit }: PairRound): Promise<TurnEnd> {
   const { context, state } = turn;
   const subject = await freezeCommits(
     state.seats.impl.worktree.start,
@@ -45,7 +45,7 @@ export async function verifyRound(turn: Turn, { commit }: Round): Promise<TurnEn
   };
 }
 
-async function runChecks({ context, state, signal }: Turn, work: string): Promise<CheckedCommand[]> {
+async function runChecks({ context, state, signal }: PairTurn, work: string): Promise<CheckedCommand[]> {
   const { project } = context;
   const { setup: first, commands } = await commandsToRun(state.rules, context);
   // A new `setup` is how the user mends the environment.

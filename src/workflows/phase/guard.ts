@@ -5,7 +5,7 @@ import { appendAudit } from '../../record/audit/audit.ts';
 import { noteFiles } from './gate.ts';
 import { makeRuling, type Ruling } from './ruling.ts';
 import { type PhaseState, progressOf } from './state.ts';
-import { findAltered, PERMISSIONS, THE_PLAN } from './watch.ts';
+import { findAltered, PERMISSIONS, THE_PLAN, THE_REVIEWER } from './watch.ts';
 
 /** The write guard's refusal as a HOLD. Any other error goes on its way. */
 export function holdForBreach(state: PhaseState, error: unknown): Ruling {
@@ -22,6 +22,14 @@ export async function guard(
   const names = Object.keys(altered);
   const warnings = noteFiles("The agent's permissions changed", permissions ? [PERMISSIONS] : []);
   if (names.length === 0) return { hold: null, warnings };
+  // A seat that is not trusted, as after the checkout has moved, is missing from the configuration without being changed.
+  if (names.every((name) => name === THE_REVIEWER)) {
+    const { project } = context;
+    project.requireTrust({
+      seats: state.reviewer ? [state.reviewer.seat] : project.untrusted.flatMap(({ seat }) => seat ?? []),
+    });
+  }
+
   const breaches = names.map((path) => ({ path, reason: 'a protected path' }));
   await appendAudit(context.folders, { action: 'writeguard', run: state.id, worktree: null, breaches }, context.world);
   const amend = THE_PLAN in altered ? ` ${state.plan.file} counts only once a person loads it with --amend.` : '';

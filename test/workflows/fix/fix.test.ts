@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { reportFix } from '../../../src/workflows/fix/report.ts';
+import { fixPosition } from '../../../src/workflows/fix/stored.ts';
 import { council, councilJson } from '../../support/cli.ts';
 import { badLimit, changedRepo, injection, QUERY, testCouncils } from '../../support/council.ts';
 import { writeFiles } from '../../support/repo.ts';
 import { enterRoom } from '../../support/room.ts';
 import { opinion, scriptedSeats } from '../../support/seats.ts';
+import { gate } from '../pair/support.ts';
 
 const BOUND = 'const rows = db.query("SELECT * FROM users WHERE id = ?", [id]);';
 const member = { opinion: [opinion([injection(), badLimit()]), opinion()] };
@@ -48,6 +51,7 @@ test('the patch is reviewed and shown, and reaches uncommitted code only with --
   expect(seats.calls('a').length + seats.calls('chair').length).toBe(calls);
 
   repo.write({ 'src/db.js': `// edited meanwhile\n${before}` });
+  expect((await councilJson(['runs', 'prune', '--keep', '0'], { cwd })).json.removed).toEqual([]);
   expect((await councilJson(['fix', '--apply'], { cwd })).json.applied).toEqual(['src/db.js']);
   expect(repo.read('src/db.js')).toBe(`// edited meanwhile\n${fixed}`);
   expect([repo.git('status', '--short'), repo.git('worktree', 'list').split('\n').length]).toEqual(['M src/db.js', 1]);
@@ -113,4 +117,26 @@ test('a builder that nobody named and that is logged out gives way to another se
   const fix = await councils.fix({ source: session.run, builder: null });
   await fix.settled();
   expect(fix.review.patch.text).toContain(BOUND);
+});
+
+test('one fix works on a run at a time, and answers only for the findings that it was given', async () => {
+  const { repo, before } = uncommitted();
+  const builder = gate(writing({ 'src/db.js': before.replace('slice(0, limit)', 'slice(0, Math.trunc(limit))') }));
+  const { councils } = await testCouncils({ gemini: member, codex: member, claude: { fix: builder.play } }, { repo });
+  const { context } = councils;
+  const session = await councils.convene('', null);
+  await session.settled();
+  const order = { source: session.run, builder: null };
+  const fix = await councils.fix({ ...order, findings: ['F2'] });
+  await builder.reached;
+  await expect(councils.fix(order)).rejects.toThrow('is being fixed already');
+  expect(await council(['fix', '--discard'], { cwd: repo.root })).toMatchObject({ exitCode: 2 });
+
+  builder.open();
+  await fix.settled();
+  const { json, exitCode } = await reportFix(fix.id, context);
+  expect([exitCode, json.state, json.review.outcome, json.still_blocking]).toEqual([0, 'waiting', 'fail', []]);
+  await expect(councils.fix({ ...order, findings: ['F1'] })).rejects.toThrow('A patch for other findings');
+  await fix.review.patch.discard();
+  expect(await fixPosition(fix.id, context.folders)).toMatchObject({ state: 'discarded', isOpen: false });
 });

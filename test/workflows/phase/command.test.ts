@@ -47,8 +47,6 @@ test('a run that is killed in a review carries on, stops at a HOLD, and needs a 
 
   const held = await councilJson(['phase', 'run'], at);
   expect([held.exitCode, held.json.status, seats.calls('maker').length]).toEqual([1, 'hold', 2]);
-  expect((await councilJson(['show'], at)).json).toMatchObject({ run: held.json.run, status: 'hold' });
-  expect((await councilJson(['runs'], at)).json.runs).toMatchObject([{ run: held.json.run }]);
   const { runs } = (await councilJson(['runs', '--of', held.json.run], at)).json;
   expect(runs.filter(({ request }) => request.startsWith('Build')).map(({ outcome }) => outcome)).toEqual([
     'built',

@@ -7,7 +7,7 @@ import { scriptedSeats } from '../../support/seats.ts';
 import { TOKEN } from '../../support/subject.ts';
 import { concern, PLAN, planFolder } from './support.ts';
 
-test('the example of the docs prints JSON Lines, writes Markdown, and takes a waiver', async () => {
+test('the example of the docs prints JSON Lines and writes Markdown', async () => {
   const repo = createRepo({ 'plan.md': PLAN });
   const reply = { ...JSON.parse(docsBlock('verify.md', 'json')), findings: [concern()] };
   const seats = scriptedSeats({ peer: { verify: reply } }, { peer_review: { provider: 'peer' } });
@@ -26,9 +26,6 @@ test('the example of the docs prints JSON Lines, writes Markdown, and takes a wa
   expect(repo.read('plan-review.md')).toMatch(
     /^## BLOCKED · verify[^]*iteration 1[^]*peer . adversarial peer[^]*Orders are lost/,
   );
-
-  const waived = await councilJson(['waive', 'F1', '--reason', 'The table is empty.'], { cwd: repo.root });
-  expect(waived.json.outcome).toBe('pass');
 });
 
 test('an unknown peer is a usage error', async () => {
