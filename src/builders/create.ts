@@ -9,7 +9,7 @@ import { withLock } from '../record/lock.ts';
 import { findInstalled } from '../subject/checkout/dependencies.ts';
 import { prepareTree } from '../subject/checkout/prepare.ts';
 import { commandLimits } from '../subject/floor/environment.ts';
-import { SKIPPED } from '../subject/skip.ts';
+import { withheldIn } from '../subject/skip.ts';
 import type { Snapshot, Subject } from '../subject/subject.ts';
 import { checkOutSnapshot } from '../subject/workspace/checkout.ts';
 import { openSnapshotObjects, snapshotGone } from '../subject/workspace/stored-tree.ts';
@@ -127,10 +127,6 @@ async function prepare(
     await sealed.text(['update-ref', `refs/heads/${branch}`, start, '']);
   }
   return { name, folder, gitDir, root, branch: branch ?? null, start, protectedPaths, unseen };
-}
-
-function withheldIn({ files }: Subject): string[] {
-  return files.filter(({ skipped }) => skipped === SKIPPED.secret).map(({ path }) => path);
 }
 
 async function requireNewBranch(root: string, branch: string): Promise<void> {

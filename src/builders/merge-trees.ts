@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { splitFields } from '../git/run.ts';
+import { isRegularFile } from '../git/trees.ts';
 import { scratchFolder } from '../process/scratch.ts';
 import { type SealedGit, scratchIndex } from './sealed-git.ts';
 
@@ -38,7 +39,7 @@ export async function mergeTrees(
 /** Null for edits that overlap, and for a file that one side deleted or both added. */
 async function mergeFile(sealed: SealedGit, versions: Version[]): Promise<Version | null> {
   const [base, ours, theirs] = versions;
-  if (!base || !ours || !theirs || versions.some(({ mode }) => !mode.startsWith('100'))) return null;
+  if (!base || !ours || !theirs || !versions.every(isRegularFile)) return null;
   const folder = scratchFolder('merge');
   const files = [];
   for (const { object } of [ours, base, theirs]) {

@@ -22,6 +22,16 @@ export interface CommitChange extends TreeChange {
   commit: string;
 }
 
+/** Neither a symbolic link nor a submodule. */
+export function isRegularFile({ mode }: Pick<TreeEntry, 'mode'>): boolean {
+  return mode.startsWith('100');
+}
+
+/** The old and the new entries of these changes. */
+export function sidesOf(changes: TreeChange[]): TreeEntry[] {
+  return changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+}
+
 const RAW_FLAGS = ['-r', '-z', '--raw', '--no-abbrev', '-M', '-l1000', '--ignore-submodules=none'];
 // Plumbing ignores most of the user's diff settings; these pin the rest.
 const PATCH_FLAGS = [

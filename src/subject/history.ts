@@ -2,7 +2,7 @@ import { digest } from '../common/hash.ts';
 import { blobSizes } from '../git/blobs.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { fetchMissing } from '../git/partial-clone.ts';
-import { type CommitChange, compareTrees, diffBlobs, listCommitChanges, SUBMODULE } from '../git/trees.ts';
+import { type CommitChange, compareTrees, diffBlobs, listCommitChanges, SUBMODULE, sidesOf } from '../git/trees.ts';
 import { decodeText, isBinary } from './content.ts';
 import { parseHunks } from './hunks.ts';
 import { namedOnly, SKIPPED } from './skip.ts';
@@ -26,7 +26,7 @@ export async function readHistory(
   const firsts = new Map(changes.toReversed().map(({ path, before }) => [path, before?.id]));
   const shown = new Set([...firsts.values(), ...final.map(({ after }) => after?.id)]);
   const passed = changes.filter(({ after }) => after && after.mode !== SUBMODULE && !shown.has(after.id));
-  const entries = passed.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+  const entries = sidesOf(passed);
   await fetchMissing(store, [`${base}^{tree}`, ...commits.map((commit) => `${commit}^{tree}`)], entries);
   const sizes = await blobSizes(store, [...new Set(entries.map(({ id }) => id))]);
   const idOf = (side: CommitChange['after']): string | null =>

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { matchAsGitignore } from '../common/globs.ts';
 import { isWithheld } from '../common/secret-files.ts';
-import type { SubjectFile } from './subject.ts';
+import type { Subject, SubjectFile } from './subject.ts';
 
 export const WAIVER_FILE = '.council/waivers.yaml';
 
@@ -63,4 +63,9 @@ export function namedOnly(path: string, skipped: string, digest: string): Subjec
     digest,
     skipped,
   };
+}
+
+/** The files of a subject that its reviewers are denied. */
+export function withheldIn({ files }: Pick<Subject, 'files'>): string[] {
+  return files.filter(({ skipped }) => skipped === SKIPPED.secret).map(({ path }) => path);
 }

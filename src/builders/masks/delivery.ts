@@ -1,6 +1,6 @@
 import { isSecretFile } from '../../common/secret-files.ts';
 import type { Objects } from '../../git/objects.ts';
-import { compareTrees } from '../../git/trees.ts';
+import { compareTrees, sidesOf } from '../../git/trees.ts';
 import { MASK } from '../../subject/secrets/scan.ts';
 import { LABEL, type MaskRecord } from './record.ts';
 import { type MaskedValue, restoreTree } from './restore.ts';
@@ -41,7 +41,7 @@ export async function findDamaged(
   const masked = [...record.uncommitted, ...record.committed].map(({ path }) => path);
   const uncommitted = values.filter(({ label }) => record.uncommitted.some((mask) => mask.label === label));
   const changes = await compareTrees(objects, ours, merged);
-  const ids = changes.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat());
+  const ids = sidesOf(changes).map(({ id }) => id);
   const texts = new Map<string | undefined, string>();
   for await (const [id, text] of readTexts(objects, ids)) texts.set(id, text);
   return changes

@@ -1,6 +1,7 @@
 import { blobSizes, readBlobs } from '../../git/blobs.ts';
 import type { Objects } from '../../git/objects.ts';
 import type { TreeEntry } from '../../git/trees.ts';
+import { isRegularFile } from '../../git/trees.ts';
 import { LARGE_FILE } from '../../subject/limits.ts';
 import { scratchIndex, sealGit } from '../sealed-git.ts';
 
@@ -30,7 +31,7 @@ export async function rewriteTree(
 ): Promise<Rewritten> {
   const byBlob = new Map<string, TreeEntry[]>();
   // A name that is not UTF-8 cannot be given back to git.
-  for (const entry of entries.filter(({ mode, path }) => mode.startsWith('100') && !path.includes('\uFFFD'))) {
+  for (const entry of entries.filter((one) => isRegularFile(one) && !one.path.includes('\uFFFD'))) {
     if (!byBlob.get(entry.id)?.push(entry)) byBlob.set(entry.id, [entry]);
   }
   const edited = new Map<TreeEntry, string>();

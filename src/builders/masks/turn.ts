@@ -1,6 +1,6 @@
 import { secretFileKind } from '../../common/secret-files.ts';
 import type { Folders } from '../../config/folders.ts';
-import { compareTrees, listTree } from '../../git/trees.ts';
+import { compareTrees, isRegularFile, listTree } from '../../git/trees.ts';
 import { withheldAfter } from '../../subject/secrets/spans.ts';
 import { findSecretBlobs } from '../../subject/workspace/secret-blobs.ts';
 import { readChanges } from '../changes.ts';
@@ -14,7 +14,7 @@ export async function withSecretsMasked<T>(worktree: Worktree, folders: Folders,
   const record = readMasks(worktree);
   const { tree } = await readChanges(worktree);
   const entries = await listTree(objects, tree);
-  const ids = entries.filter(({ mode }) => mode.startsWith('100')).map(({ id }) => id);
+  const ids = entries.filter(isRegularFile).map(({ id }) => id);
   const secretBlobs = await findSecretBlobs(objects, folders.stateFolder, ids);
   const changes = await compareTrees(objects, worktree.start, tree);
   const reviewed = new Set([...record.reviewed, ...changes.map(({ path }) => path)]);

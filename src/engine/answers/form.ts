@@ -17,12 +17,12 @@ export interface Remains {
   isCut?: boolean;
 }
 
-export type Reading<T> = { answer: T } | ({ problem: string } & Remains);
+export type ReplyReading<T> = { answer: T } | ({ problem: string } & Remains);
 
 /** The shape of a conversation's answers: strict for the seat, tolerant when reading. */
 export interface AnswerForm<T extends Answer = Answer> {
   schema: JsonSchema;
-  read(text: string, isLastTry?: boolean): Reading<T>;
+  read(text: string, isLastTry?: boolean): ReplyReading<T>;
   /** The same form with the keys that proofs need. */
   withProofs(): AnswerForm<T>;
 }
@@ -88,7 +88,7 @@ export function answerForm<Extra extends z.ZodRawShape>(
     withProofs: () => (proving ??= answerForm(extra, true)),
     read(reply, isLastTry = false) {
       const found = findAnswerObject(reply);
-      const refuse = (problem: string): Reading<never> => ({
+      const refuse = (problem: string): ReplyReading<never> => ({
         problem,
         claims: claimsOf(found.findings),
         isCut: problem === CUT_SHORT,

@@ -5,7 +5,7 @@ import { type Failure, type FailureKind, failure } from '../../seats/failure.ts'
 import type { SeatRegistry, TurnResult } from '../../seats/seat.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import type { Answer } from '../answers/answer.ts';
-import { type Reading, readCutOff } from '../answers/form.ts';
+import { type ReplyReading, readCutOff } from '../answers/form.ts';
 import { maskAnswer } from '../answers/mask.ts';
 import type { Participant, TurnKey } from '../events.ts';
 import { renderPrompt } from '../prompts/render.ts';
@@ -191,7 +191,7 @@ async function readAnswer<T extends Answer>(
   text: string,
   { terms, examine, check }: Question<T>,
   isLastTry: boolean,
-): Promise<Reading<T>> {
+): Promise<ReplyReading<T>> {
   const reading = terms.form.read(text, isLastTry);
   if ('problem' in reading) return reading;
   const answer = examine?.(reading.answer) ?? reading.answer;

@@ -12,7 +12,7 @@ import { compareTrees, listTree, SUBMODULE, type TreeEntry } from '../../git/tre
 import { LARGE_FILE } from '../../subject/limits.ts';
 import { cover } from '../../subject/secrets/scan.ts';
 import { findSecretSpans, withheldAfter } from '../../subject/secrets/spans.ts';
-import { SKIPPED, WAIVER_FILE } from '../../subject/skip.ts';
+import { WAIVER_FILE, withheldIn } from '../../subject/skip.ts';
 import type { Snapshot, Subject } from '../../subject/subject.ts';
 import { findSecretBlobs } from '../../subject/workspace/secret-blobs.ts';
 import { openSnapshotObjects, snapshotGone } from '../../subject/workspace/stored-tree.ts';
@@ -57,8 +57,7 @@ export async function writeSources(
 
   const ids = all.map(({ id }) => id);
   const secretBlobs = await findSecretBlobs(store, folders.stateFolder, ids);
-  const denied = subject.files.filter(({ skipped }) => skipped === SKIPPED.secret).map(({ path }) => path);
-  const withheld = [...denied, ...withheldAfter(changes)];
+  const withheld = [...withheldIn(subject), ...withheldAfter(changes)];
   const write = async (name: string, from: string, entries: TreeEntry[]): Promise<Part> => {
     const part = { folder: join(site, name), paths: entries.map(({ path }) => path) };
     await checkOut(store, from, part);

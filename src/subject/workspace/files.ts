@@ -6,7 +6,8 @@ import { compareTrees, listTree, SUBMODULE, SYMLINK, type TreeEntry } from '../.
 import { decodeText, isBinary, LINK_PREFIX } from '../content.ts';
 import { LARGE_FILE } from '../limits.ts';
 import { cover, maskFile } from '../secrets/scan.ts';
-import { SKIPPED, WAIVER_FILE } from '../skip.ts';
+import { withheldAfter } from '../secrets/spans.ts';
+import { WAIVER_FILE, withheldIn } from '../skip.ts';
 import type { Snapshot, Subject } from '../subject.ts';
 import { findSecretBlobs } from './secret-blobs.ts';
 import { snapshotGone } from './stored-tree.ts';
@@ -46,11 +47,7 @@ async function listSnapshot(
     // Around a patch or a document lies uncommitted work, which needs masking as much as a reviewed change does.
     subject.kind === 'change' ? [] : compareTrees(store, base, tree),
   ]).catch(() => Promise.reject(snapshotGone()));
-  const withheld = new Set([
-    WAIVER_FILE,
-    ...subject.files.filter(({ skipped }) => skipped === SKIPPED.secret).map(({ path }) => path),
-    ...uncommitted.filter(({ path, before }) => isWithheld(path, true, before?.path)).map(({ path }) => path),
-  ]);
+  const withheld = new Set([WAIVER_FILE, ...withheldIn(subject), ...withheldAfter(uncommitted)]);
   const changed = new Set([...subject.files, ...uncommitted].map(({ path }) => path));
   const shown = entries.filter(
     ({ path, mode }) => mode !== SUBMODULE && !UNSAFE_PATH.test(path) && !withheld.has(path) && !isWithheld(path, true),
