@@ -12,8 +12,14 @@ import type { RunContext } from './context.ts';
 /** The commands and `setup` must be trusted already. */
 export type WorkChecks = Pick<CheckOrder, 'commands' | 'setup' | 'signal' | 'onActivity' | 'listsWrites'>;
 
-/** A commit or a frozen tree. */
 type CommitOrSnapshot = string | Snapshot;
+
+interface WorkToCheck {
+  start: CommitOrSnapshot;
+  work: CommitOrSnapshot;
+  /** What `checkStart` gave. */
+  baseline: readonly Pick<CommandOutcome, 'command' | 'state'>[];
+}
 
 export interface CheckedCommand extends CommandOutcome {
   /** It does not pass on the start of the work either. */
@@ -52,19 +58,11 @@ export async function checkStart(
 }
 
 /**
- * Runs the commands on the work and, unless all pass, on its start again. `baseline` is what `checkStart` gave. A
- * result with `broken` says nothing of the work. Any other that has not passed counts against it.
+ * Runs the commands on the work and, unless all pass, on its start again. A result with `broken` says nothing of
+ * the work. Any other that has not passed counts against it.
  */
 export async function checkWork(
-  {
-    start,
-    work,
-    baseline,
-  }: {
-    start: CommitOrSnapshot;
-    work: CommitOrSnapshot;
-    baseline: readonly Pick<CommandOutcome, 'command' | 'state'>[];
-  },
+  { start, work, baseline }: WorkToCheck,
   checks: WorkChecks,
   context: RunContext,
 ): Promise<CheckedCommand[]> {
@@ -78,10 +76,10 @@ export async function checkWork(
     onActivity: (activity) => checks.onActivity?.(`${activity} without the work`),
   };
   const before = await run(start, again, context, checks.commands);
-  return now.map(({ broken: _broken, ...outcome }, index) => {
-    const [withWork = outcome, without = outcome] = [now[index], before[index]];
-    const broken = findBroken(withWork, without, passedAtFirst.includes(outcome.command));
-    return { ...outcome, ...(broken && { broken }), failedBefore: without.state !== 'passed' };
+  return now.map((outcome, index) => {
+    const without = before[index] ?? outcome;
+    const broken = findBroken(outcome, without, passedAtFirst.includes(outcome.command)) ?? undefined;
+    return { ...outcome, broken, failedBefore: without.state !== 'passed' };
   });
 }
 

@@ -78,6 +78,7 @@ test.each([
   ['npm test', 'failed', 'passed', false, []],
   ['done when', 'not_run', 'failed', false, ['verification_failure']],
   ['done when', 'passed', 'failed', true, ['falsified_packet']],
+  ['done when', 'not_run', 'not_run', true, ['verification_failure']],
   ['done when', 'not_run', 'failed', true, []],
 ])(
   '`%s`, reported as %s and in truth %s (at the start too: %s), gives %j',

@@ -25,7 +25,9 @@ export function checkCommands(
     state === 'failed' &&
     packet.verification.some((entry) => squeeze(entry.command) === squeeze(command) && entry.result === 'passed');
   const failing = results.filter(({ state }) => state !== 'passed');
-  const older = failing.filter((one) => one.failedBefore && !verification.includes(one.command) && !isLie(one));
+  const older = failing.filter(
+    (one) => one.state === 'failed' && one.failedBefore && !verification.includes(one.command) && !isLie(one),
+  );
   const mended = results.filter(({ state }) => state === 'passed').map(describeOlder);
   return {
     targets: failing.filter((one) => !older.includes(one)).map((one) => targetOf(one, isLie(one))),
