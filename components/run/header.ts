@@ -1,4 +1,5 @@
 import { count, oneLine } from '../../src/common/text.ts';
+import { PROOF_STAGE } from '../../src/engine/proofs/requests.ts';
 import { independenceAmong, independenceOf, membersOf } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import type { Subject } from '../../src/subject/subject.ts';
@@ -72,10 +73,11 @@ function conditionsRow(state: RunState): Row {
 
 function stepsOf({ stages, turns, kind, status }: RunState): { full: Row; short: Row }[] {
   const last = stages.at(-1);
-  const round = last?.round ?? 0;
-  const names = kind === 'council' ? COUNCIL_STAGES : [...new Set(stages.map(({ name }) => name))];
+  // A turn for proofs is no round of the debate.
+  const round = stages.findLast(({ name }) => name !== PROOF_STAGE)?.round ?? 0;
+  const names = [...new Set([...(kind === 'council' ? COUNCIL_STAGES : []), ...stages.map(({ name }) => name)])];
   const steps = names.map((name, index) => {
-    const stage = stages.findLast((one) => one.name === name && (round < 2 || one.round === round || one.round === 0));
+    const stage = stages.findLast((one) => one.name === name && (round < 2 || one.round >= round || one.round === 0));
     const active = stage !== undefined && stage === last && !stage.ended;
     const label = STAGE_NAMES[name] ?? name;
     if (active && status === 'running') {

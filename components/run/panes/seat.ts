@@ -1,4 +1,5 @@
 import type { Participant } from '../../../src/engine/events.ts';
+import { PROOF_STAGE } from '../../../src/engine/proofs/requests.ts';
 import { turnsOf, usageOf } from '../../../src/engine/queries.ts';
 import type { RunState, Turn } from '../../../src/engine/state.ts';
 import { compact } from '../../../src/report/words/run.ts';
@@ -25,7 +26,7 @@ export function seatPane(frame: FrameData, seat: Participant): Pane {
 export function turnsByTab(state: RunState, seat: Participant): Map<string, Turn[]> {
   const tabs = new Map<string, Turn[]>();
   for (const turn of turnsOf(state, seat.id)) {
-    const tab = turn.round > 1 ? `Round ${turn.round}` : titled(turn.stage);
+    const tab = turn.round > 1 && turn.stage !== PROOF_STAGE ? `Round ${turn.round}` : titled(turn.stage);
     tabs.set(tab, [...(tabs.get(tab) ?? []), turn]);
   }
   return tabs;

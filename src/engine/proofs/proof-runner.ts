@@ -8,8 +8,7 @@ import type { FindingProof, Proof, ProofLookup, ProofScript, ScriptRun } from '.
 import { findingIdOf } from '../../findings/responses.ts';
 import { settle } from '../../findings/status.ts';
 import { Lifetime } from '../../process/lifetime.ts';
-import type { LineEdit } from '../../proof/prover.ts';
-import { Prover } from '../../proof/prover.ts';
+import type { LineEdit, Prover } from '../../proof/prover.ts';
 import type { SandboxProblem } from '../../proof/sandbox.ts';
 import type { Answer } from '../answers/answer.ts';
 import { changedFindings } from '../changed-findings.ts';
@@ -175,9 +174,9 @@ export class ProofRunner {
     const { config } = project;
     try {
       if (config.setup) project.requireTrust({ commands: true });
-      const { Prover } = await import('../../proof/prover.ts');
+      const provers = await import('../../proof/prover.ts');
       const order = { subject: this.#run.state.subject, folders, config, setup: config.setup };
-      this.#prover = new Prover(order, this.#lifetime);
+      this.#prover = new provers.Prover(order, this.#lifetime);
       return await this.#prover.prepare();
     } catch (error) {
       return { reason: messageOf(error), remedy: error instanceof CouncilError ? error.remedy : '' };

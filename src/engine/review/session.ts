@@ -1,4 +1,5 @@
 import { CouncilError, EXIT, messageOf } from '../../common/errors.ts';
+import { checkSandbox } from '../../proof/sandbox.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import { withSecretsOf } from '../../subject/secrets/scope.ts';
 import type { RunContext } from '../context.ts';
@@ -112,7 +113,7 @@ export class ReviewSession extends Driver implements Session {
     const { run, context } = this;
     if (context.project.config.setup) context.project.requireTrust({ commands: true });
     // No seat is paid for a script that could not run.
-    const problem = await (await import('../../proof/sandbox.ts')).checkSandbox();
+    const problem = await checkSandbox();
     if (problem) throw new CouncilError(`No proof can run here. ${problem.reason}`, problem.remedy, EXIT.inconclusive);
     const proofTools = await describeProofTools(context.folders);
     const { rules } = run.state;
