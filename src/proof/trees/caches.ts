@@ -14,6 +14,7 @@ interface Compiler {
   extension: string;
   /** Builds the package in the working folder with its tests, and runs none. */
   command: string;
+  once?: string;
   /** From the top of the box. */
   cache: string;
   /** Whether the cache goes by content, so that both sides can share one. */
@@ -23,7 +24,9 @@ interface Compiler {
 const COMPILERS: Compiler[] = [
   {
     extension: '.go',
-    command: 'go build encoding/json testing .; go test -exec true .',
+    command: 'go build .; go test -exec true .',
+    // `go test` compiles and vets what a proof imports, which the package itself may not.
+    once: `mkdir ../tmp/usual && cd ../tmp/usual && go mod init usual && echo 'package usual; import (_ "encoding/json"; _ "testing")' >a_test.go && go test`,
     cache: 'cache/go',
     isShared: true,
   },
@@ -44,7 +47,7 @@ export async function fillCaches(trees: Trees, changed: string[], limits: Limits
       const earlier = compiler.isShared ? caches.slice(-1) : [];
       const contents = [...(await contentsFor(trees, side, { files: [], command: '' }, [])), ...earlier];
       const builds = packages.map((folder) => `(cd ${quote(`./${folder}`)} && { ${compiler.command}; })`);
-      const command = `{ ${builds.join('; ')}; } >/dev/null 2>&1; cp -R ../${compiler.cache}/. ${quote(kept)}`;
+      const command = `{ ${builds.join('; ')}; (${compiler.once ?? 'true'}); } >/dev/null 2>&1; cp -R ../${compiler.cache}/. ${quote(kept)}`;
       mkdirSync(kept);
       const { code, limit } = await runInSandbox(trees.sandbox, { command, contents, limits, signal, kept });
       if (code !== 0 || limit || !isRealFolder(trees.sandbox.site, posix.basename(kept))) break;
