@@ -32,7 +32,8 @@ async function expectToWork(bin) {
   expect(readdirSync(installed)).toEqual(expect.arrayContaining(['LICENSE', 'CHANGELOG.md']));
   expect(findProgram(join(installed, `dist/seccomp/${process.arch}/apply-seccomp`))).not.toBeNull();
   const notices = readFileSync(join(installed, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
-  for (const name of ['ink', 'react', 'zod', '@octokit/rest']) expect(notices).toMatch(new RegExp(`^${name} \\d`, 'm'));
+  for (const name of ['ink', 'react', 'zod', '@octokit/rest', '@anthropic-ai/sandbox-runtime'])
+    expect(notices).toMatch(new RegExp(`^${name} \\d`, 'm'));
 }
 
 describe('council works when installed', () => {

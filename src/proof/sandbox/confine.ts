@@ -2,6 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { assetPath } from '../../assets.ts';
 import { findProgram } from '../../process/find-program.ts';
+import { SYSTEM_SHELL } from '../../process/tree.ts';
 
 export interface Access {
   readable: string[];
@@ -43,7 +44,7 @@ export async function confine(command: string, { readable, hidden, writable, rea
     // This only leaves /proc to `seal`, which mounts a new one or fails. Under root, the library's would show wrong ids.
     enableWeakerNestedSandbox: true,
     // It would search council's working folder for files to keep from being written, and none there can be.
-    ripgrepConfig: { command: 'true' },
+    ripgrepConfig: { command: findProgram('true', SYSTEM_SHELL.env) ?? 'true' },
   });
 }
 

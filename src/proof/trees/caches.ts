@@ -14,6 +14,7 @@ interface Compiler {
   extension: string;
   /** Builds the package in the working folder with its tests, and runs none. */
   command: string;
+  /** Runs after the packages' commands. */
   once?: string;
   /** From the top of the box. */
   cache: string;
