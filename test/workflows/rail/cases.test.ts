@@ -98,7 +98,7 @@ test('a grave finding blocks whatever the verdict says, and no verdict is no pas
 
 test('a proven finding blocks even when the reply that holds it is no answer', async () => {
   const { check } = await testRail();
-  const spoilt = block(substantiated(), otherProof({ severity: 'spicy' }));
+  const spoilt = block(substantiated(), otherSubstantiated({ severity: 'spicy' }));
   expect([(await check(spoilt, PASS)).case, (await check(PASS, spoilt)).case]).toEqual(['C', 'B']);
 });
 
