@@ -84,6 +84,11 @@ export function listRuns(
   return runs;
 }
 
+/** The runs that began after this one, as all that are within it did. Newest first. */
+export function listRunsAfter(folders: Folders, id: string): RunSummary[] {
+  return runIds(folders).flatMap((other) => (other > id && readSummary(folders, other)) || []);
+}
+
 /** A review whose process was killed counts as interrupted. A workflow may wait between commands with no process. */
 export function readSummary(folders: Folders, id: string): RunSummary | null {
   const paths = pathsOf(folders, id);

@@ -21,6 +21,13 @@ export function pickRun(
   if (idOrPrefix === null) {
     const [latest] = listRuns(folders, (run) => !isInner(run) && fits(run), 1);
     if (latest) return latest;
+    const [other] = listRuns(folders, (run) => !isInner(run), 1);
+    if (other) {
+      throw new CouncilError(
+        `No stored run is of a kind that this command takes. The latest is the ${other.kind} run ${other.id}.`,
+        '`council "your request"` holds a council, and `council runs` lists what is stored.',
+      );
+    }
     throw new CouncilError('No review is stored for this repository yet.', 'Start one; `council --help` shows how.');
   }
   const id = matchRun(folders, idOrPrefix);

@@ -52,6 +52,7 @@ export class Fix extends Driver implements Session {
   review: { session: Session; patch: Patch } | null = null;
   readonly #building: BuilderRun;
   readonly #job: FixJob;
+  #changedNothing = false;
 
   constructor(building: BuilderRun, job: FixJob, context: RunContext) {
     super(context);
@@ -80,7 +81,9 @@ export class Fix extends Driver implements Session {
         if (built) await this.#review(built, signal);
       });
     } finally {
-      await this.#building.close(this.run.state.decision ? 'finished' : 'interrupted').finally(this.#job.release);
+      await this.#building
+        .close(this.run.state.decision || this.#changedNothing ? 'finished' : 'interrupted')
+        .finally(this.#job.release);
     }
   }
 
@@ -128,6 +131,7 @@ export class Fix extends Driver implements Session {
     const patch = await patchOf(worktree, id, context);
     if (patch) return patch;
     await removeWorktree(worktree);
+    this.#changedNothing = true;
     throw new CouncilError(
       `${label} changed nothing: ${oneLine(built.answer.summary, 600)}`,
       'Dismiss the findings if it is right, or try another --builder.',

@@ -17,7 +17,7 @@ import { findingResults } from '../../report/result/findings.ts';
 import { resultOf } from '../../report/result/result.ts';
 import type { RunReport } from '../workflow.ts';
 import { fixWorktree, patchOf } from './patch.ts';
-import { fixPosition, readReview, targetsOf } from './stored.ts';
+import { fixPosition, readReview, termsOf } from './stored.ts';
 
 /** The council's report on the builder's work, and the patch while it waits. */
 export async function reportFix(id: string, site: RecordSite): Promise<RunReport> {
@@ -67,7 +67,7 @@ export async function reportFix(id: string, site: RecordSite): Promise<RunReport
 function blockersLeft(fix: RunState, review: RunState, folders: Folders): string[] {
   const before =
     fix.parent !== null && isReview(folders, fix.parent) ? readRun(folders, fix.parent).state.findings : [];
-  const targets = targetsOf(fix) ?? toBuild(before);
+  const targets = termsOf(fix)?.findings ?? toBuild(before);
   const others = before.filter((finding) => counts(finding) && !targets.includes(finding.id));
   const isOther = ({ id, fingerprint, history }: FindingResult): boolean =>
     others.some((other) => other.fingerprint === fingerprint || (history === 'open' && other.id === id));

@@ -13,7 +13,7 @@ import { COUNCIL } from '../council/kind.ts';
 import { type CouncilHost, Fix } from './fix.ts';
 import { holdFix } from './patch.ts';
 import type { FixTerms } from './stored.ts';
-import { fixesOf, fixPosition, targetsOf } from './stored.ts';
+import { fixesOf, fixPosition, termsOf } from './stored.ts';
 
 export interface FixOrder {
   /** The run whose findings are to be fixed. */
@@ -36,7 +36,7 @@ export async function startFix(
   const release = holdFix(context.folders, source.state.id);
   try {
     const building = await openBuilderRun(order, context);
-    const brief = renderFixBrief(source.state, targetsOf(building.run.state) ?? toBuild(source.state.findings));
+    const brief = renderFixBrief(source.state, termsOf(building.run.state)?.findings ?? toBuild(source.state.findings));
     return new Fix(building, { source, brief, councils, release }, context).proceed();
   } catch (error) {
     release();
@@ -47,7 +47,9 @@ export async function startFix(
 async function openBuilderRun(order: FixOrder, context: RunContext): Promise<BuilderRun> {
   const { id, subject, rules } = order.source.state;
   const earlier = await findUnsettled(order, context);
-  const terms: FixTerms | null = earlier ? null : { findings: chooseFindings(order) };
+  const terms: FixTerms | null = earlier
+    ? null
+    : { findings: chooseFindings(order), named: Boolean(order.findings?.length) };
   if (!subject.snapshot || subject.kind === 'patch' || subject.kind === 'question') {
     throw new CouncilError(
       `Run ${id} did not review files of a repository, so a builder has nothing to edit.`,
@@ -70,14 +72,16 @@ async function openBuilderRun(order: FixOrder, context: RunContext): Promise<Bui
   return BuilderRun.start(start, builder, context);
 }
 
-/** The source's fix that was interrupted or whose patch waits. Until there is a patch, naming other findings starts anew. */
+/** The source's fix that was interrupted or whose patch waits. Until there is a patch, other findings start another. */
 async function findUnsettled({ source, findings = [] }: FixOrder, { folders }: RunContext): Promise<RunState | null> {
-  const [latest] = fixesOf(folders, source.state.id);
+  const [latest] = fixesOf(folders, source.state.id, source.state.id);
   if (!latest || !['interrupted', 'waiting'].includes((await fixPosition(latest.id, folders)).state)) return null;
   const { state } = readRun(folders, latest.id);
-  const isOther = findings.length > 0 && String(toBuild(source.state.findings, findings)) !== String(targetsOf(state));
-  if (!isOther) return state;
-  if (!state.stages.some(({ ended }) => ended)) return null;
+  const terms = termsOf(state);
+  const hasPatch = state.stages.some(({ ended }) => ended);
+  if (!terms || (findings.length === 0 && (hasPatch || terms.named))) return state;
+  if (String(toBuild(source.state.findings, findings)) === String(terms.findings)) return state;
+  if (!hasPatch) return null;
   throw new CouncilError(
     `A patch for other findings of run ${source.state.id} is waiting.`,
     '`council fix` shows it. Take it with --apply or drop it with --discard, then fix these.',

@@ -5,7 +5,7 @@ import type { Run } from '../../engine/run.ts';
 import type { RunState } from '../../engine/state.ts';
 import { readRun } from '../../engine/store/store.ts';
 import { readAction } from '../../record/audit/audit.ts';
-import { isReview, listRuns, runIds, workerOf } from '../../record/runs.ts';
+import { isReview, listRunsAfter, runIds, workerOf } from '../../record/runs.ts';
 import type { RunSummary } from '../../record/summary.ts';
 import { ownerOf, pickRun } from '../stored-runs.ts';
 import type { RunPosition } from '../workflow.ts';
@@ -15,6 +15,8 @@ import { fixWorktree } from './patch.ts';
 export interface FixTerms {
   /** The findings that the builder was given, by their ids in the source. */
   findings: string[];
+  /** The user named them. Otherwise they follow the source's triage until there is a patch. */
+  named: boolean;
 }
 
 /** The run whose findings are meant. While a patch waits, its fix and that fix's review stand for the run that it is for. */
@@ -39,17 +41,17 @@ export function findWaiting(folders: Folders): string | null {
   return runIds(folders).find((id) => fixWorktree(folders, id)) ?? null;
 }
 
-/** The fixes of a run, newest first. Only the newest can hold its worktree. */
-export function fixesOf(folders: Folders, source: string | null): RunSummary[] {
-  return listRuns(folders, ({ kind, parent }) => kind === 'fix' && parent === source);
+/** The fixes of a run that began after a given run, newest first. Only the newest can hold its worktree. */
+export function fixesOf(folders: Folders, source: string | null, after: string): RunSummary[] {
+  return listRunsAfter(folders, after).filter(({ kind, parent }) => kind === 'fix' && parent === source);
 }
 
-export function targetsOf({ rules }: RunState): string[] | undefined {
-  return (rules.workflow as FixTerms | undefined)?.findings;
+export function termsOf({ rules }: RunState): FixTerms | undefined {
+  return rules.workflow as FixTerms | undefined;
 }
 
 export async function reviewOfFix(id: string, folders: Folders): Promise<string | null> {
-  const [latest] = listRuns(folders, (run) => run.parent === id, 1);
+  const latest = listRunsAfter(folders, id).find(({ parent }) => parent === id);
   // Format 1 stored the review under the source.
   const review = latest?.id ?? readRun(folders, id).state.decision?.facts.review;
   return typeof review === 'string' && isReview(folders, review) ? review : null;
@@ -61,7 +63,7 @@ export async function fixPosition(id: string, folders: Folders): Promise<RunPosi
   const review = await readReview(id, folders);
   const isReviewed = review?.state.status === 'finished';
   const outcome = isReviewed ? outcomeOf(review.state) : 'inconclusive';
-  const next = fixesOf(folders, fix.parent).findLast((other) => other.id > id);
+  const next = fixesOf(folders, fix.parent, id).at(-1);
   const worktree = !next && fix.parent !== null && fixWorktree(folders, fix.parent);
   if (worktree && isReviewed) return { state: 'waiting', outcome, isOpen: true };
   if (worktree || (!next && fix.turns.length === 0 && !review))
@@ -72,8 +74,7 @@ export async function fixPosition(id: string, folders: Folders): Promise<RunPosi
     return run === fix.parent && time >= fix.startedAt && time < (next?.startedAt ?? Infinity);
   });
   if (isApplied) return { state: 'applied', outcome, isOpen: false };
-  const isUnchanged = fix.turns.at(-1)?.answer && !fix.stages.some(({ ended }) => ended);
-  if (isUnchanged) return { state: 'unchanged', outcome: 'fail', isOpen: false };
+  if (fix.status === 'finished' && !fix.decision) return { state: 'unchanged', outcome: 'fail', isOpen: false };
   return { state: next ? 'superseded' : 'discarded', outcome, isOpen: false };
 }
 

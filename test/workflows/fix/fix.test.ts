@@ -82,6 +82,7 @@ test.each([
   const fix = await startFix(step);
   await expect(fix.settled()).rejects.toThrow(message);
   expect(fix.run.state.decision).toBeNull();
+  expect((await fixPosition(fix.id, fix.context.folders)).state).toBe(step.summary ? 'unchanged' : 'interrupted');
 });
 
 test('in the room, f fixes the accepted findings, shows the patch and applies it on a key', async () => {
