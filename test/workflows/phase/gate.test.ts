@@ -61,7 +61,7 @@ test('a bounce, a fix, a carryforward and its clearing lead to the end', async (
   });
   repo.write({ 'src/double.js': DOUBLE });
   expect(await submit({ files_touched: ['src/double.js'] })).toMatchObject({ status: 'complete', carryforwards: [] });
-  expect(seatRegistry.calls[2].prompt).toMatch(/problemIn\(\)[^]*reviewed with it: src\/early\.js/);
+  expect(seatRegistry.calls[2].prompt).toMatch(/slipIn\(\)[^]*reviewed with it: src\/early\.js/);
 });
 
 test('lies are caught without a model, and the third bounce is a HOLD that only a person ends', async () => {
