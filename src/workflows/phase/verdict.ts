@@ -8,7 +8,6 @@ import { answeredTurns, shardsWithoutQuorum } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
 import { awaitsRuling, isGrave } from '../../findings/blocking.ts';
 import { counts, type Finding, locationOf } from '../../findings/finding.ts';
-import { isReproduced } from '../../findings/proof-rules.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import type { Phase } from './plan/parse.ts';
 import { type PatchTarget, type PhaseVerdict, passes, type Ruling, VERDICTS } from './ruling.ts';
@@ -57,7 +56,7 @@ export function judge(review: RunState, phase: Phase, state: PhaseState): Review
   const live = review.findings.filter(({ status }) => status !== 'waived' && status !== 'fixed');
   const proven = live.filter((finding) => isInCode(finding) || citesPlan(finding, phase));
   const grounds = proven.filter(isGrounds);
-  const targets = passes(said) ? grounds.filter(outweighsPass) : grounds;
+  const targets = passes(said) ? grounds.filter(isGrave) : grounds;
   const isUnproven = said === 'PATCH_REQUIRED' && targets.length === 0;
   const isOverruled = passes(said) && targets.length > 0;
   const decision = isUnproven ? 'CONDITIONAL_PASS' : isOverruled ? 'PATCH_REQUIRED' : said;
@@ -75,7 +74,7 @@ export function judge(review: RunState, phase: Phase, state: PhaseState): Review
   const rationale = [
     isUnproven &&
       'The reviewer asked for a patch, but gave no target that is grounds for one and whose evidence holds.',
-    isOverruled && `The reviewer said ${said}, but a critical finding, or a reproduced high one, stands.`,
+    isOverruled && `The reviewer said ${said}, but a critical or high finding stands.`,
     !isWhole && explainOutage(review),
     ...answers.map(({ summary }) => summary),
   ];
@@ -112,10 +111,6 @@ export function explainOutage({ turns }: RunState): string {
 /** Of the dimensions that the reviewer is offered, only style is no grounds, and it never outweighs a critical. */
 function isGrounds({ severity, dimension }: Finding): boolean {
   return severity === 'critical' || (severity !== 'low' && dimension !== 'style');
-}
-
-function outweighsPass(finding: Finding): boolean {
-  return finding.severity === 'critical' || (isGrave(finding) && isReproduced(finding));
 }
 
 /** No chairman rules here, so a blocker on code that the phase leaves alone is taken at the reviewer's word. */
