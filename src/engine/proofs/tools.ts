@@ -29,5 +29,7 @@ export async function describeProofTools({ repository }: Folders): Promise<strin
       ? `installed: ${named(nearest.slice(0, MOST_PLACES * 2).map(({ path }) => path))}`
       : 'no dependency is installed',
     ...(runners.length > 0 ? [`among them ${named(runners)}`] : []),
+    // The command itself needs a Unix socket, which the sandbox closes.
+    ...(runners.some((path) => path.endsWith('/tsx')) ? ['run tsx as `node --import tsx`'] : []),
   ].join('; ');
 }

@@ -54,10 +54,14 @@ export function findToolchains({ closed, environments, links }: ToolchainOrder):
   const variables: Environment = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => VERSIONS.test(name)),
   );
+  const searched = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
   const wanted: string[] = [];
   for (const [variable, usual, parts] of MANAGERS) {
-    const folder = realOrSame(process.env[variable] || join(home, usual));
-    if (!existsSync(folder)) continue;
+    // Its shims name their own folder, and so work under any HOME, as with sudo or in a container.
+    const homes = [home, ...searched.flatMap((path) => path.split(`/${usual}/`).slice(-2, -1))];
+    const places = process.env[variable] ? [process.env[variable]] : homes.map((one) => join(one, usual));
+    const folder = places.map(realOrSame).find((place) => existsSync(place));
+    if (!folder) continue;
     variables[variable] = folder;
     wanted.push(...parts.map((part) => join(folder, part)));
   }
@@ -66,7 +70,7 @@ export function findToolchains({ closed, environments, links }: ToolchainOrder):
   if (existsSync(modules)) variables.GOMODCACHE = modules;
 
   const isOpen = (path: string): boolean => !closed.some((folder) => isWithin(path, folder));
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute).map(realOrSame).filter(isOpen);
+  const folders = searched.map(realOrSame).filter(isOpen);
   const programs = PROGRAMS.flatMap((name) => findProgram(name, { PATH: folders.join(delimiter) }) ?? []);
   const interpreters = [...programs.map((program) => dirname(dirname(program))), ...environments].flatMap(
     baseInterpreter,
