@@ -74,8 +74,8 @@ runs:
       shell: bash
       run: |
         install_sandbox() {
-          if ! { command -v bwrap && command -v socat && command -v rg; } > /dev/null; then
-            sudo -n apt-get update -q && sudo -n apt-get install -q -y bubblewrap socat ripgrep || return
+          if ! command -v bwrap > /dev/null; then
+            sudo -n apt-get update -q && sudo -n apt-get install -q -y bubblewrap || return
           fi
           [ "$(cat /proc/sys/kernel/apparmor_restrict_unprivileged_userns 2> /dev/null)" = 1 ] || return 0
           printf 'abi <abi/4.0>,\nprofile council-bwrap %s flags=(unconfined) {\n  userns,\n}\n' "$(command -v bwrap)" |

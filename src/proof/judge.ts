@@ -1,13 +1,13 @@
 import type { Proof, ProofState, ScriptRun } from '../findings/proof.ts';
-import type { Reading } from './reading.ts';
+import type { ScriptReading } from './reading.ts';
 import type { SideName } from './trees/prepare.ts';
 
 export type Judgement = Pick<Proof, 'state' | 'cause' | 'base' | 'change' | 'runs'>;
 
 /** Runs the script once. `withComments` adds the other side's text to the changed files, as comments. */
-export type RunOn = (side: SideName, withComments: boolean) => Promise<Reading>;
+export type RunOn = (side: SideName, withComments: boolean) => Promise<ScriptReading>;
 
-interface Sides {
+interface SideFacts {
   /** Why there is no base to run on. Null when there is one. */
   withoutBase: string | null;
   hasComments: boolean;
@@ -20,14 +20,14 @@ const READS_SOURCE =
   "Its result changes when the other side's text is added as comments, so it reads the source. It must run the code.";
 
 /** Runs the change first, and stops as soon as the state is certain. */
-export async function judge(runOnce: RunOn, sides: Sides): Promise<Judgement> {
+export async function judge(runOnce: RunOn, sides: SideFacts): Promise<Judgement> {
   let runs = 0;
   const runOn: RunOn = (side, withComments) => {
     if (side === 'change') runs += 1;
     return runOnce(side, withComments);
   };
   const change = await runOn('change', false);
-  let base: Reading | null = null;
+  let base: ScriptReading | null = null;
   const end = (state: ProofState, cause: string | null): Judgement => {
     return { state, cause, base: base?.run ?? null, change: change.run, runs };
   };
@@ -42,7 +42,7 @@ export async function judge(runOnce: RunOn, sides: Sides): Promise<Judgement> {
     return end('not_reproduced', `\`expected\` must be the same on both sides, and is ${values}.`);
   }
 
-  const firsts = new Map<SideName, Reading>([['change', change]]);
+  const firsts = new Map<SideName, ScriptReading>([['change', change]]);
   if (base?.run.result === 'right') firsts.set('base', base);
   for (let round = 2; round <= RUNS; round += 1) {
     // Not in turn, or a script could go by the clock.
@@ -57,7 +57,10 @@ export async function judge(runOnce: RunOn, sides: Sides): Promise<Judgement> {
 }
 
 /** Whether a script that was wrong is now right every time. */
-export async function judgeAgain(runOnChange: () => Promise<Reading>, expected: string | null): Promise<ScriptRun> {
+export async function judgeAgain(
+  runOnChange: () => Promise<ScriptReading>,
+  expected: string | null,
+): Promise<ScriptRun> {
   const first = await runOnChange();
   if (first.fault) return broken(first, `It ${first.fault}.`);
   if (expected !== null && first.run.expected !== expected) {
@@ -71,7 +74,12 @@ export async function judgeAgain(runOnChange: () => Promise<Reading>, expected: 
 }
 
 /** Why a further run casts doubt on the first, or null. */
-async function repeat(runOn: RunOn, side: SideName, first: Reading, withComments: boolean): Promise<string | null> {
+async function repeat(
+  runOn: RunOn,
+  side: SideName,
+  first: ScriptReading,
+  withComments: boolean,
+): Promise<string | null> {
   const next = await runOn(side, withComments);
   if (isSame(first, next)) return null;
   if (!withComments) return flaky(side, first, next);
@@ -81,16 +89,16 @@ async function repeat(runOn: RunOn, side: SideName, first: Reading, withComments
   return next.fault ? null : READS_SOURCE;
 }
 
-function isSame(a: Reading, b: Reading): boolean {
+function isSame(a: ScriptReading, b: ScriptReading): boolean {
   return a.run.result === b.run.result && a.expected === b.expected;
 }
 
-function flaky(side: SideName, first: Reading, next: Reading): string {
-  const told = ({ run, fault }: Reading): string =>
+function flaky(side: SideName, first: ScriptReading, next: ScriptReading): string {
+  const told = ({ run, fault }: ScriptReading): string =>
     fault ?? `was ${run.result} (expected ${run.expected}, actual ${run.actual})`;
   return `It is flaky. On ${SIDE_WORDS[side]} it first ${told(first)}, and then it ${told(next)}.`;
 }
 
-function broken({ run }: Reading, cause: string): ScriptRun {
+function broken({ run }: ScriptReading, cause: string): ScriptRun {
   return { result: 'broken', expected: null, actual: null, output: `${run.output}\n${cause}`.trim() };
 }

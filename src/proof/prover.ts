@@ -10,7 +10,7 @@ import { withSecretsOf } from '../subject/secrets/scope.ts';
 import { removeFolder } from './folders.ts';
 import { type Judgement, judge, judgeAgain, type RunOn } from './judge.ts';
 import { defaultLimits, type Limits, startsBuild } from './limits.ts';
-import { type Reading, readRun } from './reading.ts';
+import { readRun, type ScriptReading } from './reading.ts';
 import { quote } from './sandbox/confine.ts';
 import { runInSandbox } from './sandbox/run.ts';
 import { type SandboxProblem, testSandbox } from './sandbox.ts';
@@ -176,7 +176,7 @@ export class Prover {
     script: ProofScript,
     rewrites: Rewrite[],
     signal: AbortSignal,
-  ): Promise<Reading> {
+  ): Promise<ScriptReading> {
     const { command } = script;
     const limits = this.#limitsOf(startsBuild(script));
     const contents = await contentsFor(trees, side, script, rewrites);

@@ -6,7 +6,7 @@ import { maskSecrets } from '../subject/secrets/scan.ts';
 import type { Ending } from './sandbox/run.ts';
 
 /** One run of a script, as council understands it. */
-export interface Reading {
+export interface ScriptReading {
   run: ScriptRun;
   /** `expected` whole and unmasked, for comparing only. */
   expected: string | null;
@@ -33,7 +33,7 @@ const HINTS: [sign: RegExp, hint: string][] = [
   [/Read-only file system|EROFS/i, 'It can write only in its tree, HOME and TMPDIR'],
 ];
 
-export async function readRun({ output, code, limit }: Ending): Promise<Reading> {
+export async function readRun({ output, code, limit }: Ending): Promise<ScriptReading> {
   const found = limit ?? findValues(output, code);
   const shown = await showOutput(output);
   if (typeof found === 'string') {

@@ -32,7 +32,7 @@ export interface Question<T extends Answer> {
 
 export type Asked<T> = { answer: T } | { failure: Failure };
 
-type Limits = Pick<Config, 'timeout' | 'idle_timeout' | 'max_tokens'>;
+type TurnLimits = Pick<Config, 'timeout' | 'idle_timeout' | 'max_tokens'>;
 
 /** The failures that one more try can cure, and how long to wait before it. */
 const RETRY_AFTER_MS: Partial<Record<FailureKind, number>> = { invalid_answer: 0, crashed: 0, rate_limit: 3000 };
@@ -44,12 +44,12 @@ const LONGEST_ECHO = 4000;
 export class TurnRunner {
   readonly #run: Run;
   readonly #seatRegistry: SeatRegistry;
-  readonly #limits: Limits;
+  readonly #limits: TurnLimits;
   readonly #conversations: Conversations;
   readonly #stops = new Map<string, AbortController>();
   #closed = false;
 
-  constructor(run: Run, seatRegistry: SeatRegistry, limits: Limits, pool = new ConversationPool(seatRegistry)) {
+  constructor(run: Run, seatRegistry: SeatRegistry, limits: TurnLimits, pool = new ConversationPool(seatRegistry)) {
     this.#run = run;
     this.#seatRegistry = seatRegistry;
     this.#limits = limits;

@@ -3,7 +3,7 @@ import { execa } from 'execa';
 import { SYSTEM_SHELL } from '../../process/tree.ts';
 import { IS_LINUX } from './confine.ts';
 
-export interface Member {
+export interface FamilyProcess {
   pid: number;
   parent: number;
   threads: number;
@@ -23,7 +23,7 @@ export class Family {
     this.#members = new Set([root]);
   }
 
-  async list(): Promise<Member[]> {
+  async list(): Promise<FamilyProcess[]> {
     const all = IS_LINUX ? this.#readProc() : await readPs();
     const members = new Set(all.flatMap(({ pid }) => (this.#members.has(pid) ? pid : [])));
     for (let size = -1; size < members.size; ) {
@@ -50,7 +50,7 @@ export class Family {
     }
   }
 
-  #readProc(): Member[] {
+  #readProc(): FamilyProcess[] {
     const pids = readdirSync('/proc').map(Number).filter(Boolean);
     this.#others = new Set(pids.filter((pid) => this.#others.has(pid)));
     return pids.flatMap((pid) => {
@@ -67,7 +67,7 @@ export function sharedMemory(): number {
   return IS_LINUX ? 1024 * field(readProc('meminfo'), 'Shmem') : 0;
 }
 
-async function readPs(): Promise<Member[]> {
+async function readPs(): Promise<FamilyProcess[]> {
   const { stdout } = await execa('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'rss='], SYSTEM_SHELL);
   return stdout.split('\n').map((row) => {
     const [pid = 0, parent = 0, kilobytes = 0] = row.trim().split(/\s+/).map(Number);

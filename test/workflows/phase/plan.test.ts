@@ -74,7 +74,7 @@ test.each([
 
 test('names in prose, code samples and commands that should fail are not run', () => {
   const body =
-    '### Verification\n- `parse()` in `src/a.js` gives `null`\n- make sure it works\n- `npm run dev` shows it\n- `npm test` fails at first\n```js\nrun()\n```';
+    '### Verification\n- `parse()` in `src/a.js` gives `null`\n- make sure it works\n- `npm run dev` shows it\n- `npm run watch`\n- `npm test` fails at first\n```js\nrun()\n```';
   expect(only(body).verification).toEqual([]);
 });
 

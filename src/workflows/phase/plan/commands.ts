@@ -20,7 +20,7 @@ const SHELLS = /^(|sh|bash|zsh|shell|console|shell-session|terminal|cmd|bat|powe
 const RUNNER =
   /^(?:[A-Z_]+=\S* )*(?:\.\/\S+|npm|npx|pnpm|yarn|bunx?|deno|node|tsc|eslint|vitest|jest|python[\d.]*|pytest|ruff|mypy|flake8|pylint|pyright|golangci-lint|staticcheck|shellcheck|rubocop|phpunit|phpstan|tox|uv|poetry|cargo|go(?= (?:test|vet|build|run))|make(?! (?:sure|certain|it|the|a)\b)|just(?= \S+$)|mvn|gradle|dotnet|bundle|rake|rspec|mix|swift|ctest|cmake|composer|php|docker|git|grep|test(?= -)|cd|sh|bash|true$|false$)(?:\s|$)/;
 /** A server or watcher never ends, so it is a step for a person. */
-const ENDLESS = /^(npm|pnpm|yarn|bun)( run)? (dev|start|serve|observer)$| (--watch|runserver)(\s|$)/;
+const ENDLESS = /^(npm|pnpm|yarn|bun)( run)? (dev|start|serve|watch)$| (--watch|runserver)(\s|$)/;
 /** A step that records or ships the work is no check, and the gate would take it unasked. */
 const ACTS =
   /(^|&& ?|; ?)(git (add|commit|push|pull|tag|stash|checkout|switch|reset|restore|clean|merge|rebase|rm|mv)|(npm|pnpm|yarn|cargo) publish|gh pr)(\s|$)/;
