@@ -21,7 +21,8 @@ const LOWER = { type: 'severity', finding: 'F1', severity: 'low', reason: 'Sligh
 async function railWithAdr() {
   const rail = await testRail();
   writeFiles(rail.folder, { 'adr.md': ADR, 'empty.md': '\ufeff\r\n' });
-  return { ...rail, triage: async ({ run }, intent) => outcomeOf(await triageStored(rail.folders, run, [intent])) };
+  const triage = async ({ run }, intent) => outcomeOf((await triageStored(rail.folders, run, [intent])).review);
+  return { ...rail, triage };
 }
 
 test.each([
