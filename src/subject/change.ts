@@ -6,6 +6,7 @@ import { withIndexCopy, writeTree } from '../git/index-copy.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { commitMessages } from '../git/revisions.ts';
 import { git, splitFields, tryGit } from '../git/run.ts';
+import { compareTrees } from '../git/trees.ts';
 import { readChangedFiles } from './changed-files.ts';
 import { noteOn } from './content.ts';
 import { readHistory } from './history.ts';
@@ -30,9 +31,10 @@ export async function draftChange(
     withIndexCopy(store, (copy) => freezeSource(copy, range, setting)),
     commitMessages(store, range, MOST_MESSAGES + 1),
   ]);
+  const changes = await compareTrees(store, base, tree);
   const [changed, earlier] = await Promise.all([
-    readChangedFiles(store, { base, tree }, setting.config),
-    isBranch && base && head && base !== head ? readHistory(store, { base, head, tree }) : null,
+    readChangedFiles(store, { base, tree }, changes, setting.config),
+    isBranch && base && head && base !== head ? readHistory(store, { base, head }, changes) : null,
   ]);
   const ignored = range.source === 'checkout' ? await findNewlyIgnored(root, changed.files) : [];
   const listed = new Set(changed.files.map(({ path }) => path));

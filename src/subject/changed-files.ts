@@ -8,7 +8,7 @@ import { blobSizes, peekBlob, readBlobs } from '../git/blobs.ts';
 import { isLfsPointer } from '../git/lfs.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { fetchMissing } from '../git/partial-clone.ts';
-import { compareTrees, diffBlobs, SUBMODULE, SYMLINK, sidesOf, type TreeChange, type TreeEntry } from '../git/trees.ts';
+import { diffBlobs, SUBMODULE, SYMLINK, sidesOf, type TreeChange, type TreeEntry } from '../git/trees.ts';
 import { decodeText, isBinary, LINK_PREFIX, noteNotUtf8, SAMPLE_BYTES, saysGenerated } from './content.ts';
 import type { FileFormat } from './formats.ts';
 import { formatInChange, noteDocuments } from './formats.ts';
@@ -39,10 +39,10 @@ const ENCRYPTED = '\0GITCRYPT';
 export async function readChangedFiles(
   store: ObjectStore,
   { base, tree }: Pick<Snapshot, 'base' | 'tree'>,
+  changes: TreeChange[],
   config: Config,
 ): Promise<{ files: SubjectFile[]; notes: string[] }> {
   const ceiling = Math.max(LARGE_FILE, config.max_bytes);
-  const changes = await compareTrees(store, base, tree);
   const entries = sidesOf(changes);
   await fetchMissing(store, base ? [`${base}^{tree}`, tree] : [tree], entries);
   const [blobs, generated] = await Promise.all([

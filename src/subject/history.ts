@@ -2,7 +2,8 @@ import { digest } from '../common/hash.ts';
 import { blobSizes } from '../git/blobs.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { fetchMissing } from '../git/partial-clone.ts';
-import { type CommitChange, compareTrees, diffBlobs, listCommitChanges, SUBMODULE, sidesOf } from '../git/trees.ts';
+import type { TreeChange } from '../git/trees.ts';
+import { type CommitChange, diffBlobs, listCommitChanges, SUBMODULE, sidesOf } from '../git/trees.ts';
 import { decodeText, isBinary } from './content.ts';
 import { parseHunks } from './hunks.ts';
 import { namedOnly, SKIPPED } from './skip.ts';
@@ -13,15 +14,13 @@ const LARGEST_FILE = 2 ** 21;
 /** How many versions are compared at once, which bounds the memory. */
 const BATCH = 200;
 
-/** The versions of files that a branch's commits hold and its `tree` does not. They are pushed all the same. */
+/** The versions of files that a branch's commits hold and its `final` changes do not. They are pushed all the same. */
 export async function readHistory(
   store: ObjectStore,
-  { base, head, tree }: { base: string; head: string; tree: string },
+  { base, head }: { base: string; head: string },
+  final: TreeChange[],
 ): Promise<Required<Pick<UnscreenedSubject, 'history' | 'notes'>>> {
-  const [{ commits, changes }, final] = await Promise.all([
-    listCommitChanges(store, `${base}..${head}`, MOST_COMMITS),
-    compareTrees(store, base, tree),
-  ]);
+  const { commits, changes } = await listCommitChanges(store, `${base}..${head}`, MOST_COMMITS);
   // The change itself shows what its own versions add, and a return to the base adds nothing.
   const firsts = new Map(changes.toReversed().map(({ path, before }) => [path, before?.id]));
   const shown = new Set([...firsts.values(), ...final.map(({ after }) => after?.id)]);
