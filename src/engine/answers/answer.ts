@@ -20,6 +20,8 @@ export interface Answer {
   scores: Score[];
   verdict: string | null;
   question: string | null;
+  /** The answer to a question, in a few words. */
+  choice?: string | null;
   /** The chairman's. */
   recommendations?: Recommendation[];
 }

@@ -45,7 +45,11 @@ export function synthesisPrompt({ state, stage, participant, seat, workspace, wo
     statements: members.flatMap(({ id }) =>
       heard
         .filter((turn) => turn.participant === id && turn.answer?.summary)
-        .map((turn) => ({ name: `${nameOf(id)}, ${turn.stage}`, summary: turn.answer?.summary })),
+        .map((turn) => ({
+          name: `${nameOf(id)}, ${turn.stage}`,
+          summary: turn.answer?.summary,
+          choice: turn.answer?.choice,
+        })),
     ),
     findings: findings.map((finding) => describeFinding(finding, nameOf)).join('\n\n'),
     hasProofs: findings.some((finding) => proofText(finding) !== ''),

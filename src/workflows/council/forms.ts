@@ -8,12 +8,16 @@ import type { RunState } from '../../engine/state.ts';
 import { awaitsRuling } from '../../findings/blocking.ts';
 import { findingIdOf } from '../../findings/responses.ts';
 
-export const MEMBER_FORM: AnswerForm = answerForm({});
+/** Only a question's opinions and synthesis have one. */
+const CHOICE = { choice: z.string().nullable() };
+
+export const MEMBER_FORM: AnswerForm = answerForm(CHOICE);
 
 export const CHAIRMAN_FORM: AnswerForm = answerForm({
   recommendations: z.array(
     z.object({ action: z.string(), tradeoff: z.string().nullable(), question: z.string().nullable() }),
   ),
+  ...CHOICE,
 });
 
 /** What a stage demands of an answer beyond its form, or null when nothing is missing. */

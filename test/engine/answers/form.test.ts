@@ -59,6 +59,7 @@ describe('reads what models really write', () => {
       scores: [],
       verdict: null,
       question: null,
+      choice: null,
     });
   });
 
