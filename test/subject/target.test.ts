@@ -51,6 +51,27 @@ test('on the default branch the base is HEAD, and a branch starts from the neare
   expect(await baseOf(root)).toBe(later);
 });
 
+test("the base is the branch's upstream or any remote's default, and never its own pushed copy", async () => {
+  const { root, git } = clone('-o', 'github');
+  git('checkout', '-q', '--no-track', '-b', 'mine', 'github/main');
+  git('branch', '-f', 'main', start);
+  expect(await baseOf(root)).toBe(later);
+  git('remote', 'set-head', 'github', '-d');
+  expect(await baseOf(root)).toBe(later);
+  git('reset', '-q', '--hard', work);
+  git('remote', 'set-head', 'github', 'release');
+  expect(await baseOf(root)).toBe(release);
+  git('remote', 'set-head', 'github', 'main');
+  git('branch', '-u', 'github/release');
+  expect(await baseOf(root)).toBe(release);
+  git('push', '-q', '-u', 'github', 'mine:published');
+  expect(await baseOf(root)).toBe(start);
+  git('checkout', '-q', 'work');
+  expect(await baseOf(root)).toBe(start);
+  git('checkout', '-q', '--track', '-b', 'stacked', 'work');
+  expect(await baseOf(root)).toBe(work);
+});
+
 test('a shallow clone stops with the fix, stays shallow, and works once the fix is applied', async () => {
   const { root, git } = clone('--depth=1', '-b', 'work');
   const fix = /shallow clone.*git fetch --unshallow/;
