@@ -16,6 +16,7 @@ export const DEFAULTS: Config = {
   lang: null,
   quality_gate: { critical_max: 0, high_max: 0, min_score: 70, on_fail: 'block', on_inconclusive: 'block' },
   guidelines: null,
+  guidelines_for: {},
   setup: null,
   done_when: [],
   prove: false,
@@ -75,6 +76,9 @@ export const layerSchema = section({
     on_inconclusive: reaction.describe('"warn" turns exit 3 into 0.'),
   }).describe('When a review fails.'),
   guidelines: commaList(z.array(textValue)).describe('Files of house rules. Default: AGENTS.md or CLAUDE.md.'),
+  guidelines_for: z
+    .record(textValue, textValue)
+    .describe('House rules for the files that match a glob. "@path" in a rule brings in that file.'),
   setup: textValue.describe('The command that prepares a fresh worktree, such as npm ci.'),
   done_when: z.array(textValue).describe('Commands that must pass, such as npm test.'),
   prove: z.boolean().describe('Have seats prove their findings with scripts, which run the code in a sandbox.'),

@@ -55,6 +55,8 @@ export interface Config {
   lang: string | null;
   quality_gate: QualityGate;
   guidelines: string[] | null;
+  /** House rules by glob. */
+  guidelines_for: Record<string, string>;
   setup: string | null;
   done_when: string[];
   prove: boolean;

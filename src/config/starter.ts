@@ -23,6 +23,7 @@ quality_gate:                    # when \`council --mode ci\` fails
   min_score: 70
 
 # guidelines: [AGENTS.md]        # house rules for the reviewers
+# guidelines_for: { "*.sql": "Every migration can be undone." }
 # exclude: ["**/*.snap"]         # named in the report, but not sent
 # secrets: { allow: ["test/fixtures/**"] }   # where secrets are made up
 

@@ -4,6 +4,7 @@ import type { Persona, Preset, Route } from '../config/presets/preset.ts';
 import type { Finding, Triage } from '../findings/finding.ts';
 import type { Failure } from '../seats/failure.ts';
 import type { TurnProgress, Usage } from '../seats/seat.ts';
+import type { Guideline } from '../subject/guidelines/guideline.ts';
 import type { FloorCheck, Shard, Subject } from '../subject/subject.ts';
 import type { Answer } from './answers/answer.ts';
 import type { Remains } from './answers/form.ts';
@@ -47,7 +48,7 @@ export interface Rules<Terms = unknown> {
   ci: boolean;
   acceptNewWaivers: boolean;
   lang: string | null;
-  guidelines: { path: string; text: string }[];
+  guidelines: Guideline[];
   setup: string | null;
   doneWhen: string[];
   /** Set once seats may give proofs: with each grave finding, or only when the user asks for one. */

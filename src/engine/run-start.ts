@@ -1,10 +1,10 @@
-import { readGuidelines } from '../config/guidelines.ts';
 import { noteTouchedRules } from '../config/trust/touched-rules.ts';
 import { maskSecrets } from '../subject/secrets/scan.ts';
 import type { Subject } from '../subject/subject.ts';
 import { nameCommands } from './command-names.ts';
 import type { RunContext } from './context.ts';
 import type { Rules, RunStart } from './events.ts';
+import { houseRules } from './house-rules.ts';
 
 /** The one place where a run's first event is put together. */
 export function runStartOf(
@@ -20,16 +20,12 @@ export function runStartOf(
  * Rules are stored and shown to seats, so their commands are masked: `commandsToRun` gives the real ones.
  * What the user should know about them joins `project.notes`.
  */
-export async function baseRules(
-  { folders, project, revision }: RunContext,
-  subject: Subject,
-  doneWhen: string[] = [],
-): Promise<Rules> {
+export async function baseRules(context: RunContext, subject: Subject, doneWhen: string[] = []): Promise<Rules> {
+  const { folders, project, revision } = context;
   const { config } = project;
-  const base = revision ?? (subject.kind === 'change' ? subject.snapshot?.base : null) ?? null;
   const changed = subject.kind === 'change' ? subject.files.map(({ path }) => path) : [];
   const notes = revision === undefined ? [] : noteTouchedRules(folders, project, changed);
-  const guidelines = subject.kind === 'question' ? [] : await readGuidelines(folders, config, base, notes);
+  const guidelines = await houseRules(context, subject, notes);
   project.notes.push(...notes.filter((note) => !project.notes.includes(note)));
   return {
     preset: null,
@@ -40,7 +36,7 @@ export async function baseRules(
     ci: false,
     acceptNewWaivers: false,
     lang: config.lang,
-    guidelines: await Promise.all(guidelines.map(async ({ path, text }) => ({ path, text: await maskSecrets(text) }))),
+    guidelines,
     setup: config.setup && (await maskSecrets(config.setup)),
     doneWhen: await nameCommands(doneWhen),
     ...(config.prove && { prove: 'always' }),

@@ -2,11 +2,11 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { readGuidelines } from '../../src/config/guidelines.ts';
 import { extendList, overlay } from '../../src/config/merge.ts';
 import { loadProject } from '../../src/config/project.ts';
+import { readGuidelines } from '../../src/subject/guidelines/read.ts';
 import { createRepo, tempFolder, writeFiles } from '../support/repo.ts';
-import { placeOf, plainFolders, projectOf, refusal } from './support.ts';
+import { placeOf, projectOf, refusal } from './support.ts';
 
 test('flags win over the project, that over the user, and the user over the defaults', async () => {
   const project = await projectOf(
@@ -89,22 +89,14 @@ test('links are followed inside the repository, and never out of it or to a secr
     const project = await loadProject({ folders, revision: revision ?? undefined });
     expect(project.config.lang).toBe('de');
     expect(await refusal(() => project.persona('cto'))).toContain('.council is a link');
-    expect(await readGuidelines(folders, project.config, revision)).toEqual([{ path: 'AGENTS.md', text: 'Be kind.' }]);
+    const source = { folders, revision, changed: [] };
+    expect(await readGuidelines(source, project.config, [])).toEqual([{ path: 'AGENTS.md', text: 'Be kind.' }]);
 
     const guidelines = ['out.md', 'env.md', 'git.md', 'loop.md', '.env', '.git/config', '../x.md', '.council/rules.md'];
     const notes = [];
-    expect(await readGuidelines(folders, { guidelines }, revision, notes)).toEqual([]);
+    expect(await readGuidelines(source, { ...project.config, guidelines }, [], notes)).toEqual([]);
     expect(notes).toHaveLength(guidelines.length);
   }
-});
-
-test('long guidelines are cut at a line, and both the user and the seats are told', async () => {
-  const notes = [];
-  const folders = plainFolders({ 'CLAUDE.md': 'A rule.\n'.repeat(5000) });
-  const [{ path, text }] = await readGuidelines(folders, { guidelines: null }, null, notes);
-  expect(path).toBe('CLAUDE.md');
-  expect(text).toBe(`${'A rule.\n'.repeat(4000)}\n[The rest of this file is left out.]`);
-  expect(notes.join()).toContain('32000 of the 40000');
 });
 
 test("a project's policy adds to lists, replaces by id, and is checked line by line", async () => {

@@ -1,5 +1,6 @@
 import { oneLine } from '../../common/text.ts';
 import type { Seat } from '../../seats/seat.ts';
+import { guidelinesOf, guidelinesView } from '../../subject/guidelines/guideline.ts';
 import { GUTTER_LEGEND, renderShard } from '../../subject/shards/render.ts';
 import type { Subject } from '../../subject/subject.ts';
 import type { TurnContext } from '../review/kind.ts';
@@ -24,7 +25,7 @@ export function subjectView({ state, shard: index, seat, workspace }: TurnContex
     description: oneLine(subject.description),
     part: state.shards.length > 1 && `${index + 1} of ${state.shards.length}`,
     readsFiles: seesFiles(subject, seat, workspace),
-    guidelines: rules.guidelines,
+    guidelines: guidelinesView(guidelinesOf(rules.guidelines, subject, shard)),
     background: subject.background,
     notes: subject.notes,
     others: [...others.slice(0, MOST_NAMED_FILES), ...(unnamed > 0 ? [`and ${unnamed} more`] : [])].join(', '),

@@ -1,4 +1,5 @@
 import { howToAddASeat } from '../../seats/catalogue.ts';
+import { noteCuts } from '../../subject/guidelines/guideline.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import { withSecretsOf } from '../../subject/secrets/scope.ts';
 import type { Answer } from '../answers/answer.ts';
@@ -64,12 +65,13 @@ async function settle<Input, Terms, T extends Answer>(
     { kind: kind.name, request: setup.request ?? request, subject, shards, rules, lineage: earlier?.lineage, parent },
     context,
   );
+  const cuts = noteCuts(rules.guidelines, subject, shards);
   const lacksSeats = members.length === 0 && shards.length > 0;
   return {
     procedure: kind,
     start,
     participants,
-    notes: [...notes, ...proving.notes, ...(lacksSeats ? [howToAddASeat()] : [])],
+    notes: [...notes, ...proving.notes, ...cuts, ...(lacksSeats ? [howToAddASeat()] : [])],
     earlier,
   };
 }

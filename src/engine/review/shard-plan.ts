@@ -1,4 +1,5 @@
 import type { Seat } from '../../seats/seat.ts';
+import { MOST_CHARACTERS } from '../../subject/guidelines/guideline.ts';
 import { shardSubject } from '../../subject/shards/split.ts';
 import type { Shard, Subject, SubjectFile } from '../../subject/subject.ts';
 
@@ -16,11 +17,12 @@ export function planShards(
   files: SubjectFile[] = subject.files,
 ): Shard[] {
   if (subject.kind === 'question') return [{ parts: [] }];
-  const repeated = [...guidelines, ...subject.background].reduce(
-    (sum, { text }) => sum + text.length,
-    INSTRUCTION_BYTES,
-  );
+  const repeated = INSTRUCTION_BYTES + Math.min(MOST_CHARACTERS, lengthOf(guidelines)) + lengthOf(subject.background);
   // A seat without file tools is also sent the code around each hunk.
   const budgets = seats.map((seat) => seat.contextTokens * BYTES_PER_TOKEN * (seat.readsFiles ? 0.55 : 0.3) - repeated);
   return shardSubject(files, Math.max(SMALLEST_SHARD, Math.floor(Math.min(LARGEST_SHARD, ...budgets))));
+}
+
+function lengthOf(texts: readonly { text: string }[]): number {
+  return texts.reduce((sum, { text }) => sum + text.length, 0);
 }

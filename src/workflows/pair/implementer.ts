@@ -6,6 +6,7 @@ import { BuilderRun } from '../../engine/builder-run.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { reopenRun } from '../../engine/store/store.ts';
+import { guidelinesView } from '../../subject/guidelines/guideline.ts';
 import type { PairEvent } from './events.ts';
 import { type PairTurn, SHARED_KEYS, seatFailed, type TurnEnd, takeAnswers, turnView, whisperProblem } from './turn.ts';
 
@@ -78,7 +79,7 @@ function promptOf(turn: PairTurn, round: number, isBriefed: boolean): string {
     ...builderView(seats.impl.worktree, builderChecks(rules)),
     isBriefed,
     inputs,
-    guidelines: rules.guidelines,
+    guidelines: guidelinesView(rules.guidelines),
     round,
     maxRounds: Math.max(round, maxRounds),
     setback: seats.impl.error?.reason,

@@ -1,6 +1,7 @@
 import { shortCommit } from '../../common/hash.ts';
 import { freezeCommits } from '../../engine/commit-subject.ts';
 import { caveatOf } from '../../engine/coverage.ts';
+import { houseRules } from '../../engine/house-rules.ts';
 import { findingHeadline } from '../../engine/prompts/finding-text.ts';
 import { membersOf, outcomeOf } from '../../engine/queries.ts';
 import { planReview } from '../../engine/review/plan.ts';
@@ -21,18 +22,23 @@ export async function reviewRound(turn: PairTurn, round: PairRound): Promise<Tur
   const { context, state, signal } = turn;
   const description = `the pair's work up to ${shortCommit(round.commit)}`;
   const subject = await freezeCommits(state.seats.impl.worktree.start, round.commit, description, context);
+  const notes: string[] = [];
   const order = {
     request: state.task,
     subject,
     input: undefined,
     parent: state.id,
-    rules: state.rules,
+    // At the pair's start nobody knew which folders the work would touch.
+    rules: { ...state.rules, guidelines: await houseRules(context, subject, notes) },
     previous: state.verdicts.at(-1)?.run,
   };
   const plan = await planReview(reviewKindOf(turn, round), order, context);
   if (plan.start.shards.length === 0 && !isFinal(round))
     return { events: [{ type: 'passed-over', round: round.round }] };
-  const run = await runReview(plan, context, { signal, onRun: (begun) => turn.begin(begun) });
+  const run = await runReview({ ...plan, notes: [...notes, ...plan.notes] }, context, {
+    signal,
+    onRun: (begun) => turn.begin(begun),
+  });
   return run.state.status === 'finished' ? conclude(turn, round, run) : { events: [] };
 }
 

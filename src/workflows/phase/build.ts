@@ -13,6 +13,8 @@ import type { RunContext } from '../../engine/context.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import { freezeSubject } from '../../subject/freeze.ts';
+import type { Guideline } from '../../subject/guidelines/guideline.ts';
+import { guidelinesView } from '../../subject/guidelines/guideline.ts';
 import { resolveTarget } from '../../subject/target.ts';
 import { DISPOSITIONS, fitPacket, GATES, type Packet, PacketError, RESULTS, readPacket, STATUSES } from './packet.ts';
 import type { Phase } from './plan/parse.ts';
@@ -125,7 +127,7 @@ export async function buildPhase(
 function promptOf(
   { state, phase, worktree, packetProblem }: BuildOrder,
   commands: string[],
-  house: { guidelines: object[]; lang: string | null },
+  house: { guidelines: Guideline[]; lang: string | null },
   { world }: RunContext,
 ): string {
   const { rules, patch_targets: targets } = briefingOf(state, phase, commands);
@@ -133,7 +135,7 @@ function promptOf(
   const view = {
     ...planView(state, phase),
     ...builderView({ protectedPaths: [...new Set(worktree.protectedPaths)] }, commands),
-    guidelines: house.guidelines,
+    guidelines: guidelinesView(house.guidelines),
     lang: house.lang,
     rules: rules.filter((rule) => !state.profile.rules.includes(rule)),
     prior: prior && { decision: prior.decision, rationale: prior.rationale, next_action: prior.nextAction },

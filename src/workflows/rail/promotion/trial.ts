@@ -18,7 +18,7 @@ import type { Sample } from './corpus.ts';
 export function neutralContext(context: RunContext): RunContext {
   const { project } = context;
   const folder = scratchFolder('review');
-  const config = { ...project.config, guidelines: [], exclude: [], max_bytes: DEFAULTS.max_bytes };
+  const config = { ...project.config, guidelines: [], guidelines_for: {}, exclude: [], max_bytes: DEFAULTS.max_bytes };
   const folders = { cwd: folder, repository: null, settingsFolder: folder, stateFolder: folder };
   return { ...context, folders, project: { ...project, ...readOnce(project), config }, revision: undefined };
 }
