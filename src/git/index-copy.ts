@@ -57,7 +57,8 @@ export async function writeTree({ root, gitDir, env }: ObjectStore, paths: Dirty
     await update(['--add', '--replace'], filtered, folder);
     rmSync(folder, { recursive: true, force: true });
   }
-  return git(root, ['write-tree'], { env });
+  // Git would otherwise fetch what a partial clone lacks.
+  return git(root, ['write-tree', '--missing-ok'], { env });
 }
 
 // `git commit -a` shows its hooks an index of its own. One inherited from another worktree's hook is not ours.

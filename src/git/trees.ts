@@ -55,8 +55,7 @@ export async function listTree({ root, env }: Objects, tree: string): Promise<Tr
 
 /** What differs between a commit (null: nothing) and a tree, renames found. */
 export async function compareTrees(store: Objects, base: string | null, tree: string): Promise<TreeChange[]> {
-  const args = ['diff-tree', ...RAW_FLAGS, base ?? emptyTree(tree), tree, '--'];
-  return parseChanges(await git(store.root, args, { env: store.env }));
+  return parseChanges(await diffTree(store, [base ?? emptyTree(tree), tree, '--']));
 }
 
 /** What each of the newest `limit` commits of a range changes, oldest first. Merges are left out. */
@@ -67,8 +66,15 @@ export async function listCommitChanges(
 ): Promise<{ commits: string[]; changes: CommitChange[] }> {
   const order = ['--no-merges', '--topo-order', '--reverse', `-${limit}`];
   const listed = await git(root, ['rev-list', ...order, range, '--'], { env });
-  const output = await git(root, ['diff-tree', '--stdin', '--root', ...RAW_FLAGS], { env, input: `${listed}\n` });
+  const output = await diffTree({ root, env }, ['--stdin', '--root'], `${listed}\n`);
   return { commits: listed.split('\n').filter(Boolean), changes: listed ? parseChanges(output) : [] };
+}
+
+// Only exact renames can be found without the files' content, which a partial clone may be unable to fetch.
+function diffTree({ root, env }: Objects, args: string[], input = ''): Promise<string> {
+  const run = (...flags: string[]): Promise<string> =>
+    git(root, ['diff-tree', ...RAW_FLAGS, ...flags, ...args], { env, input });
+  return run().catch(() => run('-M100%'));
 }
 
 function parseChanges(output: string): CommitChange[] {

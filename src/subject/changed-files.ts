@@ -9,7 +9,7 @@ import { isLfsPointer } from '../git/lfs.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { fetchMissing } from '../git/partial-clone.ts';
 import { diffBlobs, SUBMODULE, SYMLINK, sidesOf, type TreeChange, type TreeEntry } from '../git/trees.ts';
-import { decodeText, isBinary, LINK_PREFIX, noteNotUtf8, SAMPLE_BYTES, saysGenerated } from './content.ts';
+import { decodeText, isBinary, LINK_PREFIX, noteNotUtf8, noteOn, SAMPLE_BYTES, saysGenerated } from './content.ts';
 import type { FileFormat } from './formats.ts';
 import { formatInChange, noteDocuments } from './formats.ts';
 import { countLines, parseHunks, statusOf } from './hunks.ts';
@@ -44,14 +44,19 @@ export async function readChangedFiles(
 ): Promise<{ files: SubjectFile[]; notes: string[] }> {
   const ceiling = Math.max(LARGE_FILE, config.max_bytes);
   const entries = sidesOf(changes);
-  await fetchMissing(store, base ? [`${base}^{tree}`, tree] : [tree], entries);
+  const unfetched = await fetchMissing(store, base ? [`${base}^{tree}`, tree] : [tree], entries);
   const [blobs, generated] = await Promise.all([
-    sampleBlobs(store, entries, ceiling),
+    sampleBlobs(
+      store,
+      entries.filter(({ id }) => !unfetched.has(id)),
+      ceiling,
+    ),
     generatedAt(
       store,
       base,
       entries.map(({ path }) => path),
-    ),
+      // Without attributes that cannot be fetched, more is sent and nothing less.
+    ).catch((error) => (unfetched.size > 0 ? new Set<string>() : Promise.reject(error))),
   ]);
   const skipRule = createSkipRule(config.exclude);
   const plans = changes.map((change) => planFile(change, blobs, skipRule(change.path, change.before?.path), generated));
@@ -84,7 +89,12 @@ export async function readChangedFiles(
     if (patch && !plan.skipped && !isUtf8(patch)) garbled.push(plan.path);
     return describeFile(plan, patch ? parseHunks(decodeText(patch)) : []);
   });
-  return { files, notes: [...noteNotUtf8(garbled), ...noteDocuments(plans)] };
+  const whole = plans.filter(({ before, skipped }) => !skipped && before && unfetched.has(before.id));
+  const notes = noteOn(
+    whole.map(({ path }) => path),
+    'The earlier version could not be fetched, so every line is shown as added',
+  );
+  return { files, notes: [...noteNotUtf8(garbled), ...noteDocuments(plans), ...notes] };
 }
 
 async function sampleBlobs(store: ObjectStore, entries: TreeEntry[], ceiling: number): Promise<Map<string, Blob>> {
@@ -124,13 +134,20 @@ function planFile(
 
   let skipped = byName;
   if (oldBlob?.start.toString('latin1', 0, ENCRYPTED.length) === ENCRYPTED) skipped = SKIPPED.secret;
-  if (!latest) skipped ??= SKIPPED.submodule;
+  if (!latest) skipped ??= (after ?? before)?.mode === SUBMODULE ? SKIPPED.submodule : SKIPPED.unfetched;
   else if (isLfsPointer(latest.start)) skipped ??= SKIPPED.lfs;
   // Such a file keeps its text sides, which are still scanned for secrets.
   const format = latest && !skipped ? formatInChange(path, latest.start) : null;
   if (binary || format) skipped ??= SKIPPED.binary;
   if (isGenerated) skipped ??= SKIPPED.generated;
-  return { ...change, skipped, binary, format, oldText: binary ? null : textOf(oldBlob), newText: textOf(newBlob) };
+  return {
+    ...change,
+    skipped,
+    binary,
+    format,
+    oldText: binary || skipped === SKIPPED.unfetched ? null : textOf(oldBlob),
+    newText: textOf(newBlob),
+  };
 }
 
 function sizesOf({ oldText, newText }: PlannedDiff): [number, number] {

@@ -56,6 +56,13 @@ export function noteOn(paths: string[], note: string): string[] {
   return [`${note}: ${oneLine(paths.slice(0, 10).join(', '))}${more}.`];
 }
 
+/** Many paths in few words: each of `group`'s folders that holds several stands for them, with their number. */
+export function foldersOf(paths: string[], group = (path: string): string => path.replace(/\/.*/s, '/')): string[] {
+  const groups = new Map<string, string[]>();
+  for (const path of paths) if (!groups.get(group(path))?.push(path)) groups.set(group(path), [path]);
+  return [...groups].flatMap(([folder, inside]) => (inside.length > 2 ? `${folder} (${inside.length} files)` : inside));
+}
+
 export function noteNotUtf8(paths: string[]): string[] {
   return noteOn(paths, 'Not UTF-8, so some characters appear as �');
 }

@@ -11,7 +11,9 @@ import { WAIVER_FILE } from './skip.ts';
 import type { FloorHit, Subject, SubjectFile, UnscreenedSubject } from './subject.ts';
 import { draftSupplied } from './supplied.ts';
 import { isChange, type ResolvedSelection } from './target.ts';
+import { fetchSurroundings, noteUnfetched } from './unfetched.ts';
 import type { Setting } from './working-tree.ts';
+import { openSnapshotObjects } from './workspace/stored-tree.ts';
 
 /** Takes the subject as it is now. Whatever the user does afterwards, the run sees this. */
 export function freezeSubject(target: ResolvedSelection, setting: Setting): Promise<Subject> {
@@ -34,8 +36,17 @@ async function takeSubject(target: ResolvedSelection, setting: Setting): Promise
   const background = await Promise.all(
     draft.background.map(async ({ title, text }) => ({ title, text: await maskSecrets(text) })),
   );
+  const unfetched = draft.snapshot ? await fetchSurroundings(openSnapshotObjects(folders), draft.snapshot.tree) : [];
   const description = oneLine(draft.description);
-  return { ...draft, description, id: identify(draft), background, files, hits };
+  return {
+    ...draft,
+    description,
+    id: identify(draft),
+    background,
+    files,
+    hits,
+    notes: [...draft.notes, ...noteUnfetched(unfetched)],
+  };
 }
 
 function identify({ kind, snapshot, files }: UnscreenedSubject): string {

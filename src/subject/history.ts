@@ -4,7 +4,7 @@ import type { ObjectStore } from '../git/objects.ts';
 import { fetchMissing } from '../git/partial-clone.ts';
 import type { TreeChange } from '../git/trees.ts';
 import { type CommitChange, diffBlobs, listCommitChanges, SUBMODULE, sidesOf } from '../git/trees.ts';
-import { decodeText, isBinary } from './content.ts';
+import { decodeText, isBinary, noteOn } from './content.ts';
 import { parseHunks } from './hunks.ts';
 import { namedOnly, SKIPPED } from './skip.ts';
 import type { UnscreenedSubject } from './subject.ts';
@@ -26,8 +26,15 @@ export async function readHistory(
   const shown = new Set([...firsts.values(), ...final.map(({ after }) => after?.id)]);
   const passed = changes.filter(({ after }) => after && after.mode !== SUBMODULE && !shown.has(after.id));
   const entries = sidesOf(passed);
-  await fetchMissing(store, [`${base}^{tree}`, ...commits.map((commit) => `${commit}^{tree}`)], entries);
-  const sizes = await blobSizes(store, [...new Set(entries.map(({ id }) => id))]);
+  const unfetched = await fetchMissing(
+    store,
+    [`${base}^{tree}`, ...commits.map((commit) => `${commit}^{tree}`)],
+    entries,
+  );
+  const sizes = await blobSizes(
+    store,
+    [...new Set(entries.map(({ id }) => id))].filter((id) => !unfetched.has(id)),
+  );
   const idOf = (side: CommitChange['after']): string | null =>
     side && (sizes.get(side.id) ?? Infinity) <= LARGEST_FILE ? side.id : null;
   const readable = passed.filter(({ after }) => idOf(after));
@@ -48,5 +55,7 @@ export async function readHistory(
   }
   const notes =
     commits.length === MOST_COMMITS ? [`Only the newest ${MOST_COMMITS} commits are scanned for secrets.`] : [];
+  const unscanned = new Set(passed.filter(({ after }) => after && unfetched.has(after.id)).map(({ path }) => path));
+  notes.push(...noteOn([...unscanned], 'Earlier versions could not be fetched, and are not scanned for secrets'));
   return { history, notes };
 }

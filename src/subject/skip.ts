@@ -15,6 +15,7 @@ export const SKIPPED = {
   binary: 'binary',
   large: 'too large to read',
   lfs: 'stored in Git LFS',
+  unfetched: 'not in this partial clone, and its remote did not send it',
   filtered: 'its clean filter cannot run here',
   submodule: 'submodule: its content is out of view',
   nested: 'nested repository: its content is out of view',

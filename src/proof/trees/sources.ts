@@ -6,7 +6,7 @@ import { secretFileKind } from '../../common/secret-files.ts';
 import { oneLine } from '../../common/text.ts';
 import type { Folders } from '../../config/folders.ts';
 import { inertEnvironment, type ObjectStore } from '../../git/objects.ts';
-import { fetchMissing } from '../../git/partial-clone.ts';
+import { listUnfetched } from '../../git/partial-clone.ts';
 import { git } from '../../git/run.ts';
 import { compareTrees, listTree, SUBMODULE, type TreeEntry } from '../../git/trees.ts';
 import { LARGE_FILE } from '../../subject/limits.ts';
@@ -53,7 +53,6 @@ export async function writeSources(
   const [nowKeys, beforeKeys] = [new Set(now.map(keyOf)), new Set((before ?? now).map(keyOf))];
   const isShared = (entry: TreeEntry): boolean => nowKeys.has(keyOf(entry)) && beforeKeys.has(keyOf(entry));
   const all = [...now, ...(before ?? [])];
-  await fetchMissing(store, base ? [tree, base] : [tree], all);
 
   const ids = all.map(({ id }) => id);
   const secretBlobs = await findSecretBlobs(store, folders.stateFolder, ids);
@@ -124,9 +123,11 @@ export async function commitShared({ shared }: Sources): Promise<void> {
 }
 
 async function listFiles(store: ObjectStore, tree: string): Promise<TreeEntry[]> {
+  const unfetched = await listUnfetched(store, [`${tree}^{tree}`]);
   // A name that is not UTF-8 cannot be given back to git.
   return (await listTree(store, tree)).filter(
-    ({ path, mode }) => mode !== SUBMODULE && path !== WAIVER_FILE && !path.includes('\uFFFD'),
+    ({ path, mode, id }) =>
+      mode !== SUBMODULE && !unfetched.has(id) && path !== WAIVER_FILE && !path.includes('\uFFFD'),
   );
 }
 

@@ -5,7 +5,9 @@ import { scratchFolder } from '../../process/scratch.ts';
 import { onShutdown } from '../../process/shutdown.ts';
 import { startWatchdog } from '../../process/watchdog.ts';
 import { namesIn, readText } from '../../record/files.ts';
+import { fetchSurroundings } from '../unfetched.ts';
 import { checkOutSnapshot, type TreeAtHead } from '../workspace/checkout.ts';
+import { openSnapshotObjects } from '../workspace/stored-tree.ts';
 
 // Git names its record of a worktree after the folder.
 const NAME = 'council-checks';
@@ -18,7 +20,8 @@ export async function withFreshTree<T>(
 ): Promise<T> {
   startWatchdog();
   forgetLostTrees(folders);
-  const checkout = await checkOutSnapshot({ snapshot }, folders, scratchFolder(NAME));
+  const absent = await fetchSurroundings(openSnapshotObjects(folders), snapshot.tree).catch(() => []);
+  const checkout = await checkOutSnapshot({ snapshot }, folders, scratchFolder(NAME), absent);
   const forget = onShutdown(() => checkout.remove());
   try {
     return await work(checkout.folder);

@@ -24,6 +24,8 @@ export async function checkOutSnapshot(
   { snapshot }: { snapshot: TreeAtHead },
   folders: Folders,
   folder: string,
+  /** Files to do without, as a sparse checkout does. */
+  absent: string[] = [],
 ): Promise<Checkout> {
   const { head, tree } = snapshot;
   const { root, env: objects } = openSnapshotObjects(folders);
@@ -41,7 +43,11 @@ export async function checkOutSnapshot(
   try {
     // Asked again, as a conditional include may give the new worktree other filters.
     const env = { ...objects, ...(await inertEnvironment(folder, whole)) };
-    await git(folder, ['read-tree', '--reset', '-u', tree], { env });
+    await git(folder, ['read-tree', '--reset', ...(absent.length > 0 ? [] : ['-u']), tree], { env });
+    if (absent.length > 0) {
+      await git(folder, ['update-index', '--skip-worktree', '-z', '--stdin'], { env, input: `${absent.join('\0')}\0` });
+      await git(folder, ['checkout-index', '--all', '--index'], { env });
+    }
     // The index must not name objects that only council's own folder holds.
     await git(folder, ['read-tree', ...(head ? ['--reset', head] : ['--empty'])], { env });
   } catch (error) {

@@ -1,7 +1,7 @@
 import { isWithheld, secretFileKind } from '../../common/secret-files.ts';
 import { blobSizes, readBlobs } from '../../git/blobs.ts';
 import type { ObjectStore } from '../../git/objects.ts';
-import { fetchMissing } from '../../git/partial-clone.ts';
+import { listUnfetched } from '../../git/partial-clone.ts';
 import { compareTrees, listTree, SUBMODULE, SYMLINK, type TreeEntry } from '../../git/trees.ts';
 import { decodeText, isBinary, LINK_PREFIX } from '../content.ts';
 import { LARGE_FILE } from '../limits.ts';
@@ -42,17 +42,20 @@ async function listSnapshot(
   { base, tree }: Snapshot,
   stateFolder: string,
 ): Promise<Map<string, WorkspaceContent>> {
-  const [entries, uncommitted] = await Promise.all([
+  const [entries, unfetched, uncommitted] = await Promise.all([
     listTree(store, tree),
+    listUnfetched(store, [tree]),
     // Around a patch or a document lies uncommitted work, which needs masking as much as a reviewed change does.
     subject.kind === 'change' ? [] : compareTrees(store, base, tree),
   ]).catch(() => Promise.reject(snapshotGone()));
   const withheld = new Set([WAIVER_FILE, ...withheldIn(subject), ...withheldAfter(uncommitted)]);
   const changed = new Set([...subject.files, ...uncommitted].map(({ path }) => path));
-  const shown = entries.filter(
-    ({ path, mode }) => mode !== SUBMODULE && !UNSAFE_PATH.test(path) && !withheld.has(path) && !isWithheld(path, true),
-  );
-  await fetchMissing(store, [tree], shown);
+  const shown = entries
+    .filter(({ id }) => !unfetched.has(id))
+    .filter(
+      ({ path, mode }) =>
+        mode !== SUBMODULE && !UNSAFE_PATH.test(path) && !withheld.has(path) && !isWithheld(path, true),
+    );
   const contents = new Map<string, WorkspaceContent>(shown.map((entry) => [entry.path, entry]));
 
   const needsFullScan = ({ path, mode }: TreeEntry): boolean =>

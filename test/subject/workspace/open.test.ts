@@ -178,22 +178,6 @@ test('a stored subject reopens after the checkout has moved on, or says that it 
   expect(await refusalOf(open(repo.root, stored))).toContain('no longer stored');
 });
 
-test('a sparse, partial clone is completed with one request for the change and one for the rest', async () => {
-  const origin = createRepo({ 'in/a': 'a\n', 'out/b': 'b\n', 'out/c': 'c\n', 'out/d': 'old\n' }).commit({
-    'out/d': 'new\n',
-  });
-  origin.git('config', 'uploadpack.allowFilter', 'true');
-  const [root, trace] = [tempFolder(), join(tempFolder(), 'trace')];
-  origin.git('clone', '-q', '--filter=blob:none', '--sparse', `file://${origin.root}`, root);
-  vi.stubEnv('GIT_TRACE', trace);
-  const subject = await freeze(root, { kind: 'base', ref: 'HEAD~' });
-  const workspace = await open(root, subject);
-  expect(diffOf(subject)).toEqual({ 'out/d': ['-old', '+new'] });
-  expect(filesIn(workspace.folder)).toEqual({ 'in/a': 'a\n', 'out/b': 'b\n', 'out/c': 'c\n', 'out/d': 'new\n' });
-  expect(readFileSync(trace, 'utf8').match(/built-in: git fetch/g)).toHaveLength(2);
-  await workspace.release();
-});
-
 test('a question outside a repository gets an empty folder', async () => {
   const cwd = tempFolder();
   const workspace = await open(cwd, await freeze(cwd, 'question'));
