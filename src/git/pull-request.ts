@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { execa, type Result } from 'execa';
 import * as z from 'zod';
 import { CouncilError, messageOf } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
@@ -15,11 +15,20 @@ const viewSchema = z.object({
   headRefName: z.string(),
   headRefOid: commitId,
   baseRefOid: commitId.optional(),
+  closingIssuesReferences: z
+    .array(z.object({ url: z.string() }))
+    .optional()
+    .catch(undefined),
 });
+/** The fields that an older gh lacks, the newest first. */
+const NEWER_FIELDS = ['closingIssuesReferences', 'baseRefOid'];
+const issueSchema = z.object({ title: z.string(), body: z.string() });
 
 export type PullRequest = z.infer<typeof viewSchema> & { mergeBase: string };
 
 const TIMEOUT_MS = 60_000;
+// A review can do without an issue.
+const ISSUE_TIMEOUT_MS = 15_000;
 
 /** Asks gh about a pull request and fetches its commits. No ref of the user's moves. */
 export async function fetchPullRequest(repository: Repository, number: number): Promise<PullRequest> {
@@ -35,38 +44,54 @@ export async function fetchPullRequest(repository: Repository, number: number): 
   return { ...view, mergeBase: await mergeBase(repository, head, [tip], view.baseRefName) };
 }
 
+/** Asks gh for an issue of `project`, which is HOST/OWNER/NAME. */
+export async function viewIssue(cwd: string, project: string, number: number): Promise<z.infer<typeof issueSchema>> {
+  const args = ['issue', 'view', String(number), '--json', 'title,body', `--repo=${project}`];
+  return issueSchema.parse(answerOf(await gh(cwd, args, ISSUE_TIMEOUT_MS)));
+}
+
 async function viewPullRequest(cwd: string, number: number, fields: string[]): Promise<z.infer<typeof viewSchema>> {
-  const result = await execa('gh', ['pr', 'view', String(number), '--json', fields.join(',')], {
-    cwd,
-    env: { ...neutralEnvironment(), GH_PROMPT_DISABLED: '1', GH_FORCE_TTY: undefined, CLICOLOR_FORCE: undefined },
-    extendEnv: false,
-    stdin: 'ignore',
-    timeout: TIMEOUT_MS,
-    reject: false,
-  });
+  const result = await gh(cwd, ['pr', 'view', String(number), '--json', fields.join(',')], TIMEOUT_MS);
   if (result.code === 'ENOENT') {
     throw new CouncilError(
       '--pr needs the GitHub CLI, and gh is not installed.',
       'Install it from https://cli.github.com, or check the branch out and use --base.',
     );
   }
-  // The gh of older distributions lacks this one field.
-  if (result.stderr.includes('Unknown JSON field') && fields.includes('baseRefOid')) {
+  const newest = NEWER_FIELDS.find((field) => fields.includes(field));
+  if (result.stderr.includes('Unknown JSON field') && newest) {
     return viewPullRequest(
       cwd,
       number,
-      fields.filter((field) => field !== 'baseRefOid'),
+      fields.filter((field) => field !== newest),
     );
   }
   try {
-    if (result.failed) throw new Error(result.stderr || result.shortMessage);
-    return viewSchema.parse(JSON.parse(result.stdout));
+    return viewSchema.parse(answerOf(result));
   } catch (error) {
     throw new CouncilError(
       `gh could not read pull request #${number}: ${oneLine(messageOf(error), 400)}`,
       'Check the number, and that `gh auth status` shows a login.',
     );
   }
+}
+
+type GhResult = Result<{ reject: false }>;
+
+function gh(cwd: string, args: string[], timeout: number): Promise<GhResult> {
+  return execa('gh', args, {
+    cwd,
+    env: { ...neutralEnvironment(), GH_PROMPT_DISABLED: '1', GH_FORCE_TTY: undefined, CLICOLOR_FORCE: undefined },
+    extendEnv: false,
+    stdin: 'ignore',
+    timeout,
+    reject: false,
+  });
+}
+
+function answerOf({ failed, stdout, stderr, shortMessage }: GhResult): unknown {
+  if (failed) throw new Error(stderr || shortMessage);
+  return JSON.parse(stdout);
 }
 
 // In a fork's clone the pull request lives in another remote than origin.

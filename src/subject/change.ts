@@ -49,6 +49,7 @@ export async function draftChange(
     history: earlier?.history,
     background: [...(range.background ?? []), ...messages.slice(-MOST_MESSAGES)],
     notes: [
+      ...(range.notes ?? []),
       ...notes,
       ...changed.notes,
       ...(earlier?.notes ?? []),

@@ -4,6 +4,7 @@ import { findBaseBranch } from '../git/base-branch.ts';
 import { fetchPullRequest } from '../git/pull-request.ts';
 import { explainNoRepository, type Repository } from '../git/repository.ts';
 import { currentPosition, firstParent, mergeBase, requireCommit } from '../git/revisions.ts';
+import { readLinkedIssues } from './linked-issues.ts';
 import type { Selection, Subject } from './subject.ts';
 
 /** The two ends of a change. Its new side is the checkout, the index, or `head` itself. */
@@ -14,6 +15,7 @@ export interface Range {
   branch: string | null;
   description: string;
   background?: Subject['background'];
+  notes?: string[];
   /** What to review in place of the tree of `head`. */
   tree?: string;
   /** The base is a frozen checkout, so an untracked file need not be new. */
@@ -74,12 +76,14 @@ async function resolveRange(selection: Selection, repository: Repository): Promi
 
 async function pullRequestRange(repository: Repository, number: number): Promise<Range> {
   const request = await fetchPullRequest(repository, number);
+  const { issues, notes } = await readLinkedIssues(repository.root, request);
   return {
     source: 'commit',
     base: request.mergeBase,
     head: request.headRefOid,
     branch: request.headRefName,
     description: `pull request #${number}: ${request.headRefName} → ${request.baseRefName}`,
-    background: [{ title: `Pull request #${number}`, text: `${request.title}\n\n${request.body}`.trim() }],
+    background: [{ title: `Pull request #${number}`, text: `${request.title}\n\n${request.body}`.trim() }, ...issues],
+    notes,
   };
 }

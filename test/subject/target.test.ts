@@ -1,11 +1,11 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { findFolders } from '../../src/config/folders.ts';
 import { namedFiles } from '../../src/subject/named-files.ts';
 import { resolveTarget } from '../../src/subject/target.ts';
 import { createRepo, tempFolder, writeFiles } from '../support/repo.ts';
-import { diffOf, freeze, refusalOf } from '../support/subject.ts';
+import { diffOf, freeze, numbered, refusalOf, TOKEN } from '../support/subject.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -130,6 +130,37 @@ describe('a pull request', () => {
     expect(subject.snapshot).toMatchObject({ base: start, head: work, isCheckout: false });
     expect(subject.background[0]).toEqual({ title: 'Pull request #7', text: 'Add w\n\nWhy' });
     expect(git('show-ref', '--head')).toBe(refs);
+  });
+
+  test("brings the text of its own repository's linked issues, masked and bounded; a failure is a note", async () => {
+    const body = [
+      'Fixes #1, resolves: O/R#2 and closes https://example.com/o/r/issues/3. It is our #9 priority.',
+      'Fixes o/private#4, closes https://elsewhere.example/o/r/issues/5 and fixes #1 again.',
+      '<!-- Fixes #123 -->',
+      '```\nfixes #8\n```',
+    ].join('\n');
+    const closingIssuesReferences = [{ url: 'https://example.com/o/r/issues/6' }];
+    const answers = tempFolder();
+    writeFiles(answers, {
+      7: JSON.stringify({ ...view, body, baseRefOid: later, closingIssuesReferences }),
+      6: JSON.stringify({ title: 'Linked by hand', body: '' }),
+      1: JSON.stringify({ title: 'Crash', body: `With ${TOKEN}\n${numbered(2000)}` }),
+    });
+    installGh(`echo "$*" >> ${answers}/asked; cat ${answers}/$3`);
+    const { background, notes } = await freeze(origin.root, selection);
+
+    const issues = background.filter(({ title }) => title.startsWith('Issue'));
+    expect(issues.map(({ title }) => /\d+/.exec(title)[0])).toEqual(['6', '1']);
+    expect(issues[1].text).toMatch(/^Crash\n\nWith \[MASKED\]\nline 1\n[^]{7900,8000}\[The rest is left out.\]$/);
+    expect(readFileSync(join(answers, 'asked'), 'utf8').trim().split('\n').slice(1).sort()).toEqual(
+      [1, 2, 6].map((number) => `issue view ${number} --json title,body --repo=example.com/o/r`),
+    );
+    expect(notes).toEqual([
+      'Seats get the first 8,000 characters of the linked issue #1.',
+      expect.stringMatching(/^gh could not read the linked issue #2: .*No such file/),
+      'Only the first 3 linked issues are read. Left out: #3.',
+      'Linked issues of other repositories are not read: example.com/o/private#4, elsewhere.example/o/r#5.',
+    ]);
   });
 
   test('says when gh is missing or fails', async () => {
