@@ -114,7 +114,7 @@ async function prepare(
     uncommitted.push(...prepared.masks);
     start = prepared.commit;
   }
-  const reviewed = subject.files.map(({ path }) => path);
+  const reviewed = [...subject.files.map(({ path }) => path), ...(subject.narrowed?.outside ?? [])];
   writeMasks({ gitDir }, { uncommitted, committed: [], reviewed, withheld: withheldIn(subject) });
   await sealed.text(['update-ref', '--no-deref', 'HEAD', start]);
   await sealed.text(['read-tree', '--reset', start]);

@@ -22,6 +22,7 @@ export interface SubjectFlags {
   pr?: number;
   patch?: string;
   file?: string[];
+  path?: string[];
   maxBytes?: string;
 }
 
@@ -37,7 +38,7 @@ export function addSubjectOptions(command: Command): Command {
     new Option('--uncommitted', 'staged, unstaged and untracked changes'),
     new Option('--staged', 'what the next commit would hold'),
     new Option('--base <ref>', 'everything since the merge base with REF, working tree included'),
-    new Option('--commit <ref>', 'one commit'),
+    new Option('--commit <ref>', 'one commit, or a range such as main..HEAD'),
     new Option('--pr <number>', 'a GitHub pull request, through gh').argParser(wholeNumber),
     new Option('--patch <file>', 'a unified diff (- is standard input)'),
     new Option('--file <path>', 'a document or source file; repeats (- is standard input)').argParser(collect),
@@ -46,6 +47,8 @@ export function addSubjectOptions(command: Command): Command {
     const others = subjects.filter((other) => other !== option).map((other) => other.attributeName());
     command.addOption(option.conflicts(others).helpGroup('What to review:'));
   }
+  const path = new Option('--path <path>', 'only this file, folder or glob of the change; repeats').argParser(collect);
+  command.addOption(path.conflicts('file').helpGroup('What to review:'));
   return command.addOption(
     new Option('--max-bytes <size>', 'the most text to review, such as 5MB (default: 2MB)').helpGroup(
       'What to review:',

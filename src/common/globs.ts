@@ -30,6 +30,16 @@ export function matchAsGitignore(patterns: string[]): PathTest {
   return (path) => path !== '' && rules.ignores(withoutBreaks(path));
 }
 
+/** Whether any of a file's names lies within the paths. With no paths, all do. */
+export function createPathTest(paths: readonly string[] = []): (...names: (string | null | undefined)[]) => boolean {
+  if (paths.length === 0) return () => true;
+  // `app/[id]` is a folder's name as well as a glob.
+  const isNamed = (name: string): boolean => paths.some((path) => `${name}/`.startsWith(`${path}/`));
+  const globs = paths.filter((path) => /[*?{]/.test(path) && !path.startsWith('!'));
+  const isMatched = matchPaths(globs, { matchCase: true });
+  return (...names) => names.some((name) => name && (isNamed(name) || isMatched(name)));
+}
+
 /** A pattern's star does not cross a line break, which a name may hold. */
 function withoutBreaks(path: string): string {
   return path.replace(/[\n\r\u2028\u2029]/g, '_');

@@ -8,11 +8,11 @@ export function freezeCommits(
   head: string,
   description: string,
   { folders, project }: RunContext,
-  tree?: string,
+  { tree, paths }: { tree?: string; paths?: string[] } = {},
 ): Promise<Subject> {
   const range = { source: 'commit', base, head, branch: null, description, tree } as const;
   return freezeSubject(
-    { selection: { kind: 'commit', ref: head }, rulesRevision: base, range },
+    { selection: { kind: 'commit', ref: head }, rulesRevision: base, range, paths },
     { folders, config: project.config },
   );
 }

@@ -1,4 +1,5 @@
 import { noteTouchedRules } from '../config/trust/touched-rules.ts';
+import { touchedPaths } from '../subject/narrowing.ts';
 import { maskSecrets } from '../subject/secrets/scan.ts';
 import type { Subject } from '../subject/subject.ts';
 import { nameCommands } from './command-names.ts';
@@ -23,8 +24,7 @@ export function runStartOf(
 export async function baseRules(context: RunContext, subject: Subject, doneWhen: string[] = []): Promise<Rules> {
   const { folders, project, revision } = context;
   const { config } = project;
-  const changed = subject.kind === 'change' ? subject.files.map(({ path }) => path) : [];
-  const notes = revision === undefined ? [] : noteTouchedRules(folders, project, changed);
+  const notes = revision === undefined ? [] : noteTouchedRules(folders, project, touchedPaths(subject));
   const guidelines = await houseRules(context, subject, notes);
   project.notes.push(...notes.filter((note) => !project.notes.includes(note)));
   return {

@@ -19,6 +19,12 @@ export async function requireCommit(repository: Repository, ref: string): Promis
   throw missingHistory(repository, `"${oneLine(ref)}" names no commit here`, 'Check the name, or fetch it first.');
 }
 
+/** The two ends of `A..B` or `A...B`, where a missing one is HEAD. Null for a single revision. */
+export function endsOf(ref: string): [string, string] | null {
+  const [, from, to] = /^([^:]*?)\.{2,3}(.*)$/.exec(ref) ?? [];
+  return from || to ? [from || 'HEAD', to || 'HEAD'] : null;
+}
+
 /** `head` is null before the first commit, and `branch` on a detached HEAD. */
 export async function currentPosition({ root }: Repository): Promise<{ head: string | null; branch: string | null }> {
   const both = await tryGit(root, ['rev-parse', 'HEAD^{commit}', '--symbolic-full-name', 'HEAD', '--']);

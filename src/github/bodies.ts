@@ -14,6 +14,7 @@ const LONGEST_BODY = 64_000;
 export function summaryBody(result: Result, { reviewed, head, hasUncommitted }: Pull): string {
   const warnings = [
     reviewed !== head && `The latest commit, ${head}, is not reviewed.`,
+    result.subject.paths && 'This review covers only a part of the change.',
     hasUncommitted && 'This review takes in work that was not committed.',
   ].flatMap((warning) => (warning ? `> [!WARNING]\n> ${warning}` : []));
   const report = renderMarkdown(result, LONGEST_BODY);

@@ -14,9 +14,9 @@ export interface Posted {
 const FINDING_MARKER = /^<!-- council:1 finding (\w+) code=([\w,]*) issue=([\w /]*) -->/;
 const MOST_MARKED_LINES = 20;
 
-/** Each preset and workflow keeps a summary of its own. */
-export function summaryPrefix({ kind, preset }: Result): string {
-  return `<!-- council:1 summary ${digest([kind, preset])} `;
+/** Each preset, workflow and part of a change keeps a summary of its own. */
+export function summaryPrefix({ kind, preset, subject }: Result): string {
+  return `<!-- council:1 summary ${digest([kind, preset, ...(subject.paths ?? [])])} `;
 }
 
 export function summaryMarker(result: Result, commit: string): string {

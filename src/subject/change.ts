@@ -19,21 +19,16 @@ const MOST_MESSAGES = 50;
 const SUBMODULE_NOTE =
   'Submodules are out of view: their code exists although their folders are absent, and edits inside them are not reviewed.';
 
-export async function draftChange(
-  store: ObjectStore,
-  range: Range,
-  setting: Setting,
-  isBranch: boolean,
-): Promise<UnscreenedSubject> {
+export async function draftChange(store: ObjectStore, range: Range, setting: Setting): Promise<UnscreenedSubject> {
   const { root } = store;
-  const { base, head, branch } = range;
+  const { base, head, branch, isBranch } = range;
   const [{ tree, isCheckout, leftOut, notes }, messages] = await Promise.all([
     withIndexCopy(store, (copy) => freezeSource(copy, range, setting)),
     commitMessages(store, range, MOST_MESSAGES + 1),
   ]);
   const changes = await compareTrees(store, base, tree);
   const [changed, earlier] = await Promise.all([
-    readChangedFiles(store, { base, tree }, changes, setting.config),
+    readChangedFiles(store, { base, tree }, changes, setting.config, setting.paths),
     isBranch && base && head && base !== head ? readHistory(store, { base, head }, changes) : null,
   ]);
   const ignored = range.source === 'checkout' ? await findNewlyIgnored(root, changed.files) : [];

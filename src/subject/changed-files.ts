@@ -41,6 +41,7 @@ export async function readChangedFiles(
   { base, tree }: Pick<Snapshot, 'base' | 'tree'>,
   changes: TreeChange[],
   config: Config,
+  paths?: string[],
 ): Promise<{ files: SubjectFile[]; notes: string[] }> {
   const ceiling = Math.max(LARGE_FILE, config.max_bytes);
   const entries = sidesOf(changes);
@@ -58,7 +59,7 @@ export async function readChangedFiles(
       // Without attributes that cannot be fetched, more is sent and nothing less.
     ).catch((error) => (unfetched.size > 0 ? new Set<string>() : Promise.reject(error))),
   ]);
-  const skipRule = createSkipRule(config.exclude);
+  const skipRule = createSkipRule(config.exclude, paths);
   const plans = changes.map((change) => planFile(change, blobs, skipRule(change.path, change.before?.path), generated));
 
   // A diff is at least as large as the change in size, which is known without comparing anything.

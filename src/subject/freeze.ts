@@ -5,6 +5,7 @@ import { openObjects } from '../git/objects.ts';
 import { draftChange } from './change.ts';
 import { maskAgain, screenFile, screenHistory } from './floor/screen.ts';
 import { requireWithin, sizeOf } from './limits.ts';
+import { narrow } from './narrowing.ts';
 import { maskSecrets } from './secrets/scan.ts';
 import { collectSecrets } from './secrets/scope.ts';
 import { WAIVER_FILE } from './skip.ts';
@@ -22,12 +23,12 @@ export function freezeSubject(target: ResolvedSelection, setting: Setting): Prom
 
 async function takeSubject(target: ResolvedSelection, setting: Setting): Promise<Subject> {
   const { folders, config } = setting;
-  // Builders cannot rewrite the commits that council makes of their work, so only the user's own count as a branch.
-  const isBranch = ['branch', 'base', 'pr'].includes(target.selection.kind);
-  const { history = [], ...draft } =
+  const { paths = [] } = target;
+  const whole =
     isChange(target.selection) && target.range && folders.repository
-      ? await draftChange(openObjects(folders.repository, folders.stateFolder), target.range, setting, isBranch)
+      ? await draftChange(openObjects(folders.repository, folders.stateFolder), target.range, { ...setting, paths })
       : await draftSupplied(target, setting);
+  const { history = [], ...draft } = narrow(whole, paths);
   requireWithin(config.max_bytes, draft.files.filter(({ skipped }) => !skipped).map(sizeOf));
   const screened = await screenFiles(draft.files, config);
   const earlier = await screenHistory(history, screened, config);
@@ -49,9 +50,9 @@ async function takeSubject(target: ResolvedSelection, setting: Setting): Promise
   };
 }
 
-function identify({ kind, snapshot, files }: UnscreenedSubject): string {
+function identify({ kind, snapshot, files, narrowed }: UnscreenedSubject): string {
   const digests = files.filter(({ path, oldPath }) => path !== WAIVER_FILE || oldPath).map((file) => file.digest);
-  return digest([kind, kind === 'change' ? snapshot?.base : null, digests.sort()]);
+  return digest([kind, kind === 'change' ? snapshot?.base : null, digests.sort(), ...(narrowed?.paths ?? [])]);
 }
 
 async function screenFiles(unmasked: SubjectFile[], config: Config): Promise<Pick<Subject, 'files' | 'hits'>> {

@@ -22,7 +22,7 @@ export function requireWithin(limit: number, files: Sized[]): void {
     .map(({ path, size }) => `${oneLine(path, 100)} (${formatSize(size)})`);
   throw new CouncilError(
     `There is too much to review: ${formatSize(total)} of text, and the limit is ${formatSize(limit)}. Largest: ${largest.join(', ')}.`,
-    'Narrow it with --staged, --commit, --base or --file, list files under `exclude` in council.config.yaml, ' +
+    'Narrow it with --path, --staged, --commit, --base or --file, list files under `exclude` in council.config.yaml, ' +
       `or raise the limit (max_bytes) with --max-bytes ${Math.ceil((total * 1.2) / MEGABYTE)}MB.`,
   );
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { matchAsGitignore } from '../common/globs.ts';
+import { createPathTest, matchAsGitignore } from '../common/globs.ts';
 import { isWithheld } from '../common/secret-files.ts';
 import type { Subject, SubjectFile } from './subject.ts';
 
@@ -35,7 +35,8 @@ const GENERATED_NAME = /\.(min\.(js|css)|([cm]?js|css)\.map)$/i;
 export type SkipRule = (path: string, oldPath?: string | null) => string | null;
 
 /** A renamed file is skipped only when both of its names are, so that moving code never hides it. */
-export function createSkipRule(exclude: string[]): SkipRule {
+export function createSkipRule(exclude: string[], paths?: string[]): SkipRule {
+  const isWithin = createPathTest(paths);
   const isExcluded = matchAsGitignore(exclude);
   const reasonFor = (path: string): string | null => {
     if (path === WAIVER_FILE) return SKIPPED.waivers;
@@ -45,6 +46,7 @@ export function createSkipRule(exclude: string[]): SkipRule {
   };
   return (path, oldPath = null) => {
     if (isWithheld(path, true, oldPath)) return SKIPPED.secret;
+    if (!isWithin(path, oldPath)) return SKIPPED.excluded;
     return oldPath && !reasonFor(oldPath) ? null : reasonFor(path);
   };
 }
@@ -67,6 +69,7 @@ export function namedOnly(path: string, skipped: string, digest: string): Subjec
 }
 
 /** The files of a subject that its reviewers are denied. */
-export function withheldIn({ files }: Pick<Subject, 'files'>): string[] {
-  return files.filter(({ skipped }) => skipped === SKIPPED.secret).map(({ path }) => path);
+export function withheldIn({ files, narrowed }: Pick<Subject, 'files' | 'narrowed'>): string[] {
+  const withheld = files.filter(({ skipped }) => skipped === SKIPPED.secret).map(({ path }) => path);
+  return [...withheld, ...(narrowed?.withheld ?? [])];
 }

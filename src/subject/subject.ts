@@ -1,6 +1,14 @@
 /** What the user pointed at. */
-export type Selection =
+export type Selection = Source & {
+  /** `--path`, as typed. */
+  only?: string[];
+  /** Nothing but `only` was given. */
+  isDefault?: boolean;
+};
+
+type Source =
   | { kind: 'branch' | 'uncommitted' | 'staged' | 'question' }
+  /** A commit's `ref` may be a range. */
   | { kind: 'base' | 'commit'; ref: string }
   | { kind: 'pr'; number: number }
   /** `-` is standard input. */
@@ -79,10 +87,12 @@ export interface Subject {
   kind: 'change' | 'patch' | 'documents' | 'question';
   /** What was taken, for the user: "login → main", "staged changes", "plan.md". */
   description: string;
-  /** Equal exactly when base and content are. The waivers file is no part of it. */
+  /** Equal exactly when base, content and `--path` are. The waivers file is no part of it. */
   id: string;
   snapshot: Snapshot | null;
   files: SubjectFile[];
+  /** Only the files within `paths` are taken from the change that `whole` describes. The others are `outside`, some of them `withheld`. */
+  narrowed?: { paths: string[]; whole: string; outside: string[]; withheld: string[] };
   /** Commit messages and the pull request's text: untrusted. */
   background: { title: string; text: string }[];
   /** What user and model should know, such as a submodule being out of view. */

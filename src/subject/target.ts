@@ -1,10 +1,13 @@
+import { CouncilError } from '../common/errors.ts';
 import { shortCommit } from '../common/hash.ts';
+import { oneLine } from '../common/text.ts';
 import type { Folders } from '../config/folders.ts';
 import { findBaseBranch } from '../git/base-branch.ts';
 import { fetchPullRequest } from '../git/pull-request.ts';
 import { explainNoRepository, type Repository } from '../git/repository.ts';
-import { currentPosition, firstParent, mergeBase, requireCommit } from '../git/revisions.ts';
+import { currentPosition, endsOf, firstParent, mergeBase, requireCommit } from '../git/revisions.ts';
 import { readLinkedIssues } from './linked-issues.ts';
+import { resolvePaths } from './narrowing.ts';
 import type { Selection, Subject } from './subject.ts';
 
 /** The two ends of a change. Its new side is the checkout, the index, or `head` itself. */
@@ -20,6 +23,8 @@ export interface Range {
   tree?: string;
   /** The base is a frozen checkout, so an untracked file need not be new. */
   hasFrozenBase?: boolean;
+  /** The user's own line of commits, whose earlier versions are pushed too. */
+  isBranch?: boolean;
 }
 
 /** A selection with its names resolved to commits. */
@@ -29,12 +34,15 @@ export interface ResolvedSelection {
   rulesRevision: string | null;
   /** For a patch, documents or a question: the checkout around them. Null outside a repository. */
   range: Range | null;
+  /** What narrows it, from the top of the repository. */
+  paths?: string[];
 }
 
 export async function resolveTarget(selection: Selection, folders: Folders): Promise<ResolvedSelection> {
   if (!folders.repository && isChange(selection)) throw await explainNoRepository(folders.cwd);
+  const paths = selection.only && resolvePaths(selection.only, folders);
   const range = folders.repository && (await resolveRange(selection, folders.repository));
-  return { selection, rulesRevision: range?.base ?? null, range };
+  return { selection, rulesRevision: range?.base ?? null, range, paths };
 }
 
 /**
@@ -56,6 +64,8 @@ export function isChange({ kind }: Selection): boolean {
 async function resolveRange(selection: Selection, repository: Repository): Promise<Range> {
   if (selection.kind === 'pr') return pullRequestRange(repository, selection.number);
   if (selection.kind === 'commit') {
+    const ends = endsOf(selection.ref);
+    if (ends) return commitRange(repository, ends);
     const head = await requireCommit(repository, selection.ref);
     const base = await firstParent(repository, head);
     return { source: 'commit', base, head, branch: null, description: `commit ${shortCommit(head)}` };
@@ -71,7 +81,25 @@ async function resolveRange(selection: Selection, repository: Repository): Promi
   if (selection.kind === 'branch' && head) parent = await findBaseBranch(repository, branch);
   if (!parent) return uncommitted;
   const base = await mergeBase(repository, head ?? 'HEAD', parent.tips, parent.name);
-  return { ...uncommitted, base, description: `${branch ?? shortCommit(head ?? 'HEAD')} → ${parent.name}` };
+  const description = `${branch ?? shortCommit(head ?? 'HEAD')} → ${parent.name}`;
+  return { ...uncommitted, base, description, isBranch: true };
+}
+
+/** The commits that `to` has and `from` lacks. What `from` has gained meanwhile is never shown as undone. */
+async function commitRange(repository: Repository, [from, to]: [string, string]): Promise<Range> {
+  const tip = await requireCommit(repository, from);
+  const head = await requireCommit(repository, to);
+  const base = await mergeBase(repository, head, [tip], from);
+  if (base === head && tip !== head) {
+    const [older, newer] = [oneLine(to), oneLine(from)];
+    throw new CouncilError(
+      `${older} has no commit that ${newer} lacks.`,
+      `The older end goes first: ${older}..${newer}.`,
+    );
+  }
+  // `main..HEAD` is other work on each branch.
+  const branch = /^(HEAD|@)([~^]|$)/.test(to) ? (await currentPosition(repository)).branch : null;
+  return { source: 'commit', base, head, branch, description: `commits ${from}..${to}`, isBranch: true };
 }
 
 async function pullRequestRange(repository: Repository, number: number): Promise<Range> {
@@ -82,6 +110,7 @@ async function pullRequestRange(repository: Repository, number: number): Promise
     base: request.mergeBase,
     head: request.headRefOid,
     branch: request.headRefName,
+    isBranch: true,
     description: `pull request #${number}: ${request.headRefName} → ${request.baseRefName}`,
     background: [{ title: `Pull request #${number}`, text: `${request.title}\n\n${request.body}`.trim() }, ...issues],
     notes,

@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { createPathTest } from '../common/globs.ts';
 import { digest } from '../common/hash.ts';
 import { isSecretFile, isWithheld } from '../common/secret-files.ts';
 import type { Config } from '../config/config.ts';
@@ -17,6 +18,8 @@ import type { SubjectFile } from './subject.ts';
 export interface Setting {
   folders: Folders;
   config: Config;
+  /** What narrows the change. */
+  paths?: string[];
 }
 
 export interface FrozenTree {
@@ -41,7 +44,7 @@ const LARGEST_SECRET_FILE = 2 ** 20;
  */
 export async function freezeCheckout(
   copy: ObjectStore,
-  { folders, config }: Setting,
+  { folders, config, paths }: Setting,
   reviewed: boolean,
 ): Promise<FrozenTree> {
   const skipRule = createSkipRule(config.exclude);
@@ -54,7 +57,9 @@ export async function freezeCheckout(
   if (reviewed) {
     // Beside a deletion, an untracked file may prove to be a rename with no text to review.
     const mayBeMoved = dirty.some(({ state }) => state === 'deleted');
-    const whole = candidates.filter((file) => !file.skipped && (file.state === 'untracked' || file.size > ceiling));
+    const isWithin = createPathTest(paths);
+    const sent = candidates.filter(({ path, skipped }) => !skipped && isWithin(path));
+    const whole = sent.filter((file) => file.state === 'untracked' || file.size > ceiling);
     if (!mayBeMoved || whole.reduce((sum, { size }) => sum + size, 0) > ceiling) requireWithin(config.max_bytes, whole);
   }
 

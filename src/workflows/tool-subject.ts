@@ -5,6 +5,7 @@ import { CouncilError } from '../common/errors.ts';
 import { insideOf } from '../common/paths.ts';
 import { oneLine } from '../common/text.ts';
 import type { Folders } from '../config/folders.ts';
+import { withPaths } from '../subject/narrowing.ts';
 import type { Selection } from '../subject/subject.ts';
 import { textArgument } from './tool.ts';
 
@@ -13,14 +14,15 @@ export const ONE_SUBJECT = 'Give at most one of change, base, commit, files, tex
 export const SUBJECT_ARGUMENTS = z.object({
   change: z.enum(['branch', 'uncommitted', 'staged']).optional(),
   base: textArgument('All changes since this ref'),
-  commit: textArgument('One commit'),
+  commit: textArgument('One commit, or A..B'),
   files: z.array(z.string().min(1)).min(1).describe('Files in the repository').optional(),
   text: textArgument('A document or diff, inline'),
+  paths: z.array(z.string()).describe('Narrows a change').optional(),
 });
 
 /** What an agent's arguments point at, or null. */
 export function selectSubject(
-  { change, base, commit, files, text }: z.output<typeof SUBJECT_ARGUMENTS>,
+  { change, base, commit, files, text, paths }: z.output<typeof SUBJECT_ARGUMENTS>,
   folders: Folders,
 ): Selection | null {
   const given: Selection[] = [];
@@ -32,7 +34,7 @@ export function selectSubject(
   if (given.length > 1) {
     throw new CouncilError('That is more than one subject.', 'Give one of change, base, commit, files and text.');
   }
-  return given[0] ?? null;
+  return withPaths(given[0] ?? null, paths);
 }
 
 /**

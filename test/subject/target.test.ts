@@ -84,6 +84,19 @@ test('a shallow clone stops with the fix, stays shallow, and works once the fix 
   expect(await baseOf(root)).toBe(start);
 });
 
+test('a range is the commits that its second end adds, whatever the first has gained', async () => {
+  const { root } = clone('-b', 'work');
+  const range = (ref) => freeze(root, { kind: 'commit', ref });
+  for (const ref of ['origin/main..HEAD', 'origin/main...work', 'origin/main..'])
+    expect(diffOf(await range(ref))).toEqual({ r: ['+r'], w: ['+w'] });
+  expect(await range('HEAD~2..HEAD~')).toMatchObject({
+    description: 'commits HEAD~2..HEAD~',
+    snapshot: { base: start, head: release },
+  });
+  expect(await refusalOf(range('HEAD..HEAD~'))).toContain('The older end goes first: HEAD~..HEAD');
+  expect(await refusalOf(range('mian..HEAD'))).toContain('"mian" names no commit');
+});
+
 test('an unknown ref, an option for a ref and a folder outside git are usage errors', async () => {
   expect(await refusalOf(baseOf(origin.root, { kind: 'base', ref: 'mian' }))).toContain('"mian" names no commit');
   expect(await refusalOf(baseOf(origin.root, { kind: 'commit', ref: '--all' }))).toContain('names no commit');

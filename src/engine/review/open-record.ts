@@ -1,6 +1,7 @@
 import { CouncilError } from '../../common/errors.ts';
 import { touchedScripts } from '../../config/trust/touched-rules.ts';
 import { applyWaivers } from '../../findings/waivers/waivers.ts';
+import { touchedPaths } from '../../subject/narrowing.ts';
 import { refuseOffline } from '../confinement.ts';
 import type { RunContext } from '../context.ts';
 import type { Participant, RunStart } from '../events.ts';
@@ -44,7 +45,7 @@ export function warmMembers(participants: readonly Participant[], { seatRegistry
 
 /** Trust covers a seat's command line, so a change that edits the script behind it would be running its own reviewer. */
 function refuseOwnReviewer({ subject }: RunStart, participants: Participant[], { folders, project }: RunContext): void {
-  const changed = subject.kind === 'change' ? subject.files.map(({ path }) => path) : [];
+  const changed = touchedPaths(subject);
   for (const { seat } of participants) {
     const [script] = touchedScripts(seat, folders, project, changed);
     if (script === undefined) continue;

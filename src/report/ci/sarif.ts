@@ -1,5 +1,6 @@
 import type * as Sarif from 'sarif';
 import { version } from '../../../package.json';
+import { digest } from '../../common/hash.ts';
 import type { Severity } from '../../common/severity.ts';
 import { toJson } from '../json.ts';
 import { escapeLine, escapeProse } from '../markdown/escape.ts';
@@ -19,10 +20,12 @@ const HELP = "The run's report has the evidence. Fix the code, or dismiss a find
 export function renderSarif(result: Result): string {
   const alerts = alertsOf(result);
   const rules = [...new Map(alerts.map((alert) => [alert.rule, ruleOf(alert)])).values()];
+  // Under the whole change's category, a part of it would close the alerts of the rest.
+  const part = result.subject.paths ? `-${digest(result.subject.paths)}` : '';
   const run: Sarif.Run = {
     tool: { driver: { name: 'council', version, rules } },
     // Up to the last slash this is the category, which keeps a workflow's alerts apart from a council's.
-    automationDetails: { id: `council/${result.preset ?? result.kind}/${result.run}` },
+    automationDetails: { id: `council/${result.preset ?? result.kind}${part}/${result.run}` },
     invocations: [{ executionSuccessful: !isIncomplete(result) }],
     columnKind: 'utf16CodeUnits',
     results: alerts.map((alert) => resultOfAlert(alert, result)),

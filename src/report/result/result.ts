@@ -74,6 +74,8 @@ interface SubjectResult extends Pick<Subject, 'kind' | 'description' | 'id' | 'n
   base: string | null;
   head: string | null;
   branch: string | null;
+  /** Present when only these paths of the change were reviewed. */
+  paths?: string[];
   files: number;
   added: number;
   removed: number;
@@ -144,7 +146,7 @@ function unfinished(state: RunState): string {
   return `The run has not finished. \`council resume ${state.id}\` carries on.`;
 }
 
-function subjectResult({ kind, description, id, notes, snapshot, files }: Subject): SubjectResult {
+function subjectResult({ kind, description, id, notes, snapshot, files, narrowed }: Subject): SubjectResult {
   return {
     kind,
     description,
@@ -152,6 +154,7 @@ function subjectResult({ kind, description, id, notes, snapshot, files }: Subjec
     base: snapshot?.base ?? null,
     head: snapshot?.head ?? null,
     branch: snapshot?.branch ?? null,
+    ...(narrowed && { paths: narrowed.paths }),
     files: files.length,
     added: files.reduce((sum, file) => sum + file.added, 0),
     removed: files.reduce((sum, file) => sum + file.removed, 0),

@@ -45,8 +45,8 @@ async function listSnapshot(
   const [entries, unfetched, uncommitted] = await Promise.all([
     listTree(store, tree),
     listUnfetched(store, [tree]),
-    // Around a patch or a document lies uncommitted work, which needs masking as much as a reviewed change does.
-    subject.kind === 'change' ? [] : compareTrees(store, base, tree),
+    // Around a patch, a document or a part of a change lies other work, which needs masking as much as what is reviewed.
+    subject.kind === 'change' && !subject.narrowed ? [] : compareTrees(store, base, tree),
   ]).catch(() => Promise.reject(snapshotGone()));
   const withheld = new Set([WAIVER_FILE, ...withheldIn(subject), ...withheldAfter(uncommitted)]);
   const changed = new Set([...subject.files, ...uncommitted].map(({ path }) => path));

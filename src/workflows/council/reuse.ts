@@ -98,7 +98,7 @@ function keysOf(
   // A change's id covers its whole tree. Other subjects are read beside a checkout that may have moved on.
   const around = subject.kind === 'change' || day ? null : subject.snapshot?.tree;
   const sent = subject.files.flatMap(({ path, digest: diff, skipped }) => (skipped ? [] : [path, diff]));
-  const branch = [subject.snapshot?.branch, subject.description];
+  const branch = [subject.snapshot?.branch, subject.description, ...(subject.narrowed?.paths ?? [])];
   return {
     same: `council-same-${digest([terms, subject.id, around, sent, subject.hits])}`,
     series: `council-series-${digest([terms, ...branch])}`,

@@ -3,6 +3,7 @@ import { restoreUncommitted } from '../../builders/masks/restore.ts';
 import { removeWorktree } from '../../builders/remove.ts';
 import type { Worktree } from '../../builders/worktree.ts';
 import { CouncilError, EXIT } from '../../common/errors.ts';
+import { createPathTest } from '../../common/globs.ts';
 import { oneLine } from '../../common/text.ts';
 import { answerForm } from '../../engine/answers/form.ts';
 import { builderChecks, builderView } from '../../engine/builder.ts';
@@ -23,8 +24,10 @@ import { baseRules } from '../../engine/run-start.ts';
 import { identifyAuthor } from '../../engine/seating.ts';
 import { readRun } from '../../engine/store/store.ts';
 import { checkStart } from '../../engine/work-checks.ts';
+import { compareTrees } from '../../git/trees.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import { withSecretsOf } from '../../subject/secrets/scope.ts';
+import { openSnapshotObjects } from '../../subject/workspace/stored-tree.ts';
 import { COUNCIL } from '../council/kind.ts';
 import { fixWorktree, type Patch, patchOf, worktreeName } from './patch.ts';
 import { reviewOfFix } from './stored.ts';
@@ -186,8 +189,23 @@ async function planFixReview(
   const base = before.kind === 'change' ? (before.snapshot?.base ?? null) : worktree.start;
   // With the user's uncommitted secrets back in it, or those would seem to be fixed.
   const tree = before.kind === 'change' ? await restoreUncommitted(worktree, context.folders, patch.commit) : undefined;
-  const subject = await freezeCommits(base, patch.commit, `${before.description}, with the fix`, context, tree);
+  const { narrowed } = before;
+  const description = `${narrowed?.whole ?? before.description}, with the fix`;
+  const paths = narrowed && (await widenToPatch(narrowed.paths, worktree, patch, context));
+  const subject = await freezeCommits(base, patch.commit, description, context, { tree, paths });
   const preset = rules.preset ?? (await context.project.preset('code-review'));
   const input = { preset, route: { preset: preset.name, because: 'the run that was fixed' }, after: source, author };
   return planReview(COUNCIL, { request, subject, input, parent, prove: rules.prove !== undefined }, context);
+}
+
+/** A builder may edit any file, and all that it wrote is reviewed. */
+async function widenToPatch(
+  paths: string[],
+  { start }: Worktree,
+  { commit }: Patch,
+  { folders }: RunContext,
+): Promise<string[]> {
+  const isWithin = createPathTest(paths);
+  const edits = await compareTrees(openSnapshotObjects(folders), start, commit);
+  return [...paths, ...edits.map(({ path }) => path).filter((path) => !isWithin(path))];
 }

@@ -61,7 +61,9 @@ export function unresolvedCriticals({ rules, subject }: RailCheck, { peer }: Cas
         isSameCode(finding, critical) &&
         (lifted || (source.severity === 'critical' && missingFrom(source, terms).length === 0)),
     );
-    return !isRaisedAgain && (peer.out || critical.subject_id === subject.id || !isSent(subject, critical));
+    // A part of a change has another id than the whole, although nothing was edited.
+    const mayBeUnedited = critical.subject_id === subject.id || subject.narrowed !== undefined;
+    return !isRaisedAgain && (peer.out || mayBeUnedited || !isSent(subject, critical));
   });
 }
 

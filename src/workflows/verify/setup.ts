@@ -91,7 +91,10 @@ async function carry(
 }
 
 /** With neither a task nor a stage, a verification stands alone. */
-function namesOf(given: VerifyChoices, { snapshot, description }: Subject): Record<'task' | 'stage', string | null> {
+function namesOf(
+  given: VerifyChoices,
+  { snapshot, description, narrowed }: Subject,
+): Record<'task' | 'stage', string | null> {
   const [task, stage] = (['task', 'stage'] as const).map((key) => {
     const name = given[key] ?? null;
     if (name === null || (oneLine(name) !== '' && name.length <= LONGEST_NAME)) return name && oneLine(name);
@@ -101,5 +104,7 @@ function namesOf(given: VerifyChoices, { snapshot, description }: Subject): Reco
     );
   });
   if (!task && !stage) return { task: null, stage: null };
-  return { task: task ?? snapshot?.branch ?? description, stage: stage ?? USUAL_STAGE };
+  // A part of the change is no iteration of the whole, whose findings it would lose.
+  const part = narrowed ? `, only ${oneLine(narrowed.paths.join(', '))}` : '';
+  return { task: task ?? snapshot?.branch ?? description, stage: (stage ?? USUAL_STAGE) + part };
 }

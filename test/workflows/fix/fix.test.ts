@@ -57,6 +57,19 @@ test('the patch is reviewed and shown, and reaches uncommitted code only with --
   expect([repo.git('status', '--short'), repo.git('worktree', 'list').split('\n').length]).toEqual(['M src/db.js', 1]);
 });
 
+test('the fix of a part is reviewed as that part, with all that the builder wrote', async () => {
+  const { repo, fixed } = uncommitted();
+  repo.write({ 'other.js': 'other\n' });
+  const seats = { gemini: member, codex: member, claude: { fix: writing({ 'src/db.js': fixed, 'new.js': 'new\n' }) } };
+  const { councils } = await testCouncils(seats, { repo, selection: { kind: 'branch', only: ['src'] } });
+  const session = await councils.convene('', null);
+  await session.settled();
+  const fix = await councils.fix({ source: session.run, builder: null });
+  await fix.settled();
+  const [review] = await councils.recent(1);
+  expect(review.subject).toBe('feature → main, with the fix, only src, new.js');
+});
+
 test("a conflict leaves the user's file and the patch as they were", async () => {
   const work = uncommitted();
   const fix = await startFix(writing({ 'src/db.js': work.fixed }), work);
