@@ -75,6 +75,8 @@ interface Carried {
   carriedFiles: string[];
   /** Each earlier score, with the fingerprints of the counting findings behind it. */
   scores: { dimension: string; score: number; findings: string[] }[];
+  /** Digests of the lines that were added since, which tell a fix from a refutation. */
+  newLines?: string[];
 }
 
 export interface RunStart<Terms = unknown> {

@@ -52,3 +52,8 @@ function isRuledOut({ responses }: Finding): boolean {
   if (ruling?.stance !== 'dispute') return false;
   return isVerified(ruling.evidence) || (ruling.reason.trim() !== '' && !(ruling.carried && ruling.evidence));
 }
+
+/** It counts, or might: nothing has taken it away. */
+export function isOpen(finding: Finding): boolean {
+  return counts(finding) || doubtOf(finding) !== null;
+}

@@ -1,6 +1,18 @@
 import { isAtLeast } from '../common/severity.ts';
+import type { Subject } from '../subject/subject.ts';
+import { isOpen } from './blocking.ts';
+import { citedLines, lineDigest } from './code.ts';
 import type { Checker } from './evidence/checker.ts';
-import { type Citation, currentSources, type Finding, isOutdated, isVerified, type Source } from './finding.ts';
+import type { Evidence } from './finding.ts';
+import {
+  type Citation,
+  citedBeforeEdit,
+  currentSources,
+  type Finding,
+  isOutdated,
+  isVerified,
+  type Source,
+} from './finding.ts';
 import { carryProof, isReproduced } from './proof-rules.ts';
 import { settle } from './status.ts';
 
@@ -20,7 +32,13 @@ export function carryFindings(earlier: readonly Finding[], checker: Checker): Fi
           evidence: response.evidence && checker.follow(response.evidence),
         })),
       }),
-    );
+    )
+    .filter((finding) => !isOutdated(finding) || canBeFixed(finding));
+}
+
+/** What the seats ruled out is not fixed by an edit. A waiver, though, lapses with its code, and a script is run again. */
+function canBeFixed(finding: Finding): boolean {
+  return isOpen(finding) || finding.status === 'waived' || finding.proof?.state === 'reproduced';
 }
 
 /** All that earlier findings cite. */
@@ -30,14 +48,56 @@ export function citationsIn(findings: readonly Finding[]): Citation[] {
   );
 }
 
-/** Once the opinions are in: a finding whose code changed and that nobody raised again is fixed, unless its file is `unread` or its proof still fails. */
-export function closeCarried(findings: readonly Finding[], unread: ReadonlySet<string | null> = new Set()): Finding[] {
+/** The lines that the subject adds and that the earlier one did not have, by their digests. */
+export function linesAddedSince(earlier: Subject, subject: Subject): string[] {
+  const added = ({ files }: Subject): string[] =>
+    files.flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines.filter((line) => line.startsWith('+'))));
+  const known = new Set(added(earlier));
+  const fresh = new Set(added(subject).filter((line) => !known.has(line)));
+  return [...fresh].map((line) => lineDigest({ mark: '+', text: line.slice(1) }));
+}
+
+/** Once a quorum has spoken: marks what is new and what is fixed. Nothing is fixed in an `unread` file, or while its proof fails. */
+export function closeCarried(
+  findings: readonly Finding[],
+  unread: ReadonlySet<string | null> = new Set(),
+  newLines: readonly string[] = [],
+): Finding[] {
+  const isNew = (evidence: Evidence): boolean =>
+    citedLines(evidence).some((line) => newLines.includes(lineDigest(line)));
   return findings.map((finding) => {
     if (finding.floor) return finding;
     if (finding.history === null) return { ...finding, history: 'new' };
-    const isFixed = isOutdated(finding) && !isReproduced(finding) && !unread.has(finding.evidence.path);
-    return isFixed && finding.status !== 'fixed' ? settle({ ...finding, history: 'fixed' }) : finding;
+    if (finding.history !== 'open' || isReproduced(finding) || unread.has(finding.evidence.path)) return finding;
+    if (isOutdated(finding)) return settle({ ...finding, history: 'fixed' });
+    if (isRestated(finding))
+      return settle({ ...finding, sources: finding.sources.map((one) => (one.beforeEdit ? asChanged(one) : one)) });
+    const against = finding.responses.flatMap(({ carried, stance, evidence }) =>
+      !carried && stance === 'dispute' && evidence && isVerified(evidence) ? evidence : [],
+    );
+    if (against.length > 0 && isWhollyEdited(finding))
+      return settle({ ...finding, history: 'fixed', sources: finding.sources.map(asChanged) });
+    // Refuted by older code, it was never true. It stays refuted either way, so that it returns if the cited code goes.
+    return finding.status === 'refuted' && against.some(isNew) ? { ...finding, history: 'fixed' } : finding;
   });
+}
+
+/** The seats have said anew what is wrong with the edited lines, which may be less than before. */
+function isRestated({ sources, responses }: Finding): boolean {
+  return (
+    sources.some(({ beforeEdit }) => beforeEdit) &&
+    sources.some(({ carried, evidence }) => !carried && isVerified(evidence)) &&
+    !responses.some(({ carried, stance }) => !carried && stance === 'agree')
+  );
+}
+
+function isWhollyEdited(finding: Finding): boolean {
+  const placed = currentSources(finding).filter(({ evidence }) => isVerified(evidence));
+  return citedBeforeEdit(finding) !== null && placed.every(({ beforeEdit }) => beforeEdit);
+}
+
+function asChanged({ beforeEdit, ...source }: Source): Source {
+  return { ...source, carried: 'changed', evidence: beforeEdit ?? source.evidence };
 }
 
 function followSources(finding: Finding, checker: Checker): Source[] {
@@ -46,10 +106,16 @@ function followSources(finding: Finding, checker: Checker): Source[] {
   const replaces = (next: Source, old: Source): boolean =>
     !next.carried && next.seat === old.seat && isVerified(next.evidence) && isAtLeast(next.severity, old.severity);
   const latest = all.filter((old) => !old.carried || !all.some((next) => replaces(next, old)));
-  const sources = latest.map((source): Source => {
+  const isUnruled = citedBeforeEdit(finding) !== null && isOpen(finding);
+  const sources = latest.map(({ beforeEdit, ...source }): Source => {
     const evidence = checker.follow(source.evidence);
-    const changed = isVerified(source.evidence) && !isVerified(evidence);
-    return changed ? { ...source, carried: 'changed' } : { ...source, carried: 'intact', evidence };
+    const before = isUnruled ? beforeEdit : undefined;
+    if (isVerified(evidence) || !isVerified(source.evidence))
+      return { ...source, carried: 'intact', evidence, ...(before && { beforeEdit: before }) };
+    const edited = checker.followEdit(source.evidence);
+    if (!edited) return { ...source, carried: 'changed' };
+    const moved: Source = { ...source, carried: 'intact', evidence: edited };
+    return canBeFixed(finding) ? { ...moved, beforeEdit: before ?? source.evidence } : moved;
   });
   // A citation that never held cannot keep a finding open after the code behind it has changed.
   const gone = isVerified(finding.evidence) && !sources.some((s) => s.carried === 'intact' && isVerified(s.evidence));

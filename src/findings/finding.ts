@@ -90,6 +90,8 @@ export interface Source {
   evidence: Evidence;
   /** Set when an earlier review raised it. With `changed` its code has gone, and the evidence is as it was then. */
   carried?: 'intact' | 'changed';
+  /** What it cited before an edit that left the lines recognisable, until a seat has ruled on that edit. */
+  beforeEdit?: Evidence;
 }
 
 export interface Response {
@@ -152,6 +154,11 @@ export function counts(finding: Finding): boolean {
   return finding.status === 'standing' || finding.status === 'disputed';
 }
 
+/** The seats or the user have taken it away, without a fix. */
+export function isSetAside(status: Status): boolean {
+  return status === 'refuted' || status === 'withdrawn' || status === 'waived';
+}
+
 /** What a coding agent is given: the accepted findings or, where none is accepted, all that count. */
 export function toFix(findings: readonly Finding[]): Finding[] {
   const accepted = findings.filter(
@@ -201,4 +208,12 @@ export function claimedSeverity({ severity, sources, triage }: Finding): Severit
 /** Whether an earlier review raised it, its code has changed since, and nobody has raised it again. */
 export function isOutdated({ sources }: Pick<Finding, 'sources'>): boolean {
   return sources.length > 0 && sources.every(({ carried }) => carried === 'changed');
+}
+
+/** What it cited before its lines were edited, while no seat has said that the problem outlived the edit. */
+export function citedBeforeEdit({ sources, responses }: Finding): Evidence | null {
+  const isUpheld =
+    sources.some(({ carried, evidence }) => !carried && isVerified(evidence)) ||
+    responses.some(({ carried, stance }) => !carried && stance === 'agree');
+  return (!isUpheld && sources.find(({ beforeEdit }) => beforeEdit)?.beforeEdit) || null;
 }

@@ -85,7 +85,7 @@ function statusOf(finding: Finding): Status {
 
 function historyOf({ history }: Finding, status: Status): Finding['history'] {
   if (history === null || history === 'new') return history;
-  return status === 'fixed' || status === 'refuted' ? 'fixed' : 'open';
+  return status === 'fixed' || (status === 'refuted' && history === 'fixed') ? 'fixed' : 'open';
 }
 
 function raisersOf(finding: Finding): string[] {

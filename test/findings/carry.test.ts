@@ -18,7 +18,7 @@ import {
 const first = sample();
 const earlier = first.raise({ a: [injection({ severity: 'critical' })] });
 const marks = (findings) => findings.map(({ id, status, history }) => `${id} ${status} ${history}`);
-const REWRITTEN = "const rows = db.query('SELECT * FROM users WHERE name = ' + name);";
+const REWRITTEN = 'const rows = store.raw(everyUser.concat(byName, name));';
 const EDITED = AFTER.replace(QUERY, REWRITTEN);
 
 function reviewAgain(text, { findings = earlier, opinions = {}, reply } = {}) {
@@ -45,6 +45,34 @@ test.each([
   expect(marks(closeCarried(carryFindings(earlier, checker)))).toEqual(['F1 standing open']);
 });
 
+test.each([
+  ['another keyword', QUERY.replace('const', 'let')],
+  ['a new name', QUERY.replace('{name}', '{userName}')],
+  ['other quotation marks', "const rows = db.query('SELECT * FROM users WHERE name = ' + name);"],
+  ['wrapping', QUERY.replace('(', '(\n    ').replace(');', ',\n  );')],
+])('a line that is touched by %s is fixed only by a ruling that nobody opposes', (_how, line) => {
+  const text = AFTER.replace(QUERY, line);
+  const fixedBy = { quote: line };
+  expect(reviewAgain(text)).toMatchObject([{ status: 'standing', history: 'open', evidence: { line: 12 } }]);
+  expect(marks(reviewAgain(text, { reply: ['b', 'dispute'] }))).toEqual(['F1 standing open']);
+  expect(marks(reviewAgain(text, { reply: ['b', 'dispute', fixedBy] }))).toEqual(['F1 fixed fixed']);
+  const opinions = { a: [injection({ ...fixedBy, severity: 'medium' })] };
+  expect(reviewAgain(text, { opinions })).toMatchObject([{ status: 'standing', severity: 'medium' }]);
+  expect(marks(reviewAgain(text, { opinions, reply: ['b', 'dispute', fixedBy] }))).toEqual(['F1 disputed open']);
+});
+
+test('adjacent quoted lines are not found again far apart, and a line put between them needs a ruling', () => {
+  const [open, use] = ['const file = open(path);', 'send(file.read());'];
+  const findings = reviewOf({}, { 'a.ts': `${open}\n${use}\n` }).raise({
+    a: [injection({ path: 'a.ts', line: 1, quote: `${open}\n${use}` })],
+  });
+  const after = (between) =>
+    closeCarried(carryFindings(findings, reviewOf({}, { 'a.ts': `${open}\n${between}${use}\n` }).checker));
+  expect(marks(after('// Nothing is checked here, and nothing need be.\n'))).toEqual(['F1 standing open']);
+  expect(after('allow(user);\n')[0].sources[0].beforeEdit).toMatchObject({ line: 1, endLine: 2 });
+  expect(marks(after('other();\n'.repeat(40)))).toEqual(['F1 fixed fixed']);
+});
+
 test('changed code counts until the opinions are in, is then fixed, and is not carried further', () => {
   const { checker } = reviewOf({ 'src/db.ts': BEFORE }, { 'src/db.ts': EDITED });
   expect(marks(carryFindings(earlier, checker))).toEqual(['F1 standing open']);
@@ -65,10 +93,10 @@ test('a seat that rules that it is still there keeps it open', () => {
   expect(marks(reviewAgain(EDITED, { reply: ['b', 'agree'] }))).toEqual(['F1 unverified open']);
 });
 
-test('a refuted one is fixed, and counts again once the code that refuted it has gone', () => {
+test('a refuted one is not fixed, and counts again once the code that refuted it has gone', () => {
   const refuted = reviewAgain(AFTER, { reply: ['chair', 'dispute', AT.guard] });
-  expect(marks(refuted)).toEqual(['F1 refuted fixed']);
-  expect(marks(reviewAgain(AFTER, { findings: refuted }))).toEqual(['F1 refuted fixed']);
+  expect(marks(refuted)).toEqual(['F1 refuted open']);
+  expect(marks(reviewAgain(AFTER, { findings: refuted }))).toEqual(['F1 refuted open']);
   expect(marks(reviewAgain(AFTER.replace(AT.guard.quote, ''), { findings: refuted }))).toEqual(['F1 standing open']);
   expect(marks(reviewAgain(AFTER, { findings: refuted, opinions: { b: [injection()] } }))).toEqual([
     'F1 standing open',

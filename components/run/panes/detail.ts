@@ -1,6 +1,6 @@
 import type { Participant } from '../../../src/engine/events.ts';
 import { labelOf } from '../../../src/engine/queries.ts';
-import { type Finding, locationOf, type Response, type Source } from '../../../src/findings/finding.ts';
+import { type Finding, isSetAside, locationOf, type Response, type Source } from '../../../src/findings/finding.ts';
 import { OBJECTIONS } from '../../../src/report/words/findings.ts';
 import type { Subject } from '../../../src/subject/subject.ts';
 import { memo } from '../../kit/memo.ts';
@@ -75,7 +75,7 @@ const detailRows = memo(
       titled(finding.dimension),
       finding.rubricId,
       floor && 'found by a floor check',
-      history && HISTORY[history],
+      history && (history === 'open' && isSetAside(finding.status) ? 'from the last review' : HISTORY[history]),
     ];
     const isChaired = participants.some(({ role }) => role === 'chairman');
     const place = locationOf(evidence);

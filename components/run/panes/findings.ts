@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { SEVERITIES } from '../../../src/common/severity.ts';
 import { membersOf } from '../../../src/engine/queries.ts';
 import type { RunState } from '../../../src/engine/state.ts';
-import { counts, type Finding, locationOf, supporters } from '../../../src/findings/finding.ts';
+import { counts, type Finding, isSetAside, locationOf, supporters } from '../../../src/findings/finding.ts';
 import { listRows } from '../../kit/list.ts';
 import { memo } from '../../kit/memo.ts';
 import type { Pane, PaneContent, Viewport } from '../../kit/pane.ts';
@@ -88,7 +88,9 @@ function findingRow(finding: Finding, columns: { id: number; members: number }, 
   const tags = joined(
     [
       width >= 56 ? proofBadge(finding) : [],
-      history === 'new' || history === 'open' ? [span(history, history === 'new' ? 'accent' : 'muted')] : [],
+      history === 'new' || (history === 'open' && !isSetAside(status))
+        ? [span(history, history === 'new' ? 'accent' : 'muted')]
+        : [],
       standingOf(finding) === 'standing' || (status === 'unverified' && width < 44) ? [] : standingRow(finding),
       [span(place.length > 30 ? `…${place.slice(-29)}` : place, 'muted')],
     ],

@@ -1,5 +1,5 @@
 import { oneLine } from '../../common/text.ts';
-import { type Evidence, type Finding, locationOf, type Response } from '../../findings/finding.ts';
+import { citedBeforeEdit, type Evidence, type Finding, locationOf, type Response } from '../../findings/finding.ts';
 import type { ScriptRun } from '../../findings/proof.ts';
 
 /** "F1 [high, security] src/a.ts:12: Title". */
@@ -13,7 +13,7 @@ export function findingText(finding: Finding, code: 'quote' | 'excerpt'): string
   const { evidence, detail } = finding;
   const lines = evidence.excerpt.filter(({ cited }) => cited || code === 'excerpt');
   const shown = lines.map(({ number, mark, text }) => `${number}${mark}${text}`);
-  return [findingHeadline(finding), ...shown, citationProblem(evidence), detail, proofText(finding)]
+  return [findingHeadline(finding), ...shown, citationProblem(evidence), editNote(finding), detail, proofText(finding)]
     .filter(Boolean)
     .join('\n');
 }
@@ -42,6 +42,14 @@ export function proofText({ proof }: Pick<Finding, 'proof'>): string {
 export function responseText({ stance, reason, severity, evidence }: Response, speaker: string): string {
   const citation = evidence && evidence.state !== 'uncited' ? ` [${describeCitation(evidence)}]` : '';
   return `- ${speaker}: ${stance}${severity ? ` (as ${severity})` : ''}. ${oneLine(reason)}${citation}`;
+}
+
+function editNote(finding: Finding): string | null {
+  const before = citedBeforeEdit(finding);
+  return (
+    before &&
+    `Edited since it was raised, so rule on whether that fixed it. It read: ${oneLine(before.quote ?? '', 400)}`
+  );
 }
 
 /** What is wrong with a citation, or null. */

@@ -62,9 +62,13 @@ export function mergeStageAnswers(
   const sentBack = turns.flatMap(({ claims, ...turn }) => (claims ? { ...turn, claims } : []));
   if (!byChairman) findings = addClaims(findings, raised, checker, lookUp);
   findings = addUnheard(findings, byChairman ? [...raised, ...sentBack] : sentBack, checker, byChairman, lookUp);
-  if (byChairman || !isReReview || shardsWithoutQuorum(state).length > 0) return findings;
+  if (!isReReview || shardsWithoutQuorum(state).length > 0) return findings;
   const unread = state.subject.files.filter((file) => isUnread(file) && file.status !== 'deleted');
-  return closeCarried(findings, new Set(unread.flatMap(({ path, oldPath }) => [path, oldPath ?? path])));
+  return closeCarried(
+    findings,
+    new Set(unread.flatMap(({ path, oldPath }) => [path, oldPath ?? path])),
+    state.lineage?.newLines,
+  );
 }
 
 /** What cut-off replies had raised on shards that never reached their quorum. The next review takes it over. */

@@ -2,16 +2,19 @@ import { oneLine } from '../../common/text.ts';
 import type { Subject, Workspace } from '../../subject/subject.ts';
 import { citedLines } from '../code.ts';
 import { type Citation, type Evidence, failedEvidence, type Site } from '../finding.ts';
-import { findMatches, type Passage, passagesOf } from './passage.ts';
+import { findEdited } from './edited.ts';
+import { findMatches, type Match, type Passage, passagesOf } from './passage.ts';
 import { createResolver, splitLine } from './paths.ts';
 import { excerptOf, type Placement, pickPlacement, placeMatch } from './placement.ts';
-import { isMarkedRemoved, readQuote } from './quote.ts';
+import { isMarkedRemoved, type Reading, readQuote, squash } from './quote.ts';
 import { isSameSite, siteOf, spellSite } from './site.ts';
 
 export interface Checker {
   check(citation: Citation): Evidence;
   /** Where an earlier review's quote stands now, on the same side of the diff. It fails when that code has changed. */
   follow(evidence: Evidence): Evidence;
+  /** What became of quoted lines that have changed, if they can still be recognised. */
+  followEdit(evidence: Evidence): Evidence | null;
 }
 
 const UNCITED: Evidence = {
@@ -21,7 +24,7 @@ const UNCITED: Evidence = {
 };
 
 export function createChecker(subject: Subject, workspace: Pick<Workspace, 'read' | 'paths'>): Checker {
-  if (subject.kind === 'question') return { check: () => UNCITED, follow: () => UNCITED };
+  if (subject.kind === 'question') return { check: () => UNCITED, follow: () => UNCITED, followEdit: () => null };
   const files = new Map(subject.files.map((file) => [file.path, file]));
   const resolve = createResolver(subject.files, () => workspace.paths());
   const passages = new Map<string, Passage[]>();
@@ -41,15 +44,14 @@ export function createChecker(subject: Subject, workspace: Pick<Workspace, 'read
     line: number | null,
     side?: Evidence['side'],
     site?: Site,
+    readings: Iterable<Reading> = readQuote(quote),
   ): Evidence | null {
-    for (const reading of readQuote(quote)) {
+    for (const reading of readings) {
       const found = paths.flatMap((path) =>
         passagesIn(path).flatMap((passage) => findMatches(passage, reading).map((match) => placeMatch(path, match))),
       );
       const allowed = found.filter((place) => side === undefined || place.side === side);
-      // Of several copies, the one that was cited need no longer be the nearest to its old line.
-      const same = site && allowed.length > 1 ? allowed.filter((place) => standsAt(place, site)) : [];
-      const best = pickPlacement(same.length > 0 ? same : allowed, line);
+      const best = pickAt(allowed, line, site);
       if (best) return evidenceAt(best, quote, subject);
     }
     return null;
@@ -66,20 +68,54 @@ export function createChecker(subject: Subject, workspace: Pick<Workspace, 'read
     return failedEvidence({ ...citation, path, line }, problemWith(path, paths, quote));
   }
 
+  function pathsFor({ path: cited, side }: Evidence): string[] {
+    const paths = resolve(cited ?? '').filter((path) => side === 'old' || files.get(path)?.status !== 'deleted');
+    // Git knows only the base's name for a file, so one that is gone may be any of the changed ones now.
+    return paths.length > 0 ? paths : [...files.keys()];
+  }
+
   function follow(earlier: Evidence): Evidence {
     if (earlier.state === 'failed') return check(earlier);
-    const paths = resolve(earlier.path ?? '').filter(
-      (path) => earlier.side === 'old' || files.get(path)?.status !== 'deleted',
-    );
-    // Git knows only the base's name for a file, so one that is gone may be any of the changed ones now.
-    const searched = paths.length > 0 ? paths : [...files.keys()];
+    const { quote, line, side } = earlier;
     return (
-      locate(searched, earlier.quote ?? '', earlier.line, earlier.side, citedLines(earlier)[0]?.site) ??
+      locate(pathsFor(earlier), quote ?? '', line, side, citedLines(earlier)[0]?.site, readingsToFollow(earlier)) ??
       failedEvidence(earlier, 'the quoted code has changed')
     );
   }
 
-  return { check, follow };
+  function followEdit(earlier: Evidence): Evidence | null {
+    if (earlier.side === 'old') return null;
+    const found = pathsFor(earlier).flatMap((path) =>
+      files.has(path) ? findEdited(passagesIn(path), earlier).map((match) => placeMatch(path, match)) : [],
+    );
+    const best = pickAt(found, earlier.line, citedLines(earlier)[0]?.site);
+    return best ? evidenceAt(best, quoteOf(best.match), subject) : null;
+  }
+
+  return { check, follow, followEdit };
+}
+
+/** Lines that were quoted as they stood, one after the other, are not found again in pieces. */
+function readingsToFollow({ quote, excerpt }: Evidence): Reading[] {
+  const readings = [...readQuote(quote ?? '')];
+  const cited = excerpt.filter((line) => line.cited);
+  const run = excerpt.slice(
+    excerpt.findIndex((line) => line.cited),
+    excerpt.findLastIndex((line) => line.cited) + 1,
+  );
+  const text = run.length === cited.length ? squash(run.map((line) => line.text).join('')) : '';
+  const unbroken = readings.filter(({ whole, parts: [part = ''] }) => whole && text.includes(part));
+  return unbroken.length > 0 ? unbroken : readings;
+}
+
+function quoteOf({ passage, cited }: Match): string {
+  return cited.map((index) => passage.rows[index]?.text).join('\n');
+}
+
+/** Of several copies, the one that was cited need no longer be the nearest to its old line. */
+function pickAt(places: Placement[], line: number | null, site?: Site): Placement | undefined {
+  const same = site && places.length > 1 ? places.filter((place) => standsAt(place, site)) : [];
+  return pickPlacement(same.length > 0 ? same : places, line);
 }
 
 function standsAt({ match: { passage, cited } }: Placement, site: Site): boolean {

@@ -1,5 +1,5 @@
 import { SEVERITIES } from '../../common/severity.ts';
-import { locationOf, type Stance } from '../../findings/finding.ts';
+import { isSetAside, locationOf, type Stance } from '../../findings/finding.ts';
 import type { ProofObjection } from '../../findings/proof.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
 import type { EvidenceResult, FindingResult, ResponseResult } from '../result/findings.ts';
@@ -55,7 +55,7 @@ export function tagsOf(finding: FindingResult, result: Result): string {
     later.length > 0 && `raised in debate by ${names(later)}`,
     finding.evidence.state === 'uncited' && !finding.floor && 'uncited',
     finding.status === 'disputed' && 'DISPUTED',
-    finding.history === 'open' ? 'still open' : finding.history,
+    finding.history === 'open' ? !isSetAside(finding.status) && 'still open' : finding.history,
     finding.triage.accepted && 'accepted',
   ]);
 }

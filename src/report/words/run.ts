@@ -4,6 +4,7 @@ import { count, oneLine } from '../../common/text.ts';
 import { withCaveat } from '../../engine/coverage.ts';
 import { listedFacts, type Outcome, ownVerdict, toneOfVerdict } from '../../engine/decision.ts';
 import type { Independence } from '../../engine/queries.ts';
+import { isSetAside } from '../../findings/finding.ts';
 import type { Usage } from '../../seats/seat.ts';
 import type { Result } from '../result/result.ts';
 import type { SeatResult } from '../result/seats.ts';
@@ -196,5 +197,6 @@ function spending({ input, output, cost }: Usage): string {
 
 function historyTally({ findings }: Result): string {
   const tally = (history: string): number => findings.filter((finding) => finding.history === history).length;
-  return `${tally('new')} new, ${tally('open')} still open, ${tally('fixed')} fixed`;
+  const closed = findings.filter(({ history, status }) => history === 'open' && isSetAside(status)).length;
+  return `${tally('new')} new, ${tally('open') - closed} still open, ${tally('fixed')} fixed${closed > 0 ? `, ${closed} refuted or dismissed` : ''}`;
 }

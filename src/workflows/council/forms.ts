@@ -3,9 +3,11 @@ import { listOf } from '../../common/text.ts';
 import type { Preset } from '../../config/presets/preset.ts';
 import type { Answer } from '../../engine/answers/answer.ts';
 import { type AnswerForm, answerForm } from '../../engine/answers/form.ts';
-import { answeredTurns } from '../../engine/queries.ts';
+import { answeredTurns, shardOf } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
 import { awaitsRuling } from '../../findings/blocking.ts';
+import type { Finding } from '../../findings/finding.ts';
+import { citedBeforeEdit, counts } from '../../findings/finding.ts';
 import { findingIdOf } from '../../findings/responses.ts';
 
 /** Only a question's opinions and synthesis have one. */
@@ -34,6 +36,17 @@ export function missingRulings({ responses }: Answer, state: RunState): string |
   const ruled = new Set(responses.map(findingIdOf));
   const owed = state.findings.filter((finding) => awaitsRuling(finding) && !ruled.has(finding.id)).map(({ id }) => id);
   return owed.length > 0 ? `\`responses\` does not say whether this change causes ${listOf(owed)}` : null;
+}
+
+/** The earlier findings of a shard whose lines were edited, and on which an opinion says nothing. Each would go on counting. */
+export function missingEditRulings({ responses, findings }: Answer, state: RunState, shard: number): string | null {
+  const ruled = new Set(responses.map(findingIdOf));
+  const isRaisedAgain = ({ evidence }: Finding): boolean =>
+    findings.some(({ path, line }) => path === evidence.path && line === evidence.line);
+  const owed = state.findings
+    .filter((finding) => counts(finding) && citedBeforeEdit(finding) && shardOf(state, finding) === shard)
+    .flatMap((finding) => (ruled.has(finding.id) || isRaisedAgain(finding) ? [] : finding.id));
+  return owed.length > 0 ? `\`responses\` does not say whether the edit fixed ${listOf(owed)}` : null;
 }
 
 function missingScores({ scores }: Answer, { dimensions }: Preset): string | null {

@@ -7,7 +7,7 @@ import type { Run } from '../../engine/run.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { extraRound, nextStage, shardsOf } from './agenda.ts';
 import { synthesisPrompt } from './chairman-prompt.ts';
-import { CHAIRMAN_FORM, MEMBER_FORM, missingFrom, missingRulings } from './forms.ts';
+import { CHAIRMAN_FORM, MEMBER_FORM, missingEditRulings, missingFrom, missingRulings } from './forms.ts';
 import { decideCouncil } from './gate.ts';
 import { opinionPrompt, rebuttalPrompt } from './member-prompts.ts';
 import { findEarlierReview, inheritedFindings, rememberRun } from './reuse.ts';
@@ -39,9 +39,10 @@ export const COUNCIL: ReviewKind<CouncilInput, undefined> = {
     if (turn.stage.name === 'opinion') return opinionPrompt(turn);
     return turn.stage.name === 'rebuttal' ? rebuttalPrompt(turn) : synthesisPrompt(turn);
   },
-  check: (answer, { stage, state }, isLastTry) =>
+  check: (answer, { stage, state, shard }, isLastTry) =>
     (state.rules.preset && missingFrom(answer, stage.name, state.rules.preset)) ??
-    (stage.name === 'synthesis' && !isLastTry ? missingRulings(answer, state) : null),
+    (stage.name === 'synthesis' && !isLastTry ? missingRulings(answer, state) : null) ??
+    (stage.name === 'opinion' && !isLastTry ? missingEditRulings(answer, state, shard) : null),
   decide: decideCouncil,
   onDecided: rememberRun,
 };

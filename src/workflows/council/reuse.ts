@@ -9,7 +9,7 @@ import type { RunState } from '../../engine/state.ts';
 import { readPointedRun } from '../../engine/store/store.ts';
 import type { WorkspaceCache } from '../../engine/workspace-cache.ts';
 import { isInGraveDoubt, isOpenBlocker } from '../../findings/blocking.ts';
-import { carryFindings, citationsIn } from '../../findings/carry.ts';
+import { carryFindings, citationsIn, linesAddedSince } from '../../findings/carry.ts';
 import { createChecker } from '../../findings/evidence/checker.ts';
 import { createMaskedChecker } from '../../findings/evidence/masked-checker.ts';
 import { claimedSeverity, counts, type Finding, isVerified } from '../../findings/finding.ts';
@@ -147,7 +147,8 @@ function lineageFrom(earlier: RunState, subject: Subject, isAlike: boolean): Lin
   const hasNothingToGive =
     carriedFiles.length + waitingClaims(earlier).length === 0 && earlier.findings.every(({ floor }) => floor);
   if (hasNothingToGive && !(isAlike && isSettled(earlier))) return null;
-  return { kind: 'incremental', run: earlier.id, carriedFiles, scores: scoresToCarry(earlier) };
+  const newLines = earlier.findings.length > 0 ? linesAddedSince(earlier.subject, subject) : [];
+  return { kind: 'incremental', run: earlier.id, carriedFiles, scores: scoresToCarry(earlier), newLines };
 }
 
 /** A change whose files all have new names is the same change while it holds the code of an open finding. */

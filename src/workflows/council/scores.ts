@@ -4,6 +4,7 @@ import type { DimensionScore, ScoreCard } from '../../engine/decision.ts';
 import type { Lineage } from '../../engine/events.ts';
 import { shardsWithoutQuorum } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
+import { isOpen } from '../../findings/blocking.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { counts } from '../../findings/finding.ts';
 import { capRuling, type DimensionRuling, hasGap, ruleDimension, type Vote } from './dimension.ts';
@@ -50,9 +51,12 @@ export function scoreRun(state: RunState): ScoreCard {
 
 /** What a later review takes over: the scores before any cap, which must go with the finding that set it. */
 export function scoresToCarry(state: RunState): NonNullable<Lineage['scores']> {
-  return judge(state).flatMap(({ dimension: { id }, ruling }) => {
+  const judged = judge(state);
+  return judged.flatMap(({ dimension: { id }, ruling }) => {
     const { score } = earlierRuling(state, id, ruling.score) ?? ruling;
-    const behind = state.findings.filter((finding) => counts(finding) && !finding.floor && finding.dimension === id);
+    const behind = state.findings.filter(
+      (finding) => counts(finding) && !finding.floor && homeOf(finding, judged) === id,
+    );
     return score === null ? [] : { dimension: id, score, findings: behind.map(({ fingerprint }) => fingerprint) };
   });
 }
@@ -77,18 +81,27 @@ function homeOf(finding: Finding, judged: JudgedDimension[]): string | undefined
   return (dimensions.find(({ id }) => id === finding.dimension) ?? dimensions[0])?.id;
 }
 
-/** A re-review reads only part of the change, so its scores cannot lift what the rest of it earned. */
+/**
+ * A re-review reads only part of the change, so its scores cannot lift what the rest of it earned. That ends once a
+ * finding has gone that is as grave as any left in the dimension: the earlier score was given with that one in view.
+ */
 function earlierRuling({ lineage, findings }: RunState, dimension: string, now: number | null): DimensionRuling | null {
-  const earlier = lineage?.scores?.find((score) => score.dimension === dimension);
+  const scores = lineage?.scores ?? [];
+  const earlier = scores.find((score) => score.dimension === dimension);
   if (!earlier || (now !== null && now <= earlier.score)) return null;
-  const behind = findings.find((finding) => counts(finding) && earlier.findings.includes(finding.fingerprint));
-  if (earlier.findings.length > 0 ? !behind : !lineage?.carriedFiles?.length) return null;
-  const why = behind ? `${behind.id} still counts` : 'files that it scored are unchanged';
+  const left = findings.filter((finding) => counts(finding) && earlier.findings.includes(finding.fingerprint));
+  if (earlier.findings.length > 0 ? left.length === 0 : !lineage?.carriedFiles?.length) return null;
+  const liftsIt = (finding: Finding): boolean =>
+    !isOpen(finding) &&
+    scores.some((score) => score.findings.includes(finding.fingerprint)) &&
+    left.every(({ severity }) => isAtLeast(finding.severity, severity));
+  if (now !== null && findings.some(liftsIt)) return null;
+  const why = left[0] ? `${left[0].id} still counts` : 'files that it scored are unchanged';
   return { score: earlier.score, rule: 'earlier', basis: `the previous review's score: ${why}` };
 }
 
 function consensusOf(state: RunState, judged: JudgedDimension[]): ScoreCard['consensus'] {
-  if (judged.every(({ votes }) => votes.length === 0) || shardsWithoutQuorum(state).length > 0) return null;
+  if (judged.every(({ votes }) => votes.length < 2) || shardsWithoutQuorum(state).length > 0) return null;
   const disputed = state.findings.filter(({ status }) => status === 'disputed');
   const unresolved = judged.some(({ ruling }) => ruling.rule === 'unresolved');
   if (unresolved || disputed.some(({ severity }) => isAtLeast(severity, 'high'))) return 'Divergent';

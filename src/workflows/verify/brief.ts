@@ -23,7 +23,7 @@ export function peerBrief(turn: TurnContext<VerifyTerms>): string {
     hasIntent: state.rules.workflow.hasIntent,
     concerns: CONCERNS_WANTED,
     mostSearches: MOST_SEARCHES,
-    earlier: list(({ history, status }) => history === 'open' && status !== 'waived'),
+    earlier: list(({ history, status }) => history === 'open' && status !== 'waived' && status !== 'refuted'),
     settled: list(
       (finding) =>
         finding.status === 'waived' || (finding.floor !== null && finding.severity !== 'low' && counts(finding)),

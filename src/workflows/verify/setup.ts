@@ -7,7 +7,7 @@ import type { ReviewOrder, ReviewSetup } from '../../engine/review/kind.ts';
 import { chooseReviewer, identifyAuthor } from '../../engine/seating.ts';
 import type { RunState } from '../../engine/state.ts';
 import { WorkspaceCache } from '../../engine/workspace-cache.ts';
-import { carryFindings, citationsIn } from '../../findings/carry.ts';
+import { carryFindings, citationsIn, linesAddedSince } from '../../findings/carry.ts';
 import { createMaskedChecker } from '../../findings/evidence/masked-checker.ts';
 import type { Evidence, Finding } from '../../findings/finding.ts';
 import type { Subject } from '../../subject/subject.ts';
@@ -60,7 +60,13 @@ export async function setUpVerification(
     ...(last && {
       earlier: {
         run: last,
-        lineage: { kind: 'incremental', run: last.state.id, carriedFiles: [], scores: [] },
+        lineage: {
+          kind: 'incremental',
+          run: last.state.id,
+          carriedFiles: [],
+          scores: [],
+          newLines: linesAddedSince(last.state.subject, subject),
+        },
         findings: () => carry(last.state, subject, context.workspaces),
       },
     }),

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { badLimit, changedRepo, holdCouncil, injection, QUERY } from '../../support/council.ts';
+import { resultOf } from '../../../src/report/result/result.ts';
+import { context } from '../../../src/report/words/run.ts';
+import { badLimit, changedRepo, GUARD, holdCouncil, injection, QUERY } from '../../support/council.ts';
 import { createRepo } from '../../support/repo.ts';
 import { opinion } from '../../support/seats.ts';
 
@@ -91,6 +93,58 @@ describe('a review after an edit', () => {
       ['F2', 'new'],
     ]);
     expect(state.decision.outcome).toBe('pass');
+  });
+
+  test('scores rise with a fix, though a milder finding is left, and not with the fix of a milder one', async () => {
+    const steps = ['token', 'cookie', 'header', 'origin'].map((name) => `trust_${name}(request.${name});`);
+    const highs = steps.map((quote, index) => {
+      const title = ['Forged bearer accepted', 'Session fixation', 'Spoofable proxy address', 'Open CORS'][index];
+      return injection({ path: 'auth.js', line: index + 1, quote, title, detail: title, severity: 'high' });
+    });
+    const medium = badLimit({ dimension: 'security' });
+    const nit = injection({ path: 'nit.js', line: 1, quote: 'var unused;', title: 'Unused', severity: 'low' });
+    const repo = changedRepo().write({
+      'auth.js': `${steps.join('\n')}\n`,
+      'nit.js': 'var unused;\n',
+      'a.js': 'a();\n',
+    });
+    const found = opinion([injection(), ...highs, medium, nit], { security: 20, correctness: 50 });
+    const totalAfter = async (files) => (await review(silent, { repo: repo.write(files) })).state.decision.card.total;
+    expect((await review(saying(found), { repo })).state.decision.card.total).toBe(64.5);
+    expect(await totalAfter({ 'a.js': 'b();\n' })).toBe(64.5);
+    // Correctness has no finding of its own, so any fix frees it.
+    expect(await totalAfter({ 'nit.js': 'go();\n' })).toBe(72.5);
+    const db = repo.read('src/db.js').replace(QUERY, 'const rows = db.users.byId(id);');
+    const { state } = await review(silent, { repo: repo.write({ 'auth.js': 'verify();\n', 'src/db.js': db }) });
+    expect(state.findings.filter(({ status }) => status === 'standing')).toMatchObject([{ title: medium.title }]);
+    expect(state.decision).toMatchObject({ outcome: 'pass', card: { total: 90 } });
+  });
+
+  test('a touched line counts until a seat rules, and a member that passes over it is asked again', async () => {
+    const { repo } = await review(critical);
+    const quote = QUERY.replace('+ id', '+ Number(id)');
+    repo.write({ 'src/db.js': repo.read('src/db.js').replace(QUERY, quote) });
+    const { state, seatRegistry } = await review(silent, { repo });
+    expect(state).toMatchObject({ findings: [{ history: 'open', evidence: { quote: `  ${quote}` } }] });
+    expect(state.decision.outcome).toBe('fail');
+    expect(seatRegistry.calls[0].prompt).toContain(`It read: ${QUERY}`);
+    expect(seatRegistry.calls.filter(({ prompt }) => prompt.includes('whether the edit fixed F1'))).toHaveLength(2);
+
+    const responses = [{ finding: 'F1', stance: 'dispute', reason: 'It is a number now.', quote }];
+    const ruled = await review(saying({ ...opinion(), responses }), { repo: repo.write({ 'a.js': 'a();\n' }) });
+    expect(ruled.state).toMatchObject({ findings: [{ status: 'fixed' }], decision: { outcome: 'pass' } });
+  });
+
+  test('a refutation is a fix only when it cites a line that was added since', async () => {
+    const { repo } = await review(saying(opinion([injection({ severity: 'high' }), badLimit()])));
+    const check = 'assertInteger(id);';
+    repo.write({ 'src/db.js': repo.read('src/db.js').replace(QUERY, `${check}\n  ${QUERY}`) });
+    const responses = [check, GUARD].map((quote, index) => ({ finding: `F${index + 1}`, stance: 'dispute', quote }));
+    const scripts = { ...saying({ ...opinion(), responses }), claude: { synthesis: { summary: 'Ruled.', responses } } };
+    const sinceOf = ({ state }) => Object.fromEntries(context(resultOf(state))).Since;
+    expect(sinceOf(await review(scripts, { repo }))).toContain('0 still open, 1 fixed, 1 refuted or dismissed');
+    repo.write({ 'src/db.js': repo.read('src/db.js').replace('return rows.slice(0, limit);', 'yield* all;') });
+    expect(sinceOf(await review(silent, { repo }))).toContain('0 still open, 0 fixed');
   });
 
   test('calls nothing fixed when the seats are out', async () => {

@@ -141,12 +141,14 @@ describe('iterations', () => {
   });
 
   test.each([
-    ['Drop the old table at once.', 'BLOCKED', 1],
+    ['Begin by removing what is obsolete.', 'BLOCKED', 1],
     [null, 'INCONCLUSIVE', 2],
   ])('never pass a reworded blocker that the peer upholds, quoting %j', async (quote, verdict, turns) => {
     const options = series();
     await verify(peer(answer([concern()])), options);
-    writeFiles(options.folder, { 'plan.md': PLAN.replace('first', 'at once') });
+    writeFiles(options.folder, {
+      'plan.md': PLAN.replace('Drop the old table first', 'Begin by removing what is obsolete'),
+    });
     const responses = [{ finding: 'F1', stance: 'agree', reason: 'Only reworded.', quote }];
     const { result, seatRegistry } = await verify(peer(answer([], { responses, searches: [SEARCHES[0]] })), options);
     expect([result.verdict, seatRegistry.calls.length]).toEqual([verdict, turns]);
