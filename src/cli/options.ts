@@ -24,6 +24,7 @@ export interface SubjectFlags {
   file?: string[];
   path?: string[];
   maxBytes?: string;
+  alwaysSend?: string[];
 }
 
 /** Every command takes these. */
@@ -49,6 +50,11 @@ export function addSubjectOptions(command: Command): Command {
   }
   const path = new Option('--path <path>', 'only this file, folder or glob of the change; repeats').argParser(collect);
   command.addOption(path.conflicts('file').helpGroup('What to review:'));
+  command.addOption(
+    new Option('--always-send <pattern>', 'review these files although they look vendored or generated; repeats')
+      .argParser(collect)
+      .helpGroup('What to review:'),
+  );
   return command.addOption(
     new Option('--max-bytes <size>', 'the most text to review, such as 5MB (default: 2MB)').helpGroup(
       'What to review:',

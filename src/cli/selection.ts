@@ -11,8 +11,11 @@ export async function selectionOf(flags: SubjectFlags, pipe: 'read' | 'ignore'):
 }
 
 /** The settings that subject flags override. */
-export function subjectSettings({ maxBytes }: SubjectFlags): Partial<Config> {
-  return maxBytes === undefined ? {} : { max_bytes: parseSize(maxBytes) };
+export function subjectSettings({ maxBytes, alwaysSend }: SubjectFlags): Partial<Config> {
+  return {
+    ...(maxBytes !== undefined && { max_bytes: parseSize(maxBytes) }),
+    ...(alwaysSend && { always_send: alwaysSend }),
+  };
 }
 
 function flaggedSelection({ uncommitted, staged, base, commit, pr, patch, file }: SubjectFlags): Selection | null {

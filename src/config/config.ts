@@ -61,6 +61,7 @@ export interface Config {
   done_when: string[];
   prove: boolean;
   exclude: string[];
+  always_send: string[];
   secrets: { allow: string[] };
   builder: SeatRef | null;
   rail: { primary: SeatRef | null; peer: SeatRef | null };

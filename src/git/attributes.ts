@@ -3,20 +3,33 @@ import { withIndexCopy } from './index-copy.ts';
 import type { ObjectStore } from './objects.ts';
 import { git, splitFields } from './run.ts';
 
-const ATTRIBUTE = 'linguist-generated';
+/** What `linguist-vendored` or `linguist-generated` says of a file. `own`: one is turned off, and neither is on. */
+export type Origin = 'vendored' | 'generated' | 'own';
 
-/** Those of `paths` that the attribute files of `commit` mark as generated. */
-export async function generatedAt(store: ObjectStore, commit: string | null, paths: string[]): Promise<Set<string>> {
-  if (!commit || !(await mentionsAttribute(store, commit, paths))) return new Set();
+const PREFIX = 'linguist-';
+
+/** The origin of those `paths` that the attribute files of `commit` speak of. */
+export async function originsAt(
+  store: ObjectStore,
+  commit: string | null,
+  paths: string[],
+): Promise<Map<string, Origin>> {
+  if (!commit || !(await mentionsAttribute(store, commit, paths))) return new Map();
   return withIndexCopy(store, async ({ root, env }) => {
     await git(root, ['read-tree', commit], { env });
-    const input = `${paths.join('\0')}\0`;
-    const fields = splitFields(await git(root, ['check-attr', '--cached', '-z', '--stdin', ATTRIBUTE], { env, input }));
-    return new Set(fields.filter((_, index) => index % 3 === 0 && /^(set|true)$/.test(fields[index + 2] ?? '')));
+    const args = ['check-attr', '--cached', '-z', '--stdin', `${PREFIX}vendored`, `${PREFIX}generated`];
+    const fields = splitFields(await git(root, args, { env, input: `${paths.join('\0')}\0` }));
+    const origins = new Map<string, Origin>();
+    for (let at = 0; at < fields.length; at += 3) {
+      const [path = '', name, value = ''] = fields.slice(at, at + 3);
+      if (/^(set|true)$/.test(value)) origins.set(path, name === `${PREFIX}vendored` ? 'vendored' : 'generated');
+      if (/^(unset|false)$/.test(value) && !origins.has(path)) origins.set(path, 'own');
+    }
+    return origins;
   });
 }
 
-// Most repositories never use it, and are spared the reading of a whole tree.
+// Most repositories never use them, and are spared the reading of a whole tree.
 async function mentionsAttribute(store: ObjectStore, commit: string, paths: string[]): Promise<boolean> {
   const folders = new Set(
     paths.flatMap((path) => ['', ...Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index + 1))]),
@@ -24,6 +37,6 @@ async function mentionsAttribute(store: ObjectStore, commit: string, paths: stri
   const names = [...folders]
     .filter((folder) => !folder.includes('\n'))
     .map((folder) => `${commit}:${folder}.gitattributes`);
-  for await (const [, bytes] of readBlobs(store, names)) if (bytes.includes(ATTRIBUTE)) return true;
+  for await (const [, bytes] of readBlobs(store, names)) if (bytes.includes(PREFIX)) return true;
   return false;
 }

@@ -56,10 +56,10 @@ export async function draftChange(store: ObjectStore, range: Range, setting: Set
 
 async function freezeSource(
   copy: ObjectStore,
-  { source, head, tree: given, hasFrozenBase }: Range,
+  { source, base, head, tree: given, hasFrozenBase }: Range,
   setting: Setting,
 ): Promise<FrozenTree> {
-  if (source === 'checkout') return freezeCheckout(copy, setting, !hasFrozenBase);
+  if (source === 'checkout') return freezeCheckout(copy, setting, !hasFrozenBase, base);
   const dirty = await listOwnDirty(copy, setting.folders);
   if (source === 'commit') {
     const tree = await git(copy.root, ['rev-parse', `${given ?? head}^{tree}`], { env: copy.env });

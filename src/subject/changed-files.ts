@@ -3,17 +3,18 @@ import { CouncilError } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
 import { oneLine } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
-import { generatedAt } from '../git/attributes.ts';
+import { type Origin, originsAt } from '../git/attributes.ts';
 import { blobSizes, peekBlob, readBlobs } from '../git/blobs.ts';
 import { isLfsPointer } from '../git/lfs.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { fetchMissing } from '../git/partial-clone.ts';
 import { diffBlobs, SUBMODULE, SYMLINK, sidesOf, type TreeChange, type TreeEntry } from '../git/trees.ts';
-import { decodeText, isBinary, LINK_PREFIX, noteNotUtf8, noteOn, SAMPLE_BYTES, saysGenerated } from './content.ts';
+import { type BulkRule, createBulkRule, leaveOutBulk, type Shape, type Suspicion, shapeOf } from './bulk.ts';
+import { decodeText, isBinary, LINK_PREFIX, noteNotUtf8, noteOn, SAMPLE_BYTES } from './content.ts';
 import type { FileFormat } from './formats.ts';
 import { formatInChange, noteDocuments } from './formats.ts';
 import { countLines, parseHunks, statusOf } from './hunks.ts';
-import { LARGE_FILE, requireWithin } from './limits.ts';
+import { LARGE_FILE, requireWithin, sizeOf } from './limits.ts';
 import { createSkipRule, SKIPPED } from './skip.ts';
 import type { Hunk, Snapshot, SubjectFile } from './subject.ts';
 
@@ -21,10 +22,13 @@ interface Blob {
   id: string;
   size: number;
   start: Buffer;
+  /** By each path that holds it. */
+  shapes: Map<string, Shape>;
 }
 
 interface PlannedDiff extends TreeChange {
   skipped: string | null;
+  suspicions: Suspicion[];
   binary: boolean;
   format: FileFormat | null;
   /** The sides to compare: null where there is no text. */
@@ -46,31 +50,34 @@ export async function readChangedFiles(
   const ceiling = Math.max(LARGE_FILE, config.max_bytes);
   const entries = sidesOf(changes);
   const unfetched = await fetchMissing(store, base ? [`${base}^{tree}`, tree] : [tree], entries);
-  const [blobs, generated] = await Promise.all([
+  const [blobs, origins] = await Promise.all([
     sampleBlobs(
       store,
       entries.filter(({ id }) => !unfetched.has(id)),
       ceiling,
     ),
-    generatedAt(
+    originsAt(
       store,
       base,
       entries.map(({ path }) => path),
       // Without attributes that cannot be fetched, more is sent and nothing less.
-    ).catch((error) => (unfetched.size > 0 ? new Set<string>() : Promise.reject(error))),
+    ).catch((error) => (unfetched.size > 0 ? new Map<string, Origin>() : Promise.reject(error))),
   ]);
-  const skipRule = createSkipRule(config.exclude, paths);
-  const plans = changes.map((change) => planFile(change, blobs, skipRule(change.path, change.before?.path), generated));
+  const skipRule = createSkipRule(config.exclude, config.always_send, paths);
+  const bulkRule = createBulkRule(config.always_send, origins);
+  const plans = changes.map((change) => planFile(change, blobs, skipRule(change.path, change.before?.path), bulkRule));
 
   // A diff is at least as large as the change in size, which is known without comparing anything.
   const isLarge = (plan: PlannedDiff): boolean => plan.oldText !== plan.newText && Math.max(...sizesOf(plan)) > ceiling;
-  const least = plans
-    .filter(({ skipped }) => !skipped)
-    .map((plan) => {
-      const [oldSize, newSize] = sizesOf(plan);
-      return { path: plan.path, size: isLarge(plan) ? Math.max(oldSize, newSize) : Math.abs(newSize - oldSize) };
-    });
-  requireWithin(config.max_bytes, least);
+  const leastOf = (plan: PlannedDiff): number => {
+    const [oldSize, newSize] = sizesOf(plan);
+    return isLarge(plan) ? Math.max(oldSize, newSize) : Math.abs(newSize - oldSize);
+  };
+  const sure = plans.filter(({ skipped, suspicions }) => !skipped && suspicions.length === 0);
+  requireWithin(
+    config.max_bytes,
+    sure.map((plan) => ({ path: plan.path, size: leastOf(plan) })),
+  );
 
   const pairs = plans.map((plan) =>
     isLarge(plan)
@@ -79,7 +86,7 @@ export async function readChangedFiles(
   );
   const patches = await diffBlobs(store, pairs);
   const garbled: string[] = [];
-  const files = plans.map((plan, index) => {
+  const described = plans.map((plan, index) => {
     const patch = patches.get(index);
     if (!patch && pairs[index]?.before !== pairs[index]?.after) {
       throw new CouncilError(
@@ -88,8 +95,10 @@ export async function readChangedFiles(
       );
     }
     if (patch && !plan.skipped && !isUtf8(patch)) garbled.push(plan.path);
-    return describeFile(plan, patch ? parseHunks(decodeText(patch)) : []);
+    const file = describeFile(plan, patch ? parseHunks(decodeText(patch)) : []);
+    return { file, suspicions: plan.suspicions, size: isLarge(plan) ? leastOf(plan) : sizeOf(file).size };
   });
+  const files = leaveOutBulk(described);
   const whole = plans.filter(({ before, skipped }) => !skipped && before && unfetched.has(before.id));
   const notes = noteOn(
     whole.map(({ path }) => path),
@@ -99,20 +108,28 @@ export async function readChangedFiles(
 }
 
 async function sampleBlobs(store: ObjectStore, entries: TreeEntry[], ceiling: number): Promise<Map<string, Blob>> {
-  const ids = [...new Set(entries.filter(({ mode }) => mode !== SUBMODULE).map(({ id }) => id))];
+  const paths = new Map<string, string[]>();
+  for (const { id, mode, path } of entries) if (mode !== SUBMODULE && !paths.get(id)?.push(path)) paths.set(id, [path]);
+  const ids = [...paths.keys()];
+  const sample = (id: string, size: number, bytes: Buffer): Blob => ({
+    id,
+    size,
+    start: Buffer.from(bytes.subarray(0, SAMPLE_BYTES)),
+    shapes: new Map(paths.get(id)?.map((path) => [path, shapeOf(path, bytes)])),
+  });
   const sizes = await blobSizes(store, ids);
   const blobs = new Map<string, Blob>();
   for (const id of ids) {
     const size = sizes.get(id);
     if (size === undefined)
       throw new CouncilError(`Git's object ${id} is missing.`, 'Fetch again, or check with `git fsck`.');
-    if (size > ceiling) blobs.set(id, { id, size, start: await peekBlob(store, id) });
+    if (size > ceiling) blobs.set(id, sample(id, size, await peekBlob(store, id)));
   }
   for await (const [id, bytes] of readBlobs(
     store,
     ids.filter((id) => !blobs.has(id)),
   )) {
-    blobs.set(id, { id, size: bytes.length, start: Buffer.from(bytes.subarray(0, SAMPLE_BYTES)) });
+    blobs.set(id, sample(id, bytes.length, bytes));
   }
   return blobs;
 }
@@ -121,17 +138,13 @@ function planFile(
   change: TreeChange,
   blobs: Map<string, Blob>,
   byName: string | null,
-  generated: Set<string>,
+  bulkRule: BulkRule,
 ): PlannedDiff {
   const { path, before, after } = change;
   const [oldBlob, newBlob] = [before, after].map((side) => side && blobs.get(side.id));
   const textOf = (blob?: Blob | null): Blob | null => (blob && !isBinary(path, blob.start) ? blob : null);
   const latest = after ? newBlob : oldBlob;
   const binary = Boolean(latest && !textOf(latest));
-  // Only the base can call a file generated: a marker or an attribute that the change adds hides nothing.
-  const isGenerated =
-    (generated.has(path) && generated.has(before?.path ?? path)) ||
-    (before?.path === path && [oldBlob, latest].every((blob) => blob && saysGenerated(blob.start)));
 
   let skipped = byName;
   if (oldBlob?.start.toString('latin1', 0, ENCRYPTED.length) === ENCRYPTED) skipped = SKIPPED.secret;
@@ -140,10 +153,12 @@ function planFile(
   // Such a file keeps its text sides, which are still scanned for secrets.
   const format = latest && !skipped ? formatInChange(path, latest.start) : null;
   if (binary || format) skipped ??= SKIPPED.binary;
-  if (isGenerated) skipped ??= SKIPPED.generated;
+  const shapes = [before, after].flatMap((side) => (side ? [blobs.get(side.id)?.shapes.get(side.path) ?? null] : []));
+  const suspicions = bulkRule({ path, ...statusOf(before?.path ?? null, after?.path ?? null), shapes });
   return {
     ...change,
     skipped,
+    suspicions,
     binary,
     format,
     oldText: binary || skipped === SKIPPED.unfetched ? null : textOf(oldBlob),

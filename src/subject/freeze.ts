@@ -2,6 +2,7 @@ import { digest } from '../common/hash.ts';
 import { oneLine } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
 import { openObjects } from '../git/objects.ts';
+import { noteBulk } from './bulk.ts';
 import { draftChange } from './change.ts';
 import { maskAgain, screenFile, screenHistory } from './floor/screen.ts';
 import { requireWithin, sizeOf } from './limits.ts';
@@ -46,7 +47,7 @@ async function takeSubject(target: ResolvedSelection, setting: Setting): Promise
     background,
     files,
     hits,
-    notes: [...draft.notes, ...noteUnfetched(unfetched)],
+    notes: [...draft.notes, ...noteBulk(files), ...noteUnfetched(unfetched)],
   };
 }
 

@@ -5,10 +5,11 @@ import { CouncilError, messageOf } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
 import { oneLine } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
+import { createBulkRule, leaveOutBulk, type Shape, shapeOf } from './bulk.ts';
 import { decodeText, noteNotUtf8, noteOn } from './content.ts';
 import { formatInPatch, noteDocuments, requireNoKnownFormat } from './formats.ts';
 import { cleanLine, countLines, statusOf } from './hunks.ts';
-import { LARGE_FILE, requireWithin } from './limits.ts';
+import { LARGE_FILE, requireWithin, sizeOf } from './limits.ts';
 import { createSkipRule, SKIPPED, type SkipRule } from './skip.ts';
 import type { SubjectFile } from './subject.ts';
 
@@ -20,7 +21,7 @@ export function readPatch(name: string, bytes: Uint8Array, config: Config): { fi
   // Far past the limit, it is not worth parsing to learn how much of it would be skipped.
   if (bytes.length > config.max_bytes + LARGE_FILE)
     requireWithin(config.max_bytes, [{ path: name, size: bytes.length }]);
-  const skipRule = createSkipRule(config.exclude);
+  const skipRule = createSkipRule(config.exclude, config.always_send);
   const files = new Map<string, SubjectFile>();
   const repeated = new Set<string>();
   for (const section of parseSections(name, patchText(bytes))) {
@@ -38,7 +39,23 @@ export function readPatch(name: string, bytes: Uint8Array, config: Config): { fi
     ),
     ...noteOn([...repeated], 'Changed more than once in this patch, so later hunks build on earlier ones'),
   ];
-  return { files: [...files.values()], notes };
+  const bulkRule = createBulkRule(config.always_send);
+  const weighed = [...files.values()].map((file) => ({
+    file,
+    size: sizeOf(file).size,
+    suspicions: bulkRule({ ...file, shapes: shapesOf(file) }),
+  }));
+  return { files: leaveOutBulk(weighed), notes };
+}
+
+/** A patch does not show whether a marker stands at the top of the base's file, so there only minified text counts. */
+function shapesOf({ path, status, hunks }: SubjectFile): Shape[] {
+  const lines = hunks.flatMap((hunk) => hunk.lines);
+  return [...(status === 'added' ? [] : ['+']), ...(status === 'deleted' ? [] : ['-'])].map((foreign) => {
+    const side = lines.filter((line) => line[0] !== foreign).map((line) => line.slice(1));
+    const shape = shapeOf(path, Buffer.from(side.join('\n')));
+    return shape === 'marked' && status !== 'added' ? null : shape;
+  });
 }
 
 /** A patch as git would have printed it, whatever a terminal, a shell or an editor did to it since. */

@@ -12,6 +12,9 @@ export const SKIPPED = {
   excluded: 'excluded by the configuration',
   lock: 'lock file',
   generated: 'generated',
+  vendored: 'vendored',
+  minified: 'minified',
+  deleted: 'deleted, and too long to show',
   binary: 'binary',
   large: 'too large to read',
   lfs: 'stored in Git LFS',
@@ -35,12 +38,13 @@ const GENERATED_NAME = /\.(min\.(js|css)|([cm]?js|css)\.map)$/i;
 export type SkipRule = (path: string, oldPath?: string | null) => string | null;
 
 /** A renamed file is skipped only when both of its names are, so that moving code never hides it. */
-export function createSkipRule(exclude: string[], paths?: string[]): SkipRule {
+export function createSkipRule(exclude: string[], alwaysSend: string[] = [], paths?: string[]): SkipRule {
   const isWithin = createPathTest(paths);
-  const isExcluded = matchAsGitignore(exclude);
+  const [isExcluded, isWanted] = [matchAsGitignore(exclude), matchAsGitignore(alwaysSend)];
   const reasonFor = (path: string): string | null => {
     if (path === WAIVER_FILE) return SKIPPED.waivers;
     if (isExcluded(path)) return SKIPPED.excluded;
+    if (isWanted(path)) return null;
     if (LOCK_FILES.has(posix.basename(path).toLowerCase())) return SKIPPED.lock;
     return GENERATED_NAME.test(path) ? SKIPPED.generated : null;
   };

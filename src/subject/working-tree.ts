@@ -5,9 +5,11 @@ import { digest } from '../common/hash.ts';
 import { isSecretFile, isWithheld } from '../common/secret-files.ts';
 import type { Config } from '../config/config.ts';
 import type { Folders } from '../config/folders.ts';
+import { originsAt } from '../git/attributes.ts';
 import { applyFilters, type DirtyPath, fileIn, listDirty } from '../git/dirty.ts';
 import { writeTree } from '../git/index-copy.ts';
 import type { ObjectStore } from '../git/objects.ts';
+import { createBulkRule, findBulk, type Shape, shapeOf } from './bulk.ts';
 import { decodeText, isBinary, noteOn, readStart } from './content.ts';
 import { addedWhole } from './hunks.ts';
 import { LARGE_FILE, requireWithin, type Sized } from './limits.ts';
@@ -33,6 +35,7 @@ export interface FrozenTree {
 interface Candidate extends DirtyPath, Sized {
   modified: number;
   skipped: string | null;
+  shape?: Shape;
 }
 
 const LARGEST_SECRET_FILE = 2 ** 20;
@@ -40,28 +43,30 @@ const LARGEST_SECRET_FILE = 2 ** 20;
 /**
  * Freezes the checkout as git would commit it, untracked files included, through a copy of its index. An untracked
  * credential file enters no git object, so nothing that starts from the tree can pass it on. When the tree is `reviewed`,
- * too much text is refused before any is read; as mere surroundings, it does without what is too large.
+ * far too much text is refused before any is read; as mere surroundings, it does without what is too large.
  */
 export async function freezeCheckout(
   copy: ObjectStore,
   { folders, config, paths }: Setting,
   reviewed: boolean,
+  base: string | null = null,
 ): Promise<FrozenTree> {
-  const skipRule = createSkipRule(config.exclude);
+  const skipRule = createSkipRule(config.exclude, config.always_send);
   const listed = await listDirty(copy);
   const dirty = await applyFilters(copy, withoutOwn(listed, copy.root, folders));
   const reports = listed.filter((entry) => reviewed && isReport(entry, copy.root, folders)).map(({ path }) => path);
   const candidates = dirty.map((entry) => examine(copy.root, entry, skipRule));
   const ceiling = Math.max(LARGE_FILE, config.max_bytes);
 
-  if (reviewed) {
-    // Beside a deletion, an untracked file may prove to be a rename with no text to review.
-    const mayBeMoved = dirty.some(({ state }) => state === 'deleted');
-    const isWithin = createPathTest(paths);
-    const sent = candidates.filter(({ path, skipped }) => !skipped && isWithin(path));
-    const whole = sent.filter((file) => file.state === 'untracked' || file.size > ceiling);
-    if (!mayBeMoved || whole.reduce((sum, { size }) => sum + size, 0) > ceiling) requireWithin(config.max_bytes, whole);
-  }
+  const isWithin = createPathTest(paths);
+  // Up to the ceiling all is frozen, and its diff decides: a file may prove to be bulk, or a rename with no text to review.
+  const whole = (): Candidate[] =>
+    candidates.filter(
+      (file) => !file.skipped && isWithin(file.path) && (file.state === 'untracked' || file.size > ceiling),
+    );
+  const isTooMuch = (): boolean => reviewed && whole().reduce((sum, { size }) => sum + size, 0) > ceiling;
+  if (isTooMuch()) await skipBulk(copy, whole(), config, base);
+  if (isTooMuch()) requireWithin(config.max_bytes, whole());
 
   const left = new Set<Candidate>();
   const scripts = new Map<Candidate, string>();
@@ -90,6 +95,25 @@ export async function freezeCheckout(
       ...noteOn(reports, 'Not reviewed, as it is untracked and --output names it'),
     ],
   };
+}
+
+async function skipBulk(copy: ObjectStore, files: Candidate[], config: Config, base: string | null): Promise<void> {
+  const paths = files.map(({ path }) => path);
+  const bulkRule = createBulkRule(config.always_send, await originsAt(copy, base, paths));
+  const bulk = findBulk(
+    files.map(({ path, size, state, shape = null }) => {
+      // Of a tracked file's earlier content, nothing is known here.
+      const isNew = state === 'untracked';
+      const suspicions = bulkRule({
+        path,
+        oldPath: null,
+        status: isNew ? 'added' : 'modified',
+        shapes: isNew ? [shape] : [],
+      });
+      return { path, size, suspicions };
+    }),
+  );
+  for (const file of files) file.skipped = bulk.get(file.path) ?? null;
 }
 
 /** What differs from the index, without council's reports, or its state where COUNCIL_HOME lies in the checkout. */
@@ -131,7 +155,13 @@ function examine(root: string, entry: DirtyPath, skipRule: SkipRule): Candidate 
     if (!stats.isFile()) return bare;
     const start = readStart(file);
     const skipped = barred ?? skipRule(path) ?? (isBinary(path, cleaned ?? start) ? SKIPPED.binary : null);
-    return { ...entry, size: cleaned?.length ?? stats.size, modified: stats.mtimeMs, skipped };
+    return {
+      ...entry,
+      size: cleaned?.length ?? stats.size,
+      modified: stats.mtimeMs,
+      skipped,
+      shape: shapeOf(path, start),
+    };
   } catch {
     // Git deals with a file that has just gone, and reports one that cannot be read.
     return bare;

@@ -1,6 +1,7 @@
 import type { Seat } from '../../seats/seat.ts';
 import { MOST_CHARACTERS } from '../../subject/guidelines/guideline.ts';
 import { shardSubject } from '../../subject/shards/split.ts';
+import { SKIPPED } from '../../subject/skip.ts';
 import type { Shard, Subject, SubjectFile } from '../../subject/subject.ts';
 
 export const BYTES_PER_TOKEN = 3;
@@ -17,6 +18,9 @@ export function planShards(
   files: SubjectFile[] = subject.files,
 ): Shard[] {
   if (subject.kind === 'question') return [{ parts: [] }];
+  // Seats are still asked about a change that only deletes, as they can look for what used the files.
+  if (subject.files.every(({ skipped }) => skipped) && files.some(({ skipped }) => skipped === SKIPPED.deleted))
+    return [{ parts: [] }];
   const repeated = INSTRUCTION_BYTES + Math.min(MOST_CHARACTERS, lengthOf(guidelines)) + lengthOf(subject.background);
   // A seat without file tools is also sent the code around each hunk.
   const budgets = seats.map((seat) => seat.contextTokens * BYTES_PER_TOKEN * (seat.readsFiles ? 0.55 : 0.3) - repeated);
