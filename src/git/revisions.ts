@@ -83,7 +83,7 @@ async function crossesShallowEdge(repository: Repository, range: string): Promis
   return edge.some((commit) => commits.includes(commit));
 }
 
-function shallowEdge({ commonDir }: Repository): string[] {
+export function shallowEdge({ commonDir }: Repository): string[] {
   const file = join(commonDir, 'shallow');
   return existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : [];
 }

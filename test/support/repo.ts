@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 
@@ -16,6 +16,12 @@ export function writeFiles(root, files) {
     if (content === null) rmSync(file);
     else writeFileSync(file, content);
   }
+}
+
+/** The text of every file under a folder, by its path. */
+export function filesIn(folder) {
+  const names = readdirSync(folder, { recursive: true }).filter((name) => !lstatSync(join(folder, name)).isDirectory());
+  return Object.fromEntries(names.map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
 }
 
 /** A real repository on `main`, with `files` as its first commit. Null gives one with no commit. */

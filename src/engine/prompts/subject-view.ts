@@ -3,6 +3,8 @@ import type { Seat } from '../../seats/seat.ts';
 import { guidelinesOf, guidelinesView } from '../../subject/guidelines/guideline.ts';
 import { GUTTER_LEGEND, renderShard } from '../../subject/shards/render.ts';
 import type { Subject } from '../../subject/subject.ts';
+import { CONTEXT_FOLDER } from '../../subject/workspace/agent-files.ts';
+import { hasPast } from '../../subject/workspace/past.ts';
 import type { TurnContext } from '../review/kind.ts';
 import { BYTES_PER_TOKEN } from '../review/shard-plan.ts';
 import type { RunState } from '../state.ts';
@@ -25,6 +27,7 @@ export function subjectView({ state, shard: index, seat, workspace }: TurnContex
     description: oneLine(subject.description),
     part: state.shards.length > 1 && `${index + 1} of ${state.shards.length}`,
     readsFiles: seesFiles(subject, seat, workspace),
+    pastFolder: hasPast(subject) && CONTEXT_FOLDER,
     guidelines: guidelinesView(guidelinesOf(rules.guidelines, subject, shard)),
     background: subject.background,
     notes: subject.notes,

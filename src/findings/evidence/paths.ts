@@ -1,8 +1,11 @@
 import { posix } from 'node:path';
 import type { SubjectFile } from '../../subject/subject.ts';
+import { CONTEXT_FOLDER } from '../../subject/workspace/agent-files.ts';
 
 const LINE_SUFFIX = /(?::(\d+)(?:[-–:]\d+)?|#L(\d+)(?:-L?\d+)?)$/;
 const ABSOLUTE = /^(?:\/|~\/|[a-z]+:\/)/i;
+// A seat may cite a file's earlier version where it read it.
+const EARLIER = new RegExp(`^(.*/)?\\${CONTEXT_FOLDER}/before/`);
 const INERT = /\.inert(?=\/|$)/g;
 
 /** A name such as `index.ts` that fits more unchanged files than this names none of them. */
@@ -40,7 +43,7 @@ export function createResolver(
 
   return (cited) => {
     if (changed.has(cited)) return [cited];
-    const path = posix.normalize(cited.replaceAll('\\', '/'));
+    const path = posix.normalize(cited.replaceAll('\\', '/')).replace(EARLIER, '');
     const found = [path, path.replace(INERT, '')].map(named).find((names) => names.length > 0) ?? [];
     return [...new Set(found.map((name) => (changed.has(name) ? name : (renamed.get(name) ?? name))))];
   };

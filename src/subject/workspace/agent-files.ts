@@ -1,6 +1,10 @@
 const SUFFIX = '.inert';
 
+/** Council's own files in a workspace. A reviewed folder of this name is renamed, so a change cannot forge them. */
+export const CONTEXT_FOLDER = '.council-context';
+
 const NAMES = [
+  new RegExp(`\\${CONTEXT_FOLDER}`),
   /(agents?|claude|gemini|qwen|copilot-instructions)(\.(local|override))?\.md/,
   /\.(agents?|claude|codex|gemini|qwen|cursor|windsurf|opencode)/,
   /\.(mcp|claude)\.json|opencode\.jsonc?|\.(cursor|windsurf|cline)rules/,

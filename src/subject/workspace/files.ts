@@ -16,7 +16,7 @@ import { snapshotGone } from './stored-tree.ts';
 export type WorkspaceContent = { id: string } | { text: string };
 
 // A crafted tree can name anything, and Windows reads more characters as structure.
-const UNSAFE_PATH =
+export const UNSAFE_PATH =
   process.platform === 'win32' ? /(^|\/)(\.*|\.git|git~1)[. ]*(\/|$)|[\\:]/i : /(^|\/)(\.{0,2}|\.git)(\/|$)/i;
 
 /** Everything that seats may see of a subject, by its path in the reviewed tree. */

@@ -9,32 +9,24 @@ import { decodeText } from '../content.ts';
 import { LARGE_FILE } from '../limits.ts';
 import { withSecretsOf } from '../secrets/scope.ts';
 import type { Subject, Workspace } from '../subject.ts';
-import { inertPath } from './agent-files.ts';
+import { CONTEXT_FOLDER, inertPath } from './agent-files.ts';
 import { listContents, type WorkspaceContent } from './files.ts';
 import { type Lease, leaseFolder, leaseScratch } from './lease.ts';
 import { openMirror } from './mirror.ts';
+import { listPast, readLogs } from './past.ts';
 import { openSnapshotObjects, snapshotGone } from './stored-tree.ts';
 
-/** A file of the workspace: its `path` in the reviewed tree, and its `name` in the folder. */
+/** A file of the workspace: its `path` in the reviewed tree, if it is of that, and its `name` in the folder. */
 interface Copy {
-  path: string;
+  path: string | null;
   name: string;
   content: WorkspaceContent;
 }
 
 /** Writes out what seats may read of a subject, be it fresh or read back from a stored run. */
-export async function openWorkspace(
-  subject: Subject,
-  folders: Folders,
-  { renameAgentFiles = true }: { renameAgentFiles?: boolean } = {},
-): Promise<Workspace> {
+export async function openWorkspace(subject: Subject, folders: Folders): Promise<Workspace> {
   const store = subject.snapshot && openSnapshotObjects(folders);
-  const contents = await withSecretsOf(subject, () => listContents(subject, store, folders.stateFolder));
-  const all = Array.from(contents, ([path, content]) => ({
-    path,
-    name: renameAgentFiles ? inertPath(path) : path,
-    content,
-  }));
+  const all = await withSecretsOf(subject, () => listCopies(subject, store, folders));
   const lease = store ? leaseFolder(folders.stateFolder) : leaseScratch();
   try {
     return await furnish(lease, all, store);
@@ -46,9 +38,25 @@ export async function openWorkspace(
   }
 }
 
+async function listCopies(subject: Subject, store: ObjectStore | null, { stateFolder }: Folders): Promise<Copy[]> {
+  const [contents, logs] = await Promise.all([
+    listContents(subject, store, stateFolder),
+    store && readLogs(subject, store),
+  ]);
+  const past = logs ? await listPast(subject, contents, logs) : new Map<string, string>();
+  return [
+    ...Array.from(contents, ([path, content]) => ({ path, name: inertPath(path), content })),
+    ...Array.from(past, ([name, text]) => ({
+      path: null,
+      name: `${CONTEXT_FOLDER}/${inertPath(name)}`,
+      content: { text },
+    })),
+  ];
+}
+
 async function furnish(lease: Lease, all: Copy[], store: ObjectStore | null): Promise<Workspace> {
   const tooLarge = await fillFolder(lease, all, store);
-  const copies = all.filter((copy) => !tooLarge.has(copy));
+  const copies = all.filter((copy): copy is Copy & { path: string } => copy.path !== null && !tooLarge.has(copy));
   const paths = copies.map(({ path }) => path);
   const byPath = new Map(copies.map((copy) => [copy.path, copy]));
   for (const copy of copies) if (!byPath.has(copy.name)) byPath.set(copy.name, copy);

@@ -2,7 +2,6 @@ import { spawnSync } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
 import {
   existsSync,
-  lstatSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -16,18 +15,17 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { findFolders } from '../../../src/config/folders.ts';
 import { checkOutSnapshot } from '../../../src/subject/workspace/checkout.ts';
 import { openWorkspace } from '../../../src/subject/workspace/open.ts';
-import { createRepo, tempFolder, writeFiles } from '../../support/repo.ts';
+import { createRepo, filesIn, tempFolder, writeFiles } from '../../support/repo.ts';
 import { diffOf, freeze, numbered, refusalOf, TOKEN } from '../../support/subject.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
-function filesIn(folder) {
-  const names = readdirSync(folder, { recursive: true }).filter((name) => !lstatSync(join(folder, name)).isDirectory());
-  return Object.fromEntries(names.map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
+function treeIn(folder) {
+  return Object.fromEntries(Object.entries(filesIn(folder)).filter(([name]) => !name.startsWith('.council-context/')));
 }
 
-async function open(root, subject, options) {
-  return openWorkspace(subject ?? (await freeze(root)), await findFolders(root), options);
+async function open(root, subject) {
+  return openWorkspace(subject ?? (await freeze(root)), await findFolders(root));
 }
 
 test('holds the reviewed tree as plain files, without secrets, links or live agent files', async () => {
@@ -63,10 +61,6 @@ test('holds the reviewed tree as plain files, without secrets, links or live age
   const asked = ['src/AGENTS.md', '.gemini.inert/settings.json', 'id_rsa', '../manifest.json', 'src'];
   expect(asked.map((path) => workspace.read(path))).toEqual(['obey\n', '{}\n', null, null, null]);
   await workspace.release();
-
-  const live = await open(repo.root, subject, { renameAgentFiles: false });
-  expect(filesIn(live.folder)).toMatchObject({ 'src/AGENTS.md': 'obey\n', 'src/AGENTS.md.inert': 'twin\n' });
-  await live.release();
 });
 
 test('masks tokens and keys in unchanged files, and scans a blob again only under other rules', async () => {
@@ -123,7 +117,7 @@ test('is kept and updated, undoing whatever a seat did to it', async () => {
 
   const second = await open(repo.write({ next: 'two\n', gone: null }).root);
   expect(second.folder).toBe(folder);
-  expect(filesIn(folder)).toEqual({
+  expect(treeIn(folder)).toEqual({
     same: 'same\n',
     edited: 'true\n',
     removed: 'removed\n',
@@ -172,7 +166,7 @@ test('a stored subject reopens after the checkout has moved on, or says that it 
   const stored = JSON.parse(JSON.stringify(await freeze(repo.root)));
   repo.commit({ a: 'three\n' }).git('gc', '-q', '--prune=now');
   const workspace = await open(repo.root, stored);
-  expect(filesIn(workspace.folder)).toEqual({ a: 'two\n' });
+  expect(filesIn(workspace.folder)).toMatchObject({ a: 'two\n', '.council-context/before/a': 'one\n' });
   await workspace.release();
   rmSync((await findFolders(repo.root)).stateFolder, { recursive: true });
   expect(await refusalOf(open(repo.root, stored))).toContain('no longer stored');
