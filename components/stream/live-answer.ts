@@ -1,5 +1,7 @@
 import remend from 'remend';
 import { findingsIn } from '../../src/engine/answers/find-findings.ts';
+import type { Rename } from '../../src/engine/member-names.ts';
+import { withRealNames } from '../../src/engine/member-names.ts';
 import { chained } from '../text/layout.ts';
 import { isFence, markdownLine } from '../text/markdown.ts';
 import type { Tone } from '../text/paint.ts';
@@ -17,6 +19,7 @@ const CARET = span('▌', 'accent');
 export class LiveAnswer {
   /** The top-level key that is being written. */
   key: string | null = null;
+  readonly #rename: Rename;
   readonly #reader = new AnswerReader();
   readonly #blocks: BlockRenderer[] = [];
   readonly #scores: unknown[] = [];
@@ -24,6 +27,10 @@ export class LiveAnswer {
   #tones: Tone[] = [];
   #fenced = false;
   #laid = { width: 0, blocks: 0, rows: [] as Row[] };
+
+  constructor(rename: Rename = (text) => text) {
+    this.#rename = rename;
+  }
 
   push(text: string): void {
     for (const piece of this.#reader.read(text)) this.#take(piece);
@@ -45,7 +52,7 @@ export class LiveAnswer {
     // Half of a surrogate pair, or of a fence, would flash up as something else.
     const line = /^`+\w*$/.test(this.#line) ? '' : this.#line.replace(/[\ud800-\udbff]$/, '');
     if (line === '') return [...(scores.length > 0 ? [...spacer, ...scores] : []), [CARET]];
-    const closed = this.#fenced ? line : remend(line, { linkMode: 'text-only' });
+    const closed = this.#fenced ? line : remend(this.#rename(line), { linkMode: 'text-only' });
     const rows = markdownLine(closed, this.#fenced, width, this.#tones);
     const last = rows.pop() ?? [];
     return widthOf(last) < width ? [...rows, [...last, CARET]] : [...rows, last];
@@ -74,7 +81,8 @@ export class LiveAnswer {
 
   #takeItem(key: string, item: unknown): void {
     if (key === 'scores') this.#scores.push(item);
-    else if (key !== 'findings') this.#blocks.push((width) => [[], ...itemRows(key, item, width)]);
+    else if (key !== 'findings')
+      this.#blocks.push((width) => [[], ...itemRows(key, withRealNames(item, this.#rename), width)]);
     for (const finding of findingsIn({ [key]: [item] })) {
       this.#blocks.push((width) => [[], ...itemRows('findings', finding, width)]);
     }
@@ -95,6 +103,6 @@ export class LiveAnswer {
   #endLine(line: string): void {
     const [fenced, tones] = [this.#fenced, this.#tones];
     if (isFence(line)) this.#fenced = !fenced;
-    else this.#blocks.push((width) => markdownLine(line, fenced, width, tones));
+    else this.#blocks.push((width) => markdownLine(this.#rename(line), fenced, width, tones));
   }
 }

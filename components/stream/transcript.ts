@@ -1,5 +1,8 @@
 import type { Answer } from '../../src/engine/answers/answer.ts';
 import type { RunEvent } from '../../src/engine/events.ts';
+import type { Rename } from '../../src/engine/member-names.ts';
+import { realNamesOf, withRealNames } from '../../src/engine/member-names.ts';
+import type { RunState } from '../../src/engine/state.ts';
 import { type Turn, turnId } from '../../src/engine/state.ts';
 import type { Finding } from '../../src/findings/finding.ts';
 import { describeFailure, type Failure } from '../../src/seats/failure.ts';
@@ -22,6 +25,7 @@ const WRITING: Record<string, string> = {
 export class Transcript {
   readonly #live = new Map<string, LiveAnswer>();
   readonly #watched = new Set<string>();
+  #rename: Rename = (text) => text;
 
   follow(event: RunEvent): void {
     if (!('turn' in event)) return;
@@ -30,10 +34,14 @@ export class Transcript {
     else if (event.progress.type === 'text') this.#live.get(id)?.push(event.progress.text);
   }
 
-  /** `findings` lend their numbers and checked citations to a finished answer. */
-  rows(turn: Turn, findings: readonly Finding[], width: number): Rows {
+  /** The run's findings lend their numbers and checked citations to a finished answer. */
+  rows(turn: Turn, state: RunState, width: number): Rows {
     if (turn.failure) return failureRows(turn.failure, width);
-    if (turn.answer) return chained([summaryRows(turn.answer, width), listsRows(turn, findings, width)]);
+    this.#rename = realNamesOf(state);
+    if (turn.answer) {
+      const answer = namedAnswer(turn.answer, this.#rename);
+      return chained([summaryRows(answer, width), listsRows(answer, turn, state.findings, width)]);
+    }
     this.#watched.add(turnId(turn));
     return turn.raw === ''
       ? [[span(`${this.activity(turn)}…`, 'muted', 'italic')]]
@@ -56,7 +64,7 @@ export class Transcript {
   #liveAnswer(turn: Turn): LiveAnswer {
     let live = this.#live.get(turnId(turn));
     if (!live) {
-      live = new LiveAnswer();
+      live = new LiveAnswer((text) => this.#rename(text));
       live.push(turn.raw);
       this.#live.set(turnId(turn), live);
     }
@@ -71,10 +79,11 @@ export function failureRows(failure: Failure, width: number): Row[] {
   ];
 }
 
+const namedAnswer = memo(withRealNames<Answer>);
+
 const summaryRows = memo((answer: Answer, width: number) => markdownRows(answer.summary, width));
 
-const listsRows = memo((turn: Turn, findings: readonly Finding[], width: number): Row[] => {
-  const answer = turn.answer as Answer;
+const listsRows = memo((answer: Answer, turn: Turn, findings: readonly Finding[], width: number): Row[] => {
   const own = (by: { seat: string; round: number }): boolean => by.seat === turn.participant && by.round === turn.round;
   const raised = new Map<number, CheckedItem>();
   const responded = new Map<string, CheckedItem>();

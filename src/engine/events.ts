@@ -21,6 +21,8 @@ export interface Participant {
   role: 'member' | 'chairman' | 'builder';
   /** Its part in a kind of review whose members differ, such as the rail's `peer`. A stand-in takes it over. */
   position?: string;
+  /** Other seats know a council's member as "Member" and this letter. */
+  letter?: string;
   persona: Persona;
   weight: number;
   /** The user chose this seat, so a member is never replaced. */

@@ -47,6 +47,15 @@ export function shardsWithoutQuorum(state: RunState): number[] {
   );
 }
 
+/** Of a council that went on from its opinions without a cross-review. */
+export function whyNoDebate(state: RunState): string | null {
+  const spoke = new Set(answeredTurns(state, 'opinion').map(({ participant }) => participant));
+  const hasMovedOn = state.status === 'finished' || state.stages.some(({ name }) => name === 'synthesis');
+  if (!hasMovedOn || spoke.size === 0 || state.stages.some(({ name, question }) => name === 'rebuttal' && !question))
+    return null;
+  return `No cross-review, since ${spoke.size === 1 ? 'only one member gave an opinion' : 'nothing was contested'}`;
+}
+
 /** The user's override, or else the computed outcome. A run that has not finished has neither. */
 export function outcomeOf(state: RunState): Outcome {
   return (state.status === 'finished' ? (state.override ?? state.decision)?.outcome : null) ?? 'inconclusive';

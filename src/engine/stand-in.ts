@@ -4,6 +4,7 @@ import { describeFailure } from '../seats/failure.ts';
 import type { SeatRegistry } from '../seats/seat.ts';
 import { chooseSeats } from './choose-seats.ts';
 import type { Participant } from './events.ts';
+import { nextLetter } from './member-names.ts';
 import { isWebRun, membersOf, turnsOf } from './queries.ts';
 import type { Run } from './run.ts';
 import { toParticipant } from './seating.ts';
@@ -58,7 +59,10 @@ export function replaceParticipant(
   const { participants, rules, subject } = run.state;
   const { role, position, persona, weight } = leaving;
   const duties = { role, position, persona, weight, searches: isWebRun(rules.preset, subject) };
-  const newcomer = toParticipant({ seat, model, named: false }, duties, seatRegistry, participants);
+  const newcomer = {
+    ...toParticipant({ seat, model, named: false }, duties, seatRegistry, participants),
+    ...(leaving.letter && { letter: nextLetter(participants) }),
+  };
   const cause = turnsOf(run.state, leaving.id).findLast(({ failure }) => failure)?.failure;
   run.emit({
     type: 'seated',

@@ -30,8 +30,10 @@ export interface Reply extends Citation {
   stance: Stance;
   severity: Severity | null;
   proof?: ProofScript | null;
-  /** What the seat's own finding should have said in its detail. */
-  correction?: string | null;
+  /** What the seat's own finding should have said. */
+  new_title?: string | null;
+  new_detail?: string | null;
+  new_fix?: string | null;
   because?: ProofObjection | null;
 }
 
@@ -196,6 +198,15 @@ export function failedEvidence({ path, line, end_line, quote }: Citation, proble
 export function currentSources({ sources }: Pick<Finding, 'sources'>): Source[] {
   const current = sources.filter(({ carried }) => carried !== 'changed');
   return current.length > 0 ? current : sources;
+}
+
+/** The sources whose words are not the finding's own. */
+export function otherWordings<T extends Pick<Source, 'title' | 'detail' | 'severity' | 'fix' | 'carried'>>(
+  finding: Pick<Finding, 'title' | 'detail' | 'severity' | 'fix'> & { sources: T[] },
+): T[] {
+  const isSame = ({ title, detail, fix }: T): boolean =>
+    title === finding.title && detail === finding.detail && (fix === null || fix === finding.fix);
+  return finding.sources.filter((source) => source.carried !== 'changed' && !isSame(source));
 }
 
 /** The worst that is said of a finding, proven or not, unless the user has rated it. */

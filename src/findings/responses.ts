@@ -12,7 +12,7 @@ import {
 import { withFingerprints } from './identity.ts';
 import type { ProofLookup } from './proof.ts';
 import { withProof } from './proof-rules.ts';
-import { settle, strengthOf } from './status.ts';
+import { mayTakeBack, settle, strengthOf } from './status.ts';
 
 /** The responses of one answer. */
 export interface Replied {
@@ -38,7 +38,9 @@ export function addReplies(
       reply.quote?.trim() || reply.path ? checker.check({ ...reply, path: reply.path || finding.evidence.path }) : null;
     const { seat, byChairman, round } = speaker;
     const response = { seat, byChairman, round, stance, reason, severity, evidence, ...(because && { because }) };
-    const amended = finding.floor ? finding : withProof(reworded(finding, seat, reply), reply.proof, speaker, lookUp);
+    const amended = finding.floor
+      ? finding
+      : withProof(withCorrections(finding, speaker, reply), reply.proof, speaker, lookUp);
     byId.set(finding.id, respond(amended, response));
   }
   return withFingerprints([...byId.values()]);
@@ -49,12 +51,19 @@ export function findingIdOf({ finding }: Pick<Reply, 'finding'>): string {
   return `F${/^\W*F?(\d+)\b/i.exec(finding)?.[1]}`;
 }
 
-function reworded(finding: Finding, seat: string, { correction: detail }: Reply): Finding {
-  if (!detail) return finding;
-  return {
-    ...finding,
-    sources: finding.sources.map((source) => (source.seat === seat ? { ...source, detail } : source)),
-  };
+/** A seat's changes to the words, fix and severity that it gave the finding. */
+function withCorrections(finding: Finding, { seat, byChairman }: Omit<Replied, 'replies'>, reply: Reply): Finding {
+  const severity = byChairman || reply.stance !== 'agree' ? null : reply.severity;
+  const mayRate = (source: Source): boolean =>
+    severity !== null && !source.carried && (isAtLeast(severity, source.severity) || mayTakeBack(finding));
+  const correct = (source: Source): Source => ({
+    ...source,
+    title: reply.new_title ?? source.title,
+    detail: reply.new_detail ?? source.detail,
+    fix: reply.new_fix ?? source.fix,
+    severity: (mayRate(source) && severity) || source.severity,
+  });
+  return { ...finding, sources: finding.sources.map((source) => (source.seat === seat ? correct(source) : source)) };
 }
 
 function respond(finding: Finding, response: Response): Finding {

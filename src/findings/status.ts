@@ -1,4 +1,4 @@
-import { isAtLeast, SEVERITIES, type Severity, severityRank } from '../common/severity.ts';
+import { isAtLeast, type Severity, severityRank } from '../common/severity.ts';
 import { citedLines } from './code.ts';
 import {
   currentSources,
@@ -11,6 +11,7 @@ import {
   type Status,
 } from './finding.ts';
 import { hasFailedProof, isFixedByProof, isReproduced } from './proof-rules.ts';
+import { settledSeverity } from './severity.ts';
 
 const STRENGTH: Record<Evidence['state'], number> = { holds: 2, uncited: 2, outside: 1, failed: 0 };
 
@@ -36,6 +37,11 @@ export function hasWithdrawn({ responses }: Finding, seat: string): boolean {
   return responses.findLast((response) => response.seat === seat)?.stance === 'withdraw';
 }
 
+/** Whether its seats can withdraw or lower it by themselves. A blocker that holds takes a ruling, since models give way. */
+export function mayTakeBack(finding: Finding): boolean {
+  return finding.evidence.state === 'failed' || hasFailedProof(finding) || !isAtLeast(finding.severity, 'high');
+}
+
 function wordingOf({ title, detail, dimension, fix, rubricId, evidence }: Source, sources: Source[]): Partial<Finding> {
   return {
     title,
@@ -49,14 +55,8 @@ function wordingOf({ title, detail, dimension, fix, rubricId, evidence }: Source
 
 function severityOf(finding: Finding): Severity {
   if (finding.floor) return finding.floor.severity ?? 'critical';
-  const sources = currentSources(finding);
-  const proven = sources.filter(({ evidence }) => evidence.state !== 'failed');
-  const rank = Math.min(...(proven.length > 0 ? proven : sources).map(({ severity }) => severityRank(severity)));
-  const wanted = finding.responses.findLast(
-    (response) => response.byChairman && response.severity && isBacked(response, finding),
-  )?.severity;
-  const step = wanted && raisersOf(finding).length === 1 ? Math.sign(severityRank(wanted) - rank) : 0;
-  return SEVERITIES[rank + step] ?? finding.severity;
+  const isLone = raisersOf(finding).length === 1;
+  return settledSeverity(finding, (ruling) => Number(isLone && isBacked(ruling, finding)));
 }
 
 function statusOf(finding: Finding): Status {
@@ -76,8 +76,7 @@ function statusOf(finding: Finding): Status {
     const proven = !shielded && (disputed || citesOtherLines(ruling, finding));
     if (unverified ? ruling.reason.trim() : proven) return 'refuted';
   }
-  const mayWithdraw = unverified || hasFailedProof(finding) || !isAtLeast(finding.severity, 'high');
-  if (withdrawals === raisers.length && mayWithdraw) return 'withdrawn';
+  if (withdrawals === raisers.length && mayTakeBack(finding)) return 'withdrawn';
   if (unverified) return 'unverified';
   if (finding.evidence.state === 'outside' && ruling?.stance !== 'agree') return 'pre_existing';
   return disputed ? 'disputed' : 'standing';

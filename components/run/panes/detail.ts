@@ -1,4 +1,5 @@
 import type { Participant } from '../../../src/engine/events.ts';
+import { realNamesOf, withRealNames } from '../../../src/engine/member-names.ts';
 import { labelOf } from '../../../src/engine/queries.ts';
 import { type Finding, isSetAside, locationOf, type Response, type Source } from '../../../src/findings/finding.ts';
 import { OBJECTIONS } from '../../../src/report/words/findings.ts';
@@ -37,9 +38,13 @@ export function detailPane({ state, highlight }: FrameData, finding: Finding): P
     status: [standingRow(finding)],
     // Each finding keeps its own scroll position.
     tab: finding.id,
-    content: ({ width }) => ({ rows: detailRows(finding, state.participants, state.subject, highlight, width) }),
+    content: ({ width }) => ({
+      rows: detailRows(namedFinding(finding, realNamesOf(state)), state.participants, state.subject, highlight, width),
+    }),
   };
 }
+
+const namedFinding = memo(withRealNames<Finding>);
 
 const detailRows = memo(
   (finding: Finding, participants: Participant[], subject: Subject, highlight: Highlighter, width: number) => {
@@ -57,7 +62,8 @@ const detailRows = memo(
         gap(1),
         severityBadge(source.severity),
       ];
-      return [...wrap([...head, ...title], width), ...markdownRows(source.detail, width, 2)];
+      const fix = source.fix && source.fix !== finding.fix ? `\n\nIts fix:\n${source.fix}` : '';
+      return [...wrap([...head, ...title], width), ...markdownRows(source.detail + fix, width, 2)];
     };
     const responseRows = (response: Response): Row[] => [
       joined([

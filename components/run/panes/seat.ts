@@ -1,4 +1,5 @@
 import type { Participant } from '../../../src/engine/events.ts';
+import { realNamesOf } from '../../../src/engine/member-names.ts';
 import { PROOF_STAGE } from '../../../src/engine/proofs/requests.ts';
 import { turnsOf, usageOf } from '../../../src/engine/queries.ts';
 import type { RunState, Turn } from '../../../src/engine/state.ts';
@@ -65,7 +66,7 @@ export function turnsContent(
     sharded ? [rule([span(`Part ${turn.shard + 1}`, 'muted')], width)] : [],
     turn.status === 'running' && state.status !== 'running'
       ? wrap([span('Interrupted before it had answered.', 'muted')], width)
-      : transcript.rows(turn, state.findings, width),
+      : transcript.rows(turn, state, width),
   ]);
   const idle = state.status === 'running' ? 'Waiting for its turn.' : 'Not asked in this run.';
   return {
@@ -101,5 +102,8 @@ function questionRows(state: RunState, turn: Turn | undefined, width: number): R
   if (!question) return [];
   const asker = `${question.by === 'user' ? 'You' : 'The chairman'} asked${question.finding ? ` about ${question.finding}` : ''}:`;
   const side = [span('│ ', 'violet')];
-  return [...wrap([span(asker, 'violet'), gap(1), span(question.text, 'italic')], width, side, side), []];
+  return [
+    ...wrap([span(asker, 'violet'), gap(1), span(realNamesOf(state)(question.text), 'italic')], width, side, side),
+    [],
+  ];
 }

@@ -56,6 +56,8 @@ const RESPONSE = z.object({
   severity: severity.nullable(),
 });
 
+const CORRECTION_KEYS = { new_title: text, new_detail: text, new_fix: text };
+
 const ANSWER = {
   summary: z.string(),
   findings: z.array(FINDING),
@@ -71,21 +73,34 @@ const ANSWER = {
   question: text,
 };
 
-/** The common answer with a stage's or workflow's own keys, each of which is a list or nullable. */
+/** The parts of the common answer beyond its summary. */
+export type AnswerPart = Exclude<keyof typeof ANSWER, 'summary'> | 'rubric_id' | 'corrections' | 'proofs';
+
+/**
+ * The schema holds the `asked` parts and a workflow's own keys, each of which is a list or nullable.
+ * Every part is read whether it was asked for or not, so that no finding is lost.
+ */
 export function answerForm<Extra extends z.ZodRawShape>(
+  asked: readonly AnswerPart[],
   extra: Extra,
-  hasProofs = false,
 ): AnswerForm<Answer & z.output<z.ZodObject<Extra>>> {
-  const proofs = hasProofs && {
-    findings: z.array(FINDING.extend(FINDING_PROOF_KEYS)),
-    responses: z.array(RESPONSE.extend(RESPONSE_PROOF_KEYS)),
-  };
-  const parser = z.object({ ...ANSWER, ...proofs, ...extra });
+  const hasProofs = asked.includes('proofs');
+  const finding = FINDING.extend(hasProofs ? FINDING_PROOF_KEYS : {});
+  const response = RESPONSE.extend({
+    ...(asked.includes('corrections') && CORRECTION_KEYS),
+    ...(hasProofs && RESPONSE_PROOF_KEYS),
+  });
+  const common = { ...ANSWER, findings: z.array(finding), responses: z.array(response) };
+  const parser = z.object({ ...common, ...extra });
+  const readable = schemaOf(parser) as SchemaNode;
+  const shown = Object.entries({
+    ...common,
+    findings: z.array(asked.includes('rubric_id') ? finding : finding.omit({ rubric_id: true })),
+  }).filter(([key]) => ['summary', ...asked].includes(key));
   let proving: AnswerForm<Answer & z.output<z.ZodObject<Extra>>> | undefined;
-  const { $schema: _draft, ...schema } = z.toJSONSchema(parser, { override: dropBounds });
   return {
-    schema,
-    withProofs: () => (proving ??= answerForm(extra, true)),
+    schema: schemaOf(z.object({ ...Object.fromEntries(shown), ...extra })),
+    withProofs: () => (proving ??= answerForm([...asked, 'responses', 'corrections', 'proofs'], extra)),
     read(reply, isLastTry = false) {
       const found = findAnswerObject(reply);
       const refuse = (problem: string): ReplyReading<never> => ({
@@ -97,7 +112,7 @@ export function answerForm<Extra extends z.ZodRawShape>(
       const { scores, namesScale } = listScores(fieldOf(found.object, 'scores'));
       const others = Object.entries(found.object).filter(([key]) => !/^(findings|scores)$/.test(keyOf(key)));
       const given = { ...Object.fromEntries(others), findings: found.findings, scores };
-      const parsed = parser.safeParse(loosen(hasProofs ? withPlainProofs(given) : given, schema as SchemaNode));
+      const parsed = parser.safeParse(loosen(hasProofs ? withPlainProofs(given) : given, readable));
       if (!parsed.success) return refuse(describeIssues(parsed.error));
       const written = parsed.data as Answer & z.output<z.ZodObject<Extra>>;
       if (isEmpty(written)) return refuse('the answer says nothing');
@@ -118,6 +133,11 @@ function claimsOf(findings: Written[]): Claim[] {
 
 function dimensionId(name: string): string {
   return name.trim().toLowerCase().replaceAll(' ', '_');
+}
+
+function schemaOf(shape: z.ZodType): JsonSchema {
+  const { $schema: _draft, ...schema } = z.toJSONSchema(shape, { override: dropBounds });
+  return schema;
 }
 
 /** Not every vendor's strict mode takes numeric bounds. */

@@ -11,7 +11,6 @@ export const FINDING_PROOF_KEYS = { proof };
 
 export const RESPONSE_PROOF_KEYS = {
   proof,
-  correction: z.string().nullable(),
   because: z.enum(PROOF_OBJECTIONS).nullable(),
 };
 

@@ -1,4 +1,5 @@
 import { oneLine } from '../../common/text.ts';
+import type { Source } from '../../findings/finding.ts';
 import { citedBeforeEdit, type Evidence, type Finding, locationOf, type Response } from '../../findings/finding.ts';
 import type { ScriptRun } from '../../findings/proof.ts';
 
@@ -37,6 +38,11 @@ export function proofText({ proof }: Pick<Finding, 'proof'>): string {
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+/** One seat's own words for a merged finding. */
+export function sourceText({ severity, title, detail, fix }: Source, speaker: string): string {
+  return `- ${speaker} raised it as ${severity}: ${[oneLine(title), detail, fix && `Fix: ${fix}`].filter(Boolean).join('\n')}`;
 }
 
 export function responseText({ stance, reason, severity, evidence }: Response, speaker: string): string {

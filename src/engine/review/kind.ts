@@ -78,7 +78,7 @@ export interface Procedure<Terms = unknown, T extends Answer = Answer> {
   forbidden?(state: RunState<Terms>): ForbiddenPattern[] | undefined;
   /** It is meant to be quick, so it runs no script whatever the configuration says. */
   skipsProofs?: boolean;
-  formOf(participant: Participant): AnswerForm<T>;
+  formOf(participant: Participant, subject: Subject): AnswerForm<T>;
   prompt(turn: TurnContext<Terms>): string;
   /** Adds what code finds out about an answer, before it is checked and recorded. */
   examine?(answer: T, turn: TurnContext<Terms>): T;
@@ -108,7 +108,11 @@ export function oneStage(name: string): Procedure['nextStage'] {
     stages.length === 0 && shards.length > 0 && participants.length > 0 ? { name, round: 0 } : null;
 }
 
-export function formFor(procedure: Procedure, participant: Participant, { prove }: Rules): AnswerForm {
-  const form = procedure.formOf(participant);
-  return prove ? form.withProofs() : form;
+export function formFor(
+  procedure: Procedure,
+  participant: Participant,
+  { rules, subject }: Pick<RunState, 'rules' | 'subject'>,
+): AnswerForm {
+  const form = procedure.formOf(participant, subject);
+  return rules.prove ? form.withProofs() : form;
 }

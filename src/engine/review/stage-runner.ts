@@ -117,7 +117,7 @@ export class StageRunner {
 
   #termsOf(participant: Participant): ConversationTerms {
     const { seat, searches } = participant;
-    const form = formFor(this.#procedure, participant, this.#run.state.rules);
+    const form = formFor(this.#procedure, participant, this.#run.state);
     if (this.#workspace && !this.#procedure.withholdsFiles?.(this.#run.state, participant)) {
       return readingTerms(form, this.#context.seatRegistry.seat(seat), this.#workspace);
     }

@@ -46,9 +46,16 @@ function blocksOfFinding(finding: FindingResult, result: Result): string[] {
     code.length > 0 ? codeBlock(code.join('\n'), 'diff') : '',
     escapeProse(finding.detail),
     proofBlock(finding.proof, result),
-    finding.fix ? `**Fix:**\n${escapeProse(finding.fix)}` : '',
+    fixBlock(finding.fix),
+    ...words
+      .alsoRaised(finding, result)
+      .flatMap(({ lead, text, fix }) => [`**Also raised by** ${escapeLine(lead)}`, escapeProse(text), fixBlock(fix)]),
     [...said, ...words.triageNotes(finding).map(escapeLine)].map((line) => `- ${line}`).join('\n'),
   ];
+}
+
+function fixBlock(fix: string | null): string {
+  return fix ? `**Fix:**\n${escapeProse(fix)}` : '';
 }
 
 function placeSpan(finding: FindingResult): string {

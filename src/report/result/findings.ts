@@ -35,7 +35,7 @@ export interface FindingResult
   history: Finding['history'];
   /** The seats that raised it without seeing each other. */
   support: string[];
-  sources: (Pick<Source, 'seat' | 'index' | 'round' | 'shard' | 'title' | 'detail' | 'severity'> & {
+  sources: (Pick<Source, 'seat' | 'index' | 'round' | 'shard' | 'title' | 'detail' | 'severity' | 'fix' | 'carried'> & {
     citation: Evidence['state'];
   })[];
   evidence: EvidenceResult;
@@ -89,7 +89,7 @@ function findingResult(finding: Finding, state: RunState, blocking: boolean): Fi
     blocking,
     history,
     support: supporters(finding),
-    sources: finding.sources.map(({ seat, index, round, shard, title, detail, severity, evidence }) => ({
+    sources: finding.sources.map(({ seat, index, round, shard, title, detail, severity, fix, carried, evidence }) => ({
       seat,
       index,
       round,
@@ -97,6 +97,8 @@ function findingResult(finding: Finding, state: RunState, blocking: boolean): Fi
       title,
       detail,
       severity,
+      fix,
+      ...(carried && { carried }),
       citation: evidence.state,
     })),
     evidence: evidenceResult(evidence),

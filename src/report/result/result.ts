@@ -2,6 +2,7 @@ import type { Recommendation } from '../../engine/answers/answer.ts';
 import { type Coverage, caveatOf, coverageOf, withCaveat } from '../../engine/coverage.ts';
 import type { DimensionScore, Outcome, Override, ScoreCard } from '../../engine/decision.ts';
 import type { Lineage } from '../../engine/events.ts';
+import { realNamesOf, withRealNames } from '../../engine/member-names.ts';
 import {
   answeredTurns,
   type Independence,
@@ -9,6 +10,7 @@ import {
   outcomeOf,
   showsGate,
   usageOf,
+  whyNoDebate,
 } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
 import { paidTurns } from '../../engine/store/summary.ts';
@@ -56,6 +58,8 @@ export interface Result {
   /** The chairman's latest, which replaces any earlier one. */
   synthesis: string | null;
   recommendations: Recommendation[];
+  /** Why a council held no cross-review. */
+  no_debate: string | null;
   rounds: Round[];
   coverage: Coverage;
   quorum: Quorum | null;
@@ -127,6 +131,7 @@ export function resultOf(state: RunState): Result {
     checks: state.checks.map(({ name, state, detail }) => ({ name, state, detail })),
     synthesis: synthesis?.summary ?? null,
     recommendations: synthesis?.recommendations ?? [],
+    no_debate: whyNoDebate(state),
     rounds: roundsOf(state),
     coverage: coverageOf(state),
     quorum: quorumOf(state),
@@ -138,7 +143,7 @@ export function resultOf(state: RunState): Result {
     notices: state.notices,
     facts,
   };
-  return { ...result, ...facts, ...fixed };
+  return { ...withRealNames(result, realNamesOf(state)), ...facts, ...fixed };
 }
 
 function unfinished(state: RunState): string {

@@ -59,7 +59,14 @@ function rowsOf(finding: FindingResult, result: Result, pen: Pen): string[] {
     ...proofRows(finding, result, pen),
     ...excerptOf(finding, pen),
     ...pen.prose(INDENT, finding.detail),
-    ...(finding.fix ? pen.prose(`${INDENT}${pen.paint('Fix', 'green')}  `, finding.fix) : []),
+    ...fixRows(INDENT, finding.fix, pen),
+    ...words
+      .alsoRaised(finding, result)
+      .flatMap(({ lead, text, fix }) => [
+        ...pen.line(`${INDENT}${pen.paint('+', 'dim')} `, lead),
+        ...(text ? pen.prose(`${INDENT}  `, text) : []),
+        ...fixRows(`${INDENT}  `, fix, pen),
+      ]),
     ...words
       .lastWords(finding)
       .flatMap((response) =>
@@ -87,6 +94,10 @@ export function proofSheetRows(finding: FindingResult, result: Result, pen: Pen)
     ...(proof ? proofRows(finding, result, pen) : pen.line(INDENT, excuse)),
     ...listings,
   ];
+}
+
+function fixRows(indent: string, fix: string | null, pen: Pen): string[] {
+  return fix ? pen.prose(`${indent}${pen.paint('Fix', 'green')}  `, fix) : [];
 }
 
 function titleRows(finding: FindingResult, pen: Pen): string[] {

@@ -1,5 +1,5 @@
 import { SEVERITIES } from '../../common/severity.ts';
-import { isSetAside, locationOf, type Stance } from '../../findings/finding.ts';
+import { isSetAside, locationOf, otherWordings, type Stance } from '../../findings/finding.ts';
 import type { ProofObjection } from '../../findings/proof.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
 import type { EvidenceResult, FindingResult, ResponseResult } from '../result/findings.ts';
@@ -66,6 +66,18 @@ export function triageNotes({ triage: { severity, waiver } }: FindingResult): st
     severity && `Severity set to ${severity.to}: ${severity.reason}`,
     waiver?.pending && `A waiver in this change counts only with --accept-new-waivers (${waiver.by}: ${waiver.reason})`,
   ].filter((note) => typeof note === 'string');
+}
+
+/** How the other seats put a merged finding. */
+export function alsoRaised(
+  finding: FindingResult,
+  result: Result,
+): { lead: string; text: string; fix: string | null }[] {
+  return otherWordings(finding).map(({ seat, severity, title, detail, fix }) => ({
+    lead: `${labelOf(result, seat)} (${severity})${title === finding.title ? '' : `: ${title}`}`,
+    text: detail === finding.detail ? '' : detail,
+    fix: fix === finding.fix ? null : fix,
+  }));
 }
 
 /** Each seat's last word, the chairman's at the end. */

@@ -72,6 +72,7 @@ export function context(result: Result): [string, string][] {
     ['As of', result.web && dotted([result.started_at.slice(0, 10), ...searchers])],
     ['Reused', lineage?.kind === 'reused' && `run ${lineage.run}, as nothing changed; --fresh asks again`],
     ['Since', lineage?.kind === 'incremental' && `run ${lineage.run}: ${historyTally(result)}`],
+    ['Debate', result.no_debate],
     ...[...subject.notes, ...result.notices].flatMap((note) =>
       note.split('\n').map((line, index): [string, string] => [index === 0 ? 'Note' : '', line]),
     ),

@@ -57,7 +57,7 @@ export function fileHeader(file: SubjectFile, isPartial: boolean): string {
   const facts = [
     file.status === 'renamed' && file.oldPath ? `renamed from ${showPath(file.oldPath)}` : file.status,
     ...(file.modeChanged ? ['mode changed'] : []),
-    ...(isPartial ? ['in part: the rest is reviewed separately'] : []),
+    ...(isPartial ? ['in part'] : []),
   ];
   return `=== ${showPath(file.path)} (${facts.join(', ')})`;
 }

@@ -2,10 +2,8 @@ import type { Participant, Stage } from '../../engine/events.ts';
 import { PROOF_STAGE } from '../../engine/proofs/requests.ts';
 import { answeredTurns, chairmanOf, latestRound, shardOf } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
-import { isInGraveDoubt } from '../../findings/blocking.ts';
 import type { Finding } from '../../findings/finding.ts';
-import { counts } from '../../findings/finding.ts';
-import { hasFailedProof } from '../../findings/proof-rules.ts';
+import { hasContest, isContested } from './contested.ts';
 import { openGaps } from './scores.ts';
 
 export function nextStage(state: RunState): Stage | null {
@@ -17,7 +15,9 @@ export function nextStage(state: RunState): Stage | null {
   if (last.name === 'rebuttal') return synthesisOf(state, last.question);
   if (answeredTurns(state, 'opinion').length === 0) return null;
   if (needsCrossReview(state)) return { name: 'rebuttal', round: latestRound(state) + 1 };
-  return state.rules.ci && isUncontested(state) ? null : synthesisOf(state);
+  // Only on code is the gate the whole answer.
+  const isCode = state.subject.kind !== 'question' && state.rules.preset?.code;
+  return state.rules.ci && isCode && !hasContest(state) ? null : synthesisOf(state);
 }
 
 export function extraRound(state: RunState, question: Stage['question']): Stage {
@@ -37,8 +37,9 @@ export function shardsOf(state: RunState, stage: Stage, { id }: Participant): nu
 /** The seats' findings that a round is about. A floor check's finding is beyond debate. */
 export function findingsAtIssue(state: RunState, { question }: Stage): Finding[] {
   const open = state.findings.filter(({ floor, status }) => !floor && status !== 'fixed' && status !== 'waived');
-  if (question?.finding) return state.findings.filter(({ id }) => id === question.finding);
-  if (question?.by !== 'chairman') return open;
+  if (!question) return open.filter((finding) => isContested(finding, state));
+  if (question.finding) return state.findings.filter(({ id }) => id === question.finding);
+  if (question.by === 'user') return open;
   const named: string[] = question.text.match(/\bF\d+\b/g) ?? [];
   return open.filter(({ id, status }) => status === 'disputed' || named.includes(id));
 }
@@ -50,21 +51,8 @@ export function mayAskAgain({ stages, rules }: RunState): boolean {
 
 function needsCrossReview(state: RunState): boolean {
   const spoke = new Set(answeredTurns(state, 'opinion').map(({ participant }) => participant));
-  // A lone member has nobody to answer, but may have citations or proofs to correct.
-  const isFaulty = (finding: Finding): boolean =>
-    finding.status === 'unverified' ||
-    finding.status === 'pre_existing' ||
-    (counts(finding) && hasFailedProof(finding));
-  if (spoke.size < 2) return state.findings.some(isFaulty);
-  return !isUncontested(state);
-}
-
-function isUncontested(state: RunState): boolean {
-  const isCode = state.subject.kind !== 'question' && (state.rules.preset?.code ?? false);
-  // A finding carried over from the last review was debated there, though perhaps not settled.
-  const isNews = (finding: Finding): boolean =>
-    finding.history !== 'open' || finding.status === 'disputed' || isInGraveDoubt(finding) || hasFailedProof(finding);
-  return isCode && !findingsAtIssue(state, { name: 'rebuttal', round: 1 }).some(isNews) && openGaps(state).length === 0;
+  // A lone member has nobody to differ with, but may have citations or proofs to correct.
+  return spoke.size > 1 ? hasContest(state) : state.findings.some((finding) => isContested(finding, state));
 }
 
 function synthesisOf(state: RunState, question?: Stage['question']): Stage | null {

@@ -1,13 +1,15 @@
-import { digest } from '../../common/hash.ts';
 import { count, oneLine } from '../../common/text.ts';
 import { shuffle } from '../../common/world.ts';
-import { findingText, proofText, responseText } from '../../engine/prompts/finding-text.ts';
+import { anonymousName } from '../../engine/member-names.ts';
+import { citedHunks } from '../../engine/prompts/cited-hunks.ts';
+import { findingText, proofText, responseText, sourceText } from '../../engine/prompts/finding-text.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { kindView, seesFiles } from '../../engine/prompts/subject-view.ts';
 import { answeredTurns, membersOf } from '../../engine/queries.ts';
 import type { TurnContext } from '../../engine/review/kind.ts';
 import type { RunState } from '../../engine/state.ts';
-import { type Finding, supporters } from '../../findings/finding.ts';
+import { type Finding, otherWordings, supporters } from '../../findings/finding.ts';
+import { memberRatings } from '../../findings/severity.ts';
 import { mayAskAgain } from './agenda.ts';
 import { openGaps } from './scores.ts';
 
@@ -18,10 +20,7 @@ export function synthesisPrompt({ state, stage, participant, seat, workspace, wo
     (turn) => turn.answer && turn.stage !== 'synthesis' && turn.stageIndex > (before?.stageIndex ?? -1),
   );
   const members = shuffle(membersOf(state), world);
-  const nameOf = (id: string): string => {
-    const index = state.participants.findIndex((one) => one.id === id && one.role === 'member');
-    return index < 0 ? 'A member' : `Member ${letterOf(state, id)}`;
-  };
+  const nameOf = (id: string): string => anonymousName(state, id);
   const isNews = (finding: Finding): boolean =>
     finding.id === stage.question?.finding ||
     [...finding.sources, ...finding.responses].some(({ seat: id, round }) =>
@@ -52,18 +51,18 @@ export function synthesisPrompt({ state, stage, participant, seat, workspace, wo
         })),
     ),
     findings: findings.map((finding) => describeFinding(finding, nameOf)).join('\n\n'),
+    background: before ? [] : state.subject.background,
+    hunks: before
+      ? ''
+      : citedHunks(
+          state.subject,
+          findings.filter(({ floor }) => !floor),
+        ),
     hasProofs: findings.some((finding) => proofText(finding) !== ''),
     gaps: gapsView(state, nameOf),
     dimensionIds: state.rules.preset?.dimensions.map(({ id }) => id).join(', '),
   };
   return renderPrompt('synthesis', view, world);
-}
-
-/** Letters follow the run's random id, so that they hold from round to round and reveal no seat. */
-function letterOf(state: RunState, id: string): string {
-  const ids = state.participants.filter(({ role }) => role === 'member').map((member) => member.id);
-  const order = ids.toSorted((a, b) => (digest([state.id, a]) < digest([state.id, b]) ? -1 : 1));
-  return String.fromCharCode(65 + order.indexOf(id));
 }
 
 function describeFinding(finding: Finding, nameOf: (id: string) => string): string {
@@ -72,7 +71,15 @@ function describeFinding(finding: Finding, nameOf: (id: string) => string): stri
   const responses = finding.responses.map((response) =>
     responseText(response, response.byChairman ? 'The chairman' : nameOf(response.seat)),
   );
-  return [findingText(finding, 'excerpt'), standing, ...responses].join('\n');
+  const others = otherWordings(finding).map((source) => sourceText(source, nameOf(source.seat)));
+  return [findingText(finding, 'excerpt'), standing, ...ratingsOf(finding, nameOf), ...others, ...responses].join('\n');
+}
+
+function ratingsOf(finding: Finding, nameOf: (id: string) => string): string[] {
+  const ratings = memberRatings(finding);
+  if (ratings.every(({ severity }) => severity === ratings[0]?.severity)) return [];
+  const said = ratings.map(({ seat, severity }) => `${nameOf(seat)} ${severity}`).sort();
+  return [`The members rate it differently: ${[...new Set(said)].join(', ')}.`];
 }
 
 function gapsView(state: RunState, nameOf: (id: string) => string): object[] {

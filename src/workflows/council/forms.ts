@@ -3,24 +3,31 @@ import { listOf } from '../../common/text.ts';
 import type { Preset } from '../../config/presets/preset.ts';
 import type { Answer } from '../../engine/answers/answer.ts';
 import { type AnswerForm, answerForm } from '../../engine/answers/form.ts';
+import type { Participant } from '../../engine/events.ts';
 import { answeredTurns, shardOf } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
 import { awaitsRuling } from '../../findings/blocking.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { citedBeforeEdit, counts } from '../../findings/finding.ts';
 import { findingIdOf } from '../../findings/responses.ts';
+import type { Subject } from '../../subject/subject.ts';
 
-/** Only a question's opinions and synthesis have one. */
+const MEMBER_PARTS = ['findings', 'responses', 'corrections', 'scores'] as const;
+const CHAIRMAN_PARTS = ['responses', 'scores', 'question'] as const;
 const CHOICE = { choice: z.string().nullable() };
-
-export const MEMBER_FORM: AnswerForm = answerForm(CHOICE);
-
-export const CHAIRMAN_FORM: AnswerForm = answerForm({
+const ADVICE = {
   recommendations: z.array(
     z.object({ action: z.string(), tradeoff: z.string().nullable(), question: z.string().nullable() }),
   ),
-  ...CHOICE,
-});
+};
+
+/** One for all of a seat's stages: a new schema would cost its conversation, or the vendor's cache of it. */
+export function councilForm({ role }: Pick<Participant, 'role'>, { kind }: Pick<Subject, 'kind'>): AnswerForm {
+  const choice = kind === 'question' && CHOICE;
+  return role === 'chairman'
+    ? answerForm(CHAIRMAN_PARTS, { ...ADVICE, ...choice })
+    : answerForm(MEMBER_PARTS, { ...choice });
+}
 
 /** What a stage demands of an answer beyond its form, or null when nothing is missing. */
 export function missingFrom(answer: Answer, stage: string, preset: Preset): string | null {

@@ -1,13 +1,14 @@
 import type { Preset, Route } from '../../config/presets/preset.ts';
 import type { RunContext } from '../../engine/context.ts';
 import type { Author, Rules } from '../../engine/events.ts';
+import { withLetters } from '../../engine/member-names.ts';
 import { isWebRun } from '../../engine/queries.ts';
 import type { ReviewKind, ReviewOrder, ReviewSetup } from '../../engine/review/kind.ts';
 import type { Run } from '../../engine/run.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { extraRound, nextStage, shardsOf } from './agenda.ts';
 import { synthesisPrompt } from './chairman-prompt.ts';
-import { CHAIRMAN_FORM, MEMBER_FORM, missingEditRulings, missingFrom, missingRulings } from './forms.ts';
+import { councilForm, missingEditRulings, missingFrom, missingRulings } from './forms.ts';
 import { decideCouncil } from './gate.ts';
 import { opinionPrompt, rebuttalPrompt } from './member-prompts.ts';
 import { findEarlierReview, inheritedFindings, rememberRun } from './reuse.ts';
@@ -34,7 +35,7 @@ export const COUNCIL: ReviewKind<CouncilInput, undefined> = {
   waitsForChecks: ({ name }) => name === 'synthesis',
   shardsOf,
   forbidden: ({ rules }) => rules.preset?.forbidden,
-  formOf: ({ role }) => (role === 'chairman' ? CHAIRMAN_FORM : MEMBER_FORM),
+  formOf: councilForm,
   prompt(turn) {
     if (turn.stage.name === 'opinion') return opinionPrompt(turn);
     return turn.stage.name === 'rebuttal' ? rebuttalPrompt(turn) : synthesisPrompt(turn);
@@ -53,8 +54,9 @@ async function setUp(
 ): Promise<ReviewSetup<undefined>> {
   const { preset, route, fresh, after, author } = input;
   const { project, seatRegistry, world } = context;
-  const { participants, quorum, notes } =
+  const { quorum, notes, ...roster } =
     rosterOf(after) ?? (await seatCouncil(project.config, preset, seatRegistry, isWebRun(preset, subject)));
+  const participants = withLetters(roster.participants, [subject.snapshot?.branch, subject.description]);
   const rules = { ...order.rules, preset, route, quorum, author, extraRounds: project.config.extra_rounds };
   const found = fresh
     ? null

@@ -1,3 +1,4 @@
+import type { Severity } from '../../common/severity.ts';
 import { count } from '../../common/text.ts';
 import type { QualityGate } from '../../config/config.ts';
 import { doubtOf } from '../../findings/blocking.ts';
@@ -38,6 +39,12 @@ export function doubtfulLimits(findings: readonly Finding[], gate: QualityGate):
       return `${count(open.length, `${severity} claim`)} ${lack} (${named(open)}) and would exceed ${key}. ${remedy}`;
     });
   });
+}
+
+/** How many findings of a severity the gate lets through. */
+export function limitOn(severity: Severity, gate: QualityGate): number {
+  const [, key] = LIMITS.find(([limited]) => limited === severity) ?? [];
+  return key ? gate[key] : Infinity;
 }
 
 function named(findings: Finding[]): string {

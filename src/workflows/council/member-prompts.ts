@@ -1,11 +1,12 @@
 import { shuffle } from '../../common/world.ts';
-import { findingText, proofText, responseText } from '../../engine/prompts/finding-text.ts';
+import { anonymousName } from '../../engine/member-names.ts';
+import { findingText, proofText, responseText, sourceText } from '../../engine/prompts/finding-text.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { kindView, subjectView } from '../../engine/prompts/subject-view.ts';
 import { answeredTurns, shardOf } from '../../engine/queries.ts';
 import type { TurnContext } from '../../engine/review/kind.ts';
 import { awaitsRuling } from '../../findings/blocking.ts';
-import { counts, type Finding } from '../../findings/finding.ts';
+import { counts, currentSources, type Finding, otherWordings } from '../../findings/finding.ts';
 import { hasFailedProof } from '../../findings/proof-rules.ts';
 import { findingsAtIssue } from './agenda.ts';
 
@@ -38,7 +39,7 @@ export function rebuttalPrompt({ state, stage, participant, shard, world }: Turn
   );
   const describe = (finding: Finding): string => {
     const responses = finding.responses.map((response) => {
-      const other = response.byChairman ? 'The chairman' : 'Another member';
+      const other = response.byChairman ? 'The chairman' : anonymousName(state, response.seat);
       return responseText(response, response.seat === participant.id ? 'You' : other);
     });
     // A member knows its own finding and script: it needs the number, and what the checks made of them.
@@ -47,16 +48,28 @@ export function rebuttalPrompt({ state, stage, participant, shard, world }: Turn
     const known = proof?.seat === participant.id &&
       !proof.carried && { proof: { ...proof, script: { ...proof.script, files: [] } } };
     const shown = own
-      ? { ...finding, title: own.title, detail: '', evidence: { ...own.evidence, excerpt: [] }, ...known }
+      ? {
+          ...finding,
+          title: own.title,
+          severity: own.severity,
+          detail: '',
+          evidence: { ...own.evidence, excerpt: [] },
+          ...known,
+        }
       : finding;
-    return [findingText(shown, 'quote'), ...responses].join('\n');
+    const others = own ? currentSources(finding).filter(({ seat }) => seat !== participant.id) : otherWordings(finding);
+    const wordings = others.map((source) => sourceText(source, anonymousName(state, source.seat)));
+    const fix = !own && finding.fix ? [`Fix: ${finding.fix}`] : [];
+    return [findingText(shown, 'quote'), ...fix, ...wordings, ...responses].join('\n');
   };
   const view = {
     ...kindView(state),
     question: stage.question && { text: stage.question.text, byUser: stage.question.by === 'user' },
-    peers: shuffle(opinions, world).map(({ answer }, index) => ({
-      name: `Member ${String.fromCharCode(65 + index)}`,
+    you: anonymousName(state, participant.id),
+    peers: shuffle(opinions, world).map(({ participant: id, answer }) => ({
+      name: anonymousName(state, id),
       summary: answer?.summary,
+      choice: answer?.choice,
       scores: answer?.scores.map(({ dimension, score }) => `${dimension} ${score}`).join(', '),
     })),
     theirs: shuffle(
@@ -67,7 +80,7 @@ export function rebuttalPrompt({ state, stage, participant, shard, world }: Turn
       .join('\n\n'),
     hasProofs: findings.some((finding) => proofText(finding) !== ''),
     hasFailedProof: findings.some((finding) => isOwn(finding) && hasFailedProof(finding)),
-    yours: findings.filter(isOwn).map(describe).join('\n'),
+    yours: findings.filter(isOwn).map(describe).join('\n\n'),
   };
   return renderPrompt('rebuttal', view, world);
 }

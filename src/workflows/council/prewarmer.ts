@@ -51,7 +51,7 @@ async function openConversations({ request, subject, ...input }: ResolvedRequest
   for (const one of participants) {
     context.conversations.prime(
       one,
-      readingTerms(formFor(COUNCIL, one, start.rules), context.seatRegistry.seat(one.seat), workspace),
+      readingTerms(formFor(COUNCIL, one, start), context.seatRegistry.seat(one.seat), workspace),
     );
   }
 }

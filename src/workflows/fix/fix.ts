@@ -117,7 +117,7 @@ export class Fix extends Driver implements Session {
     const { id, subject } = this.#job.source.state;
     const commands = builderChecks(await baseRules(context, subject, project.config.done_when));
     const view = { ...builderView(worktree, commands), brief: this.#job.brief, lang: project.config.lang };
-    const turn = { stage: 'fix', round: 0, worktree, commands, form: answerForm({}) };
+    const turn = { stage: 'fix', round: 0, worktree, commands, form: answerForm([], {}) };
     const built = await this.#building.ask(
       () => ({ ...turn, prompt: renderPrompt('fix', view, world), message: () => 'Fix review findings' }),
       signal,

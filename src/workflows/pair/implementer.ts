@@ -10,7 +10,11 @@ import { guidelinesView } from '../../subject/guidelines/guideline.ts';
 import type { PairEvent } from './events.ts';
 import { type PairTurn, SHARED_KEYS, seatFailed, type TurnEnd, takeAnswers, turnView, whisperProblem } from './turn.ts';
 
-const FORM = answerForm({ items_done: z.array(z.int()), commit_subject: z.string().nullable(), ...SHARED_KEYS });
+const FORM = answerForm(['verdict'], {
+  items_done: z.array(z.int()),
+  commit_subject: z.string().nullable(),
+  ...SHARED_KEYS,
+});
 
 /** The implementer's one conversation, which lasts from turn to turn and is replayed after a crash. */
 export class Implementer {

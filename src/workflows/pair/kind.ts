@@ -25,7 +25,7 @@ const KEYS = {
   recomputed: z.object({ what: z.string(), how: z.string(), value: z.string(), agrees: z.boolean() }).nullable(),
   ...SHARED_KEYS,
 };
-const FORM = answerForm(KEYS);
+const FORM = answerForm(['findings', 'verdict'], KEYS);
 
 export type Review = Answer & z.output<z.ZodObject<typeof KEYS>>;
 

@@ -25,7 +25,7 @@ import { checksOf, freezeWork, requireUninterrupted } from './work.ts';
 
 const STAGE = 'build';
 
-const PACKET_FORM = answerForm({
+const PACKET_FORM = answerForm([], {
   status: z.enum(STATUSES),
   files_touched: z.array(z.string()),
   verification: z.array(z.object({ command: z.string(), result: z.enum(RESULTS) })),

@@ -22,7 +22,7 @@ const REVIEW_KEYS = {
   next_phase: z.string().nullable(),
 };
 
-export const REVIEW_FORM = answerForm(REVIEW_KEYS);
+export const REVIEW_FORM = answerForm(['findings', 'verdict'], REVIEW_KEYS);
 
 export type PhaseReviewAnswer = Extract<ReturnType<typeof REVIEW_FORM.read>, { answer: unknown }>['answer'];
 

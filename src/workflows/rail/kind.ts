@@ -25,7 +25,7 @@ export const RAIL: ReviewKind<RailChoices, RailTerms> = {
   setUp: setUpRail,
   nextStage: oneStage('rail'),
   withholdsFiles: (state, { id }) => state.rules.workflow.sandbox === 'diff-only' && holderOf(state, 'peer')?.id === id,
-  formOf: () => answerForm({}),
+  formOf: () => answerForm(['findings', 'rubric_id', 'verdict'], {}),
   prompt(turn) {
     const { participant, state, world } = turn;
     const view = { ...subjectView(turn), persona: participant.persona, rubrics: state.rules.workflow.rubrics };

@@ -24,7 +24,7 @@ export interface PeerAnswer extends Answer {
   examination?: Examination;
 }
 
-export const PEER_FORM: AnswerForm<PeerAnswer> = answerForm({ searches: z.array(SEARCH) });
+export const PEER_FORM: AnswerForm<PeerAnswer> = answerForm(['findings', 'responses'], { searches: z.array(SEARCH) });
 
 export const CONCERNS_WANTED = 2;
 

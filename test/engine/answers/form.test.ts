@@ -1,11 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { CHAIRMAN_FORM, MEMBER_FORM } from '../../../src/workflows/council/forms.ts';
+import { councilForm } from '../../../src/workflows/council/forms.ts';
 import { injection } from '../../support/council.ts';
 import { opinion } from '../../support/seats.ts';
 
 const answer = opinion([injection()]);
 const json = JSON.stringify(answer);
+const [MEMBER_FORM, CHAIRMAN_FORM] = ['member', 'chairman'].map((role) => councilForm({ role }, { kind: 'change' }));
 const read = (text) => MEMBER_FORM.read(text);
 const clean = JSON.stringify(opinion());
 const pretty = JSON.stringify(answer, null, 2);
@@ -59,7 +60,6 @@ describe('reads what models really write', () => {
       scores: [],
       verdict: null,
       question: null,
-      choice: null,
     });
   });
 

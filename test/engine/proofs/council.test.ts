@@ -88,7 +88,7 @@ describe.skipIf(await checkSandbox())('in a sandbox', () => {
   test.each([
     ['says nothing, and it still counts', reply('unsure'), 'standing', 'not_reproduced'],
     ['withdraws', reply('withdraw'), 'withdrawn', 'not_reproduced'],
-    ['mends it', reply('agree', { proof: script(), correction: 'Two items will do.' }), 'standing', 'reproduced'],
+    ['mends it', reply('agree', { proof: script(), new_detail: 'Two items will do.' }), 'standing', 'reproduced'],
   ])('a seat that sees its failed script in the cross-review %s', async (_name, rebuttal, status, state) => {
     const proof = state === 'reproduced' ? BROKEN : HARMLESS;
     const { result, seatRegistry, stages } = await prove({ opinion: opinion([skipped({ proof })]), rebuttal });

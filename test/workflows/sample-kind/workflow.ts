@@ -14,7 +14,7 @@ const SAMPLE = {
     return { participants: reviewer ? [reviewer] : [], rules: { author }, terms: { focus: input.focus ?? 'defects' } };
   },
   nextStage: oneStage('sample'),
-  formOf: () => answerForm({}),
+  formOf: () => answerForm(['findings'], {}),
   prompt: (turn) =>
     `Look for ${turn.state.rules.workflow.focus}. Answer as JSON, with a summary and findings.\n${subjectView(turn).body}`,
   decide(state) {
