@@ -21,6 +21,8 @@ export interface CouncilInput {
   fresh?: boolean;
   /** The run whose findings a builder has worked on: it is the previous review. */
   after?: Run;
+  /** An earlier review of that work. It serves again while the work is the same, whatever else has changed. */
+  reviewed?: Run;
   /** That builder. */
   author?: Author;
 }
@@ -52,7 +54,7 @@ async function setUp(
   { subject, request, input, ...order }: ReviewOrder<CouncilInput> & { rules: Rules },
   context: RunContext,
 ): Promise<ReviewSetup<undefined>> {
-  const { preset, route, fresh, after, author } = input;
+  const { preset, route, fresh, after, reviewed, author } = input;
   const { project, seatRegistry, world } = context;
   const { quorum, notes, ...roster } =
     rosterOf(after) ?? (await seatCouncil(project.config, preset, seatRegistry, isWebRun(preset, subject)));
@@ -60,7 +62,10 @@ async function setUp(
   const rules = { ...order.rules, preset, route, quorum, author, extraRounds: project.config.extra_rounds };
   const found = fresh
     ? null
-    : await findEarlierReview({ request, subject, rules, participants, startedAt: world.now() }, context, after);
+    : await findEarlierReview({ request, subject, rules, participants, startedAt: world.now() }, context, {
+        after,
+        reviewed,
+      });
   if (!found) return { participants, notes, rules, terms: undefined };
   const { earlier: run, lineage } = found;
   const findings = (): Promise<Finding[]> => inheritedFindings({ lineage, subject }, run, context.workspaces);

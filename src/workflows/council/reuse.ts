@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { version } from '../../../package.json';
 import { digest } from '../../common/hash.ts';
 import type { RunContext } from '../../engine/context.ts';
@@ -30,16 +31,18 @@ type RunIdentity = Pick<RunStart, 'request' | 'subject' | 'rules'> & { participa
 export async function findEarlierReview(
   run: RunIdentity,
   context: RunContext,
-  after?: Run,
+  { after, reviewed }: { after?: Run; reviewed?: Run } = {},
 ): Promise<EarlierReview | null> {
   const { subject } = run;
+  const isReviewed =
+    reviewed?.state.subject.id === subject.id && isDeepStrictEqual(sentOf(reviewed.state.subject), sentOf(subject));
+  if (isReviewed && isSettled(reviewed.state)) return reuseOf(reviewed);
   const keys = keysOf(run, context);
   const [same, onBranch, lastAlike] = await Promise.all(
     [keys.same, keys.branch, keys.series].map((key) => decidedRunAt(key, context)),
   );
   const last = subject.kind === 'change' ? (onBranch ?? lastAlike) : null;
-  if (same && isSettled(same.state) && !(last && hasRaisedMore(last.state, same.state, subject)))
-    return { earlier: same, lineage: { ...same.state.lineage, kind: 'reused', run: same.state.id } };
+  if (same && isSettled(same.state) && !(last && hasRaisedMore(last.state, same.state, subject))) return reuseOf(same);
 
   const isComparable = after?.state.kind === 'council' && after.state.subject.kind === 'change';
   const earlier = isComparable ? after : (last ?? same);
@@ -74,6 +77,10 @@ export async function inheritedFindings(
   return carryFindings(addUnheard(findings, waiting, checker), checker);
 }
 
+function reuseOf(earlier: Run): EarlierReview {
+  return { earlier, lineage: { ...earlier.state.lineage, kind: 'reused', run: earlier.state.id } };
+}
+
 function keysOf(
   { request, subject, rules, participants, startedAt }: RunIdentity,
   { project }: RunContext,
@@ -97,14 +104,17 @@ function keysOf(
   ];
   // A change's id covers its whole tree. Other subjects are read beside a checkout that may have moved on.
   const around = subject.kind === 'change' || day ? null : subject.snapshot?.tree;
-  const sent = subject.files.flatMap(({ path, digest: diff, skipped }) => (skipped ? [] : [path, diff]));
   const branch = [subject.snapshot?.branch, subject.description, ...(subject.narrowed?.paths ?? [])];
   return {
-    same: `council-same-${digest([terms, subject.id, around, sent, subject.hits])}`,
+    same: `council-same-${digest([terms, subject.id, around, sentOf(subject), subject.hits])}`,
     series: `council-series-${digest([terms, ...branch])}`,
     // Findings outlast a seat that is away, a new model and an edit of the guidelines.
     branch: `council-branch-${digest([request, preset?.name, ci, branch])}`,
   };
+}
+
+function sentOf({ files }: Subject): string[] {
+  return files.flatMap(({ path, digest: diff, skipped }) => (skipped ? [] : [path, diff]));
 }
 
 async function decidedRunAt(key: string, { folders }: RunContext): Promise<Run | null> {

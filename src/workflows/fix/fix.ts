@@ -166,7 +166,8 @@ export class Fix extends Driver implements Session {
     const { context, id } = this;
     const { source, councils } = this.#job;
     const last = await reviewOfFix(id, context.folders);
-    const earlier = last === null ? null : readRun(context.folders, last).state;
+    const reviewed = last === null ? undefined : readRun(context.folders, last);
+    const earlier = reviewed?.state;
     if (
       earlier?.status === 'interrupted' &&
       earlier.subject.snapshot?.head === patch.commit &&
@@ -174,14 +175,19 @@ export class Fix extends Driver implements Session {
     )
       return (await councils.open(earlier.id)).resume();
     const author = identifyAuthor(this.#building.builder, context);
-    const plan = await planFixReview(source, { parent: id, worktree, patch, author }, context);
+    const plan = await planFixReview(source, { parent: id, worktree, patch, author, reviewed }, context);
     return signal.aborted ? null : councils.start(plan);
   }
 }
 
 async function planFixReview(
   source: Run,
-  { parent, worktree, patch, author }: { parent: string; worktree: Worktree; patch: Patch; author: Author },
+  {
+    parent,
+    worktree,
+    patch,
+    ...built
+  }: { parent: string; worktree: Worktree; patch: Patch; author: Author; reviewed?: Run },
   context: RunContext,
 ): Promise<ReviewPlan> {
   const { request, subject: before, rules } = source.state;
@@ -194,7 +200,7 @@ async function planFixReview(
   const paths = narrowed && (await widenToPatch(narrowed.paths, worktree, patch, context));
   const subject = await freezeCommits(base, patch.commit, description, context, { tree, paths });
   const preset = rules.preset ?? (await context.project.preset('code-review'));
-  const input = { preset, route: { preset: preset.name, because: 'the run that was fixed' }, after: source, author };
+  const input = { preset, route: { preset: preset.name, because: 'the run that was fixed' }, after: source, ...built };
   return planReview(COUNCIL, { request, subject, input, parent, prove: rules.prove !== undefined }, context);
 }
 
