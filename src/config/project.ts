@@ -7,7 +7,8 @@ import type { Folders } from './folders.ts';
 import { overlay, valueAt } from './merge.ts';
 import { readPersona, readPolicy } from './presets/library.ts';
 import type { Persona, Preset } from './presets/preset.ts';
-import { readPreset, readPresets } from './presets/read.ts';
+import type { PresetIndex } from './presets/read.ts';
+import { indexPresets, readPreset } from './presets/read.ts';
 import type { ProjectFiles } from './project-files.ts';
 import { noteDifferences, readNamedLayer, readProjectLayer, readRuleFiles } from './rule-files.ts';
 import { readSettings } from './settings.ts';
@@ -39,7 +40,7 @@ export interface Project {
   /** The layer that set a key, such as `members` or `peer_review.provider`. */
   origin(key: string): Origin;
   /** Read afresh from the files. */
-  presets(): Promise<Preset[]>;
+  presets(): Promise<PresetIndex>;
   preset(name: string): Promise<Preset>;
   persona(name: string): Promise<Persona>;
   /** policies/NAME.yaml, extended by .council/policies/NAME.yaml. */
@@ -85,7 +86,7 @@ export async function loadProject(options: ProjectOptions): Promise<Project> {
     untrusted,
     isTrusted,
     origin: (key) => layers.find(([, layer]) => (valueAt(layer, key) ?? null) !== null)?.[0] ?? 'default',
-    presets: async () => readPresets(await current()),
+    presets: async () => indexPresets(await current()),
     preset: async (name) => readPreset(await current(), name),
     persona: async (name) => readPersona(await current(), name),
     policy: async (name, schema) => readPolicy(await current(), name, schema),

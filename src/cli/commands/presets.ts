@@ -31,7 +31,7 @@ export function define(command: Command): void {
 }
 
 async function list(flags: PresetsFlags): Promise<void> {
-  const presets = await (await load(flags)).presets();
+  const presets = (await (await load(flags)).presets()).all();
   const width = Math.max(...presets.map(({ name }) => name.length));
   const rows = presets.map(({ name, description }) => `${name.padEnd(width)}  ${description}`);
   const hint = 'The words of a request choose one, or --preset NAME does. See `council presets show NAME`.';

@@ -9,9 +9,24 @@ import { type PresetFile, presetSchema } from './schema.ts';
 /** The order in which presets are listed, and in which they win a tie. A project's own come before them. */
 const ORDER = ['code-review', 'market-regime', 'investment', 'risk-assessment', 'project-gate', 'planning', 'default'];
 
-export function readPresets(files: ProjectFiles): Preset[] {
-  const names = namesIn(openLibrary(files, 'presets'));
-  return names.sort((a, b) => ORDER.indexOf(a) - ORDER.indexOf(b)).map(presetReader(files));
+export interface PresetIndex {
+  names: readonly string[];
+  get(name: string): Preset;
+  all(): Preset[];
+}
+
+/** A project's own presets are read at once, so that a slip in one is told early. The others wait until they are needed. */
+export function indexPresets(files: ProjectFiles): PresetIndex {
+  const library = openLibrary(files, 'presets');
+  const names = namesIn(library).sort((a, b) => ORDER.indexOf(a) - ORDER.indexOf(b));
+  const read = presetReader(files);
+  const known = new Map([...library.own.keys()].map((name) => [name, read(name)]));
+  const get = (name: string): Preset => {
+    const preset = known.get(name) ?? read(name);
+    known.set(name, preset);
+    return preset;
+  };
+  return { names, get, all: () => names.map(get) };
 }
 
 export function readPreset(files: ProjectFiles, name: string): Preset {

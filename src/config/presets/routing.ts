@@ -1,12 +1,12 @@
 import { CouncilError } from '../../common/errors.ts';
 import { suggest } from '../../common/suggest.ts';
 import { oneLine } from '../../common/text.ts';
-import type { Preset, Route } from './preset.ts';
+import type { Route } from './preset.ts';
+import type { PresetIndex } from './read.ts';
 
 export interface RouteQuestion {
   request: string;
-  /** In the order in which they win a tie. */
-  presets: readonly Preset[];
+  presets: PresetIndex;
   /** The user's own choice. */
   chosen: string | null;
   /** Why the subject is code, such as "--staged" or "--mode ci". */
@@ -30,7 +30,7 @@ const SOURCE_FILE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|c|cc|cpp|h|cs|php
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
 
 export function routeRequest({ request, presets, chosen, change }: RouteQuestion): Route {
-  if (chosen !== null) return { preset: checkName(chosen, presets), because: '--preset' };
+  if (chosen !== null) return { preset: checkName(chosen, presets.names), because: '--preset' };
   if (change !== null) return { preset: 'code-review', because: change };
 
   const words = splitWords(
@@ -43,6 +43,7 @@ export function routeRequest({ request, presets, chosen, change }: RouteQuestion
   if (naming.length > 0) return routeBy('code-review', naming);
 
   const [best] = presets
+    .all()
     .map(({ name, keywords, documents }) => ({
       name,
       found: findWords(words, [...keywords, ...documents]),
@@ -51,16 +52,15 @@ export function routeRequest({ request, presets, chosen, change }: RouteQuestion
     .sort((a, b) => b.found.length - a.found.length || b.namesDocument - a.namesDocument);
   if (best && best.found.length > 0) return routeBy(best.name, best.found);
 
-  for (const { name, generic_keywords } of presets) {
+  for (const { name, generic_keywords } of presets.all()) {
     const found = findWords(words, generic_keywords);
     if (found.length > 0) return routeBy(name, found);
   }
   return { preset: 'default', because: 'lack of a keyword' };
 }
 
-function checkName(chosen: string, presets: readonly Preset[]): string {
+function checkName(chosen: string, names: readonly string[]): string {
   const name = chosen.trim().toLowerCase();
-  const names = presets.map((preset) => preset.name);
   if (names.includes(name)) return name;
   throw new CouncilError(`There is no preset "${oneLine(chosen, 60)}".`, suggest(name, names));
 }

@@ -35,7 +35,7 @@ async function checkConfiguration(options: ProjectOptions): Promise<[Project | n
   let project: Project | null = null;
   try {
     project = await loadProject(options);
-    const presets = await project.presets();
+    const presets = (await project.presets()).all();
     const untrusted = project.untrusted.map(({ key }) => key).join(', ');
     return untrusted
       ? [project, { name, status: 'warning', detail: `valid, but not trusted: ${untrusted}`, fix: 'council trust' }]

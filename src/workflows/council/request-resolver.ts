@@ -1,5 +1,6 @@
 import { CouncilError } from '../../common/errors.ts';
 import type { Preset, Route } from '../../config/presets/preset.ts';
+import type { PresetIndex } from '../../config/presets/read.ts';
 import { routeRequest } from '../../config/presets/routing.ts';
 import type { RunContext } from '../../engine/context.ts';
 import { freezeSubject } from '../../subject/freeze.ts';
@@ -28,12 +29,19 @@ export class RequestResolver {
   readonly #ci: boolean;
   /** Resolved already, for its first use only: a branch moves on. */
   #target: ResolvedSelection | null;
-  #presets: Preset[] = [];
+  #presets: PresetIndex;
   /** Standard input can be read only once. */
   #fromInput: Subject | null = null;
   readonly #previews = new Map<string, Promise<Subject>>();
 
-  private constructor(context: RunContext, selection: Selection | null, ci: boolean, target: ResolvedSelection | null) {
+  private constructor(
+    context: RunContext,
+    selection: Selection | null,
+    ci: boolean,
+    target: ResolvedSelection | null,
+    presets: PresetIndex,
+  ) {
+    this.#presets = presets;
     this.#context = context;
     this.#selection = selection;
     this.#ci = ci;
@@ -46,15 +54,14 @@ export class RequestResolver {
     ci: boolean,
     target: ResolvedSelection | null,
   ): Promise<RequestResolver> {
-    const resolver = new RequestResolver(context, selection, ci, target);
-    await resolver.presets();
+    const resolver = new RequestResolver(context, selection, ci, target, await context.project.presets());
     if (selection && readsInput(selection)) resolver.#fromInput = await resolver.#freeze(selection);
     return resolver;
   }
 
   async presets(): Promise<Preset[]> {
     this.#presets = await this.#context.project.presets();
-    return this.#presets;
+    return this.#presets.all();
   }
 
   route(request: string, chosen: string | null): Route {
@@ -85,9 +92,7 @@ export class RequestResolver {
   }
 
   presetOf(route: Route): Preset {
-    const preset = this.#presets.find(({ name }) => name === route.preset);
-    if (!preset) throw new CouncilError(`There is no preset "${route.preset}".`, 'See them with `council presets`.');
-    return preset;
+    return this.#presets.get(route.preset);
   }
 
   #impliedBy(request: string, preset: Preset): Selection {

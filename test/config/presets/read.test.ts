@@ -5,8 +5,9 @@ import { routeRequest } from '../../../src/config/presets/routing.ts';
 import { projectOf, refusal } from '../support.ts';
 
 const builtIn = await projectOf({});
-const presets = await builtIn.presets();
-const route = (request, more) => routeRequest({ request, presets, chosen: null, change: null, ...more });
+const index = await builtIn.presets();
+const presets = index.all();
+const route = (request, more) => routeRequest({ request, presets: index, chosen: null, change: null, ...more });
 
 test.each([
   ['Security review of this change', 'code-review'],
