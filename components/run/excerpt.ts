@@ -1,4 +1,5 @@
 import type { Evidence, ExcerptLine } from '../../src/findings/finding.ts';
+import { inRealFile } from '../../src/findings/finding.ts';
 import { memo } from '../kit/memo.ts';
 import type { Highlighter } from '../text/highlight.ts';
 import { clip, gap, type Row, span, widthOf } from '../text/row.ts';
@@ -11,7 +12,8 @@ const SIGNS = { '+': span('+ ', 'good'), '-': span('− ', 'bad'), ' ': gap(2) }
 export const excerptRows = memo(
   (evidence: Evidence, width: number, highlight: Highlighter, most: number | null): Row[] => {
     if (evidence.state === 'failed') return failedRows(evidence, width);
-    const lines = most === null ? evidence.excerpt : around(evidence.excerpt, most);
+    const { excerpt } = inRealFile(evidence);
+    const lines = most === null ? excerpt : around(excerpt, most);
     const digits = Math.max(0, ...lines.map(({ number }) => String(number).length));
     const margin = Math.min(...lines.map(({ text }) => (text.trim() === '' ? Infinity : text.search(/\S/))));
     return lines.flatMap(({ number, mark, text, cited }) => {

@@ -8,6 +8,8 @@ import type { RunState } from './state.ts';
 export function replacementOf(finding: Finding, state: RunState): string | null {
   const [block, ...others] = Lexer.lex(finding.fix?.trim() ?? '');
   if (block?.type !== 'code' || others.length > 0 || finding.evidence.side === 'old') return null;
+  // The cited lines are a cell's source, and the file's are JSON.
+  if (finding.evidence.excerpt.some(({ cell }) => cell)) return null;
   const { text: code, lang = '' } = block as Tokens.Code;
   const cited = finding.evidence.excerpt.filter(({ cited }) => cited).map(({ text }) => text);
   const isHidden = [code, ...cited].some((text) => text.includes(MASK));

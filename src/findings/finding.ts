@@ -1,4 +1,5 @@
 import { type Severity, worstOf } from '../common/severity.ts';
+import { isNotebook } from '../subject/notebook.ts';
 import type { FloorHit } from '../subject/subject.ts';
 import type { FindingProof, ProofObjection, ProofScript } from './proof.ts';
 
@@ -55,6 +56,9 @@ export interface ExcerptLine {
   cited: boolean;
   /** Of a cited line. */
   site?: Site;
+  /** In a notebook, `number` counts the lines of its source. These say where the line really stands. */
+  cell?: number;
+  fileLine?: number;
 }
 
 /** A citation after code has checked it. */
@@ -181,8 +185,18 @@ export function supporters(finding: Finding): string[] {
 }
 
 /** `src/a.ts:12`, or an empty string for a finding with no place. */
-export function locationOf({ path, line }: Pick<Evidence, 'path' | 'line'>): string {
-  return path === null ? '' : `${path}${line === null ? '' : `:${line}`}`;
+export function locationOf(place: Pick<Evidence, 'path' | 'line'> & { excerpt?: ExcerptLine[] }): string {
+  const line = place.excerpt?.find(({ cited, number }) => cited && number === place.line)?.fileLine ?? place.line;
+  return place.path === null ? '' : `${place.path}${line === null ? '' : `:${line}`}`;
+}
+
+/** The evidence by the lines of the real file, for all who open that. They differ only in a notebook. */
+export function inRealFile(evidence: Evidence): Evidence {
+  if (!evidence.excerpt.some(({ fileLine }) => fileLine)) return evidence;
+  const excerpt = evidence.excerpt.map(({ fileLine, ...line }) => ({ ...line, number: fileLine ?? line.number }));
+  const cited = excerpt.filter(({ cited, mark }) => cited && (mark === '-') === (evidence.side === 'old'));
+  const numbers = cited.map(({ number }) => number).sort((a, b) => a - b);
+  return { ...evidence, line: numbers[0] ?? null, endLine: numbers.at(-1) ?? null, excerpt };
 }
 
 /** Whether the quote was found, within the change or beyond it. */
@@ -191,7 +205,9 @@ export function isVerified(evidence: Evidence | null): boolean {
 }
 
 export function failedEvidence({ path, line, end_line, quote }: Citation, problem: string): Evidence {
-  return { state: 'failed', path, line, endLine: end_line ?? line, side: 'new', quote, problem, excerpt: [] };
+  // A line of a notebook's source that cannot be found has no place in the real file.
+  const lines = path && isNotebook(path) ? { line: null, endLine: null } : { line, endLine: end_line ?? line };
+  return { state: 'failed', path, ...lines, side: 'new', quote, problem, excerpt: [] };
 }
 
 /** The sources that speak for the finding: those whose code has changed do so only while there is no other. */

@@ -38,6 +38,7 @@ function describe(finding: FindingResult, subject: Result['subject']): string {
   const parts = [
     [placeOf(finding), finding.title].filter(Boolean).join(': '),
     code.join('\n'),
+    finding.evidence.excerpt.some(({ cell }) => cell) && "This is a cell's source. The file holds it as JSON strings.",
     finding.detail,
     finding.fix && `Suggested fix: ${finding.fix}`,
     ...(hasScript(finding)

@@ -15,6 +15,7 @@ import type { FileFormat } from './formats.ts';
 import { formatInChange, noteDocuments } from './formats.ts';
 import { countLines, parseHunks, statusOf } from './hunks.ts';
 import { LARGE_FILE, requireWithin, sizeOf } from './limits.ts';
+import { isNotebook, type NotebookSource, readNotebook, withSourceDiff } from './notebook.ts';
 import { createSkipRule, SKIPPED } from './skip.ts';
 import type { Hunk, Snapshot, SubjectFile } from './subject.ts';
 
@@ -24,6 +25,7 @@ interface Blob {
   start: Buffer;
   /** By each path that holds it. */
   shapes: Map<string, Shape>;
+  source: NotebookSource | null;
 }
 
 interface PlannedDiff extends TreeChange {
@@ -73,7 +75,9 @@ export async function readChangedFiles(
     const [oldSize, newSize] = sizesOf(plan);
     return isLarge(plan) ? Math.max(oldSize, newSize) : Math.abs(newSize - oldSize);
   };
-  const sure = plans.filter(({ skipped, suspicions }) => !skipped && suspicions.length === 0);
+  const sure = plans.filter(
+    (plan) => !plan.skipped && plan.suspicions.length === 0 && (isLarge(plan) || !isNotebook(plan.path)),
+  );
   requireWithin(
     config.max_bytes,
     sure.map((plan) => ({ path: plan.path, size: leastOf(plan) })),
@@ -95,7 +99,10 @@ export async function readChangedFiles(
       );
     }
     if (patch && !plan.skipped && !isUtf8(patch)) garbled.push(plan.path);
-    const file = describeFile(plan, patch ? parseHunks(decodeText(patch)) : []);
+    const raw = describeFile(plan, patch ? parseHunks(decodeText(patch)) : []);
+    const file = isNotebook(plan.path)
+      ? withSourceDiff(raw, plan.oldText?.source ?? null, plan.newText?.source ?? null)
+      : raw;
     return { file, suspicions: plan.suspicions, size: isLarge(plan) ? leastOf(plan) : sizeOf(file).size };
   });
   const files = leaveOutBulk(described);
@@ -116,6 +123,7 @@ async function sampleBlobs(store: ObjectStore, entries: TreeEntry[], ceiling: nu
     size,
     start: Buffer.from(bytes.subarray(0, SAMPLE_BYTES)),
     shapes: new Map(paths.get(id)?.map((path) => [path, shapeOf(path, bytes)])),
+    source: paths.get(id)?.some(isNotebook) ? readNotebook(bytes) : null,
   });
   const sizes = await blobSizes(store, ids);
   const blobs = new Map<string, Blob>();

@@ -10,7 +10,8 @@ import type { Folders } from '../config/folders.ts';
 import { decodeText, noteNotUtf8, noteOn, readStart } from './content.ts';
 import { requireText } from './formats.ts';
 import { addedWhole } from './hunks.ts';
-import { requireWithin } from './limits.ts';
+import { LARGE_FILE, requireWithin } from './limits.ts';
+import { isNotebook, readNotebook, sourceOf, withSourceDiff } from './notebook.ts';
 import { SKIPPED } from './skip.ts';
 import { readInput } from './stdin.ts';
 import type { SubjectFile } from './subject.ts';
@@ -28,7 +29,10 @@ export interface Document {
 export async function loadDocuments(names: string[], { folders, config }: Setting): Promise<Document[]> {
   const files = [...new Set(names.map((name) => (name === '-' ? name : resolve(folders.cwd, name))))];
   const found = files.filter((file) => file !== '-' && isFile(file));
-  const sizes = found.map((file) => ({ path: basename(file), size: statSync(file).size }));
+  // Of a notebook only the source counts, which is known once it is read.
+  const sizes = found
+    .map((file) => ({ path: basename(file), size: statSync(file).size }))
+    .filter(({ path, size }) => !isNotebook(path) || size > LARGE_FILE);
   // Raising the limit would not help with a large PDF.
   for (const file of found) if (statSync(file).size > config.max_bytes) requireText(basename(file), readStart(file));
   requireWithin(config.max_bytes, sizes);
@@ -55,7 +59,7 @@ function describeDocument({ path, bytes, isSecret }: Document): SubjectFile {
   requireText(path, bytes);
   const content = addedWhole(decodeText(bytes));
   const lines = content.hunks.flatMap((hunk) => hunk.lines.map((line) => line.slice(1)));
-  return {
+  const file: SubjectFile = {
     path,
     oldPath: null,
     status: 'document',
@@ -65,6 +69,8 @@ function describeDocument({ path, bytes, isSecret }: Document): SubjectFile {
     digest: digest([path, lines]),
     skipped: isSecret ? SKIPPED.secret : null,
   };
+  const isPipedNotebook = path === STDIN_NAME && lines.some((line) => line.includes('"nbformat"'));
+  return withSourceDiff(file, null, isPipedNotebook ? readNotebook(bytes) : sourceOf(path, bytes));
 }
 
 // The checkout is not trusted: its `plan.md` may be a link to any of the user's files.

@@ -4,9 +4,10 @@ import type { Config } from '../config/config.ts';
 import { openObjects } from '../git/objects.ts';
 import { noteBulk } from './bulk.ts';
 import { draftChange } from './change.ts';
-import { maskAgain, screenFile, screenHistory } from './floor/screen.ts';
+import { maskAgain, screenFile, screenHistory, screenNotebook } from './floor/screen.ts';
 import { requireWithin, sizeOf } from './limits.ts';
 import { narrow } from './narrowing.ts';
+import { noteNotebooks } from './notebook.ts';
 import { maskSecrets } from './secrets/scan.ts';
 import { collectSecrets } from './secrets/scope.ts';
 import { WAIVER_FILE } from './skip.ts';
@@ -47,7 +48,7 @@ async function takeSubject(target: ResolvedSelection, setting: Setting): Promise
     background,
     files,
     hits,
-    notes: [...draft.notes, ...noteBulk(files), ...noteUnfetched(unfetched)],
+    notes: [...draft.notes, ...noteBulk(files), ...noteNotebooks(files), ...noteUnfetched(unfetched)],
   };
 }
 
@@ -59,10 +60,10 @@ function identify({ kind, snapshot, files, narrowed }: UnscreenedSubject): strin
 async function screenFiles(unmasked: SubjectFile[], config: Config): Promise<Pick<Subject, 'files' | 'hits'>> {
   const files: SubjectFile[] = [];
   const hits: FloorHit[][] = [];
-  for (const file of unmasked) {
+  for (const { jsonHunks, ...file } of unmasked) {
     const screened = file.hunks.length > 0 ? await screenFile(file, config) : { file, hits: [] };
     files.push(file.skipped ? { ...screened.file, hunks: [] } : screened.file);
-    hits.push(screened.hits);
+    hits.push(jsonHunks ? await screenNotebook(file, jsonHunks, screened.hits, config) : screened.hits);
   }
   return { files, hits: hits.flat() };
 }

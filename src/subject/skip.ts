@@ -15,6 +15,7 @@ export const SKIPPED = {
   vendored: 'vendored',
   minified: 'minified',
   deleted: 'deleted, and too long to show',
+  outputs: "only the notebook's outputs or metadata changed",
   binary: 'binary',
   large: 'too large to read',
   lfs: 'stored in Git LFS',

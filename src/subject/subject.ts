@@ -26,6 +26,12 @@ export interface Hunk {
   lines: string[];
 }
 
+/** Where a line of a notebook's source stands: in which cell, and on which line of the JSON. Both count from 1. */
+export interface CellPlace {
+  cell: number;
+  line: number;
+}
+
 /** A changed file, or a document: one hunk whose lines are all added. */
 export interface SubjectFile {
   path: string;
@@ -41,6 +47,10 @@ export interface SubjectFile {
   digest: string;
   /** Why no seat is sent this file. */
   skipped: string | null;
+  /** Set when the hunks are of a notebook's source: the place of each of its lines, on both sides. */
+  notebook?: Record<'old' | 'new', CellPlace[]>;
+  /** The diff of that notebook's JSON, until it has been scanned for secrets. */
+  jsonHunks?: Hunk[];
 }
 
 /** A problem that code found without a model. */
@@ -124,6 +134,8 @@ export interface Workspace {
   folder: string;
   /** The masked text of a file, by its path in the reviewed tree; null for anything else. */
   read(path: string): string | null;
+  /** For a notebook, of which `read` gives the source: the place of each line. */
+  placesIn?(path: string): CellPlace[] | undefined;
   /** Every path that `read` answers for. */
   paths(): readonly string[];
   release(): Promise<void>;

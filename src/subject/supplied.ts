@@ -7,6 +7,7 @@ import { tryGit } from '../git/run.ts';
 import { decodeText } from './content.ts';
 import { type Document, describeDocuments, loadDocuments, STDIN_NAME } from './documents.ts';
 import { patchText, readPatch } from './patch.ts';
+import { readPatchedNotebooks } from './patched-notebooks.ts';
 import { readInput } from './stdin.ts';
 import type { Snapshot, UnscreenedSubject } from './subject.ts';
 import type { ResolvedSelection } from './target.ts';
@@ -65,8 +66,9 @@ async function draftPatch(
   target: ResolvedSelection,
   setting: Setting,
 ): Promise<UnscreenedSubject> {
-  const { files, notes } = readPatch(path, bytes, setting.config);
-  const snapshot = files.length > 0 ? await freezeSurroundings(target, setting, bytes) : null;
+  const { files: raw, notes } = readPatch(path, bytes, setting.config);
+  const snapshot = raw.length > 0 ? await freezeSurroundings(target, setting, bytes) : null;
+  const files = await readPatchedNotebooks(raw, snapshot, setting.folders);
   if (target.range && files.length > 0 && !snapshot) notes.push(UNFIT_NOTE);
   return { kind: 'patch', description: `the patch in ${path}`, snapshot, files, background: [], notes };
 }

@@ -13,6 +13,7 @@ import { createBulkRule, findBulk, type Shape, shapeOf } from './bulk.ts';
 import { decodeText, isBinary, noteOn, readStart } from './content.ts';
 import { addedWhole } from './hunks.ts';
 import { LARGE_FILE, requireWithin, type Sized } from './limits.ts';
+import { isNotebook } from './notebook.ts';
 import { maskFile } from './secrets/scan.ts';
 import { createSkipRule, namedOnly, SKIPPED, type SkipRule } from './skip.ts';
 import type { SubjectFile } from './subject.ts';
@@ -62,7 +63,10 @@ export async function freezeCheckout(
   // Up to the ceiling all is frozen, and its diff decides: a file may prove to be bulk, or a rename with no text to review.
   const whole = (): Candidate[] =>
     candidates.filter(
-      (file) => !file.skipped && isWithin(file.path) && (file.state === 'untracked' || file.size > ceiling),
+      (file) =>
+        !file.skipped &&
+        isWithin(file.path) &&
+        (file.size > ceiling || (file.state === 'untracked' && !isNotebook(file.path))),
     );
   const isTooMuch = (): boolean => reviewed && whole().reduce((sum, { size }) => sum + size, 0) > ceiling;
   if (isTooMuch()) await skipBulk(copy, whole(), config, base);

@@ -1,5 +1,5 @@
 import { oneLine } from '../../common/text.ts';
-import type { Subject, Workspace } from '../../subject/subject.ts';
+import type { Subject, SubjectFile, Workspace } from '../../subject/subject.ts';
 import { citedLines } from '../code.ts';
 import { type Citation, type Evidence, failedEvidence, type Site } from '../finding.ts';
 import { findEdited } from './edited.ts';
@@ -23,17 +23,28 @@ const UNCITED: Evidence = {
   problem: null,
 };
 
-export function createChecker(subject: Subject, workspace: Pick<Workspace, 'read' | 'paths'>): Checker {
+export function createChecker(subject: Subject, workspace: Pick<Workspace, 'read' | 'paths' | 'placesIn'>): Checker {
   if (subject.kind === 'question') return { check: () => UNCITED, follow: () => UNCITED, followEdit: () => null };
   const files = new Map(subject.files.map((file) => [file.path, file]));
   const resolve = createResolver(subject.files, () => workspace.paths());
   const passages = new Map<string, Passage[]>();
 
+  // A document is all in its hunk, and a patch need not fit the tree.
+  const hasText = (file?: SubjectFile): boolean => !file || (subject.kind === 'change' && file.status !== 'deleted');
+
+  function withCells(evidence: Evidence, path: string): Evidence {
+    const file = files.get(path);
+    const places = file?.notebook ?? { old: [], new: hasText(file) ? workspace.placesIn?.(path) : undefined };
+    const excerpt = evidence.excerpt.map((line) => {
+      const place = places[line.mark === '-' ? 'old' : 'new']?.[line.number - 1];
+      return place ? { ...line, cell: place.cell, fileLine: place.line } : line;
+    });
+    return { ...evidence, excerpt };
+  }
+
   function passagesIn(path: string): Passage[] {
     const file = files.get(path);
-    // A document is all in its hunk, and a patch need not fit the tree.
-    const hasText = !file || (subject.kind === 'change' && file.status !== 'deleted');
-    const known = passages.get(path) ?? passagesOf(file?.hunks ?? [], hasText ? workspace.read(path) : null);
+    const known = passages.get(path) ?? passagesOf(file?.hunks ?? [], hasText(file) ? workspace.read(path) : null);
     passages.set(path, known);
     return known;
   }
@@ -52,7 +63,7 @@ export function createChecker(subject: Subject, workspace: Pick<Workspace, 'read
       );
       const allowed = found.filter((place) => side === undefined || place.side === side);
       const best = pickAt(allowed, line, site);
-      if (best) return evidenceAt(best, quote, subject);
+      if (best) return withCells(evidenceAt(best, quote, subject), best.path);
     }
     return null;
   }

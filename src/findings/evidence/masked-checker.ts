@@ -9,7 +9,7 @@ import { type Checker, createChecker } from './checker.ts';
  */
 export async function createMaskedChecker(
   subject: Subject,
-  workspace: Pick<Workspace, 'read' | 'paths'>,
+  workspace: Pick<Workspace, 'read' | 'paths' | 'placesIn'>,
   citations: readonly Citation[],
 ): Promise<Checker> {
   const changed = new Set(subject.files.map(({ path }) => path));
@@ -18,7 +18,7 @@ export async function createMaskedChecker(
     if (!texts.has(path)) texts.set(path, workspace.read(path));
     return texts.get(path) ?? null;
   };
-  const files = { read, paths: () => workspace.paths() };
+  const files = { read, paths: () => workspace.paths(), placesIn: (path: string) => workspace.placesIn?.(path) };
   const probe = createChecker(subject, files);
   for (const citation of citations) if (!changed.has(citation.path ?? '')) probe.check(citation);
   for (const [path, text] of texts) if (text !== null && !changed.has(path)) texts.set(path, await maskSecrets(text));

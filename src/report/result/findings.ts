@@ -4,6 +4,7 @@ import {
   counts,
   type Evidence,
   type Finding,
+  inRealFile,
   type Response,
   type Source,
   supporters,
@@ -70,8 +71,8 @@ function blockingSeverities({ kind, decision, findings, rules }: RunState): Seve
 }
 
 function findingResult(finding: Finding, state: RunState, blocking: boolean): FindingResult {
-  const { id, fingerprint, status, severity, title, detail, dimension, fix, evidence, history, floor, triage } =
-    finding;
+  const { id, fingerprint, status, severity, title, detail, dimension, fix, history, floor, triage } = finding;
+  const evidence = inRealFile(finding.evidence);
   return {
     id,
     fingerprint,
@@ -105,7 +106,7 @@ function findingResult(finding: Finding, state: RunState, blocking: boolean): Fi
     responses: finding.responses.map(({ byChairman, evidence, ...response }) => ({
       ...response,
       by_chairman: byChairman,
-      evidence: evidence && evidenceResult(evidence),
+      evidence: evidence && evidenceResult(inRealFile(evidence)),
     })),
     proof: proofResult(finding),
     floor,

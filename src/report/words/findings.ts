@@ -40,7 +40,9 @@ export function noFindings({ findings, computed_outcome, seats }: Result): strin
 export function placeOf(finding: FindingResult): string {
   const { path, line, end_line, evidence } = finding;
   const end = line !== null && end_line !== null && end_line > line ? `-${end_line}` : '';
-  return path === null ? '' : `${locationOf(finding)}${end}${evidence.side === 'old' ? ' (removed)' : ''}`;
+  const cell = evidence.excerpt.find(({ cited }) => cited)?.cell;
+  const remarks = [cell && `cell ${cell}`, evidence.side === 'old' && 'removed'].filter(Boolean).join(', ');
+  return path === null ? '' : `${locationOf(finding)}${end}${remarks && ` (${remarks})`}`;
 }
 
 /** Who stands behind a finding, and what else is known about it. */

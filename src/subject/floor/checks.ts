@@ -3,6 +3,7 @@ import { CouncilError } from '../../common/errors.ts';
 import { digest } from '../../common/hash.ts';
 import { count } from '../../common/text.ts';
 import type { ForbiddenPattern } from '../../config/presets/preset.ts';
+import { lineInFile } from '../notebook.ts';
 import { isProse, isTestPath } from '../path-kinds.ts';
 import type { FloorCheck, FloorHit, Subject, SubjectFile } from '../subject.ts';
 import { addedLines, quoteAround } from './lines.ts';
@@ -48,14 +49,15 @@ function inTime(rule: ForbiddenPattern, files: SubjectFile[], work: () => FloorH
 
 function findForbidden(files: SubjectFile[], { id, pattern, title, dimension }: ForbiddenPattern): FloorHit[] {
   const expression = new RegExp(pattern);
-  return files.flatMap(({ path, hunks }) =>
-    hunks.flatMap(addedLines).flatMap(({ line, text }): FloorHit[] => {
+  return files.flatMap((file) =>
+    file.hunks.flatMap(addedLines).flatMap(({ line, text }): FloorHit[] => {
+      const { path } = file;
       const column = search(text, expression);
       if (column === -1) return [];
       const quote = quoteAround(text, column);
       const detail = `The preset forbids this pattern (${id}).`;
       const severity = isTestPath(path) && !isProse(path) ? 'low' : 'critical';
-      const place = { path, line, quote, digest: digest([id, path, quote]) };
+      const place = { path, line: lineInFile(file, line), quote, digest: digest([id, path, quote]) };
       return [{ check: 'forbidden-pattern', severity, title, detail, dimension, ...place }];
     }),
   );

@@ -1,6 +1,7 @@
 import { matchPaths } from '../../common/globs.ts';
 import { shortCommit } from '../../common/hash.ts';
 import type { Config } from '../../config/config.ts';
+import { lineInFile } from '../notebook.ts';
 import { MASK, maskKnown, type Secret, scanSecrets } from '../secrets/scan.ts';
 import type { FloorHit, Hunk, Subject, SubjectFile, UnscreenedSubject } from '../subject.ts';
 import { findConflictMarkers } from './conflicts.ts';
@@ -35,6 +36,21 @@ export async function screenFile(
   ].reverse();
   const isAllowed = secrets.length > 0 && matchPaths(config.secrets.allow, { matchCase: true })(raw.path);
   return { file, hits: [...(isAllowed ? [] : secrets), ...findConflictMarkers(file)] };
+}
+
+/** The hits in a notebook's source, at their lines of the real file, and those that only its outputs or metadata hold. */
+export async function screenNotebook(
+  file: SubjectFile,
+  jsonHunks: Hunk[],
+  inSource: FloorHit[],
+  config: Pick<Config, 'secrets'>,
+): Promise<FloorHit[]> {
+  const known = new Set(inSource.map((hit) => hit.digest));
+  const { hits } = await screenFile({ ...file, hunks: jsonHunks }, config);
+  return [
+    ...inSource.map((hit) => ({ ...hit, line: hit.line && lineInFile(file, hit.line) })),
+    ...hits.filter((hit) => !known.has(hit.digest)),
+  ];
 }
 
 /** The live secrets that a branch's commits hold and its change no longer shows, and the files that it does not list. */

@@ -5,6 +5,7 @@ import { listUnfetched } from '../../git/partial-clone.ts';
 import { compareTrees, listTree, SUBMODULE, SYMLINK, type TreeEntry } from '../../git/trees.ts';
 import { decodeText, isBinary, LINK_PREFIX } from '../content.ts';
 import { LARGE_FILE } from '../limits.ts';
+import { sourceOf } from '../notebook.ts';
 import { cover, maskFile } from '../secrets/scan.ts';
 import { withheldAfter } from '../secrets/spans.ts';
 import { WAIVER_FILE, withheldIn } from '../skip.ts';
@@ -13,7 +14,7 @@ import { findSecretBlobs } from './secret-blobs.ts';
 import { snapshotGone } from './stored-tree.ts';
 
 /** What a workspace holds at a path: a blob as it is, or text that was masked or made up. */
-export type WorkspaceContent = { id: string } | { text: string };
+export type WorkspaceContent = { id: string } | { text: string; id?: string };
 
 // A crafted tree can name anything, and Windows reads more characters as structure.
 export const UNSAFE_PATH =
@@ -82,12 +83,12 @@ async function listSnapshot(
   )) {
     const entry = pending[next++];
     if (!entry) continue;
-    const text = (entry.mode === SYMLINK ? LINK_PREFIX : '') + decodeText(bytes);
-    const masked = needsFullScan(entry)
-      ? await maskFile(text, entry.path)
-      : cover(text, secretBlobs.get(entry.id) ?? []);
+    const source = sourceOf(entry.path, bytes);
+    const text = source?.text ?? (entry.mode === SYMLINK ? LINK_PREFIX : '') + decodeText(bytes);
+    const masked =
+      source || needsFullScan(entry) ? await maskFile(text, entry.path) : cover(text, secretBlobs.get(entry.id) ?? []);
     // What passes for binary may be text under a name that does not say so.
-    if (masked !== text || !isBinary(entry.path, bytes)) contents.set(entry.path, { text: masked });
+    if (masked !== text || !isBinary(entry.path, bytes)) contents.set(entry.path, { text: masked, id: entry.id });
   }
   return contents;
 }

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { codeOf } from '../../common/errors.ts';
 import type { Lease } from './lease.ts';
 
-const FORMAT = 1;
+const FORMAT = 2;
 // A name that this file system cannot hold, or holds already in another letter case.
 const UNFIT_NAME = new Set(['EEXIST', 'ENOTDIR', 'EISDIR', 'ENAMETOOLONG', 'EINVAL', 'EILSEQ', 'ENOENT']);
 

@@ -7,6 +7,7 @@ import type { ObjectStore } from '../../git/objects.ts';
 import { tryGitSync } from '../../git/run.ts';
 import { decodeText } from '../content.ts';
 import { LARGE_FILE } from '../limits.ts';
+import { isNotebook, readNotebook, sourceOf } from '../notebook.ts';
 import { withSecretsOf } from '../secrets/scope.ts';
 import type { Subject, Workspace } from '../subject.ts';
 import { CONTEXT_FOLDER, inertPath } from './agent-files.ts';
@@ -68,7 +69,12 @@ async function furnish(lease: Lease, all: Copy[], store: ObjectStore | null): Pr
       if (!copy) return null;
       if ('text' in copy.content) return copy.content.text;
       const bytes = store && readVerified(store, join(lease.folder, copy.name), copy.content.id);
-      return bytes && decodeText(bytes);
+      return bytes && (sourceOf(copy.path, bytes)?.text ?? decodeText(bytes));
+    },
+    placesIn(path) {
+      const id = isNotebook(path) && byPath.get(path)?.content.id;
+      const bytes = id && store && tryGitSync(store.root, ['cat-file', 'blob', id], { env: store.env });
+      return bytes ? readNotebook(bytes)?.places : undefined;
     },
     release: async () => lease.release(),
   };
@@ -76,7 +82,7 @@ async function furnish(lease: Lease, all: Copy[], store: ObjectStore | null): Pr
 
 /** Writes what the folder lacks. Gives the files that are left out for their size. */
 async function fillFolder(lease: Lease, copies: Copy[], store: ObjectStore | null): Promise<Set<Copy>> {
-  const keyOf = (content: WorkspaceContent): string => ('id' in content ? content.id : digest(content.text));
+  const keyOf = (content: WorkspaceContent): string => ('text' in content ? digest(content.text) : content.id);
   const mirror = openMirror(lease, new Map(copies.map(({ name, content }) => [name, keyOf(content)])));
   const byBlob = new Map<string, Copy[]>();
   for (const copy of copies.filter(({ name }) => !mirror.has(name))) {
@@ -89,7 +95,7 @@ async function fillFolder(lease: Lease, copies: Copy[], store: ObjectStore | nul
     if (sizes.size < byBlob.size) throw snapshotGone();
     const small = [...sizes].filter(([, size]) => size <= LARGE_FILE).map(([id]) => id);
     for await (const [id, bytes] of readBlobs(store, small)) {
-      for (const { name } of byBlob.get(id) ?? []) mirror.write(name, bytes);
+      for (const { name } of byBlob.get(id) ?? []) mirror.write(name, sourceOf(name, bytes)?.text ?? bytes);
       byBlob.delete(id);
     }
   }

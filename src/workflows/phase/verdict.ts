@@ -7,7 +7,7 @@ import { proofText } from '../../engine/prompts/finding-text.ts';
 import { answeredTurns, shardsWithoutQuorum } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
 import { awaitsRuling, isGrave } from '../../findings/blocking.ts';
-import { counts, type Finding, locationOf } from '../../findings/finding.ts';
+import { counts, type Finding, inRealFile, locationOf } from '../../findings/finding.ts';
 import { describeFailure } from '../../seats/failure.ts';
 import type { Phase } from './plan/parse.ts';
 import { type PatchTarget, type PhaseVerdict, passes, type Ruling, VERDICTS } from './ruling.ts';
@@ -129,7 +129,7 @@ function citesPlan({ evidence }: Finding, phase: Phase): boolean {
 
 function targetOf(finding: Finding, tree: string, { root, plan }: PhaseState): PatchTarget {
   const { title, detail, fix, evidence } = finding;
-  const { path, line, endLine, side, quote } = evidence;
+  const { path, line, endLine, side, quote } = inRealFile(evidence);
   // The plan is where missing work is asked for, and never where it is done.
   const isPlan = path !== null && path === insideOf(root, plan.file);
   const isPlaced = isInCode(finding) && !isPlan;
