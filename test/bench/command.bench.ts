@@ -32,6 +32,9 @@ export async function measure() {
 
 function project(bytes) {
   const files = realSource(bytes);
-  const seats = instantSeats({ default: opinion([findingIn(...Object.entries(files)[0])]) });
+  const [first] = Object.entries(files);
+  // A citation that fails calls for all three stages.
+  const misquoted = findingIn(...first, { title: 'A stale name', quote: 'no such line', severity: 'low' });
+  const seats = instantSeats({ default: opinion([findingIn(...first), misquoted]) });
   return { cwd: createRepo().branch('feature').commit(files).root, seats };
 }

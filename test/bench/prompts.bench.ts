@@ -27,7 +27,7 @@ export async function measure() {
       met: sent <= 2.5 * diff,
     });
   }
-  return [...rows, await reReviewRow(), await cleanRow()];
+  return [...rows, await reReviewRow(), ...(await turnRows())];
 }
 
 async function reReviewRow() {
@@ -46,34 +46,61 @@ async function reReviewRow() {
   };
 }
 
-async function cleanRow() {
-  const { stages } = await hold(createRepo().branch('feature').commit(realSource(5000)), {}, { ci: true });
-  return {
-    what: 'model steps for a clean change in `--mode ci`',
-    value: String(stages),
-    baseline: '3 with findings',
-    target: '1',
-    met: stages === 1,
+/** Of 24 reviews with a real model, 4 had no finding, 13 were unanimous and 7 contested. */
+async function turnRows() {
+  const files = realSource(5000);
+  const finding = findingIn(...Object.entries(files)[0]);
+  const turnsOf = async (...raised) => {
+    const [gemini, codex] = raised.map((findings) => ({ opinion: opinion(findings) }));
+    const { calls } = await convene(createRepo().branch('feature').commit(files), { gemini, codex }, { ci: true });
+    return calls;
   };
+  const [clean, unanimous, contested] = [
+    await turnsOf([], []),
+    await turnsOf([finding], [finding]),
+    await turnsOf([finding], []),
+  ];
+  const mean = (4 * clean.length + 13 * unanimous.length + 7 * contested.length) / 24;
+  const steps = Math.max(stagesIn(clean), stagesIn(unanimous));
+  return [
+    {
+      what: 'turns a review in `--mode ci`, on a real mix',
+      value: mean.toFixed(1),
+      baseline: `${contested.length} when contested`,
+      target: '3.5',
+      met: mean <= 3.5,
+    },
+    {
+      what: 'model steps for a clean or unanimous review',
+      value: String(steps),
+      baseline: `${stagesIn(contested)} when contested`,
+      target: '1',
+      met: steps === 1,
+    },
+  ];
 }
 
 /** Each member raises three findings in `files`, wherever their shard shows them. */
-async function hold(repo, files, options = {}) {
+async function hold(repo, files) {
   const findings = Object.entries(files)
     .slice(0, 6)
     .map(([path, text]) => findingIn(path, text));
   const member = (own) => ({
     opinion: ({ prompt }) => opinion(own.filter(({ path }) => prompt.includes(`=== ${path} `))),
   });
-  const seatRegistry = fakeSeatRegistry({
-    gemini: member(findings.slice(0, 3)),
-    codex: member(findings.slice(3)),
-    claude: {},
-  });
+  const { calls } = await convene(repo, { gemini: member(findings.slice(0, 3)), codex: member(findings.slice(3)) });
+  return { sent: calls.reduce((sum, { prompt }) => sum + Buffer.byteLength(prompt), 0), stages: stagesIn(calls) };
+}
+
+async function convene(repo, members, options = {}) {
+  const seatRegistry = fakeSeatRegistry({ ...members, claude: {} });
   const councils = await openCouncils({ folders: await findFolders(repo.root), seatRegistry, ...options });
   const session = await councils.convene('', null);
   await session.settled();
   await councils.close();
-  const sent = seatRegistry.calls.reduce((sum, { prompt }) => sum + Buffer.byteLength(prompt), 0);
-  return { sent, stages: new Set(seatRegistry.calls.map(({ stage }) => stage)).size };
+  return seatRegistry;
+}
+
+function stagesIn(calls) {
+  return new Set(calls.map(({ stage }) => stage)).size;
 }

@@ -44,5 +44,8 @@ export function stageOf({ prompt }) {
 }
 
 export function review(request) {
-  return { answer: JSON.stringify(ANSWERS[stageOf(request)]) };
+  // One member rates the finding lower, so that there is something to debate.
+  const differs = stageOf(request) === 'opinion' && request.prompt.includes('# Your role: technical');
+  const lower = { ...ANSWERS.opinion, findings: [{ ...FINDING, severity: 'medium' }] };
+  return { answer: JSON.stringify(differs ? lower : ANSWERS[stageOf(request)]) };
 }
