@@ -71,6 +71,7 @@ function outlookRows({ preview, preset }: Start, route: Route, width: number): R
       'Subject',
       !subject ? waiting : 'problem' in subject ? [span(subject.problem, 'warn')] : subjectRow(subject),
     ),
+    ...(preview?.notes ?? []).flatMap((note) => line('', [span(note, 'warn')])),
     ...(seats.length > 0 ? seatRows : line('Seats', noSeats)),
   ];
 }

@@ -1,15 +1,15 @@
 import { CouncilError } from '../common/errors.ts';
-import { closest } from '../common/suggest.ts';
 import type { Config } from '../config/config.ts';
+import type { Folders } from '../config/folders.ts';
 import { parseSeatRef } from '../config/values.ts';
 import { readProofConsent } from '../engine/proofs/consent.ts';
 import { definedSeats, howToAddASeat } from '../seats/catalogue.ts';
 import type { Selection } from '../subject/subject.ts';
 import { type Councils, openCouncils } from '../workflows/council/councils.ts';
 import { carryOut, visitRoom } from './carry-out.ts';
-import { COMMAND_GROUPS } from './command-table.ts';
 import { playDemo } from './commands/demo.ts';
 import { printDryRun } from './dry-run.ts';
+import { refuseGuessedCommand } from './guessed-command.ts';
 import type { ConfigFlags, ProofFlags, SubjectFlags } from './options.ts';
 import { checkOutputs, findFoldersFor, type OutputFlags } from './output/result.ts';
 import { selectionOf, subjectSettings } from './selection.ts';
@@ -29,27 +29,17 @@ export interface CouncilFlags extends ConfigFlags, SubjectFlags, ProofFlags, Out
   acceptNewWaivers?: boolean;
 }
 
-/** What people type out of habit, and the command that does it here. */
-const OTHER_TOOLS_WORDS = new Map(
-  Object.entries({
-    runs: ['status', 'list', 'ls', 'log', 'history'],
-    'runs prune': ['prune', 'clean'],
-    init: ['config', 'setup'],
-    doctor: ['login', 'seats', 'models'],
-    resume: ['continue', 'retry'],
-    waive: ['dismiss'],
-  }).flatMap(([command, words]) => words.map((word): [string, string] => [word, command])),
-);
-
 export async function convene(request: string, flags: CouncilFlags): Promise<void> {
-  refuseMistypedCommand(request);
+  checkOutputs(flags);
+  const folders = await findFoldersFor(flags);
+  refuseGuessedCommand(request, folders);
   if (flags.override?.trim() === '')
     throw new CouncilError('--override needs a reason.', 'Say why this subject may pass.');
   const mode = modeOf(flags);
   const ci = mode === 'ci';
   const { preset = null } = flags;
   const selection = await selectionOf(flags, ci ? 'ignore' : 'read');
-  const councils = await councilsFor(flags, selection);
+  const councils = await councilsFor(flags, { folders, selection, request });
 
   if (flags.dryRun) return printDryRun(await councils.plan(request, preset), councils.context, flags);
   const isBare = request === '' && selection === null;
@@ -61,32 +51,19 @@ export async function convene(request: string, flags: CouncilFlags): Promise<voi
 }
 
 /** Refuses every flag that cannot work, so that it is an error for the shell and not for the room. */
-async function councilsFor(flags: CouncilFlags, selection: Selection | null): Promise<Councils> {
-  checkOutputs(flags);
+async function councilsFor(
+  flags: CouncilFlags,
+  asked: { folders: Folders; selection: Selection | null; request: string },
+): Promise<Councils> {
   const { config: configFile, trust, fresh, acceptNewWaivers, preset = null } = flags;
-  const options = { configFile, trust, fresh, acceptNewWaivers, selection, ci: flags.mode === 'ci' };
-  const folders = await findFoldersFor(flags);
-  const hasConsent = modeOf(flags) === 'room' && readProofConsent(folders) === 'always';
+  const options = { configFile, trust, fresh, acceptNewWaivers, ...asked, ci: flags.mode === 'ci' };
+  const hasConsent = modeOf(flags) === 'room' && readProofConsent(asked.folders) === 'always';
   const councils = await openCouncils({
     ...options,
-    folders,
     flags: settingsOf({ prove: hasConsent || undefined, ...flags }),
   });
   councils.route('', preset);
   return councils;
-}
-
-/** A slip of the fingers must not cost a council. */
-function refuseMistypedCommand(request: string): void {
-  const names = COMMAND_GROUPS.flatMap(({ commands }) => commands.map(({ name }) => name));
-  const near = /^[\w-]+$/.test(request) ? closest(request, [...names, 'help', 'version']) : null;
-  const meant = OTHER_TOOLS_WORDS.get(request.toLowerCase()) ?? near;
-  if (meant === null) return;
-  const command = meant === 'version' ? '--version' : meant;
-  throw new CouncilError(
-    `"${request}" is no command. Did you mean \`council ${command}\`?`,
-    'To put it to the council, write a request of more than one word.',
-  );
 }
 
 /** A seat that the user has named or defined is worth an explanation, and not the demo, even when it cannot sit. */

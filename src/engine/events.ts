@@ -43,6 +43,8 @@ export interface Rules<Terms = unknown> {
   /** Null for a workflow. */
   preset: Preset | null;
   route: Route | null;
+  /** The request without the words that chose the subject, where any did. Its history goes by this. */
+  topic?: string;
   gate: QualityGate;
   quorum: number;
   extraRounds: number;

@@ -94,13 +94,16 @@ function answerOf({ failed, stdout, stderr, shortMessage }: GhResult): unknown {
   return JSON.parse(stdout);
 }
 
+/** The `owner/name` in a remote's address, in lower case. */
+export function projectAt(address: string): string | undefined {
+  return /([^/:]+\/[^/]+?)(\.git)?\/?$/.exec(address)?.[1]?.toLowerCase();
+}
+
 // In a fork's clone the pull request lives in another remote than origin.
 async function remoteFor(root: string, url: string): Promise<string> {
   const project = /([^/]+\/[^/]+)\/pull\/\d+/.exec(url)?.[1]?.toLowerCase();
   const remotes = (await git(root, ['remote', '-v'])).split('\n').map((line) => line.split(/\s/));
-  const match = remotes.find(
-    ([, address = '']) => /([^/:]+\/[^/]+?)(\.git)?\/?$/.exec(address)?.[1]?.toLowerCase() === project,
-  );
+  const match = remotes.find(([, address = '']) => projectAt(address) === project);
   return match?.[0] || 'origin';
 }
 

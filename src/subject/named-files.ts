@@ -11,7 +11,11 @@ export function namedFiles(request: string, folders: Folders): string[] {
 
 /** The documents that a request seems to name, and that do not exist. */
 export function missingDocuments(request: string, folders: Folders): string[] {
-  return namesIn(request, folders).filter((name) => DOCUMENT_NAME.test(name) && !isFile(resolve(folders.cwd, name)));
+  return namesIn(request, folders).filter((name) => isDocumentName(name) && !isFile(resolve(folders.cwd, name)));
+}
+
+export function isDocumentName(name: string): boolean {
+  return DOCUMENT_NAME.test(name);
 }
 
 function namesIn(request: string, folders: Folders): string[] {

@@ -7,7 +7,9 @@ export type Selection = Source & {
 };
 
 type Source =
-  | { kind: 'branch' | 'uncommitted' | 'staged' | 'question' }
+  /** Without a name, the one that is checked out. */
+  | { kind: 'branch'; name?: string }
+  | { kind: 'uncommitted' | 'staged' | 'question' }
   /** A commit's `ref` may be a range. */
   | { kind: 'base' | 'commit'; ref: string }
   | { kind: 'pr'; number: number }

@@ -72,6 +72,8 @@ async function resolveRange(selection: Selection, repository: Repository): Promi
   }
 
   const { head, branch } = await currentPosition(repository);
+  if (selection.kind === 'branch' && selection.name && selection.name !== branch)
+    return otherBranchRange(repository, selection.name);
   const uncommitted: Range = { source: 'checkout', base: head, head, branch, description: 'uncommitted changes' };
   if (selection.kind === 'staged') return { ...uncommitted, source: 'index', description: 'staged changes' };
 
@@ -83,6 +85,19 @@ async function resolveRange(selection: Selection, repository: Repository): Promi
   const base = await mergeBase(repository, head ?? 'HEAD', parent.tips, parent.name);
   const description = `${branch ?? shortCommit(head ?? 'HEAD')} → ${parent.name}`;
   return { ...uncommitted, base, description, isBranch: true };
+}
+
+async function otherBranchRange(repository: Repository, branch: string): Promise<Range> {
+  const head = await requireCommit(repository, branch);
+  const parent = await findBaseBranch(repository, branch);
+  if (!parent) {
+    throw new CouncilError(
+      `${oneLine(branch)} is the default branch, so it has no base.`,
+      'Name its commits with --commit A..B.',
+    );
+  }
+  const base = await mergeBase(repository, head, parent.tips, parent.name);
+  return { source: 'commit', base, head, branch, description: `${branch} → ${parent.name}`, isBranch: true };
 }
 
 /** The commits that `to` has and `from` lacks. What `from` has gained meanwhile is never shown as undone. */

@@ -54,6 +54,13 @@ test('a council reports its progress and its findings, and can be read again', a
   expect(await call('collect', { id: result.run })).toEqual(result);
 });
 
+test('words choose the commit, and paths narrow it', async () => {
+  seats.rescript('one', { opinion: opinion() });
+  const { subject, notices } = await call('convene', { request: 'the last commit', paths: ['PLAN.md'] });
+  expect(subject).toMatch(/^commit \w+, only PLAN.md$/);
+  expect(notices.join(' ')).toMatch(/RUN.md.*Took "the last commit" to mean --commit HEAD/);
+});
+
 test('a run that outlasts the wait is collected, cancelled and resumed', async () => {
   const { started, pids } = await hang(() => call('convene', { request: 'Is it safe?', change: 'branch', wait: 0 }));
   const { job, ...pending } = await started;

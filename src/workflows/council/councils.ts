@@ -21,21 +21,27 @@ import type { ResolvedRequest } from './request-resolver.ts';
 import { RequestResolver } from './request-resolver.ts';
 import type { Preview, RoomApi } from './room-api.ts';
 import { warmCouncil } from './roster.ts';
+import { chooseSubject } from './words/subject-words.ts';
 
 export interface CouncilOptions {
   /** Null leaves the subject to the preset. */
   selection?: Selection | null;
   ci?: boolean;
+  /** For a gate, whose rules come from the base of the change that the words may name. */
+  request?: string;
   /** Ask again even where an earlier run could serve. */
   fresh?: boolean;
   acceptNewWaivers?: boolean;
 }
 
 export async function openCouncils(options: ContextOptions & CouncilOptions): Promise<Councils> {
-  const { folders, ci = false, selection = null } = options;
+  const { folders, ci = false, selection = null, request = '' } = options;
   // A gate takes its rules from the base, so the base is found first.
   const target = ci
-    ? await resolveGateTarget(selection ?? { kind: folders.repository ? 'branch' : 'question' }, folders)
+    ? await resolveGateTarget(
+        chooseSubject(request, selection, folders).selection ?? { kind: folders.repository ? 'branch' : 'question' },
+        folders,
+      )
     : null;
   const context = await openContext(target ? { ...options, revision: target.rulesRevision } : options);
   return new Councils(context, await RequestResolver.open(context, selection, ci, target), options);

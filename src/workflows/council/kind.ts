@@ -6,6 +6,7 @@ import { isWebRun } from '../../engine/queries.ts';
 import type { ReviewKind, ReviewOrder, ReviewSetup } from '../../engine/review/kind.ts';
 import type { Run } from '../../engine/run.ts';
 import type { Finding } from '../../findings/finding.ts';
+import { maskSecrets } from '../../subject/secrets/scan.ts';
 import { extraRound, nextStage, shardsOf } from './agenda.ts';
 import { synthesisPrompt } from './chairman-prompt.ts';
 import { councilForm, missingEditRulings, missingFrom, missingRulings } from './forms.ts';
@@ -17,6 +18,10 @@ import { rosterOf, seatCouncil } from './roster.ts';
 export interface CouncilInput {
   preset: Preset;
   route: Route;
+  /** See `Rules`. */
+  topic?: string;
+  /** What the request's words were taken to mean. */
+  notes?: string[];
   /** Ask again even where an earlier run could serve. */
   fresh?: boolean;
   /** The run whose findings a builder has worked on: it is the previous review. */
@@ -56,10 +61,12 @@ async function setUp(
 ): Promise<ReviewSetup<undefined>> {
   const { preset, route, fresh, after, reviewed, author } = input;
   const { project, seatRegistry, world } = context;
-  const { quorum, notes, ...roster } =
+  const { quorum, ...roster } =
     rosterOf(after) ?? (await seatCouncil(project.config, preset, seatRegistry, isWebRun(preset, subject)));
   const participants = withLetters(roster.participants, [subject.snapshot?.branch, subject.description]);
-  const rules = { ...order.rules, preset, route, quorum, author, extraRounds: project.config.extra_rounds };
+  const notes = [...roster.notes, ...(input.notes ?? [])];
+  const topic = input.topic && (await maskSecrets(input.topic));
+  const rules = { ...order.rules, topic, preset, route, quorum, author, extraRounds: project.config.extra_rounds };
   const found = fresh
     ? null
     : await findEarlierReview({ request, subject, rules, participants, startedAt: world.now() }, context, {

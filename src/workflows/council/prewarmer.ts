@@ -24,21 +24,21 @@ export async function prewarm(typed: TypedRequest, resolver: RequestResolver, co
     previewSubject(typed, resolver, context),
     previewSeats(route, resolver, context),
   ]);
-  return { route, subject, seats };
+  return { route, ...subject, seats };
 }
 
 async function previewSubject(
   { request, preset, isIdle }: TypedRequest,
   resolver: RequestResolver,
   context: RunContext,
-): Promise<Preview['subject']> {
+): Promise<Pick<Preview, 'subject' | 'notes'>> {
   try {
     const resolved = await resolver.resolve(request, preset, 'preview');
     // A failure here is reported by the run that meets it.
     if (isIdle && resolved.subject.files.length > 0) openConversations(resolved, context).catch(() => {});
-    return resolved.subject;
+    return { subject: resolved.subject, notes: resolved.notes };
   } catch (error) {
-    return { problem: messageOf(error) };
+    return { subject: { problem: messageOf(error) } };
   }
 }
 

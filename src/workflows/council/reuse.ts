@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { version } from '../../../package.json';
+import { CouncilError } from '../../common/errors.ts';
 import { digest } from '../../common/hash.ts';
+import { oneLine } from '../../common/text.ts';
 import type { RunContext } from '../../engine/context.ts';
 import type { Lineage, Participant, RunStart } from '../../engine/events.ts';
 import { isWebRun, shardsWithoutQuorum } from '../../engine/queries.ts';
 import { addUnheard, waitingClaims } from '../../engine/review/merge-answers.ts';
 import type { Run } from '../../engine/run.ts';
 import type { RunState } from '../../engine/state.ts';
-import { readPointedRun } from '../../engine/store/store.ts';
+import { readPointedRun, readRun } from '../../engine/store/store.ts';
 import type { WorkspaceCache } from '../../engine/workspace-cache.ts';
 import { isInGraveDoubt, isOpenBlocker } from '../../findings/blocking.ts';
 import { carryFindings, citationsIn, linesAddedSince } from '../../findings/carry.ts';
@@ -15,15 +17,19 @@ import { createChecker } from '../../findings/evidence/checker.ts';
 import { createMaskedChecker } from '../../findings/evidence/masked-checker.ts';
 import { claimedSeverity, counts, type Finding, isVerified } from '../../findings/finding.ts';
 import { setPointer } from '../../record/pointers.ts';
+import { listRuns } from '../../record/runs.ts';
 import type { Subject } from '../../subject/subject.ts';
 import { filesToCarry } from './carried-files.ts';
 import { doubtfulLimits } from './limits.ts';
 import { scoresToCarry } from './scores.ts';
+import { topicOf } from './words/topic.ts';
 
 export interface EarlierReview {
   earlier: Run;
   lineage: Lineage;
 }
+
+const MOST_SEARCHED = 200;
 
 type RunIdentity = Pick<RunStart, 'request' | 'subject' | 'rules'> & { participants: Participant[]; startedAt: number };
 
@@ -38,11 +44,19 @@ export async function findEarlierReview(
     reviewed?.state.subject.id === subject.id && isDeepStrictEqual(sentOf(reviewed.state.subject), sentOf(subject));
   if (isReviewed && isSettled(reviewed.state)) return reuseOf(reviewed);
   const keys = keysOf(run, context);
+  // Version 0.1.0 kept a run under its request as typed.
+  const typed = keysOf(run, context, run.request);
   const [same, onBranch, lastAlike] = await Promise.all(
-    [keys.same, keys.branch, keys.series].map((key) => decidedRunAt(key, context)),
+    (['same', 'branch', 'series'] as const).map(
+      async (key) => (await decidedRunAt(keys[key], context)) ?? decidedRunAt(typed[key], context),
+    ),
   );
-  const last = subject.kind === 'change' ? (onBranch ?? lastAlike) : null;
-  if (same && isSettled(same.state) && !(last && hasRaisedMore(last.state, same.state, subject))) return reuseOf(same);
+  const unlisted = subject.kind === 'change' && !onBranch ? searchBranch(run, context) : null;
+  const last = subject.kind === 'change' ? (onBranch ?? unlisted ?? lastAlike) : null;
+  // The later of two reviews of one tree has the user's latest triage.
+  const isOvertaken = unlisted?.state.subject.id === subject.id && unlisted.state.id !== same?.state.id;
+  if (same && !isOvertaken && isSettled(same.state) && !(last && hasRaisedMore(last.state, same.state, subject)))
+    return reuseOf(same);
 
   const isComparable = after?.state.kind === 'council' && after.state.subject.kind === 'change';
   const earlier = isComparable ? after : (last ?? same);
@@ -53,8 +67,7 @@ export async function findEarlierReview(
 
 /** Lets later runs find this one. One that lacked its quorum counts too, or an outage would lose what it found. */
 export async function rememberRun(run: Run, context: RunContext): Promise<void> {
-  const { lineage, turns } = run.state;
-  if (lineage === null && !turns.some(({ answer, claims }) => answer ?? claims)) return;
+  if (!hasHistory(run.state)) return;
   // Those who sat first are the ones that the next run will pick, whoever took their roles over.
   const participants = run.events.find((event) => event.type === 'seated')?.participants ?? [];
   const keys = Object.values(keysOf({ ...run.state, participants }, context));
@@ -84,6 +97,7 @@ function reuseOf(earlier: Run): EarlierReview {
 function keysOf(
   { request, subject, rules, participants, startedAt }: RunIdentity,
   { project }: RunContext,
+  topic = topicOf(rules.topic ?? request),
 ): Record<'same' | 'series' | 'branch', string> {
   const { preset, quorum, extraRounds, lang, guidelines, ci } = rules;
   const seats = participants.map((participant) => [participant, project.config.seats[participant.seat]]);
@@ -91,7 +105,7 @@ function keysOf(
   const day = isWebRun(preset, subject) ? new Date(startedAt).toDateString() : null;
   const terms = [
     version,
-    request,
+    topic,
     preset,
     quorum,
     extraRounds,
@@ -109,12 +123,34 @@ function keysOf(
     same: `council-same-${digest([terms, subject.id, around, sentOf(subject), subject.hits])}`,
     series: `council-series-${digest([terms, ...branch])}`,
     // Findings outlast a seat that is away, a new model and an edit of the guidelines.
-    branch: `council-branch-${digest([request, preset?.name, ci, branch])}`,
+    branch: `council-branch-${digest([topic, preset?.name, ci, branch])}`,
   };
 }
 
 function sentOf({ files }: Subject): string[] {
   return files.flatMap(({ path, digest: diff, skipped }) => (skipped ? [] : [path, diff]));
+}
+
+/** The branch's last review among those of version 0.1.0, which no key names once the spelling or the rules differ. */
+function searchBranch(run: RunIdentity, context: RunContext): Run | null {
+  const { branch } = keysOf(run, context);
+  const topic = topicOf(oneLine(run.rules.topic ?? run.request, 200));
+  for (const { id, kind, subject, request } of listRuns(context.folders, () => true, MOST_SEARCHED)) {
+    if (kind !== 'council' || subject !== run.subject.description || topicOf(request) !== topic) continue;
+    try {
+      const found = readRun(context.folders, id);
+      const { state } = found;
+      if (state.decision && hasHistory(state) && keysOf(state, context).branch === branch) return found;
+    } catch (error) {
+      // A run that cannot be read costs only its history.
+      if (!(error instanceof CouncilError)) throw error;
+    }
+  }
+  return null;
+}
+
+function hasHistory({ lineage, turns }: RunState): boolean {
+  return lineage !== null || turns.some(({ answer, claims }) => answer ?? claims);
 }
 
 async function decidedRunAt(key: string, { folders }: RunContext): Promise<Run | null> {

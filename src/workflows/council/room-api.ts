@@ -10,6 +10,8 @@ export interface Preview {
   route: Route;
   /** A message in place of the subject when it cannot be taken. */
   subject: Subject | { problem: string };
+  /** What the words were taken to mean. */
+  notes?: string[];
   seats: { label: string; role: string; ready: boolean; note: string }[];
 }
 

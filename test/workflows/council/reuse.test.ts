@@ -1,4 +1,6 @@
+import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { pointersFolder } from '../../../src/record/pointers.ts';
 import { resultOf } from '../../../src/report/result/result.ts';
 import { context } from '../../../src/report/words/run.ts';
 import { badLimit, changedRepo, GUARD, holdCouncil, injection, QUERY } from '../../support/council.ts';
@@ -24,6 +26,24 @@ describe('the same review again', () => {
     expect(again.state).toMatchObject({ lineage: { kind: 'reused', run: state.id }, decision: state.decision });
     expect((await review(silent, { repo, fresh: true })).state.lineage).toBeNull();
     expect((await review(silent, { repo, request: 'Check this change for races' })).state.lineage).toBeNull();
+  });
+
+  test('has one history however it is asked for, also with a run that no key names', async () => {
+    const first = await holdCouncil(critical, { request: 'Review this change' });
+    const { repo } = first;
+    await first.session.send({ type: 'severity', finding: 'F1', severity: 'low', reason: 'Internal only.' });
+    await first.councils.close();
+    const triage = first.session.run.state.findings[0].triage;
+    const again = async (request, options) => (await review(silent, { repo, request, ...options })).state;
+
+    rmSync(pointersFolder(first.councils.context.folders), { recursive: true });
+    expect(await again('')).toMatchObject({ lineage: { run: first.state.id }, findings: [{ triage }] });
+    for (const request of ['review this change', 'Please review my changes!', 'Review this change'])
+      expect(await again(request)).toMatchObject({ lineage: { kind: 'reused' }, findings: [{ triage }] });
+    const flagged = await again('', { selection: { kind: 'commit', ref: 'HEAD' } });
+    expect((await again('the last commit')).lineage).toMatchObject({ kind: 'reused', run: flagged.id });
+    const focused = await again('Check this change for races.');
+    expect((await again('check this change for races')).lineage).toMatchObject({ kind: 'reused', run: focused.id });
   });
 
   test('is not reused when it lacked its quorum', async () => {
