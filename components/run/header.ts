@@ -65,7 +65,12 @@ function conditionsRow(state: RunState): Row {
       ? [span(state.participants.some((one) => one.searches) ? 'web search' : 'no web', 'muted')]
       : [],
     membersOf(state).length > 1 && !state.scripted
-      ? [span(independence.replace('_', '-'), independence === 'same_model' ? 'warn' : 'muted')]
+      ? [
+          span(
+            independence === 'unknown' ? 'vendors not known' : independence.replace('_', '-'),
+            independence === 'same_model' ? 'warn' : 'muted',
+          ),
+        ]
       : [],
   ]);
   return joined([conditions, state.scripted ? [SCRIPTED] : []], gap(1));

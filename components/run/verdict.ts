@@ -1,8 +1,9 @@
 import { count } from '../../src/common/text.ts';
 import { caveatOf, withCaveat } from '../../src/engine/coverage.ts';
-import { type Decision, ownVerdict, toneOfVerdict } from '../../src/engine/decision.ts';
-import { showsGate } from '../../src/engine/queries.ts';
+import { type Decision, leadingWord, ownVerdict, toneOfVerdict } from '../../src/engine/decision.ts';
+import { labelOf, showsGate } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
+import { answerLine, membersLine } from '../../src/report/words/choices.ts';
 import { badge, outcomeTone, scoreTone } from '../text/marks.ts';
 import { gap, joined, type Row, span, spread, widthOf } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
@@ -31,17 +32,23 @@ export function verdictRows(state: RunState, width: number): Row[] {
       ]
     : lead;
   if (first.length === 0) return [];
+  const choices = computed?.card?.choices;
+  const tell = gated || override ? answerLine : membersLine;
+  const chosen = choices ? tell(choices, (seat) => labelOf(state.participants, seat)) : '';
+  const answer = chosen ? wrap([span(chosen, ...(choices?.split ? (['warn'] as const) : []))], width) : [];
   const said = withCaveat(caveatOf(state), override ? override.reason : reason);
   const together = [...first, gap(1), span(said)];
-  if (widthOf(together) + widthOf(grade) < width) return [spread(together, grade, width)];
+  if (widthOf(together) + widthOf(grade) < width) return [spread(together, grade, width), ...answer];
   const top =
-    widthOf(first) + widthOf(grade) < width ? [spread(first, grade, width)] : [first, ...(grade.length ? [grade] : [])];
-  return [...top, ...(said ? wrap([span(said)], width).slice(0, 2) : [])];
+    widthOf(first) + widthOf(grade) < width
+      ? [spread(first, grade, width)]
+      : [...wrap(first, width), ...(grade.length ? [grade] : [])];
+  return [...top, ...(said ? wrap([span(said)], width).slice(0, 2) : []), ...answer];
 }
 
 /** "Consensus Strong · ✓ 3 checks". */
 export function assuranceRow({ decision, checks, status, stages, kind }: RunState): Row {
-  const consensus = status === 'finished' ? decision?.card?.consensus : null;
+  const consensus = status === 'finished' && !decision?.card?.choices ? decision?.card?.consensus : null;
   const unmet = checks.filter(({ state }) => state !== 'passed');
   const passed = checks.length > 0 && unmet.length === 0;
   return joined([
@@ -57,17 +64,18 @@ export function assuranceRow({ decision, checks, status, stages, kind }: RunStat
 function leadOf(state: RunState, { outcome, card, facts }: Decision): Row {
   const own = ownVerdict(facts);
   if (own) return [badge(own, outcomeTone(toneOfVerdict(outcome)))];
-  if (showsGate(state) || outcome === 'inconclusive' || !card?.verdict) {
-    const verdict = outcome !== 'inconclusive' && card?.verdict !== card?.grade ? card?.verdict : null;
+  const word = card && leadingWord(card);
+  if (showsGate(state) || outcome === 'inconclusive' || !word) {
+    const verdict = outcome !== 'inconclusive' && !card?.choices && word !== card?.grade ? word : null;
     return [badge(outcome.toUpperCase(), outcomeTone(outcome)), ...(verdict ? [span(` ${verdict}`, 'bold')] : [])];
   }
-  return [badge(card.verdict, scoreTone(card.total ?? 0))];
+  return [badge(word, card.choices ? 'accent' : scoreTone(card.total ?? 0))];
 }
 
 function gradeRow({ card, outcome }: Decision): Row {
-  if (!card || card.total === null || outcome === 'inconclusive') return [];
+  if (!card || card.total === null || outcome === 'inconclusive' || card.choices?.split) return [];
   return [
-    span(`${card.grade} `, scoreTone(card.total), 'bold'),
+    ...(card.verdict === card.grade && !card.choices ? [span(`${card.grade} `, scoreTone(card.total), 'bold')] : []),
     span(String(card.total), 'bold'),
     span('/100', 'muted'),
   ];

@@ -3,7 +3,7 @@ import { findingsIn } from '../../src/engine/answers/find-findings.ts';
 import type { Rename } from '../../src/engine/member-names.ts';
 import { withRealNames } from '../../src/engine/member-names.ts';
 import { chained } from '../text/layout.ts';
-import { isFence, markdownLine } from '../text/markdown.ts';
+import { isFence, markdownLine, markdownRows } from '../text/markdown.ts';
 import type { Tone } from '../text/paint.ts';
 import { type Row, type Rows, span, widthOf } from '../text/row.ts';
 import { AnswerReader, type Piece } from './answer-reader.ts';
@@ -13,6 +13,8 @@ type BlockRenderer = (width: number) => Row[];
 
 // A line without end is closed at about this length, so that the open line stays cheap to draw.
 const LONGEST_LINE = 1500;
+// A table is laid out anew for each frame until it ends, so a longer one is closed here.
+const LONGEST_TABLE = 40;
 const CARET = span('▌', 'accent');
 
 /** An answer as it streams. Finished lines and items are laid out once; a frame draws only the open line. */
@@ -24,6 +26,8 @@ export class LiveAnswer {
   readonly #blocks: BlockRenderer[] = [];
   readonly #scores: unknown[] = [];
   #line = '';
+  /** The finished lines of a table whose columns may still grow. */
+  #table: string[] = [];
   #tones: Tone[] = [];
   #fenced = false;
   #laid = { width: 0, blocks: 0, rows: [] as Row[] };
@@ -43,7 +47,7 @@ export class LiveAnswer {
       for (const row of block(width)) if (widthOf(row) > 0 || widthOf(rows.at(-1) ?? []) > 0) rows.push(row);
     }
     this.#laid.blocks = this.#blocks.length;
-    return chained([rows, this.#tail(width)]);
+    return chained([rows, markdownRows(this.#table.join('\n'), width, 0, ...this.#tones), this.#tail(width)]);
   }
 
   #tail(width: number): Row[] {
@@ -62,12 +66,13 @@ export class LiveAnswer {
     if (piece.type === 'key') {
       this.key = piece.key;
       if (this.#line !== '') this.#endLine(this.#line);
+      this.#endTable();
       if (piece.key === 'summary') this.#blocks.push(() => [[]]);
       this.#line = '';
       this.#fenced = false;
     } else if (piece.type === 'restart') {
       this.key = null;
-      this.#blocks.length = this.#scores.length = 0;
+      this.#blocks.length = this.#scores.length = this.#table.length = 0;
       this.#line = '';
       this.#fenced = false;
       this.#laid = { width: 0, blocks: 0, rows: [] };
@@ -102,7 +107,16 @@ export class LiveAnswer {
 
   #endLine(line: string): void {
     const [fenced, tones] = [this.#fenced, this.#tones];
-    if (isFence(line)) this.#fenced = !fenced;
+    const isRow = !fenced && line.trimStart().startsWith('|');
+    if (!isRow || this.#table.length >= LONGEST_TABLE) this.#endTable();
+    if (isRow) this.#table.push(this.#rename(line));
+    else if (isFence(line)) this.#fenced = !fenced;
     else this.#blocks.push((width) => markdownLine(this.#rename(line), fenced, width, tones));
+  }
+
+  #endTable(): void {
+    const [text, tones] = [this.#table.join('\n'), this.#tones];
+    if (text !== '') this.#blocks.push((width) => markdownRows(text, width, 0, ...tones));
+    this.#table = [];
   }
 }

@@ -100,7 +100,11 @@ const listsRows = memo((answer: Answer, turn: Turn, findings: readonly Finding[]
     ...answer.responses.map((reply) => itemRows('responses', reply, width, responded.get(reply.finding))),
     ...(answer.recommendations ?? []).map((advice) => itemRows('recommendations', advice, width)),
     scoresRows(answer.scores, width),
-    [...said('Verdict', answer.verdict), ...said('Open question', answer.question)],
+    [
+      ...said('Choice', answer.choice ?? null),
+      ...said('Verdict', answer.verdict),
+      ...said('Open question', answer.question),
+    ],
   ]);
   return rows.length > 0 && answer.summary.trim() !== '' ? [[], ...rows] : rows;
 });

@@ -1,8 +1,11 @@
 import { Lexer, type MarkedToken } from 'marked';
 import { type MarkdownLine, readMarkdown } from '../../src/common/markdown.ts';
+import type { Table } from '../../src/common/table.ts';
+import { asList, COLUMN_GAP, fitColumns, headingRule, readWithTables } from '../../src/common/table.ts';
 import { plain } from '../../src/common/text.ts';
+import { beside } from './layout.ts';
 import type { Tone } from './paint.ts';
-import { gap, type Row, span } from './row.ts';
+import { gap, type Row, span, widthOf } from './row.ts';
 import { wrap } from './wrap.ts';
 
 const DEEPEST_INDENT = 12;
@@ -12,8 +15,11 @@ const LONGEST_STYLED = 4000;
 
 /** Markdown as rows, indented by `indent` cells. */
 export function markdownRows(text: string, width: number, indent = 0, ...tones: Tone[]): Row[] {
-  const lines = text.trim() === '' ? [] : readMarkdown(text.trim().split('\n').map(plain).join('\n'));
-  return lines.flatMap((line) => rowsOf(line, width - indent, tones)).map((row) => [gap(indent), ...row]);
+  const lines = text.trim() === '' ? [] : readWithTables(text.trim().split('\n').map(plain).join('\n'));
+  const room = width - indent;
+  return lines
+    .flatMap((line) => (line.kind === 'table' ? tableRows(line, room, tones) : rowsOf(line, room, tones)))
+    .map((row) => [gap(indent), ...row]);
 }
 
 export function isFence(line: string): boolean {
@@ -35,6 +41,27 @@ function rowsOf({ kind, raw, text, marker, indent }: MarkdownLine, width: number
   if (kind !== 'item' || indent > DEEPEST_INDENT) return wrap(inline(raw.trimEnd(), ...tones), width);
   const bullet = `${' '.repeat(indent)}${/\d/.test(marker) ? marker : '•'} `;
   return wrap(inline(text, ...tones), width, [span(bullet, 'muted')]);
+}
+
+function tableRows(table: Table, width: number, tones: Tone[]): Row[] {
+  const cells = table.rows.map((row, y) =>
+    row.map((cell) => (y === 0 ? inline(cell, ...tones, 'bold') : inline(cell, ...tones))),
+  );
+  const widths = fitColumns(
+    cells.map((row) => row.map(widthOf)),
+    width,
+  );
+  if (!widths) return readMarkdown(asList(table)).flatMap((line) => rowsOf(line, width, tones));
+  const [heading = [], ...body] = cells.map((row) => {
+    const columns = widths.map((room, x) => {
+      const rows = wrap(row[x] ?? [], room);
+      return { width: room, rows: table.flushRight[x] ? rows.map((one) => [gap(room - widthOf(one)), ...one]) : rows };
+    });
+    return beside(columns, [span(COLUMN_GAP, 'muted')]);
+  });
+  const rule = [span(headingRule(widths), 'muted')];
+  const between = body.some(({ length }) => length > 1) ? [rule] : [];
+  return [...heading, ...body.flatMap((rows, y) => [...(y === 0 ? [rule] : between), ...rows])];
 }
 
 /** One line's emphasis, code and links. */

@@ -16,12 +16,29 @@ export interface DimensionScore {
   setAside: string[];
 }
 
+/** What was chosen in answer to a question. */
+export interface Choices {
+  /** Null when the chairman gave no answer. */
+  chairman: string | null;
+  /** Each member that gave an opinion, with what it chose blind. */
+  members: { seat: string; choice: string | null }[];
+  split: boolean;
+}
+
 export interface ScoreCard {
   dimensions: DimensionScore[];
   total: number | null;
   grade: string | null;
   verdict: string | null;
   consensus: 'Strong' | 'Moderate' | 'Divergent' | null;
+  choices?: Choices;
+}
+
+/** What a council without a gate leads with: the answer to its question, or else the verdict of its scores. */
+export function leadingWord({ choices, verdict }: { choices?: Choices | null; verdict: string | null }): string | null {
+  if (!choices) return verdict;
+  const shared = choices.split ? null : choices.members.find(({ choice }) => choice !== null)?.choice;
+  return choices.chairman ?? shared ?? 'Split';
 }
 
 /** What code computed. It is stored, so an old run never changes with new rules. */

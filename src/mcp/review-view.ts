@@ -14,7 +14,8 @@ export function viewReview(state: RunState, skip = 0): object {
   return {
     run,
     status,
-    verdict,
+    // The band of the scores says nothing of which option was chosen.
+    ...(result.choices ? { choices: result.choices } : { verdict }),
     // Advice on a question has no gate to pass, and a "pass" beside its verdict would read as approval.
     outcome: result.gated || override || outcome === 'inconclusive' ? outcome : undefined,
     score,

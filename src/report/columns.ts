@@ -6,9 +6,10 @@ export function alignColumns(rows: readonly string[][], right: (column: number) 
   for (const row of rows) {
     for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, stringWidth(cell));
   }
-  const pad = (cell: string, column: number): string => {
-    const fill = ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
-    return right(column) ? fill + cell : cell + fill;
-  };
-  return rows.map((row) => row.map(pad).join('  '));
+  return rows.map((row) => row.map((cell, column) => padded(cell, widths[column] ?? 0, right(column))).join('  '));
+}
+
+export function padded(cell: string, width: number, isFlushRight: boolean): string {
+  const fill = ' '.repeat(Math.max(0, width - stringWidth(cell)));
+  return isFlushRight ? fill + cell : cell + fill;
 }

@@ -29,6 +29,12 @@ export function renderFarewell(state: RunState): string {
   ];
   const lines = [
     oneLine(dotted([word, reasons[0], standing(result)])),
+    ...(result.choices
+      ? reasons
+          .slice(1)
+          .slice(-1)
+          .map((answer) => oneLine(answer))
+      : []),
     oneLine(dotted([result.preset ?? result.kind, subjectLine(result)])),
     ...details.map((line) => `  ${oneLine(line, 160)}`),
     result.scripted ? SCRIPTED : `Run ${result.run}: \`council show ${result.run}\` prints the report.`,

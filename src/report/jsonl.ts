@@ -13,6 +13,7 @@ export function renderJsonLines(result: Result): string {
   const summary = {
     type: 'summary',
     verdict: result.verdict,
+    choices: result.choices ?? undefined,
     outcome,
     ...facts,
     fixed,

@@ -1,7 +1,10 @@
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
+import type { Table } from '../common/table.ts';
+import { asList, COLUMN_GAP, fitColumns, headingRule } from '../common/table.ts';
+import { padded } from './columns.ts';
 import { type Look, type Paint, painter } from './paint.ts';
-import { blocksOf, type ProseSpan } from './prose.ts';
+import { blocksOf, type ProseSpan, spansOf } from './prose.ts';
 
 const USUAL_WIDTH = 100;
 const NARROWEST = 30;
@@ -35,6 +38,7 @@ export class Pen {
     return blocksOf(markdown).flatMap((block, index) => {
       const start = index === 0 ? lead : indent;
       if (block.kind === 'gap') return [''];
+      if (block.kind === 'table') return this.#table(start, block);
       if (block.kind === 'text') return this.line(start + block.marker.replace('-', '•'), this.#styled(block.spans));
       return block.lines.flatMap((line, row) => this.code(`${row === 0 ? start : indent}  `, this.paint(line, 'cyan')));
     });
@@ -54,6 +58,31 @@ export class Pen {
 
   heading(title: string, note = ''): string[] {
     return this.beside('', this.paint(title, 'bold'), this.paint(note, 'dim'));
+  }
+
+  #table(lead: string, table: Table): string[] {
+    const cells = table.rows.map((row) => row.map((cell) => this.#styled(spansOf(cell))));
+    const widths = fitColumns(
+      cells.map((row) => row.map((cell) => stringWidth(cell))),
+      this.width - stringWidth(lead),
+    );
+    if (!widths) return this.prose(lead, asList(table));
+    const [heading = [], ...body] = cells.map((row) => {
+      const wrapped = widths.map((width, column) => wrapAnsi(row[column] ?? '', width, { hard: true }).split('\n'));
+      return Array.from({ length: Math.max(...wrapped.map(({ length }) => length)) }, (_, y) =>
+        widths
+          .map((width, column) => padded(wrapped[column]?.[y] ?? '', width, table.flushRight[column] ?? false))
+          .join(this.paint(COLUMN_GAP, 'dim')),
+      );
+    });
+    const rule = this.paint(headingRule(widths), 'dim');
+    // Once a row takes several lines, only a rule shows where the next begins.
+    const between = body.some(({ length }) => length > 1) ? [rule] : [];
+    const rows = [
+      ...heading.map((line) => this.paint(line, 'bold')),
+      ...body.flatMap((lines, index) => [...(index === 0 ? [rule] : between), ...lines]),
+    ];
+    return rows.map((row, index) => ((index === 0 ? lead : this.indentOf(lead)) + row).trimEnd());
   }
 
   #styled(spans: ProseSpan[]): string {

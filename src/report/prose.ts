@@ -1,5 +1,8 @@
-// The little of a model's Markdown that reports keep: paragraphs, lists, bold and code. Everything else is text.
-import { type MarkdownLine, readMarkdown } from '../common/markdown.ts';
+// The little of a model's Markdown that reports keep: paragraphs, lists, tables, bold and code. Everything else is text.
+
+import type { MarkdownLine } from '../common/markdown.ts';
+import type { Table } from '../common/table.ts';
+import { readWithTables } from '../common/table.ts';
 
 export interface ProseSpan {
   text: string;
@@ -8,6 +11,7 @@ export interface ProseSpan {
 
 export type Block =
   | { kind: 'gap' }
+  | Table
   | { kind: 'code'; lines: string[] }
   /** `marker` is a list item's indent and bullet or number, or empty. */
   | { kind: 'text'; marker: string; spans: ProseSpan[] };
@@ -15,8 +19,9 @@ export type Block =
 export function blocksOf(markdown: string): Block[] {
   const blocks: Block[] = [];
   let code: string[] | null = null;
-  for (const line of readMarkdown(markdown.trim())) {
-    if (line.kind === 'code') code?.push(line.raw);
+  for (const line of readWithTables(markdown.trim())) {
+    if (line.kind === 'table') blocks.push(line);
+    else if (line.kind === 'code') code?.push(line.raw);
     else if (line.kind === 'fence') {
       code = code ? null : [];
       if (code) blocks.push({ kind: 'code', lines: code });

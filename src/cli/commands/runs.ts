@@ -70,7 +70,7 @@ function rowOf(run: RunSummary & RunPosition): string[] {
     local.toISOString().slice(0, 16).replace('T', ' '),
     oneLine(run.preset ?? run.kind),
     run.state,
-    run.overridden && decided ? `${run.outcome.toUpperCase()} (override)` : oneLine(result),
+    run.overridden && decided ? `${run.outcome.toUpperCase()} (override)` : oneLine(result, 32),
     points(run.score),
     String(run.findings),
     oneLine(dotted([run.subject, run.request]), 48),

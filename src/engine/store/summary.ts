@@ -3,7 +3,7 @@ import type { Finding } from '../../findings/finding.ts';
 import { counts, isVerified, type Status } from '../../findings/finding.ts';
 import type { AuditEntry } from '../../record/audit/audit.ts';
 import type { RunSummary } from '../../record/summary.ts';
-import { ownVerdict } from '../decision.ts';
+import { leadingWord, ownVerdict } from '../decision.ts';
 import type { Independence } from '../queries.ts';
 import { independenceOf, outcomeOf, showsGate, usageOf } from '../queries.ts';
 import type { RunState, Turn } from '../state.ts';
@@ -47,7 +47,7 @@ export function summaryOf(state: RunState): RunSummary {
     subject: state.subject.description,
     outcome: state.status === 'finished' ? resultOf(state) : state.status,
     overridden: state.override !== null,
-    verdict: showsGate(state) ? ownVerdict(state.decision?.facts) : (card?.verdict ?? null),
+    verdict: showsGate(state) ? ownVerdict(state.decision?.facts) : card ? leadingWord(card) : null,
     score: card?.total ?? null,
     findings: state.findings.filter(counts).length,
     parent: state.parent,

@@ -15,6 +15,8 @@ interface TestCase {
   problem: Problem | null;
   message: string;
   text: string;
+  /** The text is worth showing even without a problem. */
+  isTold?: boolean;
 }
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
@@ -45,7 +47,14 @@ function outcomeCase(result: Result): TestCase {
   const { word, reasons } = headline({ ...result, gated: true });
   const failure = result.outcome === 'fail' ? 'failure' : null;
   const problem = failure ?? (isIncomplete(result) ? 'error' : null);
-  return { group: 'run', name: 'outcome', problem, message: word, text: reasons.join('\n') };
+  return {
+    group: 'run',
+    name: 'outcome',
+    problem,
+    message: word,
+    text: reasons.join('\n'),
+    isTold: result.choices !== null,
+  };
 }
 
 function findingCase({ rule, title, text, location, finding }: Alert): TestCase[] {
@@ -91,9 +100,10 @@ function seatCases(result: Result): TestCase[] {
     });
 }
 
-function renderCase({ group, name, file, problem, message, text }: TestCase): string {
+function renderCase({ group, name, file, problem, message, text, isTold }: TestCase): string {
   const start = `    <testcase ${attributes({ classname: `council.${group}`, name, ...(file && { file }) })}`;
-  if (!problem) return `${start}/>`;
+  if (!problem)
+    return isTold ? `${start}>\n      <system-out>${escapeXml(text)}</system-out>\n    </testcase>` : `${start}/>`;
   return `${start}>\n      <${problem} ${attributes({ message })}>${escapeXml(text)}</${problem}>\n    </testcase>`;
 }
 

@@ -29,7 +29,7 @@ export function renderSarif(result: Result): string {
     invocations: [{ executionSuccessful: !isIncomplete(result) }],
     columnKind: 'utf16CodeUnits',
     results: alerts.map((alert) => resultOfAlert(alert, result)),
-    properties: { run: result.run, outcome: result.outcome, score: result.score },
+    properties: { run: result.run, outcome: result.outcome, score: result.score, choices: result.choices ?? undefined },
   };
   return toJson({ $schema: SCHEMA, version: '2.1.0', runs: [run] } satisfies Sarif.Log);
 }

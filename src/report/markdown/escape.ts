@@ -21,14 +21,26 @@ export function escapeLine(text: string): string {
   return renderSpans(spansOf(text.replace(/\s+/g, ' ').trim()));
 }
 
-/** A model's Markdown with its paragraphs, lists, bold and code, and nothing else. */
+/** A model's Markdown with its paragraphs, lists, tables, bold and code, and nothing else. */
 export function escapeProse(markdown: string): string {
   return blocksOf(markdown)
     .map((block) => {
       if (block.kind === 'gap') return '';
+      // Without blank lines, a table would join the list before it and take in the line after it.
+      if (block.kind === 'table') return `\n${markdownTable(block.rows, escapeCell)}\n`;
       return block.kind === 'code' ? codeBlock(block.lines.join('\n')) : block.marker + renderSpans(block.spans);
     })
     .join('\n');
+}
+
+/** The first row is the heading. */
+export function markdownTable([heading = [], ...rows]: string[][], write = escapeText): string {
+  const line = (cells: string[]): string => `| ${cells.map((cell) => write(cell)).join(' | ')} |`;
+  return [line(heading), `|${'---|'.repeat(heading.length)}`, ...rows.map(line)].join('\n');
+}
+
+function escapeCell(text: string): string {
+  return text.includes('|') ? escapeText(text) : escapeLine(text);
 }
 
 export function codeSpan(text: string): string {

@@ -2,7 +2,7 @@ import { disarm, plainCopy } from '../inert.ts';
 import { bar } from '../paint.ts';
 import type { Result } from '../result/result.ts';
 import * as words from '../words/run.ts';
-import { escapeLine, escapeProse, escapeText } from './escape.ts';
+import { escapeLine, escapeProse, escapeText, markdownTable } from './escape.ts';
 import { findingBlocks, uncountedBlocks, waiverBlocks } from './findings.ts';
 
 const SECTIONS = [
@@ -59,7 +59,7 @@ function seatBlocks(result: Result): string[] {
   return [
     '### Seats',
     escapeText(words.quorumLine(result)),
-    table(['Seat', 'Role', 'State', 'Details'], rows),
+    markdownTable([['Seat', 'Role', 'State', 'Details'], ...rows]),
     failures.join('\n'),
   ];
 }
@@ -76,7 +76,7 @@ function cardBlocks(result: Result): string[] {
   ]);
   return [
     '### Score card',
-    table(['Dimension', 'Weight', 'Score', ...scorers.map(({ label }) => label), 'Basis'], rows),
+    markdownTable([['Dimension', 'Weight', 'Score', ...scorers.map(({ label }) => label), 'Basis'], ...rows]),
   ];
 }
 
@@ -107,9 +107,4 @@ function coverageBlocks(result: Result): string[] {
 
 function titled(title: string, body: string): string[] {
   return body === '' ? [] : [`### ${escapeText(title)}`, body];
-}
-
-function table(heading: string[], rows: string[][]): string {
-  const line = (cells: string[]): string => `| ${cells.map(escapeText).join(' | ')} |`;
-  return [line(heading), `|${'---|'.repeat(heading.length)}`, ...rows.map(line)].join('\n');
 }

@@ -1,6 +1,6 @@
 import type { Recommendation } from '../../engine/answers/answer.ts';
 import { type Coverage, caveatOf, coverageOf, withCaveat } from '../../engine/coverage.ts';
-import type { DimensionScore, Outcome, Override, ScoreCard } from '../../engine/decision.ts';
+import type { Choices, DimensionScore, Outcome, Override, ScoreCard } from '../../engine/decision.ts';
 import type { Lineage } from '../../engine/events.ts';
 import { realNamesOf, withRealNames } from '../../engine/member-names.ts';
 import {
@@ -37,6 +37,8 @@ export interface Result {
   grade: string | null;
   verdict: string | null;
   consensus: ScoreCard['consensus'];
+  /** The answer to a question, which leads in place of the verdict. */
+  choices: Choices | null;
   /** Whether the outcome leads, rather than the verdict. */
   gated: boolean;
   ci: boolean;
@@ -112,6 +114,7 @@ export function resultOf(state: RunState): Result {
     grade: card?.grade ?? null,
     verdict: card?.verdict ?? null,
     consensus: card?.consensus ?? null,
+    choices: (state.status === 'finished' && card?.choices) || null,
     gated: showsGate(state),
     ci: rules.ci,
     status: state.status,

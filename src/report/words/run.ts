@@ -2,12 +2,13 @@
 
 import { count, oneLine } from '../../common/text.ts';
 import { withCaveat } from '../../engine/coverage.ts';
-import { listedFacts, type Outcome, ownVerdict, toneOfVerdict } from '../../engine/decision.ts';
+import { leadingWord, listedFacts, type Outcome, ownVerdict, toneOfVerdict } from '../../engine/decision.ts';
 import type { Independence } from '../../engine/queries.ts';
 import { isSetAside } from '../../findings/finding.ts';
 import type { Usage } from '../../seats/seat.ts';
 import type { Result } from '../result/result.ts';
 import type { SeatResult } from '../result/seats.ts';
+import { answerLine, membersLine } from './choices.ts';
 
 export const SCRIPTED = 'Demo: the voices are scripted. The evidence checks and the scores are real.';
 
@@ -22,7 +23,9 @@ const INDEPENDENCE: Record<Independence, string> = {
 
 /** What the report leads with. `outcome` gives its colour, and is null where a verdict leads and there is no gate. */
 export function headline(result: Result): { word: string; outcome: Outcome | null; reasons: string[] } {
-  const { outcome, override, verdict, seats, caveat } = result;
+  const { outcome, override, choices, seats, caveat } = result;
+  const label = (seat: string): string => labelOf(result, seat);
+  const answer = choices ? [answerLine(choices, label)] : [];
   // A seat's failure is told with the seats.
   const isTold = (reason: string): boolean => seats.some(({ failure }) => failure && reason.includes(failure.remedy));
   const reasons = result.reasons.filter((reason, index) => index === 0 || !isTold(reason));
@@ -31,15 +34,19 @@ export function headline(result: Result): { word: string; outcome: Outcome | nul
     return {
       word: outcome.toUpperCase(),
       outcome,
-      reasons: [withCaveat(caveat, `Overridden by ${override.by}: ${override.reason}`), computed],
+      reasons: [withCaveat(caveat, `Overridden by ${override.by}: ${override.reason}`), computed, ...answer],
     };
   }
   const own = result.status === 'finished' && ownVerdict(result.facts);
   if (own) return { word: own, outcome: toneOfVerdict(outcome), reasons };
-  const leads = !result.gated && verdict !== null && outcome !== 'inconclusive' && result.quorum?.met !== false;
-  return leads
-    ? { word: verdict, outcome: null, reasons: caveat ? [caveat] : [] }
-    : { word: outcome.toUpperCase(), outcome, reasons };
+  const word = leadingWord(result);
+  if (result.gated || word === null || outcome === 'inconclusive' || result.quorum?.met === false)
+    return { word: outcome.toUpperCase(), outcome, reasons: [...reasons, ...answer] };
+  return {
+    word,
+    outcome: null,
+    reasons: [caveat, choices && membersLine(choices, label)].flatMap((line) => line || []),
+  };
 }
 
 /** "Score 74 · grade C · moderate consensus", or a workflow's own facts. */
@@ -49,9 +56,12 @@ export function standing(result: Result): string {
   if (score === null || result.status !== 'finished') return dotted(facts);
   // A grade or a verdict would read as the result of a review that did not take place.
   if (result.quorum?.met === false) return `Score ${points(score)}, without a quorum`;
+  // Members that split have scored different things, and a band such as Agree may contradict the answer.
+  if (result.choices) return result.choices.split ? '' : `Score ${points(score)}`;
   return dotted([
     `Score ${points(score)}`,
-    grade && `grade ${grade}`,
+    // A preset's own bands need not follow the letters: 65 is Buy, and a D.
+    verdict === grade && `grade ${grade}`,
     verdict !== grade && result.outcome !== 'inconclusive' && verdict !== headline(result).word && verdict,
     consensus && `${consensus.toLowerCase()} consensus`,
     ...facts,

@@ -7,6 +7,7 @@ import type { RunState } from '../../engine/state.ts';
 import { isOpen } from '../../findings/blocking.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { counts } from '../../findings/finding.ts';
+import { choicesOf } from './choices.ts';
 import { capRuling, type DimensionRuling, hasGap, ruleDimension, type Vote } from './dimension.ts';
 import { chairmanScore, votesOn } from './votes.ts';
 
@@ -40,12 +41,14 @@ export function scoreRun(state: RunState): ScoreCard {
   );
   const total = rounded(weightedMean(exact));
   const grade = labelOf(total, GRADES);
+  const choices = choicesOf(state);
   return {
     dimensions: exact.map((dimension) => ({ ...dimension, score: rounded(dimension.score) })),
     total,
     grade,
     verdict: labelOf(total, state.rules.preset?.verdicts ?? []) ?? grade,
-    consensus: consensusOf(state, judged),
+    consensus: consensusOf(state, judged, choices?.split ?? false),
+    ...(choices && { choices }),
   };
 }
 
@@ -100,11 +103,11 @@ function earlierRuling({ lineage, findings }: RunState, dimension: string, now: 
   return { score: earlier.score, rule: 'earlier', basis: `the previous review's score: ${why}` };
 }
 
-function consensusOf(state: RunState, judged: JudgedDimension[]): ScoreCard['consensus'] {
+function consensusOf(state: RunState, judged: JudgedDimension[], isSplit: boolean): ScoreCard['consensus'] {
   if (judged.every(({ votes }) => votes.length < 2) || shardsWithoutQuorum(state).length > 0) return null;
   const disputed = state.findings.filter(({ status }) => status === 'disputed');
   const unresolved = judged.some(({ ruling }) => ruling.rule === 'unresolved');
-  if (unresolved || disputed.some(({ severity }) => isAtLeast(severity, 'high'))) return 'Divergent';
+  if (isSplit || unresolved || disputed.some(({ severity }) => isAtLeast(severity, 'high'))) return 'Divergent';
   return disputed.length > 0 || judged.some(({ votes }) => hasGap(votes)) ? 'Moderate' : 'Strong';
 }
 
