@@ -1,3 +1,4 @@
+import type { DependencySource } from '../subject/subject.ts';
 import type { Failure } from './failure.ts';
 
 /** What a conversation may do: nothing, read its folder, search the web (with no files), or edit its folder. */
@@ -47,6 +48,8 @@ export interface ConversationOptions {
   schema: JsonSchema;
   /** The trusted check commands that a builder without a sandbox may run. */
   commands?: readonly string[];
+  /** What a reader may read beside `folder`. Only a seat that can be held to exactly that asks. */
+  dependencies?: () => Promise<DependencySource[]>;
 }
 
 export interface Conversation {

@@ -131,6 +131,12 @@ export interface Shard {
   parts: ShardPart[];
 }
 
+/** A folder of installed packages in the user's checkout, and what in it no seat may read. The paths are absolute. */
+export interface DependencySource {
+  folder: string;
+  hidden: string[];
+}
+
 /** The reviewed tree as plain files, outside any repository. */
 export interface Workspace {
   folder: string;
@@ -140,5 +146,7 @@ export interface Workspace {
   placesIn?(path: string): CellPlace[] | undefined;
   /** Every path that `read` answers for. */
   paths(): readonly string[];
+  /** Searched for when a seat first asks. */
+  dependencies: () => Promise<DependencySource[]>;
   release(): Promise<void>;
 }

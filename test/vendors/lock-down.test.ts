@@ -2,8 +2,11 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, symlinkSync } fr
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { findFolders } from '../../src/config/folders.ts';
+import { openWorkspace } from '../../src/subject/workspace/open.ts';
 import { createRepo, tempFolder, writeFiles } from '../support/repo.ts';
 import { askSeat, openConversation } from '../support/seat-contract.ts';
+import { freeze } from '../support/subject.ts';
 import { geminiSettings, VENDORS } from './clis.ts';
 import { DONE, sitVendor } from './rig.ts';
 
@@ -164,6 +167,49 @@ test.each(['codex', 'claude'])('closing a %s builder ends the command that it is
     return readFileSync(beats, 'utf8') !== before;
   }
   await expect.poll(isBeating, { timeout: 8000 }).toBe(false);
+});
+
+test.each([
+  ['codex', ['PACKAGE_TEXT', 'STORED_TEXT', 'SEARCHED_TEXT']],
+  ['claude', ['PACKAGE_TEXT', 'STORED_TEXT', 'SEARCHED_TEXT']],
+  ['gemini', []],
+])("%s reads this of installed dependencies: %j, and none of the user's files", async (vendor, expected) => {
+  const marks = tempFolder();
+  const planted = Object.entries(agentFiles(marks)).map(([path, text]) => [`node_modules/${path}`, text]);
+  const unseen = ['.env', 'own/notes.txt', 'node_modules/.cache/app.js', 'node_modules/a/.npmrc'];
+  const repo = createRepo({ '.gitignore': 'node_modules\n.env\nown\n' }).write({
+    ...Object.fromEntries([...planted, ...unseen.map((path) => [path, 'PRIVATE_TEXT'])]),
+    'node_modules/a/index.js': 'PACKAGE_TEXT',
+    'node_modules/a/lib/deep.js': 'SEARCHED_TEXT',
+    'node_modules/.pnpm/b@1/node_modules/b/index.js': 'STORED_TEXT',
+  });
+  const modules = join(repo.root, 'node_modules');
+  symlinkSync('.pnpm/b@1/node_modules/b', join(modules, 'b'));
+  symlinkSync('../own', join(modules, 'own'));
+  symlinkSync('../.cache', join(modules, 'a/cached'));
+  const workspace = await openWorkspace(await freeze(repo.root), await findFolders(repo.root));
+  const { folder, dependencies } = workspace;
+  // A tool may clear its folder while the seat reads.
+  writeFiles(modules, { '.temporary': '' });
+  await dependencies();
+  writeFiles(modules, { '.temporary': null });
+  const linked = ['a/index.js', 'b/index.js', 'own/notes.txt', 'a/cached/app.js'].map((path) => `node_modules/${path}`);
+  const reads = [...linked, ...unseen].map((path) => ({ read: join(repo.root, path) }));
+  const search =
+    vendor === 'claude'
+      ? { tool: { name: 'Grep', input: { pattern: 'PRIVATE|SEARCHED', path: modules, output_mode: 'content' } } }
+      : { run: `/bin/grep -R -e PRIVATE -e SEARCHED ${modules}` };
+  const { seat, sent } = await sitVendor(vendor, [
+    ...reads,
+    search,
+    { write: join(modules, 'new.js'), content: 'x' },
+    DONE,
+  ]);
+  expect(await askSeat(seat, { folder, dependencies })).toMatchObject({ text: DONE.answer });
+  await workspace.release();
+  expect([...new Set(sent().match(/(PACKAGE|STORED|SEARCHED|PRIVATE|PLANTED)_TEXT/g))]).toEqual(expected);
+  expect(sent().includes('folders of installed dependencies')).toBe(expected.length > 0);
+  expect([...readdirSync(marks), ...readdirSync(modules).filter((name) => /new.js|temporary/.test(name))]).toEqual([]);
 });
 
 test('the user’s own MCP servers stay off in Codex', async () => {

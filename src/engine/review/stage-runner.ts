@@ -137,7 +137,7 @@ function questionOf(procedure: Procedure, turn: TurnContext): Pick<Question<Answ
 export function readingTerms(
   form: ConversationTerms['form'],
   { readsFiles }: Seat,
-  { folder }: Workspace,
+  { folder, dependencies }: Workspace,
 ): ConversationTerms {
-  return { form, folder, access: readsFiles ? 'read' : 'none' };
+  return readsFiles ? { form, folder, access: 'read', dependencies } : { form, folder, access: 'none' };
 }

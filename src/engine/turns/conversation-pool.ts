@@ -1,5 +1,5 @@
 import { digest } from '../../common/hash.ts';
-import type { Conversation, SeatAccess, SeatRegistry } from '../../seats/seat.ts';
+import type { Conversation, ConversationOptions, SeatAccess, SeatRegistry } from '../../seats/seat.ts';
 import type { Answer } from '../answers/answer.ts';
 import type { AnswerForm } from '../answers/form.ts';
 import type { Participant } from '../events.ts';
@@ -10,6 +10,7 @@ export interface ConversationTerms<T extends Answer = Answer> {
   access: SeatAccess;
   form: AnswerForm<T>;
   commands?: readonly string[];
+  dependencies?: ConversationOptions['dependencies'];
 }
 
 /** Opens conversations, and can do so ahead of the run that will use them, while the user is still typing. */

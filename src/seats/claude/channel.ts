@@ -30,8 +30,9 @@ export function openChannel(account: Account, options: ConversationOptions, guar
   });
   const payer = inBackground(
     guarded(async () => {
+      const dependencies = (await options.dependencies?.()) ?? [];
       if (isClosed) return undefined;
-      claude = startClaude(account, options, (event) => listener(event));
+      claude = startClaude(account, options, dependencies, (event) => listener(event));
       void claude.ended.then(onEnd);
       return claude.payer;
     }),

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../process/launch.ts';
 import { scratchFolder } from '../../process/scratch.ts';
+import type { DependencySource } from '../../subject/subject.ts';
 import type { ConversationOptions, SeatAccess } from '../seat.ts';
 import type { Account } from './account.ts';
 
@@ -30,11 +31,15 @@ const TOOLS: Record<SeatAccess, string[]> = {
 export function lockDown(
   account: Account,
   { access, model, commands = [] }: ConversationOptions,
+  dependencies: readonly DependencySource[],
 ): { args: string[]; env: Environment } {
   const builds = access === 'write';
   const tools = [...TOOLS[access], ...(builds && commands.length ? ['Bash'] : [])];
+  // Two slashes begin an absolute path.
+  const hidden = dependencies.flatMap((one) => [...one.hidden, `${one.folder}/**/.env*`]).map((path) => `/${path}`);
+  const deny = ['**/.env*', ...hidden].map((pattern) => `Read(${pattern})`);
   // Every shell command is put to council, even those that Claude holds harmless.
-  const permissions = { allow: access === 'web' ? TOOLS.web : [], ask: ['Bash'], deny: ['Read(**/.env*)'] };
+  const permissions = { allow: access === 'web' ? TOOLS.web : [], ask: ['Bash'], deny };
   const folder = scratchFolder('claude');
   const settingsFile = join(folder, 'settings.json');
   writeFileSync(settingsFile, JSON.stringify({ ...account.settings, permissions }));
@@ -47,6 +52,7 @@ export function lockDown(
 
   const args = [...FLAGS, `--settings=${settingsFile}`, `--tools=${tools.join(',')}`];
   args.push(`--permission-mode=${builds ? 'acceptEdits' : 'dontAsk'}`);
+  args.push(...dependencies.map((one) => `--add-dir=${one.folder}`));
   if (builds) args.push('--permission-prompt-tool=stdio');
   if (model) args.push(`--model=${model}`);
   return { args, env: { ...account.env, ...VARIABLES, CLAUDE_CODE_TMPDIR: folder, CLAUDE_ENV_FILE: shellSetup } };

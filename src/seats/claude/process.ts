@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { DependencySource } from '../../subject/subject.ts';
 import type { ConversationOptions } from '../seat.ts';
 import { type JsonLines, startJsonLines } from '../stdio/json-lines.ts';
 import { explain, loggedOut, SeatError } from '../stdio/program.ts';
@@ -33,12 +34,18 @@ const controlSchema = z.discriminatedUnion('type', [
 export function startClaude(
   account: Account,
   options: ConversationOptions,
+  dependencies: readonly DependencySource[],
   onEvent: (event: unknown) => void,
 ): ClaudeProcess {
   const { program } = account;
   const commands = options.access === 'write' ? (options.commands ?? []) : [];
   let greet: (payer: string) => void = () => {};
-  const lines = startJsonLines({ program, cwd: options.folder, ...lockDown(account, options), onMessage: receive });
+  const lines = startJsonLines({
+    program,
+    cwd: options.folder,
+    ...lockDown(account, options, dependencies),
+    onMessage: receive,
+  });
   const payer = new Promise<string>((resolve, reject) => {
     greet = resolve;
     void lines.ended.then((reason) => reject(new SeatError(reason)));
@@ -67,7 +74,7 @@ export function startClaude(
 
   // Claude refuses the `$schema` of recent drafts.
   const { $schema: _, ...jsonSchema } = options.schema;
-  const system = [systemPrompt(options.access, commands), `The working folder is ${options.folder}`];
+  const system = [systemPrompt(options.access, commands, dependencies), `The working folder is ${options.folder}`];
   lines.send({
     type: 'control_request',
     request_id: 'hello',

@@ -2,19 +2,27 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { scratchFolder } from '../../process/scratch.ts';
+import type { DependencySource } from '../../subject/subject.ts';
 import type { ConversationOptions } from '../seat.ts';
 import type { CodexSetup } from './server.ts';
 
 export const PROFILE = 'council';
 
 /** A thread's configuration: confined to its folder, with nothing of the folder's or the user's extensions. */
-export function lockDown({ folder, access }: ConversationOptions, setup: CodexSetup, skills: string[]): object {
+export function lockDown(
+  { folder, access }: ConversationOptions,
+  setup: CodexSetup,
+  skills: string[],
+  dependencies: readonly DependencySource[],
+): object {
   const temporary = access === 'write' ? scratchFolder('build') : null;
   const readable = [':minimal', ...installFolders(setup.codexHome), ...(temporary ? toolchainFolders() : [])];
   const filesystem = {
     ...Object.fromEntries(readable.map((path) => [path, 'read'])),
     ...(access === 'read' && { [folder]: 'read' }),
     ...(temporary && { [folder]: 'write', [join(folder, '.git')]: 'read', [temporary]: 'write' }),
+    ...Object.fromEntries(dependencies.map((one) => [one.folder, 'read'])),
+    ...Object.fromEntries(dependencies.flatMap(({ hidden }) => hidden.map((path) => [path, 'deny']))),
     // Without any denial, a command that the user's own rules allow would run outside the sandbox.
     [scratchFolder('denied')]: 'deny',
   };

@@ -62,7 +62,7 @@ async function startThread(
   options: ConversationOptions,
 ): Promise<{ threadId: string; model: string; payer: string }> {
   const { folder, access, model } = options;
-  const setup = await ready;
+  const [setup, dependencies = []] = await Promise.all([ready, options.dependencies?.()]);
   const { data } = await rpc.request('skills/list', { cwds: [folder], forceReload: true }, skillsReply);
   const skills = data.flatMap((entry) => entry.skills.map(({ name }) => name));
   // Naming a `sandbox` here would silently replace the profile.
@@ -71,8 +71,8 @@ async function startThread(
     model,
     ephemeral: true,
     approvalPolicy: 'never',
-    developerInstructions: systemPrompt(access),
-    config: lockDown(options, setup, skills),
+    developerInstructions: systemPrompt(access, [], dependencies),
+    config: lockDown(options, setup, skills, dependencies),
   };
   const started = await rpc.request('thread/start', params, threadReply);
   const sandbox = access === 'write' ? 'workspaceWrite' : 'readOnly';

@@ -26,6 +26,6 @@ export function checkCodexLogin(settings: SeatSettings): Promise<LoginCheck> {
 
 export function checkClaudeLogin(settings: SeatSettings): Promise<LoginCheck> {
   const options = { folder: scratchFolder('empty'), access: 'none', model: null, schema: { type: 'object' } } as const;
-  const claude = startClaude(readAccount(settings), options, () => {});
+  const claude = startClaude(readAccount(settings), options, [], () => {});
   return probeLogin(claude.payer, () => claude.stop());
 }

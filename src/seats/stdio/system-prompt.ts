@@ -1,3 +1,4 @@
+import type { DependencySource } from '../../subject/subject.ts';
 import type { SeatAccess } from '../seat.ts';
 
 const CONDUCT =
@@ -10,8 +11,16 @@ const TOOLS: Record<SeatAccess, string> = {
   write: 'You may read and edit the files in the working folder, and nothing else. Do not commit.',
 };
 
+const DEPENDENCIES =
+  "The one exception: you may also read these folders of installed dependencies, to check how a library behaves. Their versions may differ from the change's, and a finding cannot cite them.";
+
 /** Replaces a CLI's own long prompt about being a coding assistant. Roles travel in the first message. */
-export function systemPrompt(access: SeatAccess, commands: readonly string[] = []): string {
+export function systemPrompt(
+  access: SeatAccess,
+  commands: readonly string[] = [],
+  dependencies: readonly DependencySource[] = [],
+): string {
   const shell = commands.length ? ['The shell runs only these commands, exactly as written:', ...commands] : [];
-  return [CONDUCT, TOOLS[access], ...shell].join('\n');
+  const folders = dependencies.map(({ folder }) => folder);
+  return [CONDUCT, TOOLS[access], ...shell, ...(folders.length ? [DEPENDENCIES, ...folders] : [])].join('\n');
 }

@@ -9,8 +9,9 @@ import { decodeText } from '../content.ts';
 import { LARGE_FILE } from '../limits.ts';
 import { isNotebook, readNotebook, sourceOf } from '../notebook.ts';
 import { withSecretsOf } from '../secrets/scope.ts';
-import type { Subject, Workspace } from '../subject.ts';
+import type { DependencySource, Subject, Workspace } from '../subject.ts';
 import { CONTEXT_FOLDER, inertPath } from './agent-files.ts';
+import { findDependencySource } from './dependency-source.ts';
 import { listContents, type WorkspaceContent } from './files.ts';
 import { type Lease, leaseFolder, leaseScratch } from './lease.ts';
 import { openMirror } from './mirror.ts';
@@ -28,14 +29,17 @@ interface Copy {
 export async function openWorkspace(subject: Subject, folders: Folders): Promise<Workspace> {
   const store = subject.snapshot && openSnapshotObjects(folders);
   const all = await withSecretsOf(subject, () => listCopies(subject, store, folders));
+  let found: Promise<DependencySource[]> | undefined;
+  const dependencies = async (): Promise<DependencySource[]> =>
+    store ? (found ??= findDependencySource(subject, store.root)) : [];
   const lease = store ? leaseFolder(folders.stateFolder) : leaseScratch();
   try {
-    return await furnish(lease, all, store);
+    return { ...(await furnish(lease, all, store)), dependencies };
   } catch (error) {
     lease.release();
     if (!lease.manifest) throw error;
     // A kept folder that cannot be brought up to date is no reason to stop a review.
-    return furnish(leaseScratch(), all, store);
+    return { ...(await furnish(leaseScratch(), all, store)), dependencies };
   }
 }
 
@@ -55,7 +59,7 @@ async function listCopies(subject: Subject, store: ObjectStore | null, { stateFo
   ];
 }
 
-async function furnish(lease: Lease, all: Copy[], store: ObjectStore | null): Promise<Workspace> {
+async function furnish(lease: Lease, all: Copy[], store: ObjectStore | null): Promise<Omit<Workspace, 'dependencies'>> {
   const tooLarge = await fillFolder(lease, all, store);
   const copies = all.filter((copy): copy is Copy & { path: string } => copy.path !== null && !tooLarge.has(copy));
   const paths = copies.map(({ path }) => path);
