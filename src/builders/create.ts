@@ -11,6 +11,7 @@ import { prepareTree } from '../subject/checkout/prepare.ts';
 import { commandLimits } from '../subject/floor/environment.ts';
 import { withheldIn } from '../subject/skip.ts';
 import type { Snapshot, Subject } from '../subject/subject.ts';
+import { fetchWhole } from '../subject/unfetched.ts';
 import { checkOutSnapshot } from '../subject/workspace/checkout.ts';
 import { openSnapshotObjects, snapshotGone } from '../subject/workspace/stored-tree.ts';
 import { captureTree } from './changes.ts';
@@ -53,6 +54,7 @@ export async function createWorktree(request: WorktreeRequest): Promise<Worktree
     if (made) return made;
     if (existsSync(folder)) await clearUnfinished(snapshot.root, folder, branch);
     if (branch !== undefined) await requireNewBranch(snapshot.root, branch);
+    await fetchWhole(openSnapshotObjects(folders), snapshot.tree);
     const frozen = await commitConcealed(folders, snapshot, 'Start from the uncommitted work', withheldIn(subject));
     const { commit: head, tree } = frozen;
     const checkout = await checkOutSnapshot({ snapshot: { ...snapshot, head, tree } }, folders, folder);

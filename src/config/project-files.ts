@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'n
 import { isAbsolute, join, posix, relative, sep } from 'node:path';
 import { CouncilError, messageOf } from '../common/errors.ts';
 import { isSecretFile } from '../common/secret-files.ts';
-import { git, runGit } from '../git/run.ts';
+import { oneLine } from '../common/text.ts';
+import { git, runGit, splitFields } from '../git/run.ts';
 import type { Folders } from './folders.ts';
 import { MAX_FILE_BYTES, tooLarge } from './yaml/file.ts';
 
@@ -77,9 +78,7 @@ async function readCommitted(
   wanted: PathFilter,
   depth: number,
 ): Promise<FileEntry[]> {
-  const listing = await git(root, ['ls-tree', '-rlz', revision, '--', ...paths], {
-    env: { GIT_LITERAL_PATHSPECS: '1' },
-  });
+  const listing = await listWithSizes(root, revision, paths, wanted);
   const blobs = [...listing.matchAll(/(\d+) blob (\w+) +(\d+)\t([^\0]+)\0/g)]
     .map(([, mode, id = '', size, path = '']) => ({ isLink: mode === '120000', id, size: Number(size), path }))
     .filter(({ path }) => wanted(path));
@@ -105,6 +104,27 @@ async function readCommitted(
     entries.push(...behind.map(([found, content]): FileEntry => [asLinked(found), content]));
   }
   return entries;
+}
+
+/** Git needs a file's content for its size, and a partial clone may be unable to fetch one that is not even wanted. */
+async function listWithSizes(
+  root: string,
+  revision: string,
+  paths: readonly string[],
+  wanted: PathFilter,
+): Promise<string> {
+  const list = (flag: string, names: readonly string[]): Promise<string> =>
+    git(root, ['ls-tree', '-rz', flag, revision, '--', ...names], { env: { GIT_LITERAL_PATHSPECS: '1' } });
+  return list('-l', paths).catch(async () => {
+    const names = splitFields(await list('--name-only', paths)).filter(wanted);
+    if (names.length === 0) return '';
+    return list('-l', names).catch(() => {
+      throw new CouncilError(
+        `Git has no copy of the base's ${oneLine(names.join(', '), 200)}, and could not fetch one.`,
+        'In a partial clone, run once with its remote in reach. Otherwise check with `git fsck`.',
+      );
+    });
+  });
 }
 
 async function readBlobs(root: string, blobs: readonly { id: string; size: number }[]): Promise<Map<string, string>> {

@@ -16,8 +16,10 @@ export async function originsAt(
 ): Promise<Map<string, Origin>> {
   if (!commit || !(await mentionsAttribute(store, commit, paths))) return new Map();
   return withIndexCopy(store, async ({ root, env }) => {
-    await git(root, ['read-tree', commit], { env });
-    const args = ['check-attr', '--cached', '-z', '--stdin', `${PREFIX}vendored`, `${PREFIX}generated`];
+    // From a sparse index, git would fetch all that a partial clone lacks.
+    const whole = ['-c', 'core.sparseCheckout=false', '-c', 'index.sparse=false'];
+    await git(root, [...whole, 'read-tree', commit], { env });
+    const args = [...whole, 'check-attr', '--cached', '-z', '--stdin', `${PREFIX}vendored`, `${PREFIX}generated`];
     const fields = splitFields(await git(root, args, { env, input: `${paths.join('\0')}\0` }));
     const origins = new Map<string, Origin>();
     for (let at = 0; at < fields.length; at += 3) {

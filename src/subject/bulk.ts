@@ -3,6 +3,7 @@ import { matchAsGitignore } from '../common/globs.ts';
 import type { Origin } from '../git/attributes.ts';
 import { foldersOf, noteOn, saysGenerated } from './content.ts';
 import type { Sized } from './limits.ts';
+import { isNotebook } from './notebook.ts';
 import { SKIPPED } from './skip.ts';
 import type { SubjectFile } from './subject.ts';
 
@@ -81,7 +82,9 @@ export function createBulkRule(alwaysSend: string[], origins = new Map<string, O
     const [origin, oldOrigin] = [origins.get(path), origins.get(oldPath ?? path)];
     if (origin === 'own' || oldOrigin === 'own')
       return suspect(file).filter(({ reason }) => reason === SKIPPED.deleted);
-    if (origin && oldOrigin) return [{ reason: SKIPPED[origin], group: path, least: 0 }];
+    // Projects call their own notebooks vendored, to keep the outputs out of GitHub's language statistics.
+    const isMarked = origin && oldOrigin && !(origin === 'vendored' && isNotebook(path));
+    if (isMarked) return [{ reason: SKIPPED[origin], group: path, least: 0 }];
     const wasMarked =
       /modified|deleted/.test(status) && shapes.length > 0 && shapes.every((shape) => shape === 'marked');
     return wasMarked ? [{ reason: SKIPPED.generated, group: path, least: 0 }] : suspect(file);

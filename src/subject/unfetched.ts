@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { CouncilError } from '../common/errors.ts';
 import { count } from '../common/text.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { fetchMissing, listUnfetched } from '../git/partial-clone.ts';
@@ -19,4 +20,16 @@ export async function fetchSurroundings(store: ObjectStore, tree: string): Promi
 export function noteUnfetched(paths: string[]): string[] {
   const note = `This partial clone has not fetched ${count(paths.length, 'file')}, so their code exists but is out of view`;
   return noteOn(foldersOf(paths), note);
+}
+
+/** For a builder, whose commits would otherwise delete what its worktree lacks. */
+export async function fetchWhole(store: ObjectStore, tree: string): Promise<void> {
+  // A tree that is gone is reported by whoever reads it.
+  if ((await listUnfetched(store, [tree]).catch(() => new Set())).size === 0) return;
+  const { size } = await fetchMissing(store, [tree], await listTree(store, tree));
+  if (size === 0) return;
+  throw new CouncilError(
+    `A builder needs every file, and this partial clone could not fetch ${count(size, 'file')}.`,
+    'Run again with its remote in reach.',
+  );
 }

@@ -35,6 +35,7 @@ const piped = (text) => ({ kind: 'piped', bytes: Buffer.from(text) });
 test('a notebook is its source in a change, a patch, a document and the workspace', async () => {
   const repo = createRepo({
     'edited.ipynb': notebook([cell('a = 1\nb = 2')]),
+    '.gitattributes': '*.ipynb linguist-vendored\n',
     'rerun.ipynb': notebook([cell('same()')]),
     'gone.ipynb': notebook([cell('gone()')]),
     'still.ipynb': notebook([cell('still()')]),
