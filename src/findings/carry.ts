@@ -3,11 +3,11 @@ import type { Subject } from '../subject/subject.ts';
 import { isOpen } from './blocking.ts';
 import { citedLines, lineDigest } from './code.ts';
 import type { Checker } from './evidence/checker.ts';
-import type { Evidence } from './finding.ts';
 import {
   type Citation,
   citedBeforeEdit,
   currentSources,
+  type Evidence,
   type Finding,
   isOutdated,
   isVerified,

@@ -4,6 +4,7 @@ import { isInGraveDoubt } from '../../findings/blocking.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { currentSources, supporters } from '../../findings/finding.ts';
 import { hasFailedProof } from '../../findings/proof-rules.ts';
+import { choicesOf } from './choices.ts';
 import { limitOn } from './limits.ts';
 import { openGaps } from './scores.ts';
 
@@ -27,8 +28,6 @@ export function isContested(finding: Finding, state: RunState): boolean {
 
 /** Whether the members differ, or a check has found fault with what they said. */
 export function hasContest(state: RunState): boolean {
-  const choices = new Set(blindOpinions(state).map(({ answer }) => answer?.choice?.toLowerCase()));
-  return (
-    choices.size > 1 || state.findings.some((finding) => isContested(finding, state)) || openGaps(state).length > 0
-  );
+  const isSplit = choicesOf(state)?.split ?? false;
+  return isSplit || state.findings.some((finding) => isContested(finding, state)) || openGaps(state).length > 0;
 }
