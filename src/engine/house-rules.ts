@@ -11,7 +11,7 @@ export async function houseRules(context: RunContext, subject: Subject, notes: s
   if (subject.kind === 'question') return [];
   const { folders, project } = context;
   const revision = context.revision ?? (subject.kind === 'change' ? subject.snapshot?.base : null) ?? null;
-  const changed = subject.kind === 'documents' ? [] : pathsOf(subject.files);
+  const changed = subject.kind === 'documents' ? [] : [...pathsOf(subject.files), ...(subject.narrowed?.outside ?? [])];
   let { config } = project;
   // Only a gate has its configuration from the base already.
   if (revision && !context.revision && !project.configFile && changed.some((path) => CONFIG_FILES.includes(path))) {

@@ -27,7 +27,6 @@ export function subjectView({ state, shard: index, seat, workspace }: TurnContex
     description: oneLine(subject.description),
     part: state.shards.length > 1 && `${index + 1} of ${state.shards.length}`,
     readsFiles: seesFiles(subject, seat, workspace),
-    pastFolder: hasPast(subject) && CONTEXT_FOLDER,
     guidelines: guidelinesView(guidelinesOf(rules.guidelines, subject, shard)),
     background: subject.background,
     notes: subject.notes,
@@ -54,5 +53,6 @@ export function kindView({ subject, rules, request }: RunState): object {
     isChange: subject.kind === 'change' || subject.kind === 'patch',
     isDocument: subject.kind === 'documents',
     hasFiles: subject.kind !== 'question',
+    pastFolder: hasPast(subject) && CONTEXT_FOLDER,
   };
 }

@@ -15,7 +15,7 @@ import { findDependencySource } from './dependency-source.ts';
 import { listContents, type WorkspaceContent } from './files.ts';
 import { type Lease, leaseFolder, leaseScratch } from './lease.ts';
 import { openMirror } from './mirror.ts';
-import { listPast, readLogs } from './past.ts';
+import { listPast } from './past.ts';
 import { openSnapshotObjects, snapshotGone } from './stored-tree.ts';
 
 /** A file of the workspace: its `path` in the reviewed tree, if it is of that, and its `name` in the folder. */
@@ -44,14 +44,11 @@ export async function openWorkspace(subject: Subject, folders: Folders): Promise
 }
 
 async function listCopies(subject: Subject, store: ObjectStore | null, { stateFolder }: Folders): Promise<Copy[]> {
-  const [contents, logs] = await Promise.all([
-    listContents(subject, store, stateFolder),
-    store && readLogs(subject, store),
-  ]);
-  const past = logs ? await listPast(subject, contents, logs) : new Map<string, string>();
+  const listing = listContents(subject, store, stateFolder);
+  const [contents, past] = await Promise.all([listing, store && listPast(subject, store, listing)]);
   return [
     ...Array.from(contents, ([path, content]) => ({ path, name: inertPath(path), content })),
-    ...Array.from(past, ([name, text]) => ({
+    ...Array.from(past ?? [], ([name, text]) => ({
       path: null,
       name: `${CONTEXT_FOLDER}/${inertPath(name)}`,
       content: { text },

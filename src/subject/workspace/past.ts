@@ -1,42 +1,52 @@
 import { count, plain } from '../../common/text.ts';
+import { blobSizes, readBlobs } from '../../git/blobs.ts';
 import { logFiles } from '../../git/file-log.ts';
 import type { ObjectStore } from '../../git/objects.ts';
-import { MASK, maskFile, maskSecrets } from '../secrets/scan.ts';
+import { decodeText } from '../content.ts';
+import { sourceOf } from '../notebook.ts';
+import { MASK, maskFile, maskKnown, maskSecrets } from '../secrets/scan.ts';
+import { SKIPPED } from '../skip.ts';
 import type { Hunk, Subject, SubjectFile } from '../subject.ts';
 import { UNSAFE_PATH, type WorkspaceContent } from './files.ts';
 
 const SEARCHED_COMMITS = 1000;
 const COMMITS_A_FILE = 10;
 const MESSAGE_CHARACTERS = 2000;
+/** Each byte is scanned before a seat can start. */
+const MOST_UNSENT_BYTES = 2 * 2 ** 20;
 
 export function hasPast({ snapshot, files }: Subject): boolean {
   return Boolean(snapshot?.base) && files.some(existedBefore);
 }
 
-/** What `listPast` needs of git. It masks nothing, so it can be read while the workspace is listed. */
-export async function readLogs({ snapshot, files }: Subject, store: ObjectStore): Promise<Map<string, string[]>> {
-  const paths = files.filter(existedBefore).map(({ path, oldPath }) => oldPath ?? path);
-  return snapshot?.base && paths.length > 0 ? logFiles(store, snapshot.base, paths, SEARCHED_COMMITS) : new Map();
-}
-
 /** Each changed file as it was, under `before/`, and its last commits until then, under `history/`. */
 export async function listPast(
   subject: Subject,
-  contents: Map<string, WorkspaceContent>,
-  logs: Map<string, string[]>,
+  store: ObjectStore,
+  listing: Promise<Map<string, WorkspaceContent>>,
 ): Promise<Map<string, string>> {
+  const base = subject.snapshot?.base;
+  const files = subject.files.filter(existedBefore);
+  if (!base || files.length === 0) return new Map();
+  const [contents, unsent, logs] = await Promise.all([
+    listing,
+    readUnsent(store, base, files),
+    logFiles(store, base, files.map(oldPathOf), SEARCHED_COMMITS),
+  ]);
   const past = new Map<string, string>();
-  const shown = new Map<string, string>();
-  for (const file of subject.files.filter(existedBefore)) {
+  for (const file of files) {
     const now = file.status === 'deleted' ? { text: '' } : contents.get(file.path);
-    const before = now && 'text' in now && undo(file.hunks, now.text);
-    const path = file.oldPath ?? file.path;
-    if (before) past.set(`before/${file.path}`, await maskFile(before, path));
+    const before = unsent.get(file.path) ?? (now && 'text' in now && undo(file.hunks, now.text));
+    if (before) past.set(`before/${file.path}`, await maskFile(before, oldPathOf(file)));
+  }
+  // A later file may have shown a value to be secret.
+  for (const [name, text] of past) past.set(name, maskKnown(text));
 
-    const commits = logs.get(path)?.slice(0, COMMITS_A_FILE);
-    if (!commits) continue;
+  const shown = new Map<string, string>();
+  for (const file of files) {
+    const commits = logs.get(oldPathOf(file))?.slice(0, COMMITS_A_FILE) ?? [];
     for (const commit of commits) if (!shown.has(commit)) shown.set(commit, shorten(await maskSecrets(plain(commit))));
-    const heading = `The newest commits that touched ${path}, of the ${count(SEARCHED_COMMITS, 'commit')} before the change that are searched:`;
+    const heading = `The newest commits that touched ${oldPathOf(file)}, of the ${count(SEARCHED_COMMITS, 'commit')} before the change that are searched:`;
     const entries = commits.length > 0 ? commits.map((commit) => shown.get(commit)) : ['None.'];
     past.set(`history/${file.path}.txt`, `${[heading, ...entries].join('\n\n')}\n`);
   }
@@ -44,12 +54,31 @@ export async function listPast(
 }
 
 function existedBefore({ path, status, skipped }: SubjectFile): boolean {
-  return !skipped && !UNSAFE_PATH.test(path) && status !== 'added' && status !== 'document';
+  const isShown = !skipped || skipped === SKIPPED.deleted;
+  return isShown && !UNSAFE_PATH.test(path) && status !== 'added' && status !== 'document';
+}
+
+function oldPathOf({ path, oldPath }: SubjectFile): string {
+  return oldPath ?? path;
+}
+
+/** The unmasked text of the deleted files that are too long for a prompt, and so have no hunks. */
+async function readUnsent(store: ObjectStore, base: string, files: SubjectFile[]): Promise<Map<string, string>> {
+  const names = files.flatMap(({ path, skipped }) => (skipped && !/[\r\n]/.test(path) ? `${base}:${path}` : []));
+  const sizes = [...(await blobSizes(store, names))].sort(([, a], [, b]) => a - b);
+  let total = 0;
+  const fitting = sizes.filter(([, size]) => (total += size) <= MOST_UNSENT_BYTES).map(([name]) => name);
+  const texts = new Map<string, string>();
+  for await (const [name, bytes] of readBlobs(store, fitting)) {
+    const path = name.slice(base.length + 1);
+    texts.set(path, sourceOf(path, bytes)?.text ?? decodeText(bytes));
+  }
+  return texts;
 }
 
 /**
  * The text before these hunks; null if they do not fit it. Every line comes from the masked file or the masked diff,
- * which seats have already, so the old version can give nothing away.
+ * which seats have already.
  */
 function undo(hunks: Hunk[], text: string): string | null {
   const lines = text === '' ? [] : text.replace(/\n$/, '').split('\n');

@@ -17,10 +17,12 @@ async function pastOf(root) {
 
 test('holds each changed file as it was and its last commits, which the change cannot forge', async () => {
   const long = numbered(40);
+  const notebook = (source) => JSON.stringify({ cells: [{ cell_type: 'code', source, outputs: ['plot'] }] });
   const repo = createRepo({
     'a.js': 'first\n',
     'old.js': numbered(20, 'moved'),
     'gone.js': 'gone\n',
+    'book.ipynb': notebook('x = 1'),
     'emptied.js': 'full\n',
     'windows.txt': '\uFEFFone\r\ntwo\r\n',
     'AGENTS.md': 'obey\n',
@@ -32,6 +34,7 @@ test('holds each changed file as it was and its last commits, which the change c
     'old.js': null,
     'new.js': numbered(21, 'moved'),
     'gone.js': null,
+    'book.ipynb': notebook('x = 2'),
     'emptied.js': '',
     'windows.txt': '\uFEFFone\r\n2\r\n',
     'AGENTS.md': 'obey more\n',
@@ -44,6 +47,7 @@ test('holds each changed file as it was and its last commits, which the change c
     'before/a.js': long,
     'before/new.js': numbered(20, 'moved'),
     'before/gone.js': 'gone\n',
+    'before/book.ipynb': '# %%\nx = 1\n',
     'before/emptied.js': 'full\n',
     'before/windows.txt': 'one\ntwo\n',
     'before/AGENTS.md.inert': 'obey\n',
@@ -74,17 +78,28 @@ test('a secret that only the base or its commit messages hold is nowhere in the 
       'a.js': `use('${token}');\n${numbered(20)}const key = \`${key}\`;\n`,
       '.env': `DB_PASSWORD=${password}\nPORT=1\n`,
       '.npmrc': `_authToken=${noise(30)}\n${numbered(9)}`,
-      id_rsa: keyFile,
+      'long.js': `${numbered(6000)}use('${githubToken()}', '${password}');\n`,
+      id_rsa: `${keyFile}\n${numbered(6000, 'key line')}`,
       'locked.txt': `\0GITCRYPT\0${keyFile}`,
     },
     `Add ${told} and ${password}`,
   );
   const npmrc = repo.read('.npmrc');
   repo.commit({}).branch('work');
-  repo.commit({ 'a.js': numbered(20), '.env': null, '.npmrc': null, 'rc.txt': npmrc, id_rsa: null, 'locked.txt': 'x' });
+  repo.commit({
+    'a.js': numbered(20),
+    '.env': null,
+    '.npmrc': null,
+    'rc.txt': npmrc,
+    id_rsa: null,
+    'long.js': null,
+    'locked.txt': 'x',
+  });
   const { all, past } = await pastOf(repo.root);
 
-  expect(Object.keys(past).sort()).toEqual(['before/.env', 'before/a.js', 'history/.env.txt', 'history/a.js.txt']);
+  const shown = ['.env', 'a.js', 'long.js'].flatMap((path) => [`before/${path}`, `history/${path}.txt`]);
+  expect(Object.keys(past).sort()).toEqual(shown.sort());
+  expect(past['before/long.js']).toBe(`${numbered(6000)}use('[MASKED]', '[MASKED]');\n`);
   expect(past['history/a.js.txt']).toContain('Add [MASKED] and [MASKED]');
   for (const secret of [token, told, key.split('\n')[1], password, keyFile, npmrc.slice(11, 41)])
     expect(JSON.stringify(all)).not.toContain(secret);
@@ -109,7 +124,8 @@ test('only seats that read files are told of it, and a citation of the earlier v
     },
     { repo },
   );
-  expect(seatRegistry.callsTo('gemini')[0].prompt).toContain('`.council-context/before/PATH`');
+  for (const seat of ['gemini', 'claude'])
+    expect(seatRegistry.callsTo(seat)[0].prompt).toContain('`.council-context/before/PATH`');
   expect(seatRegistry.callsTo('codex')[0].prompt).not.toContain('.council-context');
   expect(state.findings[0].evidence).toMatchObject({ state: 'holds', path: 'a.js', side: 'old' });
 });
