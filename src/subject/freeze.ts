@@ -44,7 +44,7 @@ async function takeSubject(target: ResolvedSelection, setting: Setting): Promise
   return {
     ...draft,
     description,
-    id: identify(draft),
+    id: identify(whole, paths),
     background,
     files,
     hits,
@@ -52,9 +52,10 @@ async function takeSubject(target: ResolvedSelection, setting: Setting): Promise
   };
 }
 
-function identify({ kind, snapshot, files, narrowed }: UnscreenedSubject): string {
+/** Of the whole change even where it is narrowed, as seats and checks read the part within all of it. */
+function identify({ kind, snapshot, files }: UnscreenedSubject, paths: string[]): string {
   const digests = files.filter(({ path, oldPath }) => path !== WAIVER_FILE || oldPath).map((file) => file.digest);
-  return digest([kind, kind === 'change' ? snapshot?.base : null, digests.sort(), ...(narrowed?.paths ?? [])]);
+  return digest([kind, kind === 'change' ? snapshot?.base : null, digests.sort(), ...paths]);
 }
 
 async function screenFiles(unmasked: SubjectFile[], config: Config): Promise<Pick<Subject, 'files' | 'hits'>> {

@@ -54,6 +54,8 @@ test('a part shares no pass, history or summary with the whole, and what lies ou
   expect([whole.lineage, whole.decision.outcome]).toEqual([null, 'fail']);
   expect(whole.summary).not.toBe(part.summary);
   expect((await review(opinion(), ['lib/'])).lineage).toMatchObject({ kind: 'reused', run: part.id });
+  repo.write({ 'conf.js': 'edited\n' });
+  expect((await review(opinion(), ['lib'])).lineage).toMatchObject({ kind: 'incremental', carriedFiles: ['lib/a.js'] });
   const everyFile = await review(opinion(), ['conf.js', 'lib', 'src']);
   expect(everyFile.subject.id).not.toBe(whole.subject.id);
   expect((await review(opinion(), ['docs'])).decision.outcome).toBe('inconclusive');

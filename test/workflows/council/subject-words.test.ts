@@ -93,6 +93,8 @@ test.each([
       'review not only lib/ but all of it',
       'should we ship only lib/ in the package?',
       'just test this',
+      'Review this change. Also check docs/ for typos',
+      'review this change, check lib/ with care',
       'lib/ is slow. Why?',
       'only docs/plan.md',
       'review lib/a.js',

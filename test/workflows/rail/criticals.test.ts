@@ -25,6 +25,7 @@ test.each([
   const again = await check(PASS, PASS, { both: false });
   expect(again).toMatchObject({ tier: 'L2', outcome: 'fail' });
   expect(again.reasons.at(-1)).toContain(`council waive F1 --run-id ${run}`);
+  expect((await check(PASS, PASS, { only: ['src'] })).outcome).toBe('fail');
   expect((await check(PASS, OUT, { patch: edited })).outcome).toBe('fail');
 
   const withoutTheLine = patchOf().replace('" + id', '?", id');

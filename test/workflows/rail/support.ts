@@ -54,10 +54,10 @@ export async function testRail() {
   const folders = await findFolders(folder);
   let now = Date.UTC(2030, 0, 1);
   const world = { ...realWorld, now: () => now };
-  const optionsFor = (seatRegistry, { patch = patchOf(), ...options } = {}) => {
+  const optionsFor = (seatRegistry, { patch = patchOf(), only, ...options } = {}) => {
     writeFiles(folder, { 'change.patch': patch });
     return [
-      { kind: 'patch', path: 'change.patch' },
+      { kind: 'patch', path: 'change.patch', only },
       { folders, world, seatRegistry, both: true, ...options },
     ];
   };

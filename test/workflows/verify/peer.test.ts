@@ -90,3 +90,12 @@ test('the intent is masked, given as data, stored as the request, and kept by th
   }
   expect((await verify(seats)).seatRegistry.calls[0].prompt).not.toContain('meant to do');
 });
+
+test('a part of a change is no iteration of the whole', async () => {
+  const patch = '--- /dev/null\n+++ b/lib/a.js\n@@ -0,0 +1 @@\n+a\n';
+  const series = { folder: planFolder({ 'change.patch': patch }), task: 'T-1' };
+  const selection = { kind: 'patch', path: 'change.patch' };
+  await verify(seats, { ...series, selection });
+  const { state } = await verify(seats, { ...series, selection: { ...selection, only: ['lib'] } });
+  expect(state).toMatchObject({ lineage: null, rules: { workflow: { stage: 'review, only lib', iteration: 1 } } });
+});

@@ -19,6 +19,7 @@ const LEADS = pattern(
   `(?:\\b(?:(?<only>only|just|(?:limit|restrict)(?:ed)?(?: it| this)?(?= to ))(?: ${REVIEW_VERB})?|${REVIEW_VERB}(?! (?:only|just) )) |^\\s*(?!only |just ))(?<within>${WITHIN})?(?:the )?(?:(?<folder>folder|directory) )?`,
   'g',
 );
+const LAST_VERB = pattern(`\\b${REVIEW_VERB} $`);
 const BEFORE_ONLY = pattern(`(?:[,:(]|\\bbut|\\b${REVIEW_VERB}(?: this| it)?)\\s*$`);
 
 /** The first phrase that narrows the change. A path counts by its form, or because it exists. */
@@ -26,7 +27,10 @@ export function findPathPhrase(request: string, folders: Folders): PathPhrase | 
   for (const lead of request.matchAll(LEADS)) {
     const before = request.slice(0, lead.index);
     const { only, within, folder } = lead.groups ?? {};
-    const isOrder = only ? isOpening(sentenceOf(before)) || endsIn(before, BEFORE_ONLY) : endsIn(before, /$/);
+    // Without "only", a later "check docs/" adds to the request and takes nothing from it.
+    const isOrder = only
+      ? isOpening(sentenceOf(before)) || endsIn(before, BEFORE_ONLY)
+      : isOpening(before.replace(LAST_VERB, ''));
     const list = isOrder ? readPaths(request, lead.index + lead[0].length, folders) : [];
     const last = list.at(-1);
     if (!last) continue;
