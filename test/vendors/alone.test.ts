@@ -6,17 +6,9 @@ import { createRepo, tempFolder } from '../support/repo.ts';
 import { opinion } from '../support/seats.ts';
 import { mockVendors, VENDORS } from './clis.ts';
 
-const EMPTY = { responses: [], verdict: null, question: null };
-
 /** Each of `installed` is on PATH, and only `vendor` is logged in. */
 async function setUp(vendor, installed = [vendor]) {
-  const answer = ({ raw }) => ({
-    answer: JSON.stringify({
-      ...opinion(),
-      ...EMPTY,
-      ...(raw.includes('"recommendations":') ? { recommendations: [] } : {}),
-    }),
-  });
+  const answer = () => ({ answer: JSON.stringify(opinion()) });
   const mocks = await mockVendors({ [vendor]: answer });
   onTestFinished(() => mocks.close());
   const bin = tempFolder();

@@ -7,12 +7,9 @@ import { createRepo } from '../support/repo.ts';
 import { acksFor, BLOCK, FLAWED, PASS, SOUND, TASK } from '../workflows/pair/support.ts';
 import { mockVendors } from './clis.ts';
 
-/** With every key, as a CLI that enforces the schema demands. */
 function answer(prompt, { findings = [], ...given }) {
-  const claim = { end_line: null, detail: '', dimension: 'correctness', fix: null, rubric_id: null };
-  const empty = { responses: [], scores: [], question: null, notes: null };
-  const claims = findings.map((finding) => ({ ...claim, ...finding }));
-  return { answer: JSON.stringify({ ...given, findings: claims, ...empty, acks: acksFor(prompt) }) };
+  const claims = findings.map((finding) => ({ detail: '', dimension: 'correctness', ...finding }));
+  return { answer: JSON.stringify({ ...given, findings: claims, acks: acksFor(prompt) }) };
 }
 
 test.each([

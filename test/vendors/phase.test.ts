@@ -7,8 +7,7 @@ import { createRepo, tempFolder } from '../support/repo.ts';
 import { mockVendors } from './clis.ts';
 
 const CHECK = 'node --check src/add.js';
-const COMMON = { findings: [], responses: [], scores: [], verdict: null, question: null };
-const says = (answer) => ({ answer: JSON.stringify({ ...COMMON, ...answer }) });
+const says = (answer) => ({ answer: JSON.stringify(answer) });
 
 const built = (more) =>
   says({
@@ -49,7 +48,7 @@ test.each([
     () => built({ files_touched: ['src/double.js'] }),
   ];
   const reviewing = [
-    judged(bounce({ end_line: null, fix: null, rubric_id: null })),
+    judged(bounce()),
     judged({ ...PASS, verdict: 'CONDITIONAL_PASS', carryforwards: ['Strings are joined, not added.'] }),
     judged({ ...PASS, cleared_carryforwards: ['C1'] }),
   ];

@@ -3,7 +3,6 @@ import { createRepo } from '../support/repo.ts';
 import { opinion } from '../support/seats.ts';
 
 const BUG = "return db.query('SELECT * FROM users WHERE id = ' + id);";
-const EMPTY = { findings: [], responses: [], scores: [], verdict: null, question: null };
 const AGREEMENT = {
   finding: 'F1',
   path: null,
@@ -23,13 +22,12 @@ const FINDING = {
   dimension: 'security',
   severity: 'critical',
   fix: null,
-  rubric_id: null,
 };
 
 export const ANSWERS = {
-  opinion: { ...EMPTY, ...opinion([FINDING], { security: 20 }) },
-  rebuttal: { summary: 'We agree.', ...EMPTY, responses: [AGREEMENT] },
-  synthesis: { summary: 'Bind the id as a parameter.', ...EMPTY, responses: [AGREEMENT], recommendations: [] },
+  opinion: opinion([FINDING], { security: 20 }),
+  rebuttal: { summary: 'We agree.', responses: [AGREEMENT] },
+  synthesis: { summary: 'Bind the id as a parameter.', responses: [AGREEMENT], recommendations: [] },
 };
 
 export function createChange() {
@@ -44,8 +42,8 @@ export function stageOf({ prompt }) {
 }
 
 export function review(request) {
-  // One member rates the finding lower, so that there is something to debate.
+  // One member scores lower, so that there is something to debate.
   const differs = stageOf(request) === 'opinion' && request.prompt.includes('# Your role: technical');
-  const lower = { ...ANSWERS.opinion, findings: [{ ...FINDING, severity: 'medium' }] };
+  const lower = opinion([FINDING], { security: 20, style: 60 });
   return { answer: JSON.stringify(differs ? lower : ANSWERS[stageOf(request)]) };
 }

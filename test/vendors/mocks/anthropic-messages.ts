@@ -1,5 +1,5 @@
 import { inPieces } from './server.ts';
-import { rootObjection } from './strict-schema.ts';
+import { fitted, rootObjection } from './strict-schema.ts';
 
 const USAGE = { input_tokens: 60, cache_read_input_tokens: 40, cache_creation_input_tokens: 0, output_tokens: 20 };
 const ANSWER_TOOL = 'StructuredOutput';
@@ -27,16 +27,18 @@ export const anthropicMessages = {
   describe({ model, messages, tools = [] }) {
     const said = messages.filter(({ role }) => role === 'user').flatMap(({ content }) => content);
     const texts = said.map((block) => block.text ?? block).filter((text) => typeof text === 'string');
-    return { model, prompt: texts.at(-1), tools: tools.map(({ name }) => name).join(' ') };
+    const schema = tools.find(({ name }) => name === ANSWER_TOOL)?.input_schema;
+    return { model, schema, prompt: texts.at(-1), tools: tools.map(({ name }) => name).join(' ') };
   },
   toolFor({ read, write, content = '', run }) {
     if (read) return { name: 'Read', input: { file_path: read } };
     return write ? { name: 'Write', input: { file_path: write, content } } : { name: 'Bash', input: { command: run } };
   },
-  *stream({ id, text, tool, isCut }, { model, tools }) {
-    const isStructured = !tool && text.startsWith('{') && tools.includes(ANSWER_TOOL);
+  *stream({ id, text, tool, isCut }, { model, schema }) {
+    const isStructured = !tool && text.startsWith('{') && schema;
+    const json = isStructured && !isCut ? JSON.stringify(fitted(JSON.parse(text), schema)) : text;
     const blocks = [
-      text && (isStructured ? toolBlock(id, ANSWER_TOOL, text) : textBlock(text)),
+      text && (isStructured ? toolBlock(id, ANSWER_TOOL, json) : textBlock(text)),
       tool && toolBlock(id, tool.name, JSON.stringify(tool.input)),
     ].filter(Boolean);
     const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model, content: [], usage: USAGE };

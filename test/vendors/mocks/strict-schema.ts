@@ -26,3 +26,15 @@ function nodeObjection(node, path) {
     .map(([name, child]) => nodeObjection(child, `${path}/${name}`));
   return objections.find(Boolean) ?? null;
 }
+
+/** The answer as a model that is bound to the schema would give it: no other key, and null or [] for one left out. */
+export function fitted(value, schema) {
+  const options = schema.anyOf ?? [schema];
+  const [{ items, properties }] = options;
+  if (value === undefined || value === null) {
+    return items && !options.some(({ type }) => type === 'null') ? [] : null;
+  }
+  if (items) return value.map((item) => fitted(item, items));
+  if (!properties) return value;
+  return Object.fromEntries(Object.entries(properties).map(([key, node]) => [key, fitted(value[key], node)]));
+}
