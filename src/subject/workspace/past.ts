@@ -46,8 +46,8 @@ export async function listPast(
   for (const file of files) {
     const commits = logs.get(oldPathOf(file))?.slice(0, COMMITS_A_FILE) ?? [];
     for (const commit of commits) if (!shown.has(commit)) shown.set(commit, shorten(await maskSecrets(plain(commit))));
-    const heading = `The newest commits that touched ${oldPathOf(file)}, of the ${count(SEARCHED_COMMITS, 'commit')} before the change that are searched:`;
-    const entries = commits.length > 0 ? commits.map((commit) => shown.get(commit)) : ['None.'];
+    const heading = `The newest commits that touched ${oldPathOf(file)}, as far as this clone has the ${count(SEARCHED_COMMITS, 'commit')} before the change:`;
+    const entries = commits.length > 0 ? commits.map((commit) => shown.get(commit)) : ['None was found.'];
     past.set(`history/${file.path}.txt`, `${[heading, ...entries].join('\n\n')}\n`);
   }
   return past;

@@ -15,10 +15,11 @@ import { TOKEN } from '../../support/subject.ts';
 import { acksFor, BLOCK, FLAWED, final, gate, PASS, SOUND, says, seatPair, states } from './support.ts';
 
 test('the seats work at once, the reviewer outlasts its PASS on a milestone, and a whisper is obeyed', async () => {
-  const second = gate(final({ 'more.js': 'export const more = 1;\n' }));
+  const second = gate(final({ 'lib/more.js': 'export const more = 1;\n' }));
   const rejecting = ({ prompt }) => ({ summary: 'No.', verdict: 'FINAL', acks: acksFor(prompt, 'rejected') });
   const first = says({ notes: 'Remember the empty list.' }, { 'sum.js': SOUND });
   const pair = await seatPair({
+    repo: createRepo({ 'lib/AGENTS.md': 'No default exports.\n' }),
     impl: [first, second.play, rejecting, says({ verdict: 'FINAL', acks: [{ message: 'm4', status: 'considered' }] })],
     review: [{ summary: 'Fine.', verdict: 'PASS' }, says(PASS)],
   });
@@ -50,6 +51,8 @@ test('the seats work at once, the reviewer outlasts its PASS on a milestone, and
   expect(brief).toContain('Its items:\n1. Export sum\n2. Handle an empty list');
   expect(order).toMatch(/M4 \(ack it\): Name it total[^]*Remember the empty list/);
   expect(again).toContain("M4 is the user's order and cannot be rejected");
+  expect(pair.prompts('review')[0]).not.toContain('No default exports.');
+  expect(pair.prompts('review').at(-1)).toContain('for lib/ only, from lib/AGENTS.md\nNo default exports.');
   expect(pair.prompts('review')[1]).toContain('fewer than 3 `checks`');
   expect(pair.prompts('review')[2]).toMatch(/from outside the pair, signed council\n<untrusted-\w+>\nfinal: the/);
   expect(pair.prompts('review').at(-1)).toContain('Order M4, from the user: Name it total.');
