@@ -11,7 +11,7 @@ import { BASH, faultyBranch, freshClone, ROOT, withNpm } from './support.ts';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 const action = parse(read('action.yml'));
-const [build, review, post] = action.runs.steps;
+const [build, review, post] = action.runs.steps.filter(({ name }) => !name.includes('sandbox'));
 const actionPath = freshClone();
 const bash = (script) => ['--noprofile', '--norc', '-eo', 'pipefail', '-c', script];
 
