@@ -4,7 +4,7 @@ import type { ObjectStore } from './objects.ts';
 import { git, splitFields } from './run.ts';
 
 /** What `linguist-vendored` or `linguist-generated` says of a file. `own`: one is turned off, and neither is on. */
-export type Origin = 'vendored' | 'generated' | 'own';
+export type FileOrigin = 'vendored' | 'generated' | 'own';
 
 const PREFIX = 'linguist-';
 
@@ -13,7 +13,7 @@ export async function originsAt(
   store: ObjectStore,
   commit: string | null,
   paths: string[],
-): Promise<Map<string, Origin>> {
+): Promise<Map<string, FileOrigin>> {
   if (!commit || !(await mentionsAttribute(store, commit, paths))) return new Map();
   return withIndexCopy(store, async ({ root, env }) => {
     // From a sparse index, git would fetch all that a partial clone lacks.
@@ -21,7 +21,7 @@ export async function originsAt(
     await git(root, [...whole, 'read-tree', commit], { env });
     const args = [...whole, 'check-attr', '--cached', '-z', '--stdin', `${PREFIX}vendored`, `${PREFIX}generated`];
     const fields = splitFields(await git(root, args, { env, input: `${paths.join('\0')}\0` }));
-    const origins = new Map<string, Origin>();
+    const origins = new Map<string, FileOrigin>();
     for (let at = 0; at < fields.length; at += 3) {
       const [path = '', name, value = ''] = fields.slice(at, at + 3);
       if (/^(set|true)$/.test(value)) origins.set(path, name === `${PREFIX}vendored` ? 'vendored' : 'generated');

@@ -19,7 +19,7 @@ interface Ref {
 }
 
 /** A branch that may be the base, and the remote that says so. */
-interface Candidate {
+interface BaseCandidate {
   name: string;
   remote?: string;
 }
@@ -78,8 +78,8 @@ async function trackedBase(
   { root }: Repository,
   refs: Ref[],
   current: string | null,
-  defaults: Candidate[],
-): Promise<Candidate[]> {
+  defaults: BaseCandidate[],
+): Promise<BaseCandidate[]> {
   const upstream = refs.find(({ name }) => name === `refs/heads/${current}`)?.upstream;
   if (!current || !upstream?.source.startsWith('refs/heads/')) return [];
   const name = upstream.source.slice('refs/heads/'.length);
@@ -92,7 +92,7 @@ async function trackedBase(
   return log?.endsWith('update by push') ? [] : tracked;
 }
 
-function remoteDefaults(refs: Ref[]): Candidate[] {
+function remoteDefaults(refs: Ref[]): BaseCandidate[] {
   const heads = refs.flatMap(({ name, pointsTo }) => {
     const remote = /^refs\/remotes\/(.+)\/HEAD$/.exec(name)?.[1];
     return remote && pointsTo ? { remote, name: pointsTo.slice(`refs/remotes/${remote}/`.length) } : [];
@@ -100,7 +100,7 @@ function remoteDefaults(refs: Ref[]): Candidate[] {
   return [...USUAL_REMOTES.flatMap((usual) => heads.filter(({ remote }) => remote === usual)), ...heads];
 }
 
-function tipsOf(refs: Ref[], { name, remote }: Candidate): string[] {
+function tipsOf(refs: Ref[], { name, remote }: BaseCandidate): string[] {
   const remotes = [...new Set(refs.flatMap((ref) => /^refs\/remotes\/([^/]+)/.exec(ref.name)?.[1] ?? []))];
   const usual = USUAL_REMOTES.filter((one) => remotes.includes(one));
   // Beside the usual remotes another may be a fork or a deployment, whose branch holds this work already.

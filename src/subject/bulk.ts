@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { matchAsGitignore } from '../common/globs.ts';
-import type { Origin } from '../git/attributes.ts';
+import type { FileOrigin } from '../git/attributes.ts';
 import { foldersOf, noteOn, saysGenerated } from './content.ts';
 import type { Sized } from './limits.ts';
 import { isNotebook } from './notebook.ts';
@@ -8,7 +8,7 @@ import { SKIPPED } from './skip.ts';
 import type { SubjectFile } from './subject.ts';
 
 /** What a file's content says of it. */
-export type Shape = 'minified' | 'marked' | null;
+export type ContentShape = 'minified' | 'marked' | null;
 
 /** Why a file may be bulk. It is, once the diffs of its `group` come to `least` bytes. */
 export interface Suspicion {
@@ -19,7 +19,7 @@ export interface Suspicion {
 
 interface Suspect extends Pick<SubjectFile, 'path' | 'oldPath' | 'status'> {
   /** One for each side that exists. */
-  shapes: Shape[];
+  shapes: ContentShape[];
 }
 
 export type BulkRule = (file: Suspect) => Suspicion[];
@@ -61,7 +61,7 @@ const LONG_LINE = 400;
 const COMMENT = /^\s*(\/[/*]|\*|#!|$)/;
 
 /** Minified text is nearly all long lines of dense syntax. Source with one long string or comment in it is not. */
-export function shapeOf(path: string, bytes: Buffer): Shape {
+export function shapeOf(path: string, bytes: Buffer): ContentShape {
   if (saysGenerated(bytes)) return 'marked';
   if (!BUNDLE.test(path) && !DATA.test(path)) return null;
   const lines = bytes.toString('latin1').split('\n');
@@ -74,7 +74,7 @@ export function shapeOf(path: string, bytes: Buffer): Shape {
 }
 
 /** `origins` come from the base, so that an attribute which the change adds hides nothing. */
-export function createBulkRule(alwaysSend: string[], origins = new Map<string, Origin>()): BulkRule {
+export function createBulkRule(alwaysSend: string[], origins = new Map<string, FileOrigin>()): BulkRule {
   const isWanted = matchAsGitignore(alwaysSend);
   return (file) => {
     const { path, oldPath, status, shapes } = file;

@@ -3,13 +3,13 @@ import { CouncilError } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
 import { oneLine } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
-import { type Origin, originsAt } from '../git/attributes.ts';
+import { type FileOrigin, originsAt } from '../git/attributes.ts';
 import { blobSizes, peekBlob, readBlobs } from '../git/blobs.ts';
 import { isLfsPointer } from '../git/lfs.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { fetchMissing } from '../git/partial-clone.ts';
 import { diffBlobs, SUBMODULE, SYMLINK, sidesOf, type TreeChange, type TreeEntry } from '../git/trees.ts';
-import { type BulkRule, createBulkRule, leaveOutBulk, type Shape, type Suspicion, shapeOf } from './bulk.ts';
+import { type BulkRule, type ContentShape, createBulkRule, leaveOutBulk, type Suspicion, shapeOf } from './bulk.ts';
 import { decodeText, isBinary, LINK_PREFIX, noteNotUtf8, noteOn, SAMPLE_BYTES } from './content.ts';
 import type { FileFormat } from './formats.ts';
 import { formatInChange, noteDocuments } from './formats.ts';
@@ -24,7 +24,7 @@ interface Blob {
   size: number;
   start: Buffer;
   /** By each path that holds it. */
-  shapes: Map<string, Shape>;
+  shapes: Map<string, ContentShape>;
   source: NotebookSource | null;
 }
 
@@ -63,7 +63,7 @@ export async function readChangedFiles(
       base,
       entries.map(({ path }) => path),
       // Without attributes that cannot be fetched, more is sent and nothing less.
-    ).catch((error) => (unfetched.size > 0 ? new Map<string, Origin>() : Promise.reject(error))),
+    ).catch((error) => (unfetched.size > 0 ? new Map<string, FileOrigin>() : Promise.reject(error))),
   ]);
   const skipRule = createSkipRule(config.exclude, config.always_send, paths);
   const bulkRule = createBulkRule(config.always_send, origins);

@@ -12,7 +12,7 @@ interface LinkedIssues {
 }
 
 /** `project` is HOST/OWNER/NAME, in lower case. */
-interface Link {
+interface IssueLink {
   project: string;
   number: number;
 }
@@ -44,7 +44,7 @@ export async function readLinkedIssues(root: string, request: PullRequest): Prom
 }
 
 // GitHub lists only what a merge into the default branch would close, and an older gh lists nothing.
-function linksOf({ title, body, closingIssuesReferences = [] }: PullRequest, project: string): Link[] {
+function linksOf({ title, body, closingIssuesReferences = [] }: PullRequest, project: string): IssueLink[] {
   const prose = readMarkdown(body).filter(({ kind }) => kind !== 'code' && kind !== 'comment');
   const written = [title, ...prose.map(({ raw }) => raw)].flatMap((line) =>
     Array.from(line.matchAll(KEYWORD), ([, name = '']) => name),
@@ -58,7 +58,7 @@ function linksOf({ title, body, closingIssuesReferences = [] }: PullRequest, pro
   });
 }
 
-async function readIssue(root: string, { project, number }: Link): Promise<LinkedIssues> {
+async function readIssue(root: string, { project, number }: IssueLink): Promise<LinkedIssues> {
   const name = `linked issue #${number}`;
   try {
     const issue = await viewIssue(root, project, number);

@@ -5,7 +5,7 @@ import { CouncilError, messageOf } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
 import { oneLine } from '../common/text.ts';
 import type { Config } from '../config/config.ts';
-import { createBulkRule, leaveOutBulk, type Shape, shapeOf } from './bulk.ts';
+import { type ContentShape, createBulkRule, leaveOutBulk, shapeOf } from './bulk.ts';
 import { decodeText, noteNotUtf8, noteOn } from './content.ts';
 import { formatInPatch, noteDocuments, requireNoKnownFormat } from './formats.ts';
 import { cleanLine, countLines, statusOf } from './hunks.ts';
@@ -49,7 +49,7 @@ export function readPatch(name: string, bytes: Uint8Array, config: Config): { fi
 }
 
 /** A patch does not show whether a marker stands at the top of the base's file, so there only minified text counts. */
-function shapesOf({ path, status, hunks }: SubjectFile): Shape[] {
+function shapesOf({ path, status, hunks }: SubjectFile): ContentShape[] {
   const lines = hunks.flatMap((hunk) => hunk.lines);
   return [...(status === 'added' ? [] : ['+']), ...(status === 'deleted' ? [] : ['-'])].map((foreign) => {
     const side = lines.filter((line) => line[0] !== foreign).map((line) => line.slice(1));

@@ -1,12 +1,12 @@
 /** What the user pointed at. */
-export type Selection = Source & {
+export type Selection = SelectionSource & {
   /** `--path`, as typed. */
   only?: string[];
   /** Nothing but `only` was given. */
   isDefault?: boolean;
 };
 
-type Source =
+type SelectionSource =
   /** Without a name, the one that is checked out. */
   | { kind: 'branch'; name?: string }
   | { kind: 'uncommitted' | 'staged' | 'question' }

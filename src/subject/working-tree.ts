@@ -9,7 +9,7 @@ import { originsAt } from '../git/attributes.ts';
 import { applyFilters, type DirtyPath, fileIn, listDirty } from '../git/dirty.ts';
 import { writeTree } from '../git/index-copy.ts';
 import type { ObjectStore } from '../git/objects.ts';
-import { createBulkRule, findBulk, type Shape, shapeOf } from './bulk.ts';
+import { type ContentShape, createBulkRule, findBulk, shapeOf } from './bulk.ts';
 import { decodeText, isBinary, noteOn, readStart } from './content.ts';
 import { addedWhole } from './hunks.ts';
 import { LARGE_FILE, requireWithin, type Sized } from './limits.ts';
@@ -36,7 +36,7 @@ export interface FrozenTree {
 interface Candidate extends DirtyPath, Sized {
   modified: number;
   skipped: string | null;
-  shape?: Shape;
+  shape?: ContentShape;
 }
 
 const LARGEST_SECRET_FILE = 2 ** 20;

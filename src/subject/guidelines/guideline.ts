@@ -3,20 +3,20 @@ import { count, listOf, oneLine } from '../../common/text.ts';
 import type { Shard, Subject, SubjectFile } from '../subject.ts';
 
 /** The files under a folder, or those that match a glob of the configuration. */
-export type Scope = { folder: string } | { glob: string };
+export type GuidelineScope = { folder: string } | { glob: string };
 
 /** A file of house rules, masked. */
 export interface Guideline {
   path: string;
   text: string;
   /** Absent for rules that apply to every file. */
-  scopes?: Scope[];
+  scopes?: GuidelineScope[];
 }
 
 /** For all the house rules of one prompt. */
 export const MOST_CHARACTERS = 32_000;
 
-export function covers(scope: Scope, paths: readonly string[]): boolean {
+export function covers(scope: GuidelineScope, paths: readonly string[]): boolean {
   return paths.some('glob' in scope ? matchAsGitignore([scope.glob]) : (path) => path.startsWith(`${scope.folder}/`));
 }
 

@@ -3,14 +3,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { count, oneLine } from '../../common/text.ts';
 import type { Config } from '../../config/config.ts';
 import { maskFile } from '../secrets/scan.ts';
-import { covers, type Guideline, type Scope } from './guideline.ts';
+import { covers, type Guideline, type GuidelineScope } from './guideline.ts';
 import { findImports } from './imports.ts';
-import { type GuidelineSource, type Reading, readSource } from './source.ts';
+import { type GuidelineSource, type GuidelineText, readSource } from './source.ts';
 
 /** A file that is asked for. Its absence is noted if it is `expected`. */
 interface Wanted {
   path: string;
-  scope: Scope | null;
+  scope: GuidelineScope | null;
   expected: boolean;
 }
 
@@ -87,16 +87,16 @@ function usualFilesIn(folder: string): string[] {
   return USUAL_FILES.map((name) => posix.join(folder, name));
 }
 
-function saysSomething(reading: Reading | undefined): boolean {
+function saysSomething(reading: GuidelineText | undefined): boolean {
   return reading !== undefined && ('refusal' in reading || reading.text.trim() !== '');
 }
 
-function importsOf(text: string, folder: string, scope: Scope | null): Wanted[] {
+function importsOf(text: string, folder: string, scope: GuidelineScope | null): Wanted[] {
   return findImports(text, folder).map(({ path, isSurelyFile }) => ({ path, scope, expected: isSurelyFile }));
 }
 
 /** A file is sent once, however many ask for it. False when it applied there already, which ends a circle of imports. */
-function include(found: Map<string, Guideline>, path: string, text: string, scope: Scope | null): boolean {
+function include(found: Map<string, Guideline>, path: string, text: string, scope: GuidelineScope | null): boolean {
   const scopes = found.has(path) ? found.get(path)?.scopes : [];
   if (!scopes || scopes.some((known) => isDeepStrictEqual(known, scope))) return false;
   found.set(path, { path, text, ...(scope && { scopes: [...scopes, scope] }) });

@@ -7,7 +7,7 @@ import { git, splitFields, tryGit } from '../../git/run.ts';
 import { WAIVER_FILE } from '../skip.ts';
 
 /** A file's text, or why seats may not have it. */
-export type Reading = { text: string } | { refusal: string };
+export type GuidelineText = { text: string } | { refusal: string };
 
 /** Where house rules are read: at a commit, or (null) in the working tree. */
 export interface GuidelineSource {
@@ -24,8 +24,8 @@ export async function readSource(
   source: GuidelineSource,
   paths: readonly string[],
   named: readonly string[] = [],
-): Promise<Map<string, Reading>> {
-  const readings = new Map<string, Reading>();
+): Promise<Map<string, GuidelineText>> {
+  const readings = new Map<string, GuidelineText>();
   const refuse = (path: string, why: string): unknown => readings.set(path, { refusal: `${path} ${why}` });
   for (const path of paths) {
     if (isOffLimits(path) || /^~\/|\p{Cc}/u.test(path)) refuse(path, 'is outside the project or a secret file.');

@@ -1,5 +1,5 @@
 import type { Selection } from '../../../subject/subject.ts';
-import { END, endsIn, isOpening, pattern, REVIEW_VERB, type Span, sentenceOf, THE } from './grammar.ts';
+import { END, endsIn, isOpening, pattern, REVIEW_VERB, sentenceOf, type TextRange, THE } from './grammar.ts';
 
 /** What the repository says of a name. */
 export interface Names {
@@ -11,7 +11,7 @@ export interface Names {
 /** A selection, or why the words give none although they name a change. */
 type Meaning = Selection | { problem: string };
 
-export interface ChangePhrase extends Span {
+export interface ChangePhrase extends TextRange {
   words: string;
   meaning: Meaning;
   /** `asked`: "review the last commit". `about`: "is the last commit safe?". `mentioned`: "this undoes the last commit". */

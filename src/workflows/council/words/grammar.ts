@@ -7,7 +7,7 @@ export const THE = '(?:(?:all (?:of )?)?(?:the|my|our|this|these) )?';
 export const END = '(?=\\s*(?:$|[\\n)]|[,.;:!?]+(?:\\s|$))| (?:for|and|but|only|just|in|under|with|again|please)\\b)';
 
 /** Where words stand in a request. */
-export interface Span {
+export interface TextRange {
   start: number;
   end: number;
 }

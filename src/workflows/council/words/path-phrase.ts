@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { insideOf, isFile, isFolder } from '../../../common/paths.ts';
 import type { Folders } from '../../../config/folders.ts';
-import { END, endsIn, isOpening, pattern, REVIEW_VERB, type Span, sentenceOf, THE } from './grammar.ts';
+import { END, endsIn, isOpening, pattern, REVIEW_VERB, sentenceOf, type TextRange, THE } from './grammar.ts';
 
 /** Words that narrow a change, such as "only lib/ and test/". */
-export interface PathPhrase extends Span {
+export interface PathPhrase extends TextRange {
   words: string;
   paths: string[];
 }
@@ -48,7 +48,7 @@ export function findPathPhrase(request: string, folders: Folders): PathPhrase | 
   return null;
 }
 
-interface Listed extends Span {
+interface Listed extends TextRange {
   path: string;
   /** A `word` is a folder's name with nothing to mark it as one. A glob counts as a folder. */
   form: 'folder' | 'file' | 'word';
