@@ -12,6 +12,7 @@ import { printDryRun } from './dry-run.ts';
 import { refuseGuessedCommand } from './guessed-command.ts';
 import type { ConfigFlags, ProofFlags, SubjectFlags } from './options.ts';
 import { checkOutputs, findFoldersFor, type OutputFlags } from './output/result.ts';
+import { loadRoom } from './room.ts';
 import { selectionOf, subjectSettings } from './selection.ts';
 import { type Mode, modeOf } from './terminal.ts';
 
@@ -31,6 +32,8 @@ export interface CouncilFlags extends ConfigFlags, SubjectFlags, ProofFlags, Out
 
 export async function convene(request: string, flags: CouncilFlags): Promise<void> {
   checkOutputs(flags);
+  // Ink loads while git answers. A failure is reported where the room opens.
+  if (modeOf(flags) === 'room') loadRoom().catch(() => {});
   const folders = await findFoldersFor(flags);
   refuseGuessedCommand(request, folders);
   if (flags.override?.trim() === '')

@@ -88,6 +88,8 @@ export class RequestResolver {
   /** The subject as it is now. A preview may be as old as the first one of the same selection. */
   async resolve(request: string, chosen: string | null, use: 'run' | 'preview' = 'run'): Promise<ResolvedRequest> {
     if (use === 'run') this.#choice = null;
+    // Routing by words needs them all, and a key should not wait for that.
+    else this.#presets.all();
     const choice = this.#choose(request);
     if (choice.refusal) throw choice.refusal;
     const route = this.route(request, chosen);

@@ -1,5 +1,5 @@
 import type { Selection } from '../../../subject/subject.ts';
-import { END, endsIn, isOpening, pattern, REVIEW_VERB, sentenceOf, type TextRange, THE } from './grammar.ts';
+import { END, endsIn, isOpening, LETTER, pattern, REVIEW_VERB, sentenceOf, type TextRange, THE } from './grammar.ts';
 
 /** What the repository says of a name. */
 export interface Names {
@@ -20,7 +20,7 @@ export interface ChangePhrase extends TextRange {
 
 type Reader = (parts: string[], names: Names) => Meaning | null;
 
-const REF = '[`"\']?([\\p{L}\\p{N}_@](?:[\\p{L}\\p{N}_@/~^{}+-]|\\.(?=[\\p{L}\\p{N}]))*)[`"\']?';
+const REF = `[\`"']?([${LETTER}@](?:[${LETTER}@/~^{}+-]|\\.(?=[${LETTER}]))*)[\`"']?`;
 const WORK = '(?:changes?|work|files|edits|diff|code)';
 const NUMBERS = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'];
 const LAST = '(?:last|latest|newest|most recent|previous|past)';

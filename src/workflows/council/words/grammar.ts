@@ -2,6 +2,8 @@
 
 export const REVIEW_VERB =
   '(?:(?:re-?)?(?:review|check)|audit|inspect|examine|assess|critique|verify|look (?:at|over|into|through)|go (?:over|through))';
+/** For a character class. Unicode's own classes take far longer to compile, and every request pays for that. */
+export const LETTER = '\\w\\u00c0-\\u1fff\\u3040-\\ud7af';
 export const THE = '(?:(?:all (?:of )?)?(?:the|my|our|this|these) )?';
 /** After a word that may as well begin another thought, as in "HEAD requests" or "just test this". */
 export const END = '(?=\\s*(?:$|[\\n)]|[,.;:!?]+(?:\\s|$))| (?:for|and|but|only|just|in|under|with|again|please)\\b)';
@@ -21,7 +23,7 @@ export function sentenceOf(before: string): string {
   return before.split(/[.!?;]\s|\n/).at(-1) ?? '';
 }
 
-const COURTESY = pattern('\\b(?:please|kindly|now|then|ok|so|(?:can|could|would) you)\\b|[^\\p{L}\\p{N}]', 'g');
+const COURTESY = pattern(`\\b(?:please|kindly|now|then|ok|so|(?:can|could|would) you)\\b|[^${LETTER}]|_`, 'g');
 const NEGATION = pattern("(?:\\bnot|n['’]t|\\bnever|\\bno need to) (?:\\w+ )?$");
 
 /** Whether nothing has been said yet. */

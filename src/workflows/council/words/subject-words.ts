@@ -31,6 +31,8 @@ const HOW_TO_NAME = 'Name the change with --commit, --base or --pr, or in words 
 
 /** Flags win over words: the change and its paths each come from the words only where no flag gives them. */
 export function chooseSubject(request: string, flagged: Selection | null, folders: Folders): SubjectChoice {
+  if (request === '')
+    return { selection: flagged, words: null, namesOwnChange: false, rest: '', notes: [], refusal: null };
   const order = request.slice(0, LONGEST_ORDER);
   const phrases = findChangePhrases(order, namesIn(folders));
   const named = phrases.find(({ role }) => role === 'asked') ?? phrases.find(({ role }) => role === 'about');
