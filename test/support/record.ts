@@ -14,6 +14,14 @@ export function programOf(contents) {
   const outfile = join(tempFolder(), 'program.mjs');
   const resolveDir = fileURLToPath(new URL('../../src', import.meta.url));
   const banner = { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" };
-  buildSync({ stdin: { contents, resolveDir }, outfile, bundle: true, platform: 'node', format: 'esm', banner });
+  buildSync({
+    stdin: { contents, resolveDir },
+    outfile,
+    bundle: true,
+    platform: 'node',
+    mainFields: ['module', 'main'],
+    format: 'esm',
+    banner,
+  });
   return outfile;
 }

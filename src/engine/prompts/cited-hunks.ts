@@ -10,18 +10,21 @@ const MOST_LINES = 400;
 
 /** The hunks that the findings cite, the gravest findings first, as far as there is room. */
 export function citedHunks(subject: Subject, findings: readonly Finding[]): string {
-  const parts: ShardPart[] = [];
-  let room = MOST_LINES;
+  let parts: ShardPart[] = [];
   for (const { evidence } of findings.toSorted(byWeight)) {
     const part = partAround(subject, evidence);
-    if (!part || part.to - part.from > room) continue;
-    const near = parts.find(({ path, from, to }) => path === part.path && from <= part.to && part.from <= to);
-    const joined = near ? { ...part, from: Math.min(near.from, part.from), to: Math.max(near.to, part.to) } : part;
-    room -= joined.to - joined.from - (near ? near.to - near.from : 0);
-    if (near) Object.assign(near, joined);
-    else parts.push(part);
+    const more = part ? withPart(parts, part) : parts;
+    if (more.reduce((lines, { from, to }) => lines + to - from, 0) <= MOST_LINES) parts = more;
   }
   return renderShard(subject, { parts });
+}
+
+/** Parts that touch become one, so that no line is shown twice. */
+function withPart(parts: readonly ShardPart[], part: ShardPart): ShardPart[] {
+  const touching = parts.filter(({ path, from, to }) => path === part.path && from <= part.to && part.from <= to);
+  const ends = [part, ...touching].flatMap(({ from, to }) => [from, to]);
+  const joined = { path: part.path, from: Math.min(...ends), to: Math.max(...ends) };
+  return [...parts.filter((one) => !touching.includes(one)), joined];
 }
 
 function partAround({ files }: Subject, { state, path, line, side }: Evidence): ShardPart | null {

@@ -78,8 +78,11 @@ function describeFinding(finding: Finding, nameOf: (id: string) => string): stri
 function ratingsOf(finding: Finding, nameOf: (id: string) => string): string[] {
   const ratings = memberRatings(finding);
   if (ratings.every(({ severity }) => severity === ratings[0]?.severity)) return [];
-  const said = ratings.map(({ seat, severity }) => `${nameOf(seat)} ${severity}`).sort();
-  return [`The members rate it differently: ${[...new Set(said)].join(', ')}.`];
+  const said = [...new Set(ratings.map(({ seat }) => seat))].map((seat) => {
+    const own = new Set(ratings.filter((rating) => rating.seat === seat).map(({ severity }) => severity));
+    return `${nameOf(seat)} ${[...own].join(', then ')}`;
+  });
+  return [`Its severity is yours to settle: ${said.sort().join('; ')}.`];
 }
 
 function gapsView(state: RunState, nameOf: (id: string) => string): object[] {

@@ -1,6 +1,12 @@
 import { shuffle } from '../../common/world.ts';
 import { anonymousName } from '../../engine/member-names.ts';
-import { findingText, proofText, responseText, sourceText } from '../../engine/prompts/finding-text.ts';
+import {
+  findingHeadline,
+  findingText,
+  proofText,
+  responseText,
+  sourceText,
+} from '../../engine/prompts/finding-text.ts';
 import { renderPrompt } from '../../engine/prompts/render.ts';
 import { kindView, subjectView } from '../../engine/prompts/subject-view.ts';
 import { answeredTurns, shardOf } from '../../engine/queries.ts';
@@ -78,6 +84,12 @@ export function rebuttalPrompt({ state, stage, participant, shard, world }: Turn
     )
       .map(describe)
       .join('\n\n'),
+    agreed: stage.question
+      ? ''
+      : state.findings
+          .filter((one) => counts(one) && !one.floor && !findings.includes(one) && shardOf(state, one) === shard)
+          .map(findingHeadline)
+          .join('\n'),
     hasProofs: findings.some((finding) => proofText(finding) !== ''),
     hasFailedProof: findings.some((finding) => isOwn(finding) && hasFailedProof(finding)),
     yours: findings.filter(isOwn).map(describe).join('\n\n'),

@@ -41,7 +41,8 @@ test('only the contested findings are debated', async () => {
   const { seatRegistry } = await holdCouncil(raise([injection(), badLimit()], [injection()]));
   const [{ prompt }] = seatRegistry.callsTo('codex', 'rebuttal');
   expect(prompt).toContain('A fractional limit');
-  expect(prompt).not.toContain('SQL injection');
+  expect(prompt).toMatch(/Not contested.*\nF1 .*SQL injection/);
+  expect(prompt).not.toContain('concatenated');
 });
 
 const rules = (severity) => ({ claude: { synthesis: agree({ severity, reason: 'Rare.' }) } });
