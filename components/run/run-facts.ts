@@ -1,7 +1,7 @@
 import { count } from '../../src/common/text.ts';
 import { listedFacts } from '../../src/engine/decision.ts';
 import type { Participant } from '../../src/engine/events.ts';
-import { independenceOf, modelOf, showsGate, turnsOf, usageOf } from '../../src/engine/queries.ts';
+import { independenceOf, modelOf, showsGate, turnsOf, usageOf, whyNoDebate } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import { compact } from '../../src/report/words/run.ts';
 import { failureRows } from '../stream/transcript.ts';
@@ -36,6 +36,7 @@ export function factsRows(state: RunState, width: number): Row[] {
     `${state.id}, ${new Date(state.startedAt).toLocaleString()}`,
     ...(rules.route ? [`${rules.route.preset}, because of ${rules.route.because}`] : []),
     ...(lineage ? [`${lineage.kind === 'reused' ? 'Reuses' : 'Follows on from'} run ${lineage.run}`] : []),
+    ...[whyNoDebate(state) ?? []].flat(),
     ...(state.participants.length > 0 ? [`Independence: ${INDEPENDENCE[independenceOf(state)]}`] : []),
   ];
   const coverage = [
