@@ -11,7 +11,7 @@ const LONGEST_SHEBANG = 127;
 /** The text with `folder` wherever it named `root`. */
 export function relocateText(text: string, root: string, folder: string): string {
   const [start = '', ...pieces] = text.split(root);
-  // `/work/shop-tools` is not in `/work/shop`.
+  // `/srv/shop-tools` is not in `/srv/shop`.
   const moved = pieces.reduce((done, piece) => done + (/^[\w.-]/.test(piece) ? root : folder) + piece, start);
   return moved === text ? text : mendShebang(quoteActivation(moved, folder), folder);
 }
