@@ -29,14 +29,17 @@ function withPart(parts: readonly ShardPart[], part: ShardPart): ShardPart[] {
 
 function partAround({ files }: Subject, { state, path, line, side }: Evidence): ShardPart | null {
   const file = state === 'holds' ? files.find((one) => one.path === path && !one.skipped) : undefined;
+  if (!file) return null;
   let start = 0;
-  for (const { lines } of file?.hunks ?? []) {
-    const part = { path: path ?? '', from: start, to: start + lines.length };
-    const rows = file ? stretchesOf(file, part).flatMap((stretch) => stretch.rows) : [];
+  for (const { rows } of stretchesOf(file, { path: file.path, from: 0, to: Infinity })) {
     const at = rows.findIndex(({ number, text }) => number === line && text.startsWith('-') === (side === 'old'));
     if (at >= 0)
-      return { ...part, from: start + Math.max(0, at - REACH), to: Math.min(part.to, start + at + REACH + 1) };
-    start = part.to;
+      return {
+        path: file.path,
+        from: start + Math.max(0, at - REACH),
+        to: start + Math.min(rows.length, at + REACH + 1),
+      };
+    start += rows.length;
   }
   return null;
 }

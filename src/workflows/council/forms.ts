@@ -21,12 +21,19 @@ const ADVICE = {
   ),
 };
 
+const forms = new Map<string, AnswerForm>();
+
 /** One for all of a seat's stages: a new schema would cost its conversation, or the vendor's cache of it. */
 export function councilForm({ role }: Pick<Participant, 'role'>, { kind }: Pick<Subject, 'kind'>): AnswerForm {
+  const key = `${role} ${kind}`;
   const choice = kind === 'question' && CHOICE;
-  return role === 'chairman'
-    ? answerForm(CHAIRMAN_PARTS, { ...ADVICE, ...choice })
-    : answerForm(MEMBER_PARTS, { ...choice });
+  const form =
+    forms.get(key) ??
+    (role === 'chairman'
+      ? answerForm(CHAIRMAN_PARTS, { ...ADVICE, ...choice })
+      : answerForm(MEMBER_PARTS, { ...choice }));
+  forms.set(key, form);
+  return form;
 }
 
 /** What a stage demands of an answer beyond its form, or null when nothing is missing. */
