@@ -1,6 +1,6 @@
 import type { ContextOptions } from '../engine/context.ts';
-import type { ConfigFlags, ProofFlags } from './options.ts';
-import { proofSettings } from './options.ts';
+import type { ConfigFlags, EffortFlag, ProofFlags } from './options.ts';
+import { runSettings } from './options.ts';
 import type { OutputFlags } from './output/result.ts';
 import { findFoldersFor } from './output/result.ts';
 
@@ -9,7 +9,7 @@ export async function contextOptionsOf({
   config,
   trust,
   output,
-  prove,
-}: ConfigFlags & ProofFlags & Pick<OutputFlags, 'output'>): Promise<ContextOptions> {
-  return { folders: await findFoldersFor({ output }), configFile: config, trust, flags: proofSettings({ prove }) };
+  ...flags
+}: ConfigFlags & EffortFlag & ProofFlags & Pick<OutputFlags, 'output'>): Promise<ContextOptions> {
+  return { folders: await findFoldersFor({ output }), configFile: config, trust, flags: runSettings(flags) };
 }

@@ -10,13 +10,13 @@ import { carryOut, visitRoom } from './carry-out.ts';
 import { playDemo } from './commands/demo.ts';
 import { printDryRun } from './dry-run.ts';
 import { refuseGuessedCommand } from './guessed-command.ts';
-import type { ConfigFlags, ProofFlags, SubjectFlags } from './options.ts';
+import type { ConfigFlags, EffortFlag, ProofFlags, SubjectFlags } from './options.ts';
 import { checkOutputs, findFoldersFor, type OutputFlags } from './output/result.ts';
 import { loadRoom } from './room.ts';
 import { selectionOf, subjectSettings } from './selection.ts';
 import { type Mode, modeOf } from './terminal.ts';
 
-export interface CouncilFlags extends ConfigFlags, SubjectFlags, ProofFlags, OutputFlags {
+export interface CouncilFlags extends ConfigFlags, SubjectFlags, ProofFlags, EffortFlag, OutputFlags {
   mode?: Mode;
   preset?: string;
   members?: string;
@@ -82,6 +82,7 @@ function settingsOf(flags: CouncilFlags): Partial<Config> {
   const settings: Partial<Config> = {
     members: members?.map((name) => parseSeatRef(name)),
     chairman: flags.chairman === undefined ? undefined : parseSeatRef(flags.chairman),
+    effort: flags.effort,
     lang: flags.lang,
     extra_rounds: flags.extraRounds,
     max_tokens: flags.maxTokens,

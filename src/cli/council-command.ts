@@ -5,6 +5,7 @@ import {
   addOutputOptions,
   addProofOptions,
   addSubjectOptions,
+  effortOption,
   modeOption,
   newWaiversOption,
   wholeNumber,
@@ -23,6 +24,7 @@ export function defineCouncil(program: Command): void {
     .option('--preset <name>', 'skip routing and use this preset (see `council presets`)')
     .option('--members <seats>', 'who gives opinions, such as gemini,codex or claude:opus,ollama')
     .option('--chairman <seat>', 'who rules on disputes and sums up')
+    .addOption(effortOption())
     .option('--lang <language>', 'the language of the prose')
     .option('--extra-rounds <number>', 'rounds that the chairman may call (default: 2)', wholeNumber)
     .option('--max-tokens <number>', 'start no further turn once the run has used this many', wholeNumber)

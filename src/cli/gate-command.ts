@@ -16,16 +16,18 @@ import {
   addProofOptions,
   addSubjectOptions,
   adrOption,
+  type EffortFlag,
+  effortOption,
   modeOption,
   newWaiversOption,
-  proofSettings,
+  runSettings,
 } from './options.ts';
 import { outputFiles } from './output/files.ts';
 import { checkOutputs, findFoldersFor } from './output/result.ts';
 import { selectionOf, subjectSettings } from './selection.ts';
 import { modeOf } from './terminal.ts';
 
-interface GateFlags extends ConfigFlags, SubjectFlags, ProofFlags, CarryOutFlags {
+interface GateFlags extends ConfigFlags, SubjectFlags, ProofFlags, EffortFlag, CarryOutFlags {
   acceptNewWaivers?: boolean;
 }
 
@@ -38,6 +40,7 @@ export function defineGate(command: Command, { gate }: Workflow): void {
     return [name, option.attributeName()] as const;
   });
   command
+    .addOption(effortOption())
     .addOption(modeOption(gate.ci))
     .option('--override <reason>', 'let this exact subject pass, with the reason on record')
     .addOption(adrOption())
@@ -63,7 +66,7 @@ async function runGate(gate: Gate, flags: GateFlags, given: GivenOptions<GateOpt
     trust,
     acceptNewWaivers,
     ci: mode === 'ci',
-    flags: { ...subjectSettings(flags), ...proofSettings(flags) },
+    flags: { ...subjectSettings(flags), ...runSettings(flags) },
   };
   const { plan, context } = await gate.plan(request, given);
   // The files get their formats first, so that the gate's usual one does not make review.md JSON Lines.

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { EFFORTS, type Effort } from '../config/effort.ts';
 import { FORMATS, type Format } from '../report/formats.ts';
 import { MODES } from './terminal.ts';
 
@@ -8,6 +9,10 @@ export const WHICH_RUN = "a run's id or the start of it (default: the latest)";
 export interface ConfigFlags {
   config?: string;
   trust?: boolean;
+}
+
+export interface EffortFlag {
+  effort?: Effort;
 }
 
 export interface ProofFlags {
@@ -99,8 +104,13 @@ export function addProofOptions(command: Command): Command {
     .option('--no-prove', 'run no proof, whatever the configuration says');
 }
 
-export function proofSettings({ prove }: ProofFlags): ProofFlags {
-  return prove === undefined ? {} : { prove };
+export function effortOption(): Option {
+  return choice('--effort <level>', "how hard every seat reasons (default: each seat's own)", EFFORTS);
+}
+
+/** The settings that `--prove` and `--effort` override. */
+export function runSettings({ prove, effort }: ProofFlags & EffortFlag): ProofFlags & EffortFlag {
+  return { ...(prove !== undefined && { prove }), ...(effort && { effort }) };
 }
 
 export function newWaiversOption(): Option {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Config } from './config.ts';
+import { EFFORTS } from './effort.ts';
 import { commaList, modelValue, nameValue, seatValue, secondsValue, sizeValue, textValue } from './values.ts';
 
 export const DEFAULTS: Config = {
@@ -45,6 +46,7 @@ const seat = section({
   type: z.enum(['claude', 'codex', 'gemini', 'acp', 'command', 'openai', 'ollama']).describe('How to reach the seat.'),
   command: commandLine.describe('The program and its arguments, such as [node, reviewer.mjs]. No shell reads them.'),
   model: modelValue.describe('The model to ask for.'),
+  effort: z.enum(EFFORTS).describe('How hard the model reasons. Default: as the vendor has it.'),
   vendor: textValue.toLowerCase().describe('Who makes the model, for the statement of independence.'),
   base_url: z
     .url({ protocol: /^https?$/, error: 'Write a full address that starts with http:// or https://.' })

@@ -1,3 +1,4 @@
+import type { Effort } from './effort.ts';
 import { parseSeatRef } from './values.ts';
 
 /** A seat as the user names it: `NAME` or `NAME:MODEL`. */
@@ -17,6 +18,8 @@ export interface SeatSettings {
   type?: SeatType;
   command?: string[];
   model?: string;
+  /** A seat is made with the run's `--effort` here, if there is one. Absent leaves it to the vendor and the user's own settings. */
+  effort?: Effort;
   /** Who makes the model, for the statement of independence. */
   vendor?: string;
   base_url?: string;
@@ -42,6 +45,8 @@ export interface Config {
   members: SeatRef[] | null;
   chairman: SeatRef | null;
   seats: Record<string, SeatSettings>;
+  /** `--effort`, which outranks every seat's own. No file sets it. */
+  effort?: Effort;
   quorum: number | null;
   /** Seconds. */
   timeout: number;

@@ -51,10 +51,11 @@ export async function openContext(options: ContextOptions): Promise<RunContext> 
   return { folders, project, seatRegistry, workspaces, conversations, lifetime, world, revision, scripted };
 }
 
-/** The context of a stored run that goes on: the rules of its revision, and its `--config` file unless another is named. */
+/** The context of a stored run that goes on: the rules of its revision, and its `--config` and `--effort` unless others are given. */
 export function reopenContext(source: Rules['source'], options: ContextOptions): Promise<RunContext> {
   const configFile = options.configFile ?? source?.configFile ?? undefined;
-  return openContext({ ...options, configFile, revision: source?.revision });
+  const flags = { effort: source?.effort, ...options.flags };
+  return openContext({ ...options, configFile, flags, revision: source?.revision });
 }
 
 /** Every way to a seat goes through here, so none that the checkout defines can start before it is trusted. */

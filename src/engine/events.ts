@@ -1,5 +1,6 @@
 import type { Severity } from '../common/severity.ts';
 import type { QualityGate, SeatRef } from '../config/config.ts';
+import type { Effort } from '../config/effort.ts';
 import type { Persona, Preset, Route } from '../config/presets/preset.ts';
 import type { Finding, Triage } from '../findings/finding.ts';
 import type { Failure } from '../seats/failure.ts';
@@ -66,7 +67,7 @@ export interface Rules<Terms = unknown> {
   /** What the kind of review needs besides, to prompt and to decide. */
   workflow: Terms;
   /** Where the seats are defined, so that a later command finds the same ones. Absent `revision`: the working tree. */
-  source?: { configFile: string | null; revision?: string | null };
+  source?: { configFile: string | null; revision?: string | null; effort?: Effort };
 }
 
 /** What a run takes from an earlier one. */

@@ -41,6 +41,6 @@ export async function baseRules(context: RunContext, subject: Subject, doneWhen:
     doneWhen: await nameCommands(doneWhen),
     ...(config.prove && { prove: 'always' }),
     workflow: undefined,
-    source: { configFile: project.configFile, revision },
+    source: { configFile: project.configFile, revision, effort: project.config.effort },
   };
 }

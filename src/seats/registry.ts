@@ -77,15 +77,14 @@ export function scriptFolders({ cwd, repository }: Folders, configFile: string |
   return [...(configFile ? [dirname(configFile)] : []), ...(repository ? [repository.root] : []), cwd];
 }
 
-/** A seat's description, with a command that works from any folder. */
+/** A seat's description, with the run's effort, and a command that works from any folder. */
 export function locateSeat(
   name: string,
-  { seats }: Pick<Config, 'seats'>,
+  { seats, effort }: Pick<Config, 'seats' | 'effort'>,
   folders: readonly string[],
 ): SeatDescription {
   const described = describeSeat(name, seats);
   const { command } = described.settings;
-  return command
-    ? { ...described, settings: { ...described.settings, command: locateCommand(command, folders) } }
-    : described;
+  const located = command && { command: locateCommand(command, folders) };
+  return { ...described, settings: { ...described.settings, ...located, ...(effort && { effort }) } };
 }

@@ -8,6 +8,7 @@ import {
   addExamples,
   addOutputOptions,
   type ConfigFlags,
+  effortOption,
   modeOption,
   WHICH_RUN,
 } from '../options.ts';
@@ -25,6 +26,7 @@ export function define(command: Command): void {
     .argument('<question...>', 'what the members and the chairman should look at')
     .option('--run-id <run>', WHICH_RUN)
     .option('--finding <id>', 'the finding that the question is about')
+    .addOption(effortOption())
     .addOption(modeOption());
   addConfigOptions(addOutputOptions(command));
   addExamples(command, [

@@ -16,6 +16,7 @@ import {
   addOutputOptions,
   type ConfigFlags,
   collect,
+  effortOption,
   findingId,
   WHICH_RUN,
 } from '../options.ts';
@@ -35,6 +36,7 @@ export function define(command: Command): void {
     .argument('[run]', WHICH_RUN)
     .option('--finding <id>', 'fix this one; repeats (default: the accepted ones, or else all that count)', collect)
     .option('--builder <seat>', 'who edits the files (default: `builder` of the configuration, else a seat that can)')
+    .addOption(effortOption())
     .addOption(new Option('--apply', 'bring the patch that is waiting into your files').conflicts('discard'))
     .option('--discard', 'throw away the patch that is waiting');
   addConfigOptions(addOutputOptions(command));

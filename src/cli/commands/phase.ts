@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { addConfigOptions, addExamples, addProofOptions, modeOption } from '../options.ts';
+import { addConfigOptions, addExamples, addProofOptions, effortOption, modeOption } from '../options.ts';
 import { addStepOutput } from '../output/print.ts';
 import { begin, close, init, resume, run, status, submit } from './phase/steps.ts';
 
@@ -60,6 +60,7 @@ export function define(command: Command): void {
 
 function addSetupOptions(command: Command): Command {
   return addProofOptions(command)
+    .addOption(effortOption())
     .option('--profile <name>', "default, healthbot or one of the project's own")
     .option('--builder <seat>', 'who builds (default: claude)')
     .option('--reviewer <seat>', 'who reviews (default: codex)');

@@ -17,7 +17,7 @@ import { loadWorkflow } from '../../workflows/registry.ts';
 import { pickRun, reviewOfRun } from '../../workflows/stored-runs.ts';
 import { contextOptionsOf } from '../context-options.ts';
 import type { ConfigFlags } from '../options.ts';
-import { addConfigOptions, addExamples, addOutputOptions, findingId, WHICH_RUN } from '../options.ts';
+import { addConfigOptions, addExamples, addOutputOptions, effortOption, findingId, WHICH_RUN } from '../options.ts';
 import type { OutputFlags } from '../output/result.ts';
 import { checkOutputs, printResult, streamRun, writeOut, writeOutputs } from '../output/result.ts';
 
@@ -30,6 +30,7 @@ export function define(command: Command): void {
   command
     .argument('[finding...]', 'such as F2 (default: each critical or high one)')
     .option('--run-id <run>', WHICH_RUN)
+    .addOption(effortOption())
     .option('--write', "write the finding's script into your checkout, as the start of a regression test");
   addConfigOptions(addOutputOptions(command));
   addExamples(command, ['council prove', 'council prove F3 F5', 'council prove F1 --write']);

@@ -18,6 +18,7 @@ import {
   addExamples,
   addOutputOptions,
   type ConfigFlags,
+  effortOption,
   modeOption,
   WHICH_RUN,
   wholeNumber,
@@ -33,6 +34,7 @@ interface ResumeFlags extends ConfigFlags, OutputFlags {
 export function define(command: Command): void {
   command
     .argument('[run]', WHICH_RUN)
+    .addOption(effortOption())
     .addOption(modeOption())
     .option('--max-tokens <number>', 'start no further turn once the whole run has used this many', wholeNumber);
   addConfigOptions(addOutputOptions(command));
@@ -52,7 +54,10 @@ async function resume(id: string | undefined, flags: ResumeFlags): Promise<void>
   if (changed !== null)
     process.stderr.write(linesText([`Run ${run.id} is about the files as they were: ${changed} has changed since.`]));
   const budget = flags.maxTokens === undefined ? {} : { max_tokens: flags.maxTokens };
-  await carryOut(await (await loadWorkflow(run.kind)).resume(run.id, { ...options, flags: budget }), flags);
+  await carryOut(
+    await (await loadWorkflow(run.kind)).resume(run.id, { ...options, flags: { ...options.flags, ...budget } }),
+    flags,
+  );
 }
 
 /** The run that the user means may have been killed before it stored anything, so an older one must not answer for it. */

@@ -51,6 +51,7 @@ async function runCommand(
     COUNCIL_SCHEMA: schemaFile,
     COUNCIL_ACCESS: access,
     COUNCIL_MODEL: model ?? settings.model,
+    COUNCIL_EFFORT: settings.effort,
   };
   const child = launch({ command, cwd: folder, env });
   signal.addEventListener('abort', () => void child.stop());

@@ -1,4 +1,5 @@
 import type { SeatSettings } from '../../config/config.ts';
+import { nearestEffort } from '../../config/effort.ts';
 import { PULL_A_MODEL } from '../catalogue.ts';
 import { type Failure, failure } from '../failure.ts';
 import { connectionFailure, readRefusal } from '../http/errors.ts';
@@ -19,6 +20,7 @@ export const START_OLLAMA = 'Start Ollama with `ollama serve`, or set OLLAMA_HOS
 /** Ollama on its native API: the OpenAI-compatible one cuts a long prompt short and still answers 200. */
 export function ollamaSeat(name: string, settings: SeatSettings): Seat {
   const url = ollamaUrl(settings);
+  const { effort } = settings;
   let listing: Promise<string[] | null> | undefined;
 
   const takeTurn: TakeTurn = async ({ prompt, signal, onProgress }, { schema, model: named }) => {
@@ -29,6 +31,7 @@ export function ollamaSeat(name: string, settings: SeatSettings): Seat {
       model,
       messages: chatMessages(prompt, schema),
       format: schema,
+      think: effort && effort !== 'none' && nearestEffort(effort, ['low', 'medium', 'high']),
       stream: true,
       truncate: false,
       shift: false,

@@ -1,3 +1,4 @@
+import type { Effort } from '../../config/effort.ts';
 import type { Failure } from '../failure.ts';
 import { chatMessages } from '../http/reply.ts';
 import { type JsonSchema, UNKNOWN_VENDOR } from '../seat.ts';
@@ -38,7 +39,13 @@ export function refusesFormat({ detail }: Failure): boolean {
 
 export function completionRequest(
   provider: string,
-  { model, prompt, schema, format }: { model: string | null; prompt: string; schema: JsonSchema; format: AnswerFormat },
+  {
+    model,
+    effort,
+    prompt,
+    schema,
+    format,
+  }: { model: string | null; effort?: Effort; prompt: string; schema: JsonSchema; format: AnswerFormat },
 ): Record<string, unknown> {
   const formats = {
     json_schema: { type: 'json_schema', json_schema: { name: 'answer', strict: true, schema } },
@@ -53,6 +60,6 @@ export function completionRequest(
     stream: true,
     stream_options: { include_usage: true },
     response_format: formats[format],
-    ...(provider === 'openrouter' ? routing : {}),
+    ...(provider === 'openrouter' ? { ...routing, reasoning: effort && { effort } } : { reasoning_effort: effort }),
   };
 }

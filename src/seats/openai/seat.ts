@@ -25,7 +25,7 @@ export function openaiSeat(name: string, settings: SeatSettings): Seat {
     const model = named ?? settings.model ?? null;
     let reply: ChatReply = { text: '' };
     for (const format of formatsOf(provider).filter((candidate) => !refused.has(`${model} ${candidate}`))) {
-      const body = completionRequest(provider, { model, prompt, schema, format });
+      const body = completionRequest(provider, { model, effort: settings.effort, prompt, schema, format });
       reply = await send({ url: `${base}/chat/completions`, body, key, signal }, async (response) =>
         response.status === 200
           ? readCompletion(response, onProgress)

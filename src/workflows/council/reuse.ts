@@ -115,6 +115,7 @@ function keysOf(
     seats,
     day,
     ...(rules.prove === 'always' ? ['prove'] : []),
+    ...(rules.source?.effort ? [rules.source.effort] : []),
   ];
   // A change's id covers its whole tree. Other subjects are read beside a checkout that may have moved on.
   const around = subject.kind === 'change' || day ? null : subject.snapshot?.tree;

@@ -33,7 +33,8 @@ export function drivePair(context: RunContext, run: string | null): PairSession 
 
 /** The seats of a stored pair are defined where they were when it began. */
 export function openPairContext(run: string | null, options: ContextOptions): Promise<RunContext> {
-  return reopenContext({ configFile: readPair(options.folders, run).rules.source?.configFile ?? null }, options);
+  const { configFile = null, effort } = readPair(options.folders, run).rules.source ?? {};
+  return reopenContext({ configFile, effort }, options);
 }
 
 export class PairSession extends Driver {

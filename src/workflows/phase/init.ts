@@ -76,6 +76,7 @@ async function setUpPhases(context: RunContext, options: InitOptions): Promise<P
     reviewer,
     root,
     configFile,
+    effort: config.effort,
     ...(project.origin('prove') === 'flag' && { prove: config.prove }),
     protectedPaths: await readProtectedPaths(project, root),
     ignoreRules: await readIgnoreRules(root, commonDir),

@@ -1,5 +1,6 @@
 import type { Worktree } from '../../builders/worktree.ts';
 import type { SeatRef } from '../../config/config.ts';
+import type { Effort } from '../../config/effort.ts';
 import { locationOf } from '../../findings/finding.ts';
 import type { Packet } from './packet.ts';
 import type { Plan } from './plan/load.ts';
@@ -16,6 +17,7 @@ export interface PhaseSetup {
   reviewer: SeatRef | null;
   root: string;
   configFile: string | null;
+  effort?: Effort;
   /** What a flag said of proofs. */
   prove?: boolean;
   protectedPaths: string[];

@@ -45,11 +45,11 @@ export async function readPhaseState(folders: Folders, { runId }: RunChoice = {}
   return (await openJournal(folders, runId)).state;
 }
 
-/** A run keeps the `--config` file and the `--prove` that it was started with. */
+/** A run keeps the `--config` file, the `--prove` and the `--effort` that it was started with. */
 export async function openPhaseContext(options: ContextOptions, choice: RunChoice): Promise<RunContext> {
-  const { configFile, prove } = await readPhaseState(options.folders, choice);
+  const { configFile, prove, effort } = await readPhaseState(options.folders, choice);
   return reopenContext(
-    { configFile },
+    { configFile, effort },
     { ...options, flags: { ...(prove !== undefined && { prove }), ...options.flags } },
   );
 }

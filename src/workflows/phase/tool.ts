@@ -41,7 +41,7 @@ export const PHASE_TOOL: Tool = defineTool({
     if (input.step === 'close' && (state?.hold || state?.current)) {
       throw new CouncilError('Only the user can close a run that is not complete.', 'Tell them where it stands.');
     }
-    const context = await reopenContext({ configFile: state?.configFile ?? null }, options);
+    const context = await reopenContext({ configFile: state?.configFile ?? null, effort: state?.effort }, options);
     const { signal } = context.lifetime;
     signal.throwIfAborted();
     return take(input, context, { runId: state?.id, ...observerOf(tell, signal) });

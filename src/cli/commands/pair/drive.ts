@@ -13,6 +13,7 @@ import {
   addExamples,
   addProofOptions,
   type ConfigFlags,
+  effortOption,
   modeOption,
   wholeNumber,
 } from '../../options.ts';
@@ -58,6 +59,7 @@ export function defineDriving(pair: Command): void {
 
 function addStartOptions(command: Command): Command {
   return addProofOptions(command)
+    .addOption(effortOption())
     .option('--impl <seat[:model]>', 'the implementer (default: from the routing matrix)')
     .option('--review <seat[:model]>', 'the reviewer (default: from the routing matrix)')
     .option('--max-rounds <number>', `the most turns for the implementer (default: ${DEFAULT_ROUNDS})`, wholeNumber);
