@@ -1,4 +1,4 @@
-import { generateKeyPairSync, randomBytes } from 'node:crypto';
+import { generateKeyPairSync } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -17,10 +17,14 @@ import { openWorkspace } from '../../src/subject/workspace/open.ts';
 import { holdCouncil, injection } from '../support/council.ts';
 import { createRepo } from '../support/repo.ts';
 import { opinion } from '../support/seats.ts';
+import { noise } from '../support/secrets.ts';
 import { diffOf, freeze, TOKEN } from '../support/subject.ts';
 
 const QUERY = 'rows = db.query("SELECT * FROM users WHERE id = " + user)';
-const plot = () => ({ output_type: 'display_data', data: { 'image/png': randomBytes(30_000).toString('base64') } });
+const plot = () => ({
+  output_type: 'display_data',
+  data: { 'image/png': Array.from({ length: 500 }, () => noise(80)).join('') },
+});
 const printed = (text) => ({ output_type: 'stream', text: text.split(/(?<=\n)/) });
 const cell = (source, outputs = [plot()]) => ({
   cell_type: 'code',

@@ -2,6 +2,11 @@ import { createHash, generateKeyPairSync } from 'node:crypto';
 
 let drawn = 0;
 
+/** Test files share this module, and a file's values must not depend on which files ran before it. */
+export function restartNoise() {
+  drawn = 0;
+}
+
 /** A new made-up value each time. */
 export function noise(length) {
   const hash = createHash('sha512').update(String(drawn++));

@@ -57,7 +57,8 @@ export function findInAddresses(text: string, path: string): SecretSighting[] {
   return [...text.matchAll(ADDRESS)].flatMap((match): SecretSighting[] => {
     const { value = '', host = '' } = match.groups ?? {};
     const isLocal = SAMPLE_HOST.test(host);
-    const isWord = /^[a-z_-]+$/i.test(value) && (isLocal || value.length < 10 || looksMadeUp(value));
+    const isWord =
+      /^[a-z_-]+$/i.test(value) && ((isLocal && !looksRandom(value)) || value.length < 10 || looksMadeUp(value));
     if (isWord || !isLiteral(value)) return [];
     const isSure = !isLocal && !isSamplePath(path) && (looksGenerated(value) || secretFileKind(path) !== null);
     return [

@@ -60,6 +60,7 @@ it.each([
   ['src/page.ts', 'nextToken = "@"', noise(30)],
   ['src/web.ts', 'firebase({ key: "@" })', `AI${'za'}${noise(35)}`],
   ['src/db.ts', 'mysql://root:@@localhost/app', noise(16)],
+  ['src/db.ts', 'mysql://root:@@localhost/app', 'mmOYzxVreNbOfHkH'],
   ['src/api.ts', 'Authorization: Bearer @', `4${noise(30)}`],
 ])('a doubtful value in %s is masked without a finding', async (path, line, value) => {
   expect(await scanSecrets(line.replace('@', value), path)).toEqual({ masked: line.replace('@', MASK), secrets: [] });
