@@ -34,6 +34,8 @@ export type TurnResult = ({ type: 'answer'; text: string } | { type: 'failure'; 
 export interface TurnRequest {
   prompt: string;
   stage: string;
+  /** This answer's own shape, which a seat uses in place of the conversation's where its protocol can. */
+  schema?: JsonSchema;
   /** The engine keeps the deadlines, and aborts the turn through this. */
   signal: AbortSignal;
   onProgress: (progress: TurnProgress) => void;
@@ -44,7 +46,7 @@ export interface ConversationOptions {
   folder: string;
   access: SeatAccess;
   model: string | null;
-  /** The shape of every answer in this conversation. */
+  /** Holds the keys of every answer in this conversation. */
   schema: JsonSchema;
   /** The trusted check commands that a builder without a sandbox may run. */
   commands?: readonly string[];

@@ -19,7 +19,8 @@ export function statelessSeat(takeTurn: TakeTurn): Pick<Seat, 'remembers' | 'war
       return {
         ask(request) {
           const turn = beginTurn(request);
-          const gone = turn.delegate((delegated) => takeTurn(delegated, options));
+          const schema = request.schema ?? options.schema;
+          const gone = turn.delegate((delegated) => takeTurn(delegated, { ...options, schema }));
           for (const running of [own, all]) {
             running.set(turn, gone);
             void gone.then(() => running.delete(turn));

@@ -14,6 +14,7 @@ test('starts in the workspace with the prompt, the stage, the schema and only th
   const seat = seatOf({ command: ['sh', '-c', script], env: ['MY_KEY'] });
   const { text } = await askSeat(seat, { folder, prompt: 'Look.', model: 'large' });
   expect(text).toBe(`Look.${JSON.stringify(CONTRACT_SCHEMA)} ${folder} opinion large mine\n`);
+  expect((await askSeat(seat, { prompt: '', turnSchema: { type: 'object' } })).text).toMatch(/^{"type":"object"} /);
   expect(seat.vendor).toBe('unknown');
 });
 

@@ -3,7 +3,7 @@ import { failure } from '../../src/seats/failure.ts';
 /**
  * In-process seats, far quicker than `scriptedSeats`. A script maps a stage (or `default`) to a step or a list of steps, whose
  * last one repeats; `traits` changes the seat's traits. A step is an answer, raw text, `{ $fail: kind }`, `{ $hang: true }`,
- * or a function of the turn's request that gives one of those. `calls` lists `{ seat, conversation, stage, prompt, options }`.
+ * or a function of the turn's request that gives one of those. `calls` lists `{ seat, conversation, stage, prompt, schema, options }`.
  */
 export function fakeSeatRegistry(scripts, detected = Object.keys(scripts)) {
   const calls = [];
@@ -25,9 +25,9 @@ export function fakeSeatRegistry(scripts, detected = Object.keys(scripts)) {
     open(options) {
       const conversation = conversations++;
       const ask = async (request) => {
-        const { stage, prompt } = request;
+        const { stage, prompt, schema } = request;
         const earlier = calls.filter((call) => call.seat === name && call.stage === stage).length;
-        calls.push({ seat: name, conversation, stage, prompt, options });
+        calls.push({ seat: name, conversation, stage, prompt, schema, options });
         const steps = [scripts[name][stage] ?? scripts[name].default ?? { summary: 'Nothing to add.' }].flat();
         const step = steps[Math.min(earlier, steps.length - 1)];
         return play(typeof step === 'function' ? await step(request, options) : step, request, options);

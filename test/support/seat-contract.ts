@@ -23,11 +23,15 @@ const FAULTS = {
 };
 
 /** One turn of a new conversation, or of the given one: its result, and the progress that came first. */
-export async function askSeat(seat, { prompt = 'Review this.', conversation, signal, onProgress, ...options } = {}) {
+export async function askSeat(
+  seat,
+  { prompt = 'Review this.', conversation, signal, onProgress, turnSchema, ...options } = {},
+) {
   const progress = [];
   const result = await (conversation ?? openConversation(seat, options)).ask({
     prompt,
     stage: 'opinion',
+    schema: turnSchema,
     signal: signal ?? new AbortController().signal,
     onProgress(step) {
       progress.push(step);

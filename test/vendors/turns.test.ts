@@ -61,8 +61,8 @@ describe.each(VENDORS)('%s', (vendor) => {
   });
 });
 
-test('a schema that breaks the strict rules is refused, with the reason', async () => {
+test("a turn's own schema that breaks the strict rules is refused, with the reason", async () => {
   const { seat } = await sitVendor('codex', [DONE]);
-  const { failure } = await askSeat(seat, { schema: { ...CONTRACT_SCHEMA, required: [] } });
+  const { failure } = await askSeat(seat, { turnSchema: { ...CONTRACT_SCHEMA, required: [] } });
   expect(failure.detail).toContain("'summary' is missing from 'required'");
 });

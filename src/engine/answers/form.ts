@@ -21,7 +21,11 @@ export type ReplyReading<T> = { answer: T } | ({ problem: string } & Remains);
 
 /** The shape of a conversation's answers: strict for the seat, tolerant when reading. */
 export interface AnswerForm<T extends Answer = Answer> {
+  /** What it asks for beyond the summary: common parts, and a workflow's own keys. */
+  parts: readonly string[];
   schema: JsonSchema;
+  /** The schema of a turn that asks for only some of the parts. */
+  schemaOf(parts: readonly string[]): JsonSchema;
   read(text: string, isLastTry?: boolean): ReplyReading<T>;
   /** The same form with the keys that proofs need. */
   withProofs(): AnswerForm<T>;
@@ -73,8 +77,16 @@ const ANSWER = {
   question: text,
 };
 
+/** The parts that are keys of each finding or response. */
+const ENTRY_PARTS = {
+  rubric_id: ['rubric_id'],
+  corrections: Object.keys(CORRECTION_KEYS),
+  proofs: ['proof'],
+  objections: ['because'],
+};
+
 /** The parts of the common answer beyond its summary. */
-export type AnswerPart = Exclude<keyof typeof ANSWER, 'summary'> | 'rubric_id' | 'corrections' | 'proofs';
+export type AnswerPart = Exclude<keyof typeof ANSWER, 'summary'> | keyof typeof ENTRY_PARTS;
 
 /**
  * The schema holds the `asked` parts and a workflow's own keys, each of which is a list or nullable.
@@ -90,17 +102,15 @@ export function answerForm<Extra extends z.ZodRawShape>(
     ...(asked.includes('corrections') && CORRECTION_KEYS),
     ...(hasProofs && RESPONSE_PROOF_KEYS),
   });
-  const common = { ...ANSWER, findings: z.array(finding), responses: z.array(response) };
-  const parser = z.object({ ...common, ...extra });
-  const readable = schemaOf(parser) as SchemaNode;
-  const shown = Object.entries({
-    ...common,
-    findings: z.array(asked.includes('rubric_id') ? finding : finding.omit({ rubric_id: true })),
-  }).filter(([key]) => ['summary', ...asked].includes(key));
+  const parser = z.object({ ...ANSWER, findings: z.array(finding), responses: z.array(response), ...extra });
+  const readable = jsonSchemaOf(parser) as SchemaNode;
+  const parts = [...asked, ...Object.keys(extra)];
   let proving: AnswerForm<Answer & z.output<z.ZodObject<Extra>>> | undefined;
   return {
-    schema: schemaOf(z.object({ ...Object.fromEntries(shown), ...extra })),
-    withProofs: () => (proving ??= answerForm([...asked, 'responses', 'corrections', 'proofs'], extra)),
+    parts,
+    schema: narrowed(readable, parts),
+    schemaOf: (wanted) => narrowed(readable, wanted),
+    withProofs: () => (proving ??= answerForm([...asked, 'responses', 'corrections', 'proofs', 'objections'], extra)),
     read(reply, isLastTry = false) {
       const found = findAnswerObject(reply);
       const refuse = (problem: string): ReplyReading<never> => ({
@@ -135,7 +145,26 @@ function dimensionId(name: string): string {
   return name.trim().toLowerCase().replaceAll(' ', '_');
 }
 
-function schemaOf(shape: z.ZodType): JsonSchema {
+function narrowed({ properties = {} }: SchemaNode, parts: readonly string[]): JsonSchema {
+  const unasked = Object.entries(ENTRY_PARTS).flatMap(([part, keys]) => (parts.includes(part) ? [] : keys));
+  const entryOf = ({ items }: SchemaNode): SchemaNode =>
+    strictObject(Object.entries(items?.properties ?? {}).filter(([key]) => !unasked.includes(key)));
+  return strictObject(
+    Object.entries(properties)
+      .filter(([key]) => key === 'summary' || parts.includes(key))
+      .map(([key, node]) => [
+        key,
+        key === 'findings' || key === 'responses' ? { ...node, items: entryOf(node) } : node,
+      ]),
+  );
+}
+
+function strictObject(entries: [string, SchemaNode][]): JsonSchema {
+  const properties = Object.fromEntries(entries);
+  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
+}
+
+function jsonSchemaOf(shape: z.ZodType): JsonSchema {
   const { $schema: _draft, ...schema } = z.toJSONSchema(shape, { override: dropBounds });
   return schema;
 }

@@ -78,7 +78,10 @@ export interface Procedure<Terms = unknown, T extends Answer = Answer> {
   forbidden?(state: RunState<Terms>): ForbiddenPattern[] | undefined;
   /** It is meant to be quick, so it runs no script whatever the configuration says. */
   skipsProofs?: boolean;
+  /** One for all of a participant's turns, since some seats fix their schema when a conversation opens. */
   formOf(participant: Participant, subject: Subject): AnswerForm<T>;
+  /** The parts of that form which the turn's prompt asks for. Without it, all of them. */
+  partsOf?(turn: TurnContext<Terms>): string[];
   prompt(turn: TurnContext<Terms>): string;
   /** Adds what code finds out about an answer, before it is checked and recorded. */
   examine?(answer: T, turn: TurnContext<Terms>): T;

@@ -5,7 +5,7 @@ import type { Workspace } from '../../subject/subject.ts';
 import type { Answer } from '../answers/answer.ts';
 import type { RunContext } from '../context.ts';
 import type { Participant, Stage } from '../events.ts';
-import { proofPrompt, withProofRequest } from '../proofs/prompts.ts';
+import { proofPartsOf, proofPrompt, withProofRequest } from '../proofs/prompts.ts';
 import { asksOf } from '../proofs/requests.ts';
 import { answeredTurns, chairmanOf, isWebRun, membersOf } from '../queries.ts';
 import type { Run } from '../run.ts';
@@ -100,12 +100,14 @@ export class StageRunner {
       shards.filter((shard) => !isAnswered(shard)),
       (shard) => {
         const turn = { state: run.state, stage, participant, shard, seat, workspace: this.#workspace, world };
+        const terms = this.#termsOf(participant);
         return this.turns.ask({
           participant,
           stage: stage.name,
           round: stage.round,
           shard,
-          terms: this.#termsOf(participant),
+          terms,
+          schema: terms.form.schemaOf([...ownPartsOf(procedure, turn), ...proofPartsOf(turn)]),
           ...(stage.asks ? { prompt: proofPrompt(turn) } : questionOf(procedure, turn)),
         });
       },
@@ -124,6 +126,11 @@ export class StageRunner {
     this.#emptyFolder ??= scratchFolder('empty');
     return { form, folder: this.#emptyFolder, access: searches ? 'web' : 'none' };
   }
+}
+
+function ownPartsOf(procedure: Procedure, turn: TurnContext): readonly string[] {
+  if (turn.stage.asks) return [];
+  return procedure.partsOf?.(turn) ?? procedure.formOf(turn.participant, turn.state.subject).parts;
 }
 
 function questionOf(procedure: Procedure, turn: TurnContext): Pick<Question<Answer>, 'prompt' | 'examine' | 'check'> {

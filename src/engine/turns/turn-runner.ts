@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { oneLine } from '../../common/text.ts';
 import type { Config } from '../../config/config.ts';
 import { type Failure, type FailureKind, failure } from '../../seats/failure.ts';
-import type { SeatRegistry, TurnResult } from '../../seats/seat.ts';
+import type { JsonSchema, SeatRegistry, TurnResult } from '../../seats/seat.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import type { Answer } from '../answers/answer.ts';
 import { type ReplyReading, readCutOff } from '../answers/form.ts';
@@ -24,6 +24,8 @@ export interface Question<T extends Answer> {
   shard: number;
   terms: ConversationTerms<T>;
   prompt: string;
+  /** Where the prompt asks for less than the conversation's form holds. */
+  schema?: JsonSchema;
   /** Adds what code finds out about an answer. */
   examine?: (answer: T) => T;
   /** What this stage demands beyond the form: says what is missing, or null. */
@@ -135,7 +137,7 @@ export class TurnRunner {
   }
 
   async #send<T extends Answer>(
-    { participant, shard, stage, terms }: Question<T>,
+    { participant, shard, stage, terms, schema }: Question<T>,
     turn: TurnKey,
     { prompt, unrecorded, signal }: { prompt: string; unrecorded: Exchange[]; signal: AbortSignal },
   ): Promise<TurnResult> {
@@ -149,6 +151,7 @@ export class TurnRunner {
       {
         prompt: earlier.length > 0 ? renderPrompt('replay', { earlier, prompt }, run.world) : prompt,
         stage,
+        schema,
         signal,
         onProgress: (progress) => run.emit({ type: 'progress', turn, progress }),
       },

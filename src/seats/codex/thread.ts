@@ -41,13 +41,13 @@ export function openThread(server: CodexServer, options: ConversationOptions): C
   }
 
   return {
-    async send(prompt, turn) {
+    async send(prompt, turn, schema = options.schema) {
       const { threadId, ...facts } = await thread;
       if (turn.isOver()) return;
       if (prompt.length > MAX_PROMPT) return turn.fail(failure('too_long', 'Codex takes 1,048,576 characters at most'));
       turn.facts = facts;
       listeners.set(threadId, followTurn(turn, program, tokens));
-      const params = { threadId, input: [{ type: 'text', text: prompt }], outputSchema: options.schema };
+      const params = { threadId, input: [{ type: 'text', text: prompt }], outputSchema: schema };
       running = rpc.request('turn/start', params, turnReply).then(({ turn: { id } }) => ({ threadId, turnId: id }));
       await running;
     },

@@ -1,12 +1,12 @@
 import { type Failure, failure } from '../failure.ts';
-import type { Conversation } from '../seat.ts';
+import type { Conversation, JsonSchema } from '../seat.ts';
 import { beginTurn, type RunningTurn } from '../turn.ts';
 import { failureOf } from './program.ts';
 
 /** What a protocol provides for one conversation. */
 export interface Channel {
   /** Waits until the conversation is ready, then sends the prompt unless the turn is already over. */
-  send(prompt: string, turn: RunningTurn): Promise<void>;
+  send(prompt: string, turn: RunningTurn, schema?: JsonSchema): Promise<void>;
   /** Tells the program to drop a turn that it may still be working on. */
   interrupt(): void;
   ended: Promise<Failure>;
@@ -29,7 +29,8 @@ export function converse(channel: Channel): Conversation {
       const turn = beginTurn(request);
       current = turn;
       if (lost) turn.fail(lost);
-      if (!turn.isOver()) channel.send(request.prompt, turn).catch((error: unknown) => turn.fail(failureOf(error)));
+      if (!turn.isOver())
+        channel.send(request.prompt, turn, request.schema).catch((error: unknown) => turn.fail(failureOf(error)));
 
       const result = await turn.result;
       if (result.type === 'failure') channel.interrupt();

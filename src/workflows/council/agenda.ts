@@ -2,7 +2,9 @@ import type { Participant, Stage } from '../../engine/events.ts';
 import { PROOF_STAGE } from '../../engine/proofs/requests.ts';
 import { answeredTurns, chairmanOf, latestRound, shardOf } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
+import { awaitsRuling } from '../../findings/blocking.ts';
 import type { Finding } from '../../findings/finding.ts';
+import { counts } from '../../findings/finding.ts';
 import { hasContest, isContested } from './contested.ts';
 import { openGaps } from './scores.ts';
 
@@ -42,6 +44,13 @@ export function findingsAtIssue(state: RunState, { question }: Stage): Finding[]
   if (question.by === 'user') return open;
   const named: string[] = question.text.match(/\bF\d+\b/g) ?? [];
   return open.filter(({ id, status }) => status === 'disputed' || named.includes(id));
+}
+
+/** The last review's findings on which a shard's opinions must rule. */
+export function stillOpen(state: RunState, shard: number): Finding[] {
+  return state.findings
+    .filter((finding) => finding.history !== null && !finding.floor && shardOf(state, finding) === shard)
+    .filter((finding) => counts(finding) || finding.status === 'unverified' || awaitsRuling(finding));
 }
 
 export function mayAskAgain({ stages, rules }: RunState): boolean {

@@ -5,12 +5,14 @@ import type { Answer } from '../../engine/answers/answer.ts';
 import { type AnswerForm, answerForm } from '../../engine/answers/form.ts';
 import type { Participant } from '../../engine/events.ts';
 import { answeredTurns, shardOf } from '../../engine/queries.ts';
+import type { TurnContext } from '../../engine/review/kind.ts';
 import type { RunState } from '../../engine/state.ts';
 import { awaitsRuling } from '../../findings/blocking.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { citedBeforeEdit, counts } from '../../findings/finding.ts';
 import { findingIdOf } from '../../findings/responses.ts';
 import type { Subject } from '../../subject/subject.ts';
+import { mayAskAgain, stillOpen } from './agenda.ts';
 
 const MEMBER_PARTS = ['findings', 'responses', 'corrections', 'scores'] as const;
 const CHAIRMAN_PARTS = ['responses', 'scores', 'question'] as const;
@@ -23,7 +25,6 @@ const ADVICE = {
 
 const forms = new Map<string, AnswerForm>();
 
-/** One for all of a seat's stages: a new schema would cost its conversation, or the vendor's cache of it. */
 export function councilForm({ role }: Pick<Participant, 'role'>, { kind }: Pick<Subject, 'kind'>): AnswerForm {
   const key = `${role} ${kind}`;
   const choice = kind === 'question' && CHOICE;
@@ -34,6 +35,14 @@ export function councilForm({ role }: Pick<Participant, 'role'>, { kind }: Pick<
       : answerForm(MEMBER_PARTS, { ...choice }));
   forms.set(key, form);
   return form;
+}
+
+/** What the turn's prompt asks for. */
+export function councilParts({ state, stage, shard }: TurnContext): string[] {
+  if (stage.name === 'rebuttal') return ['findings', 'responses', 'corrections'];
+  if (stage.name === 'synthesis')
+    return ['responses', 'scores', ...(mayAskAgain(state) ? ['question'] : []), 'recommendations', 'choice'];
+  return ['findings', ...(stillOpen(state, shard).length > 0 ? ['responses'] : []), 'scores', 'choice'];
 }
 
 /** What a stage demands of an answer beyond its form, or null when nothing is missing. */

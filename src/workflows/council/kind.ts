@@ -9,7 +9,7 @@ import type { Finding } from '../../findings/finding.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import { extraRound, nextStage, shardsOf } from './agenda.ts';
 import { synthesisPrompt } from './chairman-prompt.ts';
-import { councilForm, missingEditRulings, missingFrom, missingRulings } from './forms.ts';
+import { councilForm, councilParts, missingEditRulings, missingFrom, missingRulings } from './forms.ts';
 import { decideCouncil } from './gate.ts';
 import { opinionPrompt, rebuttalPrompt } from './member-prompts.ts';
 import { findEarlierReview, inheritedFindings, rememberRun } from './reuse.ts';
@@ -43,6 +43,7 @@ export const COUNCIL: ReviewKind<CouncilInput, undefined> = {
   shardsOf,
   forbidden: ({ rules }) => rules.preset?.forbidden,
   formOf: councilForm,
+  partsOf: councilParts,
   prompt(turn) {
     if (turn.stage.name === 'opinion') return opinionPrompt(turn);
     return turn.stage.name === 'rebuttal' ? rebuttalPrompt(turn) : synthesisPrompt(turn);

@@ -11,17 +11,12 @@ import { renderPrompt } from '../../engine/prompts/render.ts';
 import { kindView, subjectView } from '../../engine/prompts/subject-view.ts';
 import { answeredTurns, shardOf } from '../../engine/queries.ts';
 import type { TurnContext } from '../../engine/review/kind.ts';
-import { awaitsRuling } from '../../findings/blocking.ts';
 import { counts, currentSources, type Finding, otherWordings } from '../../findings/finding.ts';
 import { hasFailedProof } from '../../findings/proof-rules.ts';
-import { findingsAtIssue } from './agenda.ts';
+import { findingsAtIssue, stillOpen } from './agenda.ts';
 
 export function opinionPrompt(turn: TurnContext): string {
   const { state, participant, shard, workspace, world } = turn;
-  const carried = state.findings.filter(
-    (finding) => finding.history !== null && !finding.floor && shardOf(state, finding) === shard,
-  );
-  const open = carried.filter((finding) => counts(finding) || finding.status === 'unverified' || awaitsRuling(finding));
   const view = {
     ...subjectView(turn),
     persona: participant.persona,
@@ -30,7 +25,9 @@ export function opinionPrompt(turn: TurnContext): string {
     searches: participant.searches,
     today: new Date(state.startedAt).toISOString().slice(0, 10),
     isPartial: Boolean(state.lineage?.carriedFiles?.length),
-    earlier: open.map((finding) => findingText(finding, 'quote')).join('\n\n'),
+    earlier: stillOpen(state, shard)
+      .map((finding) => findingText(finding, 'quote'))
+      .join('\n\n'),
   };
   return renderPrompt('opinion', view, world);
 }

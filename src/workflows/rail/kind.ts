@@ -17,6 +17,8 @@ import { setUpRail } from './setup.ts';
 import type { RailTerms } from './terms.ts';
 import { holderOf, isRailCheck, RAIL_NAME } from './terms.ts';
 
+const FORM = answerForm(['findings', 'rubric_id', 'verdict'], {});
+
 /** One blind turn for each reviewer that the change's tier calls for. */
 export const RAIL: ReviewKind<RailChoices, RailTerms> = {
   name: RAIL_NAME,
@@ -25,7 +27,7 @@ export const RAIL: ReviewKind<RailChoices, RailTerms> = {
   setUp: setUpRail,
   nextStage: oneStage('rail'),
   withholdsFiles: (state, { id }) => state.rules.workflow.sandbox === 'diff-only' && holderOf(state, 'peer')?.id === id,
-  formOf: () => answerForm(['findings', 'rubric_id', 'verdict'], {}),
+  formOf: () => FORM,
   prompt(turn) {
     const { participant, state, world } = turn;
     const view = { ...subjectView(turn), persona: participant.persona, rubrics: state.rules.workflow.rubrics };

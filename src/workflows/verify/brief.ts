@@ -3,7 +3,7 @@ import { renderPrompt } from '../../engine/prompts/render.ts';
 import { subjectView } from '../../engine/prompts/subject-view.ts';
 import type { TurnContext } from '../../engine/review/kind.ts';
 import { counts, type Finding, isOutdated } from '../../findings/finding.ts';
-import { CONCERNS_WANTED } from './diligence.ts';
+import { CONCERNS_WANTED, PEER_FORM } from './diligence.ts';
 import { MOST_SEARCHES } from './searches.ts';
 import type { VerifyTerms } from './terms.ts';
 
@@ -23,11 +23,20 @@ export function peerBrief(turn: TurnContext<VerifyTerms>): string {
     hasIntent: state.rules.workflow.hasIntent,
     concerns: CONCERNS_WANTED,
     mostSearches: MOST_SEARCHES,
-    earlier: list(({ history, status }) => history === 'open' && status !== 'waived' && status !== 'refuted'),
+    earlier: list(isOwedRuling),
     settled: list(
       (finding) =>
         finding.status === 'waived' || (finding.floor !== null && finding.severity !== 'low' && counts(finding)),
     ),
   };
   return renderPrompt('verify', view, world);
+}
+
+/** What the brief asks for. */
+export function peerParts({ state }: TurnContext<VerifyTerms>): string[] {
+  return PEER_FORM.parts.filter((part) => part !== 'responses' || state.findings.some(isOwedRuling));
+}
+
+function isOwedRuling({ history, status }: Finding): boolean {
+  return history === 'open' && status !== 'waived' && status !== 'refuted';
 }

@@ -1,6 +1,6 @@
 import type { ReviewKind } from '../../engine/review/kind.ts';
 import { oneStage } from '../../engine/review/kind.ts';
-import { peerBrief } from './brief.ts';
+import { peerBrief, peerParts } from './brief.ts';
 import { examineAnswer, PEER_FORM, type PeerAnswer, whatToAskAgain } from './diligence.ts';
 import { recordIteration, rejoinSeries } from './series.ts';
 import type { VerifyChoices } from './setup.ts';
@@ -17,6 +17,7 @@ export const VERIFY: ReviewKind<VerifyChoices, VerifyTerms, PeerAnswer> = {
   // A document may well discuss the very patterns that code must not hold.
   forbidden: ({ subject }) => (subject.kind === 'documents' ? [] : undefined),
   formOf: () => PEER_FORM,
+  partsOf: peerParts,
   prompt: peerBrief,
   examine: examineAnswer,
   check: whatToAskAgain,

@@ -154,7 +154,9 @@ describe.skipIf(await checkSandbox())('in a sandbox', () => {
       'gemini proof',
       'gemini proof',
     ]);
-    expect(JSON.stringify(seatRegistry.calls[5].options.schema)).toContain('"proof"');
+    const { schema, options } = seatRegistry.calls[5];
+    for (const one of [schema, options.schema]) expect(JSON.stringify(one)).toContain('"proof"');
+    expect(schema.required).toEqual(['summary', 'responses']);
     expect(session.run.state.findings[0].proof.state).toBe('reproduced');
 
     const fix = await councils.fix({ source: session.run, builder: null });

@@ -129,11 +129,10 @@ test('prompts and schemas leave out what their stage does not use', async () => 
   expect(rebuttal.prompt).not.toMatch(/"(verdict|question|rubric_id|scores)"/);
   expect(synthesis.prompt).not.toMatch(/"(verdict|findings)"/);
   expect(JSON.stringify(asked.options.schema)).not.toMatch(/"(verdict|question|rubric_id|choice)"/);
-  expect(Object.keys(synthesis.options.schema.properties)).toEqual([
-    'summary',
-    'responses',
-    'scores',
-    'question',
-    'recommendations',
+  expect([asked, rebuttal, synthesis].map(({ schema }) => schema.required.join(' '))).toEqual([
+    'summary findings scores',
+    'summary findings responses',
+    'summary responses scores question recommendations',
   ]);
+  expect(rebuttal.conversation).toBe(asked.conversation);
 });
