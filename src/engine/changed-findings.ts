@@ -1,4 +1,5 @@
 import { isAtLeast } from '../common/severity.ts';
+import { foldDuplicates } from '../findings/duplicates.ts';
 import type { Finding } from '../findings/finding.ts';
 import { claimedSeverity } from '../findings/finding.ts';
 import { applyWaivers, type Waiver } from '../findings/waivers/waivers.ts';
@@ -9,10 +10,23 @@ export function changedFindings(state: RunState, next: readonly Finding[], waive
   const known = new Set(state.findings);
   const changed = next.filter((finding) => !known.has(finding));
   // The user may have dismissed one since the waivers were read. That holds unless it has grown graver.
-  const dismissed = new Set(state.actions.flatMap((action) => (action.type === 'dismiss' ? action.finding : [])));
+  const steps = state.actions.flatMap((action) =>
+    action.type === 'dismiss' ? [action, ...(action.duplicates ?? [])] : [],
+  );
+  const dismissed = new Set(steps.map(({ finding }) => finding));
   const isAsDismissed = (finding: Finding): boolean =>
     dismissed.has(finding.id) &&
     state.findings.some((old) => old.id === finding.id && isAtLeast(claimedSeverity(old), claimedSeverity(finding)));
   const waived = applyWaivers(changed, waivers, state.subject);
-  return changed.map((finding, index) => (isAsDismissed(finding) ? finding : (waived[index] ?? finding)));
+  return withFolds(
+    state,
+    changed.map((finding, index) => (isAsDismissed(finding) ? finding : (waived[index] ?? finding))),
+  );
+}
+
+/** The changed findings, and any other that they fold or unfold. */
+export function withFolds({ findings }: RunState, changed: readonly Finding[]): Finding[] {
+  const known = new Set(findings);
+  const all = new Map([...findings, ...changed].map((finding) => [finding.id, finding]));
+  return foldDuplicates([...all.values()]).filter((finding) => !known.has(finding));
 }

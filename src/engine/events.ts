@@ -137,11 +137,18 @@ export interface TurnFacts {
   payer: string | null;
 }
 
+/** A finding's triage before the user's word, and that of the duplicates which the word covered too. */
+export interface TriageStep {
+  finding: string;
+  before: Triage;
+  duplicates?: TriageStep[];
+}
+
 /** Something that the user did, with what it takes to undo it. */
 export type Action =
-  | { type: 'accept'; finding: string; before: Triage }
-  | { type: 'dismiss'; finding: string; reason: string; before: Triage }
-  | { type: 'severity'; finding: string; severity: Severity; reason: string; before: Triage }
+  | ({ type: 'accept' } & TriageStep)
+  | ({ type: 'dismiss'; reason: string } & TriageStep)
+  | ({ type: 'severity'; severity: Severity; reason: string } & TriageStep)
   | { type: 'override'; override: Override; before: Override | null };
 
 export type DurableEvent =

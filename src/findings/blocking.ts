@@ -1,6 +1,7 @@
 // Once a seat has raised a blocking finding, only a ruling, a fix or the user takes it away.
+
 import { isAtLeast, type Severity, worstOf } from '../common/severity.ts';
-import { counts, currentSources, type Finding, isVerified } from './finding.ts';
+import { currentSources, type Finding, isVerified, stands } from './finding.ts';
 import { hasWithdrawn } from './status.ts';
 
 /** A claim that does not count, though nothing has taken it away. */
@@ -19,13 +20,13 @@ export function isGrave({ severity }: { severity: Severity }): boolean {
 export function doubtOf(finding: Finding): Doubt | null {
   const { status, severity, triage } = finding;
   if (status === 'unverified') return { cause: 'unverified', severity };
-  if (!counts(finding) && status !== 'pre_existing') return null;
+  if (!stands(finding) && status !== 'pre_existing') return null;
   const unruled = status === 'pre_existing' && !isRuledOut(finding);
   const unproven = currentSources(finding)
     .filter(({ evidence, seat }) => evidence.state === 'failed' && !hasWithdrawn(finding, seat))
     .map((source) => triage.severity?.to ?? source.severity);
   const worst = worstOf(unproven);
-  if (worst && (!isAtLeast(severity, worst) || !(unruled || counts(finding))))
+  if (worst && (!isAtLeast(severity, worst) || !(unruled || stands(finding))))
     return { cause: 'unverified', severity: worst };
   return unruled ? { cause: 'unruled', severity } : null;
 }
@@ -37,7 +38,7 @@ export function awaitsRuling(finding: Finding): boolean {
 
 /** A critical or high finding whose quote holds, and which nothing has taken away. */
 export function isOpenBlocker(finding: Finding): boolean {
-  return (counts(finding) && isGrave(finding)) || awaitsRuling(finding);
+  return (stands(finding) && isGrave(finding)) || awaitsRuling(finding);
 }
 
 /** A critical or high claim is made that neither counts nor has been taken away. */
@@ -53,7 +54,7 @@ function isRuledOut({ responses }: Finding): boolean {
   return isVerified(ruling.evidence) || (ruling.reason.trim() !== '' && !(ruling.carried && ruling.evidence));
 }
 
-/** It counts, or might: nothing has taken it away. */
+/** It or might: nothing has taken it away. */
 export function isOpen(finding: Finding): boolean {
-  return counts(finding) || doubtOf(finding) !== null;
+  return stands(finding) || doubtOf(finding) !== null;
 }

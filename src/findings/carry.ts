@@ -11,6 +11,7 @@ import {
   type Finding,
   isOutdated,
   isVerified,
+  type Response,
   type Source,
 } from './finding.ts';
 import { carryProof, isReproduced } from './proof-rules.ts';
@@ -18,7 +19,7 @@ import { settle } from './status.ts';
 
 /** The previous review's findings, checked against the new subject. They keep their numbers, and count as before. */
 export function carryFindings(earlier: readonly Finding[], checker: Checker): Finding[] {
-  return earlier
+  const carried = earlier
     .filter(({ floor, status }) => floor === null && status !== 'fixed')
     .map((finding) =>
       settle({
@@ -34,6 +35,11 @@ export function carryFindings(earlier: readonly Finding[], checker: Checker): Fi
       }),
     )
     .filter((finding) => !isOutdated(finding) || canBeFixed(finding));
+  // The number of a finding that is left behind may be given out again.
+  const ids = new Set(carried.map(({ id }) => id));
+  const unlinked = ({ sameAs, ...response }: Response): Response =>
+    sameAs && ids.has(sameAs) ? { ...response, sameAs } : response;
+  return carried.map((finding) => ({ ...finding, responses: finding.responses.map(unlinked) }));
 }
 
 /** What the seats ruled out is not fixed by an edit. A waiver, though, lapses with its code, and a script is run again. */

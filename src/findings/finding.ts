@@ -35,6 +35,8 @@ export interface Reply extends Citation {
   new_title?: string | null;
   new_detail?: string | null;
   new_fix?: string | null;
+  /** Another finding that is the same defect. */
+  same_as?: string | null;
   because?: ProofObjection | null;
 }
 
@@ -110,12 +112,14 @@ export interface Response {
   /** Null when the response cited nothing. */
   evidence: Evidence | null;
   because?: ProofObjection;
+  /** The id of a finding that the seat takes for the same defect. */
+  sameAs?: string;
   /** Set when it was given in an earlier review. */
   carried?: true;
 }
 
 export type Status =
-  'standing' | 'disputed' | 'refuted' | 'withdrawn' | 'pre_existing' | 'unverified' | 'waived' | 'fixed';
+  'standing' | 'disputed' | 'duplicate' | 'refuted' | 'withdrawn' | 'pre_existing' | 'unverified' | 'waived' | 'fixed';
 
 /** A written rebuttal, as it stood when it was named. */
 export interface Adr {
@@ -145,6 +149,8 @@ export interface Finding {
   rubricId: string | null;
   evidence: Evidence;
   status: Status;
+  /** The finding that counts for this one too. */
+  duplicateOf?: string;
   /** Set for a floor check's finding, which has no sources and which no seat can refute. */
   floor: FloorHit | null;
   sources: Source[];
@@ -160,6 +166,16 @@ export function counts(finding: Finding): boolean {
   return finding.status === 'standing' || finding.status === 'disputed';
 }
 
+/** It counts, or another finding counts for it. */
+export function stands(finding: Finding): boolean {
+  return counts(finding) || finding.status === 'duplicate';
+}
+
+/** The chosen findings, each followed by those that are folded into it. */
+export function withDuplicates(chosen: readonly Finding[], findings: readonly Finding[]): Finding[] {
+  return [...new Set(chosen.flatMap((one) => [one, ...findings.filter(({ duplicateOf }) => duplicateOf === one.id)]))];
+}
+
 /** The seats or the user have taken it away, without a fix. */
 export function isSetAside(status: Status): boolean {
   return status === 'refuted' || status === 'withdrawn' || status === 'waived';
@@ -170,12 +186,13 @@ export function toFix(findings: readonly Finding[]): Finding[] {
   const accepted = findings.filter(
     ({ triage, status }) => triage.accepted && status !== 'waived' && status !== 'fixed',
   );
-  return accepted.length > 0 ? accepted : findings.filter(counts);
+  return withDuplicates(accepted.length > 0 ? accepted : findings.filter(counts), findings);
 }
 
 /** What council's own builder is given. A secret is left to the user, who alone can revoke it and may have no other copy. */
 export function toBuild(findings: readonly Finding[], named: readonly string[] = []): string[] {
-  const chosen = named.length > 0 ? findings.filter(({ id }) => named.includes(id)) : toFix(findings);
+  const listed = findings.filter(({ id }) => named.includes(id));
+  const chosen = named.length > 0 ? withDuplicates(listed, findings) : toFix(findings);
   return chosen.filter(({ floor }) => floor?.check !== 'secret').map(({ id }) => id);
 }
 
@@ -211,7 +228,7 @@ export function failedEvidence({ path, line, end_line, quote }: Citation, proble
 }
 
 /** The sources that speak for the finding: those whose code has changed do so only while there is no other. */
-export function currentSources({ sources }: Pick<Finding, 'sources'>): Source[] {
+export function currentSources<T extends Pick<Source, 'carried'>>({ sources }: { sources: T[] }): T[] {
   const current = sources.filter(({ carried }) => carried !== 'changed');
   return current.length > 0 ? current : sources;
 }

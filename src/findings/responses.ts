@@ -1,4 +1,5 @@
 import { isAtLeast } from '../common/severity.ts';
+import { mayFold } from './duplicates.ts';
 import type { Checker } from './evidence/checker.ts';
 import {
   type Finding,
@@ -8,6 +9,7 @@ import {
   type Reply,
   type Response,
   type Source,
+  stands,
 } from './finding.ts';
 import { withFingerprints } from './identity.ts';
 import type { ProofLookup } from './proof.ts';
@@ -30,14 +32,26 @@ export function addReplies(
   lookUp: ProofLookup = () => undefined,
 ): Finding[] {
   const byId = new Map(findings.map((finding) => [finding.id, finding]));
-  for (const reply of replies) {
-    const finding = byId.get(findingIdOf(reply));
+  for (const written of replies) {
+    const finding = byId.get(findingIdOf(written));
     if (!finding) continue;
+    const sameAs = twinOf(finding, written, replies, byId);
+    const reply: Reply = sameAs ? { ...written, stance: 'agree' } : written;
     const { stance, reason, severity, because } = reply;
     const evidence =
       reply.quote?.trim() || reply.path ? checker.check({ ...reply, path: reply.path || finding.evidence.path }) : null;
     const { seat, byChairman, round } = speaker;
-    const response = { seat, byChairman, round, stance, reason, severity, evidence, ...(because && { because }) };
+    const response = {
+      seat,
+      byChairman,
+      round,
+      stance,
+      reason,
+      severity,
+      evidence,
+      ...(because && { because }),
+      ...(sameAs && { sameAs }),
+    };
     const amended = finding.floor
       ? finding
       : withProof(withCorrections(finding, speaker, reply), reply.proof, speaker, lookUp);
@@ -49,6 +63,15 @@ export function addReplies(
 /** The finding that a reply is to, however loosely it names it. */
 export function findingIdOf({ finding }: Pick<Reply, 'finding'>): string {
   return `F${/^\W*F?(\d+)\b/i.exec(finding)?.[1]}`;
+}
+
+/** The finding that a reply calls the same defect. To reject one only as the double of another that stands is to uphold the defect. */
+function twinOf(finding: Finding, reply: Reply, all: readonly Reply[], byId: Map<string, Finding>): string | null {
+  const twin = byId.get(findingIdOf({ finding: reply.same_as ?? '' }));
+  if (!twin || twin === finding || reply.stance === 'unsure' || !mayFold(finding) || !mayFold(twin)) return null;
+  const rejects = ({ stance }: Reply): boolean => stance === 'dispute' || stance === 'withdraw';
+  const isLetStand = stands(twin) && !all.some((other) => findingIdOf(other) === twin.id && rejects(other));
+  return !rejects(reply) || (isLetStand && finding.status !== 'unverified') ? twin.id : null;
 }
 
 /** A seat's changes to the words, fix and severity that it gave the finding. */

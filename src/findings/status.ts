@@ -1,6 +1,7 @@
 import { isAtLeast, type Severity, severityRank } from '../common/severity.ts';
 import { citedLines } from './code.ts';
 import {
+  counts,
   currentSources,
   type Evidence,
   type Finding,
@@ -23,7 +24,8 @@ export function settle(finding: Finding): Finding {
   );
   const worded = lead ? { ...finding, ...wordingOf(lead, sources) } : finding;
   const rated = { ...worded, severity: finding.triage.severity?.to ?? severityOf(worded) };
-  const status = statusOf(rated);
+  const own = statusOf(rated);
+  const status = finding.duplicateOf && counts({ ...rated, status: own }) ? 'duplicate' : own;
   const settled: Finding = { ...rated, status, history: historyOf(finding, status) };
   return Object.entries(settled).every(([key, value]) => finding[key as keyof Finding] === value) ? finding : settled;
 }

@@ -42,8 +42,9 @@ export function viewReview(state: RunState, skip = 0): object {
 }
 
 function viewFinding(finding: FindingResult): object {
-  const { id, severity, status, counts, title, detail, fix } = finding;
+  const { id, severity, status, counts, duplicate_of, title, detail, fix } = finding;
   const brief = { id, severity, status, counts, at: placeOf(finding), title };
   const code = excerptRows(finding.evidence).map(({ number, mark, text }) => `${number} ${mark} ${text}`);
-  return counts ? { ...brief, detail, code: code.join('\n'), fix } : brief;
+  const whole = { ...brief, ...(duplicate_of && { duplicate_of }), detail, code: code.join('\n'), fix };
+  return counts || status === 'duplicate' ? whole : brief;
 }

@@ -49,5 +49,6 @@ function describe(finding: FindingResult, subject: Result['subject']): string {
         ]
       : []),
   ];
-  return `## ${finding.id} (${finding.severity})\n${codeBlock(parts.filter(Boolean).join('\n\n'))}`;
+  const twin = finding.duplicate_of ? `, the same defect as ${finding.duplicate_of}` : '';
+  return `## ${finding.id} (${finding.severity}${twin})\n${codeBlock(parts.filter(Boolean).join('\n\n'))}`;
 }

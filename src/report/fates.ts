@@ -38,6 +38,7 @@ const BY_STATUS: Record<Status, Fate> = {
   waived: 'dismissed',
   refuted: 'refuted',
   withdrawn: 'refuted',
+  duplicate: 'uncounted',
   unverified: 'uncounted',
   pre_existing: 'uncounted',
 };

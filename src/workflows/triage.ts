@@ -32,7 +32,10 @@ export async function triageStored(folders: Folders, id: string | null, intents:
     const refusal = intents.map((intent) => triageRefusal(run.state, intent)).find(Boolean);
     if (refusal) throw new CouncilError(refusal, `\`council show ${run.state.id}\` prints the run as it stands.`);
     for (const intent of intents) requireAdr(run.state, decide(run.state), intent);
-    for (const intent of intents) await applyTriage(run, intent, { folders, decide });
+    for (const intent of intents) {
+      // None was refused above, so one that is refused now is a duplicate that an earlier intent has covered.
+      if (!triageRefusal(run.state, intent)) await applyTriage(run, intent, { folders, decide });
+    }
     await triage.onTriaged?.(run.state, site);
   } finally {
     await stored.close();

@@ -56,6 +56,11 @@ async function waiveInRun(folders: Folders, run: string | null, ids: string[], g
     ids.map((finding) => ({ type: 'dismiss', finding, ...grounds })),
   );
   const state = triaged.review;
-  const waived = state.findings.filter(({ id }) => ids.includes(id)).map(({ id, title }) => ({ id, title }));
+  const covered = state.actions.flatMap((action) =>
+    action.type === 'dismiss' && ids.includes(action.finding) ? [action, ...(action.duplicates ?? [])] : [],
+  );
+  const waived = state.findings
+    .filter(({ id }) => covered.some(({ finding }) => finding === id))
+    .map(({ id, title }) => ({ id, title }));
   return { run: state.id, outcome: outcomeOf(state), waived, notes: ownerLines(triaged) };
 }

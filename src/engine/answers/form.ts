@@ -81,6 +81,7 @@ const ANSWER = {
 const ENTRY_PARTS = {
   rubric_id: ['rubric_id'],
   corrections: Object.keys(CORRECTION_KEYS),
+  same_as: ['same_as'],
   proofs: ['proof'],
   objections: ['because'],
 };
@@ -100,6 +101,7 @@ export function answerForm<Extra extends z.ZodRawShape>(
   const finding = FINDING.extend(hasProofs ? FINDING_PROOF_KEYS : {});
   const response = RESPONSE.extend({
     ...(asked.includes('corrections') && CORRECTION_KEYS),
+    ...(asked.includes('same_as') && { same_as: text }),
     ...(hasProofs && RESPONSE_PROOF_KEYS),
   });
   const parser = z.object({ ...ANSWER, findings: z.array(finding), responses: z.array(response), ...extra });

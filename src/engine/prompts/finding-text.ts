@@ -45,9 +45,9 @@ export function sourceText({ severity, title, detail, fix }: Source, speaker: st
   return `- ${speaker} raised it as ${severity}: ${[oneLine(title), detail, fix && `Fix: ${fix}`].filter(Boolean).join('\n')}`;
 }
 
-export function responseText({ stance, reason, severity, evidence }: Response, speaker: string): string {
+export function responseText({ stance, reason, severity, evidence, sameAs }: Response, speaker: string): string {
   const citation = evidence && evidence.state !== 'uncited' ? ` [${describeCitation(evidence)}]` : '';
-  return `- ${speaker}: ${stance}${severity ? ` (as ${severity})` : ''}. ${oneLine(reason)}${citation}`;
+  return `- ${speaker}: ${stance}${severity ? ` (as ${severity})` : ''}${sameAs ? `, same as ${sameAs}` : ''}. ${oneLine(reason)}${citation}`;
 }
 
 function editNote(finding: Finding): string | null {

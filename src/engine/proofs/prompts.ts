@@ -1,5 +1,5 @@
 import type { Finding } from '../../findings/finding.ts';
-import { counts } from '../../findings/finding.ts';
+import { stands } from '../../findings/finding.ts';
 import type { ScriptRun } from '../../findings/proof.ts';
 import { isReproduced } from '../../findings/proof-rules.ts';
 import type { AnswerPart } from '../answers/form.ts';
@@ -60,7 +60,7 @@ export function proofPrompt({ state, stage, participant, shard, seat, workspace,
 /** The findings that an earlier review reproduced, by what their scripts give now. */
 function withRerun({ state, shard }: TurnContext, result: ScriptRun['result']): Finding[] {
   return state.findings
-    .filter((finding) => counts(finding) && isReproduced(finding) && shardOf(state, finding) === shard)
+    .filter((finding) => stands(finding) && isReproduced(finding) && shardOf(state, finding) === shard)
     .filter(({ proof }) => proof?.rerun?.result === result);
 }
 

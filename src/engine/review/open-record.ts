@@ -1,7 +1,7 @@
 import { CouncilError } from '../../common/errors.ts';
 import { touchedScripts } from '../../config/trust/touched-rules.ts';
-import { applyWaivers } from '../../findings/waivers/waivers.ts';
 import { touchedPaths } from '../../subject/narrowing.ts';
+import { changedFindings } from '../changed-findings.ts';
 import { refuseOffline } from '../confinement.ts';
 import type { RunContext } from '../context.ts';
 import type { Participant, RunStart } from '../events.ts';
@@ -33,7 +33,7 @@ export async function openRecord(
   if (reused) copyDiscussion(reused, run);
   else run.emit({ type: 'seated', participants });
   for (const text of [...context.project.notes, ...notes]) run.emit({ type: 'notice', text });
-  if (inherited.length > 0) run.emit({ type: 'findings', findings: applyWaivers(inherited, waivers, start.subject) });
+  if (inherited.length > 0) run.emit({ type: 'findings', findings: changedFindings(run.state, inherited, waivers) });
   if (override) run.emit({ type: 'acted', action: { type: 'override', override, before: null }, findings: [] });
   return stored;
 }

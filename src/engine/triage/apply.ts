@@ -2,12 +2,14 @@ import { CouncilError } from '../../common/errors.ts';
 import { oneLine } from '../../common/text.ts';
 import type { Folders } from '../../config/folders.ts';
 import type { Adr, Finding, Triage } from '../../findings/finding.ts';
+import { withDuplicates } from '../../findings/finding.ts';
 import { settle } from '../../findings/status.ts';
 import { removeWaiver, saveWaiver } from '../../findings/waivers/file.ts';
 import { waiverFor } from '../../findings/waivers/waivers.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
 import { whoActs } from '../../record/identity.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
+import { withFolds } from '../changed-findings.ts';
 import type { Decision, Override } from '../decision.ts';
 import type { Action } from '../events.ts';
 import type { TriageIntent } from '../intents.ts';
@@ -34,6 +36,8 @@ interface Act {
   adr: Adr | undefined;
   audit: (details: Record<string, unknown>) => Promise<void>;
 }
+
+type FindingIntent = Extract<TriageIntent, { finding: string }>;
 
 const queues = new WeakMap<Run, Promise<unknown>>();
 
@@ -77,34 +81,42 @@ async function apply(run: Run, asked: TriageIntent, { folders, decide }: TriageO
   if (run.state.decision) run.emit({ type: 'decided', decision: decide(run.state) });
 }
 
-async function triageFinding(act: Act, intent: Extract<TriageIntent, { finding: string }>): Promise<void> {
-  const { run, folders, by, adr } = act;
+/** A dismissal or a severity is for the defect, and so for the findings that are folded into this one. */
+async function triageFinding(act: Act, intent: FindingIntent): Promise<void> {
+  const { run } = act;
   const finding = findingOf(run, intent.finding);
-  let triage: Triage;
-  if (intent.type === 'dismiss') {
-    const waiver = waiverFor(finding, run.state.subject, { reason: intent.reason, by, at: run.world.now(), adr });
-    triage = {
-      ...finding.triage,
-      accepted: false,
-      waiver: { id: waiver.id, reason: waiver.reason, by, pending: false, ...(adr && { adr }) },
-    };
-    await editWaivers(
-      folders,
-      (root) => saveWaiver(root, waiver),
-      () => act.audit(changeOf(finding, triage)),
-    );
-  } else {
-    if (intent.type === 'severity' && intent.severity === finding.severity) {
-      throw new CouncilError(`${finding.id} is ${finding.severity} already.`, 'Choose another severity.');
-    }
+  if (intent.type === 'severity' && intent.severity === finding.severity) {
+    throw new CouncilError(`${finding.id} is ${finding.severity} already.`, 'Choose another severity.');
+  }
+  const covered = intent.type === 'accept' ? [finding] : withDuplicates([finding], run.state.findings);
+  const triages = new Map<string, Triage>();
+  for (const one of covered) triages.set(one.id, await recordWord(act, intent, one));
+  const duplicates = covered.slice(1).map(({ id, triage }) => ({ finding: id, before: triage }));
+  const action: Action = { ...intent, before: finding.triage, ...(duplicates.length > 0 && { duplicates }) };
+  run.emit({ type: 'acted', action, findings: withTriages(run, triages) });
+}
+
+async function recordWord(act: Act, intent: FindingIntent, finding: Finding): Promise<Triage> {
+  const { run, folders, by, adr } = act;
+  if (intent.type !== 'dismiss') {
     const change =
       intent.type === 'accept' ? { accepted: true } : { severity: { to: intent.severity, reason: intent.reason } };
-    triage = { ...finding.triage, ...change };
+    const triage = { ...finding.triage, ...change };
     await act.audit(changeOf(finding, triage));
+    return triage;
   }
-  const action: Action = { ...intent, before: finding.triage };
-  // The debate may have moved the finding on while the disk was busy.
-  run.emit({ type: 'acted', action, findings: [settle({ ...findingOf(run, finding.id), triage })] });
+  const waiver = waiverFor(finding, run.state.subject, { reason: intent.reason, by, at: run.world.now(), adr });
+  const triage = {
+    ...finding.triage,
+    accepted: false,
+    waiver: { id: waiver.id, reason: waiver.reason, by, pending: false, ...(adr && { adr }) },
+  };
+  await editWaivers(
+    folders,
+    (root) => saveWaiver(root, waiver),
+    () => act.audit(changeOf(finding, triage)),
+  );
+  return triage;
 }
 
 async function undo(act: Act): Promise<void> {
@@ -116,13 +128,24 @@ async function undo(act: Act): Promise<void> {
     await changeOverride(undoing, action.before);
     return run.emit({ type: 'undone', findings: [] });
   }
-  const finding = findingOf(run, action.finding);
-  const audit = (): Promise<void> => undoing.audit(changeOf(finding, action.before));
-  const added = finding.triage.waiver?.id;
-  if (action.type === 'dismiss' && added && (added !== action.before.waiver?.id || finding.triage.waiver?.adr)) {
-    await editWaivers(folders, (root) => removeWaiver(root, added), audit);
-  } else await audit();
-  run.emit({ type: 'undone', findings: [settle({ ...findingOf(run, finding.id), triage: action.before })] });
+  const triages = new Map([action, ...(action.duplicates ?? [])].map(({ finding, before }) => [finding, before]));
+  for (const [id, before] of triages) {
+    const finding = findingOf(run, id);
+    const audit = (): Promise<void> => undoing.audit(changeOf(finding, before));
+    const added = finding.triage.waiver?.id;
+    if (action.type === 'dismiss' && added && (added !== before.waiver?.id || finding.triage.waiver?.adr)) {
+      await editWaivers(folders, (root) => removeWaiver(root, added), audit);
+    } else await audit();
+  }
+  run.emit({ type: 'undone', findings: withTriages(run, triages) });
+}
+
+/** The findings are looked up again, as the debate may have moved them on while the disk was busy. */
+function withTriages(run: Run, triages: Map<string, Triage>): Finding[] {
+  return withFolds(
+    run.state,
+    [...triages].map(([id, triage]) => settle({ ...findingOf(run, id), triage })),
+  );
 }
 
 async function changeOverride({ run, folders, audit }: Act, override: Override | null): Promise<void> {

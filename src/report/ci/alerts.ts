@@ -5,6 +5,7 @@ import type { Severity } from '../../common/severity.ts';
 import { oneLine, plain } from '../../common/text.ts';
 import type { FindingResult } from '../result/findings.ts';
 import type { Result } from '../result/result.ts';
+import { placeOf } from '../words/findings.ts';
 import { proofLines } from '../words/proof.ts';
 import { headline } from '../words/run.ts';
 
@@ -51,8 +52,9 @@ export function locationOrFirstFile({ location }: Alert, { coverage }: Result): 
   return location ?? { path: coverage.reviewed[0] ?? coverage.skipped[0]?.path ?? '.', line: 1, endLine: 1 };
 }
 
-function findingAlert(finding: FindingResult, { dimensions, subject }: Result): Alert {
+function findingAlert(finding: FindingResult, { dimensions, subject, findings }: Result): Alert {
   const { floor, dimension, fingerprint, severity, title, detail, fix, proof } = finding;
+  const elsewhere = findings.flatMap((one) => (one.duplicate_of === finding.id && one.path ? placeOf(one) : []));
   const known = [...dimensions.map(({ id }) => id), ...WORKFLOW_DIMENSIONS];
   const category = known.includes(dimension) ? dimension : 'other';
   return {
@@ -62,7 +64,14 @@ function findingAlert(finding: FindingResult, { dimensions, subject }: Result): 
     severity,
     title: oneLine(title) || 'Untitled finding',
     text: plain(
-      [detail, proof && proofLines(proof, subject).join('\n'), fix && `Fix:\n${fix}`].filter(Boolean).join('\n\n'),
+      [
+        detail,
+        elsewhere.length > 0 && `Also at ${elsewhere.join(', ')}.`,
+        proof && proofLines(proof, subject).join('\n'),
+        fix && `Fix:\n${fix}`,
+      ]
+        .filter(Boolean)
+        .join('\n\n'),
     ),
     location: locationInTree(finding),
     finding,

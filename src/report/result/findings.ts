@@ -9,6 +9,7 @@ import {
   type Source,
   supporters,
   type Triage,
+  withDuplicates,
 } from '../../findings/finding.ts';
 import { byWeight } from '../../findings/identity.ts';
 import { BLANK_REASON, renderWaiver } from '../../findings/waivers/file.ts';
@@ -19,7 +20,8 @@ import { proofResult } from './proof.ts';
 
 export type EvidenceResult = Omit<Evidence, 'endLine'> & { end_line: number | null };
 
-export type ResponseResult = Omit<Response, 'byChairman' | 'evidence'> & {
+export type ResponseResult = Omit<Response, 'byChairman' | 'evidence' | 'sameAs'> & {
+  same_as?: string;
   by_chairman: boolean;
   evidence: EvidenceResult | null;
 };
@@ -31,6 +33,8 @@ export interface FindingResult
   end_line: number | null;
   rubric_id: string | null;
   counts: boolean;
+  /** The finding that is the same defect, and counts for both. */
+  duplicate_of: string | null;
   /** It is among those that fail the run. On the rail, a veto does so even on a finding that does not count. */
   blocking: boolean;
   history: Finding['history'];
@@ -44,7 +48,7 @@ export interface FindingResult
   proof: ProofResult | null;
   floor: FloorHit | null;
   triage: Triage;
-  /** In CI, for a blocking finding: the entry of the waivers file that dismisses it. */
+  /** In CI, for a blocking finding: the entries of the waivers file that dismiss it and its duplicates. */
   waiver: string | null;
 }
 
@@ -87,6 +91,7 @@ function findingResult(finding: Finding, state: RunState, blocking: boolean): Fi
     fix,
     rubric_id: finding.rubricId,
     counts: counts(finding),
+    duplicate_of: finding.duplicateOf ?? null,
     blocking,
     history,
     support: supporters(finding),
@@ -103,9 +108,10 @@ function findingResult(finding: Finding, state: RunState, blocking: boolean): Fi
       citation: evidence.state,
     })),
     evidence: evidenceResult(evidence),
-    responses: finding.responses.map(({ byChairman, evidence, ...response }) => ({
+    responses: finding.responses.map(({ byChairman, evidence, sameAs, ...response }) => ({
       ...response,
       by_chairman: byChairman,
+      ...(sameAs && { same_as: sameAs }),
       evidence: evidence && evidenceResult(inRealFile(evidence)),
     })),
     proof: proofResult(finding),
@@ -113,7 +119,9 @@ function findingResult(finding: Finding, state: RunState, blocking: boolean): Fi
     triage,
     waiver:
       blocking && state.rules.ci
-        ? renderWaiver(waiverFor(finding, state.subject, { ...BLANKS, at: state.startedAt }))
+        ? withDuplicates([finding], state.findings)
+            .map((one) => renderWaiver(waiverFor(one, state.subject, { ...BLANKS, at: state.startedAt })))
+            .join('')
         : null,
   };
 }

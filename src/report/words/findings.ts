@@ -1,5 +1,5 @@
 import { SEVERITIES } from '../../common/severity.ts';
-import { isSetAside, locationOf, otherWordings, type Stance } from '../../findings/finding.ts';
+import { currentSources, isSetAside, locationOf, otherWordings, type Stance } from '../../findings/finding.ts';
 import type { ProofObjection } from '../../findings/proof.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
 import type { EvidenceResult, FindingResult, ResponseResult } from '../result/findings.ts';
@@ -70,13 +70,17 @@ export function triageNotes({ triage: { severity, waiver } }: FindingResult): st
   ].filter((note) => typeof note === 'string');
 }
 
-/** How the other seats put a merged finding. */
+/** How the other seats put a merged finding, and the findings that are folded into it. */
 export function alsoRaised(
   finding: FindingResult,
   result: Result,
 ): { lead: string; text: string; fix: string | null }[] {
-  return otherWordings(finding).map(({ seat, severity, title, detail, fix }) => ({
-    lead: `${labelOf(result, seat)} (${severity})${title === finding.title ? '' : `: ${title}`}`,
+  const merged = otherWordings(finding).map((source) => ({ ...source, from: '' }));
+  const folded = result.findings
+    .filter(({ duplicate_of }) => duplicate_of === finding.id)
+    .flatMap((one) => currentSources(one).map((source) => ({ ...source, from: dotted([one.id, placeOf(one)]) })));
+  return [...merged, ...folded].map(({ seat, severity, from, title, detail, fix }) => ({
+    lead: `${labelOf(result, seat)} (${dotted([severity, from])})${title === finding.title ? '' : `: ${title}`}`,
     text: detail === finding.detail ? '' : detail,
     fix: fix === finding.fix ? null : fix,
   }));
@@ -90,11 +94,16 @@ export function lastWords({ responses }: FindingResult): ResponseResult[] {
 
 /** "Codex disputes (src/queue.ts:88, verified)". */
 export function stanceOf(
-  { seat, by_chairman, stance, severity, evidence, because }: ResponseResult,
+  { seat, by_chairman, stance, severity, evidence, because, same_as }: ResponseResult,
   result: Result,
 ): string {
   const cited = evidence?.path && `${locationOf(evidence)}, ${evidence.state === 'failed' ? 'not ' : ''}verified`;
-  const aside = [severity && stance === 'agree' && `as ${severity}`, because && OBJECTIONS[because], cited]
+  const aside = [
+    severity && stance === 'agree' && `as ${severity}`,
+    same_as && `same as ${same_as}`,
+    because && OBJECTIONS[because],
+    cited,
+  ]
     .filter(Boolean)
     .join('; ');
   return `${by_chairman && result.kind === 'council' ? 'The chairman' : labelOf(result, seat)} ${VERBS[stance]}${aside && ` (${aside})`}`;
@@ -108,6 +117,7 @@ export function whyNotCounted(finding: FindingResult, result: Result): string {
   };
   const { status, evidence, triage } = finding;
   if (status === 'waived') return `Dismissed by ${triage.waiver?.by}: ${triage.waiver?.reason}`;
+  if (finding.duplicate_of) return `The same defect as ${finding.duplicate_of}.`;
   if (finding.proof?.rerun?.result === 'right') return 'The script that reproduced it passes now.';
   if (status === 'unverified') return `Its citation fails: ${evidence.problem}`;
   if (status === 'pre_existing')

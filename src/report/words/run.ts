@@ -207,7 +207,8 @@ function spending({ input, output, cost }: Usage): string {
 }
 
 function historyTally({ findings }: Result): string {
-  const tally = (history: string): number => findings.filter((finding) => finding.history === history).length;
+  const tally = (history: string): number =>
+    findings.filter((finding) => finding.history === history && !finding.duplicate_of).length;
   const closed = findings.filter(({ history, status }) => history === 'open' && isSetAside(status)).length;
   return `${tally('new')} new, ${tally('open') - closed} still open, ${tally('fixed')} fixed${closed > 0 ? `, ${closed} refuted or dismissed` : ''}`;
 }

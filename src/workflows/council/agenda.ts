@@ -2,9 +2,10 @@ import type { Participant, Stage } from '../../engine/events.ts';
 import { PROOF_STAGE } from '../../engine/proofs/requests.ts';
 import { answeredTurns, chairmanOf, latestRound, shardOf } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
-import { awaitsRuling } from '../../findings/blocking.ts';
+import { awaitsRuling, isOpen } from '../../findings/blocking.ts';
+import { mayFold } from '../../findings/duplicates.ts';
 import type { Finding } from '../../findings/finding.ts';
-import { counts } from '../../findings/finding.ts';
+import { stands } from '../../findings/finding.ts';
 import { hasContest, isContested } from './contested.ts';
 import { openGaps } from './scores.ts';
 
@@ -50,7 +51,12 @@ export function findingsAtIssue(state: RunState, { question }: Stage): Finding[]
 export function stillOpen(state: RunState, shard: number): Finding[] {
   return state.findings
     .filter((finding) => finding.history !== null && !finding.floor && shardOf(state, finding) === shard)
-    .filter((finding) => counts(finding) || finding.status === 'unverified' || awaitsRuling(finding));
+    .filter((finding) => stands(finding) || finding.status === 'unverified' || awaitsRuling(finding));
+}
+
+/** Whether the seats are asked which findings are one defect. */
+export function mayHaveDuplicates({ findings }: RunState): boolean {
+  return findings.filter((finding) => mayFold(finding) && isOpen(finding)).length > 1;
 }
 
 export function mayAskAgain({ stages, rules }: RunState): boolean {
@@ -73,6 +79,6 @@ function synthesisOf(state: RunState, question?: Stage['question']): Stage | nul
 
 function chairmansRound(state: RunState, round: number): Stage | null {
   const text = answeredTurns(state, 'synthesis').findLast((turn) => turn.round === round)?.answer?.question;
-  const isOpen = state.findings.some(({ status }) => status === 'disputed') || openGaps(state).length > 0;
-  return text && isOpen && mayAskAgain(state) ? extraRound(state, { text, by: 'chairman', finding: null }) : null;
+  const isUnsettled = state.findings.some(({ status }) => status === 'disputed') || openGaps(state).length > 0;
+  return text && isUnsettled && mayAskAgain(state) ? extraRound(state, { text, by: 'chairman', finding: null }) : null;
 }

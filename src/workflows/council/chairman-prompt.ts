@@ -10,7 +10,7 @@ import type { TurnContext } from '../../engine/review/kind.ts';
 import type { RunState } from '../../engine/state.ts';
 import { type Finding, otherWordings, supporters } from '../../findings/finding.ts';
 import { memberRatings } from '../../findings/severity.ts';
-import { mayAskAgain } from './agenda.ts';
+import { mayAskAgain, mayHaveDuplicates } from './agenda.ts';
 import { openGaps } from './scores.ts';
 
 /** The findings with their code, the responses and the gaps: never the whole subject again. Later rounds send only what is new. */
@@ -58,6 +58,7 @@ export function synthesisPrompt({ state, stage, participant, seat, workspace, wo
           state.subject,
           findings.filter(({ floor }) => !floor),
         ),
+    mayFold: mayHaveDuplicates(state),
     hasProofs: findings.some((finding) => proofText(finding) !== ''),
     gaps: gapsView(state, nameOf),
     dimensionIds: state.rules.preset?.dimensions.map(({ id }) => id).join(', '),
@@ -67,7 +68,8 @@ export function synthesisPrompt({ state, stage, participant, seat, workspace, wo
 
 function describeFinding(finding: Finding, nameOf: (id: string) => string): string {
   const raisedBy = supporters(finding).map(nameOf).sort().join(' and ') || 'a member, in cross-review';
-  const standing = `Status: ${finding.status}. Raised by ${finding.floor ? 'a floor check' : raisedBy}.`;
+  const folded = finding.duplicateOf ? ` of ${finding.duplicateOf}, and counts again if you reject only that one` : '';
+  const standing = `Status: ${finding.status}${folded}. Raised by ${finding.floor ? 'a floor check' : raisedBy}.`;
   const responses = finding.responses.map((response) =>
     responseText(response, response.byChairman ? 'The chairman' : nameOf(response.seat)),
   );

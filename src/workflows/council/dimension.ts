@@ -1,7 +1,7 @@
 import { isAtLeast } from '../../common/severity.ts';
 import { listOf } from '../../common/text.ts';
 import type { DimensionScore } from '../../engine/decision.ts';
-import { counts, type Finding } from '../../findings/finding.ts';
+import { counts, type Finding, stands } from '../../findings/finding.ts';
 
 /** One member's part in a dimension. */
 export interface Vote {
@@ -58,7 +58,7 @@ function ruleWithoutVotes(votes: readonly Vote[], chairman: number | null): Dime
 }
 
 function ruleMean(votes: readonly Vote[]): DimensionRuling {
-  const weightOf = ({ weight, findings }: Vote): number => (findings.some(counts) ? weight : 1);
+  const weightOf = ({ weight, findings }: Vote): number => (findings.some(stands) ? weight : 1);
   const weights = votes.reduce((sum, vote) => sum + weightOf(vote), 0);
   const score = votes.reduce((sum, vote) => sum + vote.score * weightOf(vote), 0) / weights;
   if (votes.length === 1) return { score, rule: 'mean', basis: `the only score, ${listed(votes)}` };
@@ -77,7 +77,7 @@ function ruleGap(votes: readonly Vote[], chairman: number | null): DimensionRuli
   const gap = `a gap between ${listed(votes)}`;
   const proof = votes
     .flatMap(({ score, findings }) => (score === lowest ? findings : []))
-    .find((finding) => counts(finding) && isAtLeast(finding.severity, 'medium'));
+    .find((finding) => stands(finding) && isAtLeast(finding.severity, 'medium'));
   if (proof) return { score: lowest, rule: 'evidence', basis: `${gap}: the lowest stands on ${proof.id}` };
   if (chairman === null)
     return { score: lowest, rule: 'unresolved', basis: `${gap}: unresolved, so the lowest stands` };

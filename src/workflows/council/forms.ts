@@ -9,13 +9,13 @@ import type { TurnContext } from '../../engine/review/kind.ts';
 import type { RunState } from '../../engine/state.ts';
 import { awaitsRuling } from '../../findings/blocking.ts';
 import type { Finding } from '../../findings/finding.ts';
-import { citedBeforeEdit, counts } from '../../findings/finding.ts';
+import { citedBeforeEdit, stands } from '../../findings/finding.ts';
 import { findingIdOf } from '../../findings/responses.ts';
 import type { Subject } from '../../subject/subject.ts';
-import { mayAskAgain, stillOpen } from './agenda.ts';
+import { mayAskAgain, mayHaveDuplicates, stillOpen } from './agenda.ts';
 
-const MEMBER_PARTS = ['findings', 'responses', 'corrections', 'scores'] as const;
-const CHAIRMAN_PARTS = ['responses', 'scores', 'question'] as const;
+const MEMBER_PARTS = ['findings', 'responses', 'corrections', 'same_as', 'scores'] as const;
+const CHAIRMAN_PARTS = ['responses', 'same_as', 'scores', 'question'] as const;
 const CHOICE = { choice: z.string().nullable() };
 const ADVICE = {
   recommendations: z.array(
@@ -39,9 +39,10 @@ export function councilForm({ role }: Pick<Participant, 'role'>, { kind }: Pick<
 
 /** What the turn's prompt asks for. */
 export function councilParts({ state, stage, shard }: TurnContext): string[] {
-  if (stage.name === 'rebuttal') return ['findings', 'responses', 'corrections'];
+  const responses = ['responses', ...(mayHaveDuplicates(state) ? ['same_as'] : [])];
+  if (stage.name === 'rebuttal') return ['findings', ...responses, 'corrections'];
   if (stage.name === 'synthesis')
-    return ['responses', 'scores', ...(mayAskAgain(state) ? ['question'] : []), 'recommendations', 'choice'];
+    return [...responses, 'scores', ...(mayAskAgain(state) ? ['question'] : []), 'recommendations', 'choice'];
   return ['findings', ...(stillOpen(state, shard).length > 0 ? ['responses'] : []), 'scores', 'choice'];
 }
 
@@ -67,7 +68,7 @@ export function missingEditRulings({ responses, findings }: Answer, state: RunSt
   const isRaisedAgain = ({ evidence }: Finding): boolean =>
     findings.some(({ path, line }) => path === evidence.path && line === evidence.line);
   const owed = state.findings
-    .filter((finding) => counts(finding) && citedBeforeEdit(finding) && shardOf(state, finding) === shard)
+    .filter((finding) => stands(finding) && citedBeforeEdit(finding) && shardOf(state, finding) === shard)
     .flatMap((finding) => (ruled.has(finding.id) || isRaisedAgain(finding) ? [] : finding.id));
   return owed.length > 0 ? `\`responses\` does not say whether the edit fixed ${listOf(owed)}` : null;
 }

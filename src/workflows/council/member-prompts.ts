@@ -13,7 +13,7 @@ import { answeredTurns, shardOf } from '../../engine/queries.ts';
 import type { TurnContext } from '../../engine/review/kind.ts';
 import { counts, currentSources, type Finding, otherWordings } from '../../findings/finding.ts';
 import { hasFailedProof } from '../../findings/proof-rules.ts';
-import { findingsAtIssue, stillOpen } from './agenda.ts';
+import { findingsAtIssue, mayHaveDuplicates, stillOpen } from './agenda.ts';
 
 export function opinionPrompt(turn: TurnContext): string {
   const { state, participant, shard, workspace, world } = turn;
@@ -87,6 +87,7 @@ export function rebuttalPrompt({ state, stage, participant, shard, world }: Turn
           .filter((one) => counts(one) && !one.floor && !findings.includes(one) && shardOf(state, one) === shard)
           .map(findingHeadline)
           .join('\n'),
+    mayFold: mayHaveDuplicates(state),
     hasProofs: findings.some((finding) => proofText(finding) !== ''),
     hasFailedProof: findings.some((finding) => isOwn(finding) && hasFailedProof(finding)),
     yours: findings.filter(isOwn).map(describe).join('\n\n'),

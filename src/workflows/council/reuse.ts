@@ -15,7 +15,7 @@ import { isInGraveDoubt, isOpenBlocker } from '../../findings/blocking.ts';
 import { carryFindings, citationsIn, linesAddedSince } from '../../findings/carry.ts';
 import { createChecker } from '../../findings/evidence/checker.ts';
 import { createMaskedChecker } from '../../findings/evidence/masked-checker.ts';
-import { claimedSeverity, counts, type Finding, isVerified } from '../../findings/finding.ts';
+import { claimedSeverity, type Finding, isVerified, stands } from '../../findings/finding.ts';
 import { setPointer } from '../../record/pointers.ts';
 import { listRuns } from '../../record/runs.ts';
 import type { Subject } from '../../subject/subject.ts';
@@ -201,5 +201,5 @@ function lineageFrom(earlier: RunState, subject: Subject, isAlike: boolean): Lin
 /** A change whose files all have new names is the same change while it holds the code of an open finding. */
 function isStillQuoted(findings: readonly Finding[], subject: Subject): boolean {
   const checker = createChecker(subject, { read: () => null, paths: () => [] });
-  return findings.some((finding) => counts(finding) && !finding.floor && isVerified(checker.follow(finding.evidence)));
+  return findings.some((finding) => stands(finding) && !finding.floor && isVerified(checker.follow(finding.evidence)));
 }

@@ -6,7 +6,7 @@ import { shardsWithoutQuorum } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
 import { isOpen } from '../../findings/blocking.ts';
 import type { Finding } from '../../findings/finding.ts';
-import { counts } from '../../findings/finding.ts';
+import { stands } from '../../findings/finding.ts';
 import { choicesOf } from './choices.ts';
 import { capRuling, type DimensionRuling, hasGap, ruleDimension, type Vote } from './dimension.ts';
 import { chairmanScore, votesOn } from './votes.ts';
@@ -58,7 +58,7 @@ export function scoresToCarry(state: RunState): NonNullable<Lineage['scores']> {
   return judged.flatMap(({ dimension: { id }, ruling }) => {
     const { score } = earlierRuling(state, id, ruling.score) ?? ruling;
     const behind = state.findings.filter(
-      (finding) => counts(finding) && !finding.floor && homeOf(finding, judged) === id,
+      (finding) => stands(finding) && !finding.floor && homeOf(finding, judged) === id,
     );
     return score === null ? [] : { dimension: id, score, findings: behind.map(({ fingerprint }) => fingerprint) };
   });
@@ -92,7 +92,7 @@ function earlierRuling({ lineage, findings }: RunState, dimension: string, now: 
   const scores = lineage?.scores ?? [];
   const earlier = scores.find((score) => score.dimension === dimension);
   if (!earlier || (now !== null && now <= earlier.score)) return null;
-  const left = findings.filter((finding) => counts(finding) && earlier.findings.includes(finding.fingerprint));
+  const left = findings.filter((finding) => stands(finding) && earlier.findings.includes(finding.fingerprint));
   if (earlier.findings.length > 0 ? left.length === 0 : !lineage?.carriedFiles?.length) return null;
   const liftsIt = (finding: Finding): boolean =>
     !isOpen(finding) &&

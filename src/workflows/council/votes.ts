@@ -1,6 +1,6 @@
 import { answeredTurns } from '../../engine/queries.ts';
 import type { RunState, Turn } from '../../engine/state.ts';
-import { counts, currentSources, type Source } from '../../findings/finding.ts';
+import { currentSources, type Source, stands } from '../../findings/finding.ts';
 import type { Vote } from './dimension.ts';
 
 /** What the members' blind opinions say of a dimension, in the order in which they sit. */
@@ -15,7 +15,7 @@ export function votesOn(state: RunState, dimension: string): Vote[] {
       const behind = findings.filter(({ sources }) =>
         sources.some((source) => isOwn(source) && !source.carried && (source.round > 0 || source.shard === turn.shard)),
       );
-      return { score, setAside: behind.length > 0 && !behind.some(counts) };
+      return { score, setAside: behind.length > 0 && !behind.some(stands) };
     });
     const [best] = scores.sort((a, b) => Number(a.setAside) - Number(b.setAside) || a.score - b.score);
     return best ? { seat, weight, findings, ...best } : [];

@@ -37,6 +37,7 @@ const findingSchema = z.object({
   ...wording,
   id: text,
   fingerprint: text,
+  duplicate_of: text.nullish(),
   status: text,
   severity: z.enum(SEVERITIES),
   sources: z.array(z.object({ severity: z.enum(SEVERITIES) })).optional(),
@@ -79,7 +80,8 @@ export async function waiveFromResult(
   const adr = await readAdr(folders, grounds.adr);
   const guarded = ids.find((id) => needs_adr.includes(id));
   if (guarded && !adr) throw missingAdr(guarded);
-  const chosen = ids.map((id) => {
+  const folded = findings.flatMap(({ id, duplicate_of }) => (duplicate_of && ids.includes(duplicate_of) ? id : []));
+  const chosen = [...new Set([...ids, ...folded])].map((id) => {
     const finding = findings.find((candidate) => candidate.id === id);
     if (finding) return finding;
     const known = findings.map((candidate) => candidate.id).join(', ') || 'none';
