@@ -81,7 +81,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
         load: () => import('./commands/hook.ts'),
       },
       { name: 'mcp', summary: 'serve council to a coding agent over MCP', load: () => import('./commands/mcp.ts') },
-      { name: 'post', summary: 'put a run on its GitHub pull request', load: () => import('./commands/post.ts') },
+      { name: 'post', summary: 'put a run on its pull or merge request', load: () => import('./commands/post.ts') },
     ],
   },
 ];

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Config } from './config.ts';
+import { type Config, INLINE_LEVELS } from './config.ts';
 import { EFFORTS } from './effort.ts';
 import { commaList, modelValue, nameValue, seatValue, secondsValue, sizeValue, textValue } from './values.ts';
 
@@ -24,6 +24,7 @@ export const DEFAULTS: Config = {
   exclude: [],
   always_send: [],
   secrets: { allow: [] },
+  post: { inline: 'medium' },
   builder: null,
   rail: { primary: null, peer: null },
   peer_review: { provider: null },
@@ -88,6 +89,7 @@ export const layerSchema = section({
   exclude: z.array(textValue).describe('Globs of files to name but not send.'),
   always_send: z.array(textValue).describe('Globs of files to send although they look vendored or generated.'),
   secrets: section({ allow: z.array(textValue).describe('Globs of files whose secrets are made up.') }),
+  post: section({ inline: z.enum(INLINE_LEVELS).describe('The least severity that gets a comment on its line.') }),
   builder: seatValue.describe('The seat that writes fixes.'),
   rail: section({ primary: seatValue, peer: seatValue }).describe('The seats of council rail.'),
   peer_review: section({ provider: seatValue }).describe('The seat of council verify.'),

@@ -1,3 +1,4 @@
+import { SEVERITIES } from '../common/severity.ts';
 import type { Effort } from './effort.ts';
 import { parseSeatRef } from './values.ts';
 
@@ -40,6 +41,10 @@ export interface QualityGate {
   on_inconclusive: 'block' | 'warn';
 }
 
+export const INLINE_LEVELS = [...SEVERITIES, 'none'] as const;
+
+export type InlineLevel = (typeof INLINE_LEVELS)[number];
+
 /** The configuration with every layer and default applied. Null means "work it out". */
 export interface Config {
   members: SeatRef[] | null;
@@ -68,6 +73,7 @@ export interface Config {
   exclude: string[];
   always_send: string[];
   secrets: { allow: string[] };
+  post: { inline: InlineLevel };
   builder: SeatRef | null;
   rail: { primary: SeatRef | null; peer: SeatRef | null };
   peer_review: { provider: SeatRef | null };

@@ -6,7 +6,8 @@ import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { TESTED_VERSIONS } from '../../src/seats/catalogue.ts';
 import { actionsJob } from '../support/actions.ts';
-import { mockGitHub, TOKEN } from '../support/github.ts';
+import { TOKEN } from '../support/code-host.ts';
+import { mockGitHub } from '../support/github.ts';
 import { BASH, faultyBranch, freshClone, ROOT, withNpm } from './support.ts';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');

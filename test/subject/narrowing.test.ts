@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { summaryPrefix } from '../../src/github/markers.ts';
+import { summaryPrefix } from '../../src/hosts/post/markers.ts';
 import { resultOf } from '../../src/report/result/result.ts';
 import { withheldIn } from '../../src/subject/skip.ts';
 import { councilJson } from '../support/cli.ts';

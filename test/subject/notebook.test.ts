@@ -6,7 +6,7 @@ import { lineOnDisk } from '../../components/run/editor.ts';
 import { findFolders } from '../../src/config/folders.ts';
 import { replacementOf } from '../../src/engine/replacement.ts';
 import { inRealFile, locationOf } from '../../src/findings/finding.ts';
-import { placeInPatch } from '../../src/github/anchor.ts';
+import { placeInPatch } from '../../src/hosts/post/anchor.ts';
 import { renderSarif } from '../../src/report/ci/sarif.ts';
 import { resultOf } from '../../src/report/result/result.ts';
 import { placeOf } from '../../src/report/words/findings.ts';
@@ -129,5 +129,9 @@ test('a quote of source holds, is reported at its real line, and its fix is no r
   expect(placeOf(result.findings[0])).toBe(`a.ipynb:${line} (cell 2)`);
   const [{ locations }] = JSON.parse(renderSarif(result)).runs[0].results;
   expect(locations[0].physicalLocation.region).toMatchObject({ startLine: line, endLine: line });
-  expect(placeInPatch(result.findings[0].evidence, repo.git('diff'))?.anchor).toEqual({ side: 'RIGHT', line });
+  expect(placeInPatch(result.findings[0].evidence, repo.git('diff'))?.anchor).toMatchObject({
+    side: 'new',
+    first: line,
+    last: line,
+  });
 });

@@ -1,55 +1,69 @@
-// GitHub's API on loopback, for one pull request of a real repository. It pages, and refuses what GitHub refuses.
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
-import { parsePatch } from 'diff';
-import { onTestFinished } from 'vitest';
+// GitHub for one pull request of a real repository, after its OpenAPI description and its GraphQL schema.
+import { changedFiles, pageOf, serveMock, TOKEN } from './code-host.ts';
 
-export const TOKEN = 'dummy-token-for-the-mock';
-const REPO = '/repos/acme/shop';
+const URL = 'https://github.invalid/acme/shop/pull/7';
 const INVALID = [422, { message: 'Unprocessable Entity', errors: ['Line could not be resolved'] }];
+const FORBIDDEN = 'Resource not accessible by integration';
 
 /**
- * Pull request 7 is `branch` against main. `login` ending in [bot] makes the token an app's.
- * `intercept(route, body)` may answer in the mock's place, with `[status, json, headers]`.
+ * Pull request 7 is `work` against main. `login` ending in [bot] makes the token an app's.
+ * Without `mayResolve` it lacks `contents: write`. Each of `inline` begins a thread, unless it is a reply.
  */
-export async function mockGitHub(repo, { login = 'council-app[bot]', branch = 'work' } = {}) {
-  const mock = { comments: [], inline: [], reviews: [], requests: [], filler: [], intercept: () => null };
+export async function mockGitHub(repo, { login = 'council-app[bot]' } = {}) {
+  const mock = { comments: [], inline: [], reviews: [], filler: [], mayResolve: true };
   let lastId = 0;
-  const add = (list, fields) => {
+  const add = (list, fields, author = login) => {
     const id = ++lastId;
-    list.push({ id, html_url: `https://github.invalid/comment/${id}`, user: { login }, ...fields });
+    list.push({ id, node_id: `C_${id}`, html_url: `${URL}#comment-${id}`, user: { login: author }, ...fields });
     return list.at(-1);
   };
-  const head = () => repo.git('rev-parse', branch);
-  const diff = (...args) => repo.git('diff', `main...${branch}`, ...args);
-  const files = () =>
-    diff('--name-only')
-      .split('\n')
-      .map((filename) => ({ filename, patch: diff('--', filename).replace(/^.*?\n(?=@@)/s, '') }));
+  const head = () => repo.git('rev-parse', 'work');
+  const page = (all, url) => {
+    const { items, link } = pageOf(all, url, 30);
+    return [200, items, link];
+  };
   const isInDiff = ({ path, side, line, start_line = line }) =>
-    parsePatch(`${diff('--', path)}\n`)[0]?.hunks.some((hunk) => {
-      const [start, length] = side === 'LEFT' ? [hunk.oldStart, hunk.oldLines] : [hunk.newStart, hunk.newLines];
-      return start <= start_line && start_line <= line && line < start + length;
-    });
+    changedFiles(repo)
+      .find((file) => file.path === path)
+      ?.hunks.some((rows) =>
+        [start_line, line].every((at) => rows.some((row) => row[side === 'LEFT' ? 'old' : 'new'] === at)),
+      );
+
+  function graphql({ query, variables }) {
+    if (query.includes('viewer')) return { data: { viewer: { login } } };
+    const [mutation] = /(un)?resolveReviewThread/.exec(query) ?? [];
+    if (mutation) {
+      if (!mock.mayResolve) return { data: { [mutation]: null }, errors: [{ type: 'FORBIDDEN', message: FORBIDDEN }] };
+      mock.inline.find(({ id }) => `T_${String(id)}` === variables.threadId).resolved = !mutation.startsWith('un');
+      return { data: { [mutation]: { thread: { id: variables.threadId } } } };
+    }
+    const threads = mock.inline.filter(({ in_reply_to_id }) => !in_reply_to_id);
+    const end = Number(variables.after) + Number(/reviewThreads\(first: (\d+)/.exec(query)[1]);
+    const nodes = threads.slice(Number(variables.after), end).map(({ id, node_id, resolved = false }) => ({
+      id: `T_${String(id)}`,
+      isResolved: resolved,
+      comments: { nodes: [{ id: node_id }] },
+    }));
+    const pageInfo = { hasNextPage: end < threads.length, endCursor: String(end) };
+    return { data: { repository: { pullRequest: { reviewThreads: { nodes, pageInfo } } } } };
+  }
 
   function answer(route, body, url) {
     if (body?.body?.length > 65_536) return [422, { message: 'Body is too long' }];
-    const edited = mock.comments.find(({ id }) => route === `PATCH /issues/comments/${String(id)}`);
-    if (edited) return edited.user.login === login ? [200, Object.assign(edited, body)] : [403, { message: 'No' }];
-    if (route.startsWith('GET /commits/'))
-      return route.includes(head()) ? [200, [{ number: 7, state: 'open' }]] : [422, { message: 'No commit found' }];
+    const [, kind, id] = /^PATCH \/(issues|pulls)\/comments\/(\d+)$/.exec(route) ?? [];
+    const edited = (kind === 'issues' ? mock.comments : mock.inline).find((comment) => comment.id === Number(id));
+    if (edited) return edited.user.login === login ? [200, Object.assign(edited, body)] : [403, { message: FORBIDDEN }];
+    if (/^GET \/commits\/\w+\/pulls$/.test(route))
+      return route.includes(head()) ? page([{ number: 7, state: 'open' }], url) : [422, { message: 'No commit found' }];
     switch (route) {
       case 'GET /user':
-        return login.endsWith('[bot]')
-          ? [403, { message: 'Resource not accessible by integration' }]
-          : [200, { login }];
+        return login.endsWith('[bot]') ? [403, { message: FORBIDDEN }] : [200, { login }];
       case 'POST /graphql':
-        return [200, { data: { viewer: { login } } }];
+        return [200, graphql(body)];
       case 'GET /pulls/7':
-        return [200, { number: 7, head: { sha: head() } }];
+        return [200, { number: 7, html_url: URL, head: { sha: head() } }];
       case 'GET /pulls/7/files':
-        return page([...mock.filler, ...files()], url);
+        return page([...mock.filler.map((filename) => ({ filename })), ...changedFiles(repo).map(fileOf)], url);
       case 'GET /pulls/7/comments':
         return page(mock.inline, url);
       case 'GET /issues/7/comments':
@@ -57,7 +71,7 @@ export async function mockGitHub(repo, { login = 'council-app[bot]', branch = 'w
       case 'POST /issues/7/comments':
         return [201, add(mock.comments, body)];
       case 'POST /pulls/7/comments':
-        return isInDiff(body) ? [201, add(mock.inline, body)] : INVALID;
+        return body.commit_id && isInDiff(body) ? [201, add(mock.inline, body)] : INVALID;
       case 'POST /pulls/7/reviews':
         if (!body.body || !body.comments.every(isInDiff)) return INVALID;
         for (const comment of body.comments) add(mock.inline, comment);
@@ -67,30 +81,14 @@ export async function mockGitHub(repo, { login = 'council-app[bot]', branch = 'w
     }
   }
 
-  async function serve(request, response) {
-    const url = new URL(request.url, `http://${request.headers.host}`);
-    const route = `${request.method} ${url.pathname.replace(REPO, '')}`;
-    const body = request.method === 'GET' ? null : await json(request);
-    mock.requests.push(route);
-    const [status, data, headers] = request.headers.authorization?.endsWith(TOKEN)
-      ? (mock.intercept(route, body) ?? answer(route, body, url))
-      : [401, { message: 'Bad credentials' }];
-    response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(data));
-  }
-
-  const server = createServer((request, response) => void serve(request, response)).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => {
-    server.close().closeAllConnections();
+  const GITHUB_API_URL = await serveMock(mock, {
+    prefixes: ['/repos/acme/shop'],
+    unauthorized: { message: 'Bad credentials' },
+    answer,
   });
-  const GITHUB_API_URL = `http://127.0.0.1:${server.address().port}`;
   return Object.assign(mock, { add, env: { GITHUB_API_URL, GITHUB_TOKEN: TOKEN, GITHUB_REPOSITORY: 'acme/shop' } });
 }
 
-function page(items, url) {
-  const size = Math.min(100, Number(url.searchParams.get('per_page') ?? 30));
-  const number = Number(url.searchParams.get('page') ?? 1);
-  url.searchParams.set('page', number + 1);
-  const headers = number * size < items.length ? { link: `<${url}>; rel="next"` } : {};
-  return [200, items.slice((number - 1) * size, number * size), headers];
+function fileOf({ path, oldPath, patch }) {
+  return { filename: path, patch, ...(oldPath !== path && { previous_filename: oldPath }) };
 }

@@ -1,42 +1,64 @@
 import type { Command } from 'commander';
+import { INLINE_LEVELS } from '../../config/config.ts';
 import { findFolders } from '../../config/folders.ts';
 import { readRun } from '../../engine/store/store.ts';
-import type { PostResult } from '../../github/post.ts';
-import { postRun } from '../../github/post.ts';
-import type { PullFlags } from '../../github/pull.ts';
+import { ForbiddenError } from '../../hosts/errors.ts';
+import { reportToActions, warnInActions, wasReportedToActions } from '../../hosts/github/actions.ts';
+import { inActions } from '../../hosts/github/environment.ts';
+import { maskedResult, type PostOptions, planPost } from '../../hosts/post/plan.ts';
+import { sendPost } from '../../hosts/post/send.ts';
+import { postedLines, previewPost } from '../../hosts/post/words.ts';
+import { HOST_IDS } from '../../hosts/registry.ts';
 import { pickRun, reviewOfRun } from '../../workflows/stored-runs.ts';
-import { addConfigOptions, addExamples, textOrJson, WHICH_RUN, wholeNumber } from '../options.ts';
+import { addConfigOptions, addExamples, choice, textOrJson, WHICH_RUN, wholeNumber } from '../options.ts';
 import { type FormatFlag, print } from '../output/print.ts';
+
+type PostFlags = Omit<PostOptions, 'folders' | 'onWait'> & FormatFlag & { dryRun?: boolean };
 
 export function define(command: Command): void {
   command
     .argument('[run]', WHICH_RUN)
-    .option('--pr <number>', "the pull request (default: the workflow's, or the reviewed commit's)", wholeNumber)
-    .option('--repo <owner/name>', 'its repository (default: GITHUB_REPOSITORY, or the remote)')
+    .option('--dry-run', 'show what would be posted, and post nothing')
+    .option('--accepted', 'post only the findings that you accepted')
+    .addOption(
+      choice('--inline <severity>', 'the least that gets a comment on its line (default: medium)', INLINE_LEVELS),
+    )
+    .option('--pr <number>', "the pull or merge request (default: the job's, or the reviewed commit's)", wholeNumber)
+    .option('--repo <owner/name>', "its repository (default: the job's, or the remote)")
+    .addOption(choice('--host <service>', "where that is (default: the job's, or the remote's)", HOST_IDS))
     .addOption(textOrJson())
-    .action(async (id: string | undefined, flags: PullFlags & FormatFlag) => {
-      const folders = await findFolders();
-      const { state } = readRun(folders, await reviewOfRun(folders, pickRun(folders, id ?? null)));
-      const posted = await postRun(state, folders, flags);
-      print(flags, posted, () => linesOf(posted));
-    });
+    .action(post);
   addExamples(addConfigOptions(command), [
-    'council post                     the latest run, with GITHUB_TOKEN or the login of gh',
+    'council post --dry-run           the latest run, with your token or the login of gh or glab',
     'council --pr 42 && council post',
-    'council post mz3k9x --repo OWNER/NAME --pr 42',
+    'council post mz3k9x --accepted --host gitlab --repo GROUP/NAME --pr 42',
   ]);
 }
 
-function linesOf(result: PostResult): string[] {
-  if (result.summary === 'refused') return ['The token may not comment. The job summary has the review.'];
-  const lists = {
-    'New comments': result.posted,
-    'Posted before': result.already_posted,
-    'In the summary only': result.summary_only,
-  };
-  return [
-    `Summary ${result.summary} on pull request #${result.pull_request}: ${result.url}`,
-    ...(result.stale ? ['This run did not review its latest commit, so no line got a comment.'] : []),
-    ...Object.entries(lists).flatMap(([label, ids]) => (ids.length > 0 ? `${label}: ${ids.join(', ')}` : [])),
-  ];
+async function post(id: string | undefined, flags: PostFlags): Promise<void> {
+  const folders = await findFolders();
+  const { state } = readRun(folders, await reviewOfRun(folders, pickRun(folders, id ?? null)));
+  const onWait = (seconds: number): void => void process.stderr.write(`Asking again in ${seconds}s…\n`);
+  const options = { ...flags, folders, onWait };
+  if (flags.dryRun) {
+    const plan = await planPost(state, options);
+    return print(flags, { dry_run: true, ...plan }, () => [
+      ...previewPost(plan, { inFull: true }),
+      '',
+      'Nothing was posted.',
+    ]);
+  }
+  // The job's own summary comes first, so that a refusal loses nothing.
+  const result = inActions() && (await maskedResult(state));
+  if (result && !wasReportedToActions(result)) reportToActions(result);
+  try {
+    const posted = await sendPost(await planPost(state, options), onWait);
+    print(flags, posted, () => postedLines(posted));
+  } catch (error) {
+    if (!inActions() || !(error instanceof ForbiddenError)) throw error;
+    warnInActions("The token may not comment: it is a fork's, or lacks `pull-requests: write`. See the job summary.");
+    print(flags, { run: state.id, summary: 'refused' }, () => [
+      'The token may not comment. The job summary has the review.',
+    ]);
+  }
 }

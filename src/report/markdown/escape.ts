@@ -2,6 +2,9 @@ import { blocksOf, type ProseSpan, spansOf } from '../prose.ts';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '|': '&#124;' };
 
+// GitLab reads these after Markdown's escapes are gone: labels, milestones, epics, snippets, `[issue:1]`, wiki links, diffs.
+const GITLAB_MARKUP = /[~%](?=[\w"])|[&$](?=\d)|@(?=\.)|[[*](?=[a-z_]+:\S)|\[(?=\[|TOC])|[[{](?=[+-])/gi;
+
 /**
  * Untrusted text as one line that renders as itself, also in a table's cell: no markup, HTML or image. A zero-width
  * space keeps a forge from making a mention, an issue reference, a link or an emoji of it.
@@ -10,6 +13,7 @@ export function escapeText(text: string): string {
   return text
     .replace(/\s+/g, ' ')
     .replace(/[@#!](?=[\w/])|:(?=\/\/|[\w+-]+:)|\bwww(?=\.)|\bGH(?=-\d)/gi, '$&\u200b')
+    .replace(GITLAB_MARKUP, '$&\u200b')
     .replace(/[\\`*[\]~$#]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&')
     .replace(/[&<>|]/g, (character) => ENTITIES[character] ?? '')
     .replace(/^( ?)([-+=/:])/, '$1\\$2')

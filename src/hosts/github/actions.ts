@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../common/errors.ts';
-import { oneLine } from '../common/text.ts';
-import { isIncomplete } from '../report/ci/alerts.ts';
-import { annotation, renderAnnotations } from '../report/ci/annotations.ts';
-import { renderMarkdown } from '../report/markdown/render.ts';
-import type { Result } from '../report/result/result.ts';
+import { messageOf } from '../../common/errors.ts';
+import { oneLine } from '../../common/text.ts';
+import { isIncomplete } from '../../report/ci/alerts.ts';
+import { annotation, renderAnnotations } from '../../report/ci/annotations.ts';
+import { renderMarkdown } from '../../report/markdown/render.ts';
+import type { Result } from '../../report/result/result.ts';
 
 /** A larger summary is dropped without a word. */
 const SUMMARY_LIMIT = 1024 * 1024;

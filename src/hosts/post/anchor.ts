@@ -1,17 +1,10 @@
-import { squash } from '../findings/evidence/quote.ts';
-import type { Evidence, ExcerptLine } from '../findings/finding.ts';
-import { parseHunks } from '../subject/hunks.ts';
-import { isNotebook, unescapeJson } from '../subject/notebook.ts';
-import { MASK } from '../subject/secrets/scan.ts';
-import type { Hunk } from '../subject/subject.ts';
-
-/** Where a review comment goes, in the API's own terms. */
-export interface Anchor {
-  side: 'LEFT' | 'RIGHT';
-  line: number;
-  start_line?: number;
-  start_side?: 'LEFT' | 'RIGHT';
-}
+import { squash } from '../../findings/evidence/quote.ts';
+import type { Evidence, ExcerptLine } from '../../findings/finding.ts';
+import { parseHunks } from '../../subject/hunks.ts';
+import { isNotebook, unescapeJson } from '../../subject/notebook.ts';
+import { MASK } from '../../subject/secrets/scan.ts';
+import type { Hunk } from '../../subject/subject.ts';
+import type { Anchor } from '../host.ts';
 
 export interface Placed {
   anchor: Anchor;
@@ -20,9 +13,10 @@ export interface Placed {
 }
 
 type DiffLine = Pick<ExcerptLine, 'number' | 'text'>;
+type Row = DiffLine & Pick<Anchor, 'opposite'>;
 
 /**
- * Finds cited lines in GitHub's own diff of a file, which alone says where a comment may go. The text decides, as
+ * Finds cited lines in the host's own diff of a file, which alone says where a comment may go. The text decides, as
  * the numbers differ when a test merge or uncommitted work was reviewed. Null when they are not there.
  */
 export function placeInPatch(
@@ -31,17 +25,21 @@ export function placeInPatch(
 ): Placed | null {
   const isSame = isNotebook(path ?? '') ? holdsCode : isSameCode;
   const cited = excerpt.filter(({ cited, mark }) => cited && (mark === '-') === (side === 'old'));
-  const hunks = parseHunks(`${patch.replaceAll('\r', '')}\n`).map((hunk) => rowsOf(hunk, side));
-  const name = side === 'old' ? 'LEFT' : 'RIGHT';
-  const [start, end] = findRange(cited, hunks, isSame) ?? [];
-  if (start !== undefined && end !== undefined) {
-    const range = start < end && ({ start_line: start, start_side: name } as const);
-    return { anchor: { side: name, line: end, ...range }, isWhole: end - start + 1 === cited.length };
-  }
+  const hunks = hunksOf(patch).map((hunk) => rowsOf(hunk, side));
+  const anchorOf = ([first, last]: [number, number]): Anchor => {
+    const opposite = hunks.flat().find(({ number }) => number === last)?.opposite ?? null;
+    return { side, first, last, opposite };
+  };
+  const range = findRange(cited, hunks, isSame);
+  if (range) return { anchor: anchorOf(range), isWhole: range[1] - range[0] + 1 === cited.length };
   // One comment cannot span two hunks, or reach beyond one.
-  const changed = cited.filter(({ mark }) => mark !== ' ');
-  const [line] = findRange(changed.slice(0, 1), hunks, isSame) ?? [];
-  return line === undefined ? null : { anchor: { side: name, line }, isWhole: false };
+  const changed = findRange(cited.filter(({ mark }) => mark !== ' ').slice(0, 1), hunks, isSame);
+  return changed && { anchor: anchorOf(changed), isWhole: false };
+}
+
+/** GitHub's patches lack the last line feed, and GitLab's have it. */
+export function hunksOf(patch: string): Hunk[] {
+  return parseHunks(patch.replaceAll('\r', '').replace(/\n?$/, '\n'));
 }
 
 function findRange(cited: DiffLine[], hunks: DiffLine[][], isSame: typeof isSameCode): [number, number] | null {
@@ -58,7 +56,7 @@ function findRange(cited: DiffLine[], hunks: DiffLine[][], isSame: typeof isSame
   return start === undefined ? null : [start, start + last.number - first.number];
 }
 
-/** GitHub's diff has the secrets that the reviewed text has not. */
+/** The host's diff has the secrets that the reviewed text has not. */
 function isSameCode(reviewed: DiffLine, posted: DiffLine | undefined): boolean {
   const [start = '', ...rest] = reviewed.text.split(MASK);
   return posted !== undefined && (rest.length > 0 ? posted.text.startsWith(start) : posted.text === start);
@@ -70,9 +68,13 @@ function holdsCode(reviewed: DiffLine, posted: DiffLine | undefined): boolean {
   return squash(unescapeJson(posted.text)).includes(squash(reviewed.text.split(MASK)[0] ?? ''));
 }
 
-function rowsOf({ lines, oldStart, newStart }: Hunk, side: Evidence['side']): DiffLine[] {
-  const [start, foreign] = side === 'old' ? [oldStart, '+'] : [newStart, '-'];
-  return lines
-    .filter((line) => !line.startsWith(foreign))
-    .map((line, index) => ({ number: start + index, text: line.slice(1) }));
+function rowsOf({ lines, oldStart, newStart }: Hunk, side: Evidence['side']): Row[] {
+  let [number, opposite] = side === 'old' ? [oldStart, newStart] : [newStart, oldStart];
+  const foreign = side === 'old' ? '+' : '-';
+  const rows: Row[] = [];
+  for (const line of lines) {
+    if (line.startsWith(foreign)) opposite++;
+    else rows.push({ number: number++, text: line.slice(1), opposite: line.startsWith(' ') ? opposite++ : null });
+  }
+  return rows;
 }

@@ -1,0 +1,3 @@
+export function inActions(): boolean {
+  return process.env.GITHUB_ACTIONS === 'true';
+}

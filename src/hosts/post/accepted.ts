@@ -1,0 +1,27 @@
+import { CouncilError } from '../../common/errors.ts';
+import { count } from '../../common/text.ts';
+import type { Result } from '../../report/result/result.ts';
+
+/** The outcome stays true. The seats' own summaries go with the other findings, since they tell of those too. */
+export function acceptedOnly(result: Result): Result {
+  const findings = result.findings.filter(
+    ({ triage, status }) => triage.accepted && status !== 'waived' && status !== 'fixed',
+  );
+  if (findings.length === 0) {
+    throw new CouncilError(
+      `No finding of run ${result.run} is accepted.`,
+      `Accept some in the room, which \`council resume ${result.run}\` opens, or post without --accepted.`,
+    );
+  }
+  const others = result.findings.filter((finding) => finding.counts && !findings.includes(finding)).length;
+  const note = others > 0 ? [`Only accepted findings are posted, which leaves out ${count(others, 'other')}.`] : [];
+  return {
+    ...result,
+    findings,
+    reasons: [...result.reasons, ...note],
+    synthesis: '',
+    recommendations: [],
+    rounds: [],
+    seats: result.seats.map((seat) => ({ ...seat, summary: null })),
+  };
+}
