@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { FALLBACK_IDENTITY } from '../git/identity.ts';
 import { inertEnvironment } from '../git/objects.ts';
 import { type GitOptions, type GitResult, git, gitBytes, runGit, tryGit } from '../git/run.ts';
 import type { Environment } from '../process/launch.ts';
@@ -13,13 +14,6 @@ export interface SealedGit {
   attempt(args: string[]): Promise<string | null>;
   run(args: string[], options?: GitOptions): Promise<GitResult>;
 }
-
-const FALLBACK_IDENTITY = {
-  GIT_AUTHOR_NAME: 'council',
-  GIT_AUTHOR_EMAIL: 'council@localhost',
-  GIT_COMMITTER_NAME: 'council',
-  GIT_COMMITTER_EMAIL: 'council@localhost',
-};
 
 const SETTINGS = {
   'core.sparseCheckout': 'false',

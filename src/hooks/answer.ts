@@ -1,11 +1,15 @@
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
 import { CouncilError, messageOf } from '../common/errors.ts';
+import { digest } from '../common/hash.ts';
 import { oneLine } from '../common/text.ts';
 import { type Folders, findFolders } from '../config/folders.ts';
 import type { ContextOptions } from '../engine/context.ts';
 import { tryGit } from '../git/run.ts';
+import { withLock } from '../record/lock.ts';
 import { gateCommit } from './commit.ts';
+import { TIMEOUT_SECONDS } from './hosts.ts';
 import type { StopAnswer } from './stop.ts';
 import { gateStop } from './stop.ts';
 import { recall } from './stop-memory.ts';
@@ -18,11 +22,17 @@ const EVENT = z.object({
   stop_hook_active: z.boolean().default(false),
 });
 
-/** Whether to block the commit. */
-export async function answerGit(settings: Settings): Promise<boolean> {
+/** Whether to block the commit. Given file names, a hook manager may start several at once, of which one should pay. */
+export async function answerGit(settings: Settings, hasFileNames: boolean): Promise<boolean> {
   try {
     const folders = await findFolders();
-    return await gateCommit({ folders, ...settings }, process.stderr);
+    const gate = (): Promise<boolean> => gateCommit({ folders, ...settings }, process.stderr);
+    if (!hasFileNames) return await gate();
+    return await withLock(
+      join(folders.stateFolder, 'hooks', `${digest(folders.cwd)}.lock`),
+      gate,
+      TIMEOUT_SECONDS * 1000,
+    );
   } catch (error) {
     process.stderr.write(`${describeBreakdown(error)}\n`);
     return false;

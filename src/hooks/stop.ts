@@ -27,7 +27,7 @@ export async function gateStop({ session, isRepeat }: Stop, options: ContextOpti
   // Whatever breaks down from here on ends the series of blocks.
   if (blocks > 0) remember(folders, session, BLANK);
   const selection: Selection = base && isRepeat ? { kind: 'base', ref: base } : { kind: 'uncommitted' };
-  const { plan, context } = await planRail({ ...options, selection });
+  const { plan, context } = await planRail({ ...options, selection: { ...selection, byHand: true } });
   const { id: subject, snapshot } = plan.start.subject;
   if (hasNothingToCheck(plan)) return {};
   if (released?.subject === subject && released.passed) return {};

@@ -18,8 +18,8 @@ const THIS_PROCESS = `${process.pid}-${HOST}-${randomBytes(4).toString('hex')}`;
 let taken = 0;
 
 /** Runs `work` while no other process or caller holds `path`. */
-export async function withLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
-  const deadline = Date.now() + WAIT_MS;
+export async function withLock<T>(path: string, work: () => T | Promise<T>, waitMs = WAIT_MS): Promise<T> {
+  const deadline = Date.now() + waitMs;
   let release = tryLock(path);
   while (!release) {
     if (Date.now() > deadline) {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { CouncilError } from '../common/errors.ts';
 import { digest } from '../common/hash.ts';
+import { changesByHand } from '../git/incoming.ts';
 import { withIndexCopy, writeTree } from '../git/index-copy.ts';
 import type { ObjectStore } from '../git/objects.ts';
 import { commitMessages } from '../git/revisions.ts';
@@ -21,12 +22,14 @@ const SUBMODULE_NOTE =
 
 export async function draftChange(store: ObjectStore, range: Range, setting: Setting): Promise<UnscreenedSubject> {
   const { root } = store;
-  const { base, head, branch, isBranch } = range;
+  const { base, head, branch, isBranch, incoming } = range;
   const [{ tree, isCheckout, leftOut, notes }, messages] = await Promise.all([
     withIndexCopy(store, (copy) => freezeSource(copy, range, setting)),
     commitMessages(store, range, MOST_MESSAGES + 1),
   ]);
-  const changes = await compareTrees(store, base, tree);
+  const changes = await (incoming && base
+    ? changesByHand(store, base, incoming, tree)
+    : compareTrees(store, base, tree));
   const [changed, earlier] = await Promise.all([
     readChangedFiles(store, { base, tree }, changes, setting.config, setting.paths),
     isBranch && base && head && base !== head ? readHistory(store, { base, head }, changes) : null,

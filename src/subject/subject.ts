@@ -4,6 +4,8 @@ export type Selection = SelectionSource & {
   only?: string[];
   /** Nothing but `only` was given. */
   isDefault?: boolean;
+  /** While a merge, rebase or cherry-pick waits for its commit, leaves out what that brings in. */
+  byHand?: boolean;
 };
 
 type SelectionSource =

@@ -3,6 +3,8 @@ import { shortCommit } from '../common/hash.ts';
 import { oneLine } from '../common/text.ts';
 import type { Folders } from '../config/folders.ts';
 import { findBaseBranch } from '../git/base-branch.ts';
+import type { Incoming } from '../git/incoming.ts';
+import { findIncoming } from '../git/incoming.ts';
 import { fetchPullRequest } from '../git/pull-request.ts';
 import { explainNoRepository, type Repository } from '../git/repository.ts';
 import { currentPosition, endsOf, firstParent, mergeBase, requireCommit } from '../git/revisions.ts';
@@ -25,6 +27,8 @@ export interface Range {
   hasFrozenBase?: boolean;
   /** The user's own line of commits, whose earlier versions are pushed too. */
   isBranch?: boolean;
+  /** What these commits bring into `head` is no part of the change. */
+  incoming?: Incoming;
 }
 
 /** A selection with its names resolved to commits. */
@@ -42,7 +46,9 @@ export async function resolveTarget(selection: Selection, folders: Folders): Pro
   if (!folders.repository && isChange(selection)) throw await explainNoRepository(folders.cwd);
   const paths = selection.only && resolvePaths(selection.only, folders);
   const range = folders.repository && (await resolveRange(selection, folders.repository));
-  return { selection, rulesRevision: range?.base ?? null, range, paths };
+  const own =
+    selection.byHand && folders.repository && range ? await withoutIncoming(range, folders.repository) : range;
+  return { selection, rulesRevision: range?.base ?? null, range: own, paths };
 }
 
 /**
@@ -85,6 +91,13 @@ async function resolveRange(selection: Selection, repository: Repository): Promi
   const base = await mergeBase(repository, head ?? 'HEAD', parent.tips, parent.name);
   const description = `${branch ?? shortCommit(head ?? 'HEAD')} → ${parent.name}`;
   return { ...uncommitted, base, description, isBranch: true };
+}
+
+async function withoutIncoming(range: Range, repository: Repository): Promise<Range> {
+  const incoming = range.head && range.head === range.base ? await findIncoming(repository, range.branch) : null;
+  if (!incoming) return range;
+  const note = `Only what was changed by hand is reviewed, and not what the ${incoming.operation} brings in. Removed conflict markers show both sides.`;
+  return { ...range, incoming, description: `changes by hand in a ${incoming.operation}`, notes: [note] };
 }
 
 async function otherBranchRange(repository: Repository, branch: string): Promise<Range> {

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { CouncilError, EXIT } from '../../common/errors.ts';
+import { isPresent } from '../../common/paths.ts';
 import { findFolders } from '../../config/folders.ts';
 import { answerAgent, answerGit } from '../../hooks/answer.ts';
 import type { Host } from '../../hooks/hosts.ts';
@@ -23,13 +24,16 @@ export function define(command: Command): void {
   add('uninstall', "remove council's hook, and nothing else", ['council hook uninstall git'])
     .addOption(textOrJson())
     .action(uninstall);
-  add('run', 'what an installed hook runs; for lefthook and the like too', ['council hook run git'])
+  const runner = add('run', 'what an installed hook runs; for lefthook and the like too', ['council hook run git'])
+    .argument('[files...]', 'ignored: some hook managers add the staged files')
     .addOption(
       new Option('--block-code <number>', 'the exit code that blocks a commit')
         .argParser(wholeNumber)
         .default(EXIT.fail),
     )
     .action(run);
+  const parseOptions = runner.parseOptions.bind(runner);
+  runner.parseOptions = (args) => parseOptions(process.env.PRE_COMMIT ? withFileNamesAsOperands(args) : args);
   addExamples(addConfigOptions(command), [
     'council hook install git        review each commit',
     'council hook install claude     review when Claude Code wants to stop',
@@ -52,11 +56,23 @@ async function uninstall(host: Host, flags: HookFlags): Promise<void> {
   printEdit(flags, host, edit, edit.changed ? 'Removed from' : 'Not installed in');
 }
 
-async function run(host: Host, { config, trust, blockCode }: ConfigFlags & { blockCode: number }): Promise<void> {
+async function run(
+  host: Host,
+  files: string[],
+  { config, trust, blockCode }: ConfigFlags & { blockCode: number },
+): Promise<void> {
   if (isInsideSeat()) return;
   const settings = { configFile: config, trust };
   if (host !== 'git') process.stdout.write(`${JSON.stringify(await answerAgent(settings))}\n`);
-  else if (await answerGit(settings)) process.exitCode = blockCode;
+  else if (await answerGit(settings, files.length > 0)) process.exitCode = blockCode;
+}
+
+/** pre-commit adds file names with no `--` before them, and a file may be named `--trust`. */
+function withFileNamesAsOperands(args: string[]): string[] {
+  return args.map((word, index) => {
+    const isFile = word.startsWith('-') && index === args.lastIndexOf(word) && isPresent(word);
+    return isFile ? `./${word}` : word;
+  });
 }
 
 function printEdit(flags: HookFlags, host: Host, edit: HookEdit, lead: string): void {

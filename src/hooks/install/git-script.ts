@@ -7,8 +7,10 @@ const SHELL = /^#!.*[/ ](ba|da|k|z)?sh\b.*\n/;
 
 export const SHEBANG = '#!/bin/sh\n';
 export const ASIDE = '.before-council';
-/** The body of a script that stands in for a hook that could not be edited. */
-export const RUN_ASIDE = `if [ -x "$0${ASIDE}" ]; then exec "$0${ASIDE}" "$@"; fi\n`;
+/** The body of a script that stands in for a hook that could not be edited. It works under any name that it is moved to. */
+export const RUN_ASIDE = runIfThere(`$(dirname "$0")/pre-commit${ASIDE}`);
+/** As version 0.1.0 wrote it. */
+const OLD_RUN_ASIDE = runIfThere(`$0${ASIDE}`);
 
 export interface SectionOptions {
   flags: string[];
@@ -47,7 +49,16 @@ export function withoutSection(script: string): string {
   return script.replace(SECTION, '');
 }
 
+/** Whether a script without its section does no more than run the hook that was moved aside. */
+export function onlyRunsAside(script: string): boolean {
+  return [RUN_ASIDE, OLD_RUN_ASIDE].some((body) => script === SHEBANG + body);
+}
+
 /** Without a first line that says otherwise, git gives a text file to sh. */
 export function isShellScript(script: string): boolean {
   return SHELL.test(script) || !/^\uFEFF|^#!|\0/.test(script);
+}
+
+function runIfThere(file: string): string {
+  return `if [ -x "${file}" ]; then exec "${file}" "$@"; fi\n`;
 }
