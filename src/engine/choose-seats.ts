@@ -25,7 +25,15 @@ export interface OtherSeats {
   beside?: readonly SeatRef[];
   /** Seats that have proved unusable. */
   without?: readonly string[];
+  /** Models that their seats have refused. */
+  refused?: readonly SeatRef[];
 }
+
+/** The lower its rank, the more independent it is. */
+type Offer = SeatRef & { rank: number };
+
+/** A seat that refuses every model, as one with a wrong address does, is not taken through its whole list. */
+const MOST_MODELS = 4;
 
 /**
  * The one place where seats are chosen. Each role gets the seat that the user named, else its usual seat,
@@ -34,7 +42,7 @@ export interface OtherSeats {
 export async function chooseSeats(
   roles: readonly SeatNeeds[],
   registry: SeatRegistry,
-  { beside = [], without = [] }: OtherSeats = {},
+  { beside = [], without = [], refused = [] }: OtherSeats = {},
 ): Promise<(SeatChoice | null)[]> {
   const present = roles.every(({ named }) => named) ? [] : await registry.detect();
   const ableFor = ({ writes }: SeatNeeds, names: readonly string[]): string[] =>
@@ -51,7 +59,7 @@ export async function chooseSeats(
     if (choices[index]) continue;
     const taken = [...beside, ...choices.filter((choice) => choice !== null)];
     const names = ableFor(role, [...present, ...taken.map(({ seat }) => seat)]);
-    const best = mostIndependent(names, taken, role.independentOf, registry);
+    const best = await mostIndependent(names, { taken, avoided: role.independentOf, refused }, registry);
     choices[index] = best && { ...best, named: false, standsIn: true };
   }
   await Promise.all(choices.filter((choice) => !choice?.named).map(survey));
@@ -74,29 +82,52 @@ function usualSeat(
 }
 
 /** Another vendor, else a seat whose vendor is unknown, else another model, else the same model in a fresh conversation. */
-function mostIndependent(
+async function mostIndependent(
   names: readonly string[],
-  taken: readonly SeatRef[],
-  avoided: SeatRef | null | undefined,
+  { taken, avoided, refused }: { taken: readonly SeatRef[]; avoided?: SeatRef | null; refused: readonly SeatRef[] },
   registry: SeatRegistry,
-): SeatRef | null {
+): Promise<SeatRef | null> {
   const others = avoided ? [...taken, avoided] : taken;
-  const offers = names.map((name) => {
-    const { model, models } = registry.seat(name);
-    const usual = { seat: name, model };
-    const related = others.filter((other) => isRelated(usual, other, registry));
-    if (related.length === 0) return { ...usual, rank: vendorOf(usual, registry) === UNKNOWN_VENDOR ? 1 : 0 };
-    const inUse = related.flatMap((other) => modelOf(other, registry) ?? models[0] ?? []);
-    const spare = (models.length > 0 ? models : [model]).find(
-      (one) => one !== null && inUse.length > 0 && !inUse.some((used) => isSameModel(used, one)),
-    );
-    if (spare) return { seat: name, model: spare, rank: 2 };
-    const own = related.find(({ seat }) => seat === name);
-    return { seat: name, model: model ?? own?.model ?? null, rank: own ? 4 : 3 };
-  });
   const isAvoided = ({ seat }: SeatRef): number => Number(seat === avoided?.seat);
-  const [best] = offers.sort((one, other) => isAvoided(one) - isAvoided(other) || one.rank - other.rank);
+  const bestOffer = (): Offer | undefined =>
+    names
+      .flatMap((name) => offerOf(name, others, refused, registry) ?? [])
+      .sort((one, other) => isAvoided(one) - isAvoided(other) || one.rank - other.rank)[0];
+  if (refused.length > 0 || (bestOffer()?.rank ?? 0) > 1) {
+    await Promise.all(names.flatMap((name) => registry.seat(name).findModels?.() ?? []));
+  }
+  const best = bestOffer();
   return best ? { seat: best.seat, model: best.model } : null;
+}
+
+/** The model with which a seat differs most from `others`. Null when all of its models have been refused. */
+function offerOf(
+  name: string,
+  others: readonly SeatRef[],
+  refused: readonly SeatRef[],
+  registry: SeatRegistry,
+): Offer | null {
+  const seat = registry.seat(name);
+  const [first = null] = seat.models;
+  const isOpen = (model: string | null): boolean =>
+    !refused.some((one) => one.seat === name && (one.model ?? first) === (model ?? first));
+  const open = seat.models.slice(0, MOST_MODELS).filter(isOpen);
+  // A CLI's list goes on with older models. A third role does better with the first one again.
+  const models = seat.findModels ? open.slice(0, 2) : open;
+  const model = isOpen(seat.model) ? seat.model : models[0];
+  if (model === undefined) return null;
+
+  const usual = { seat: name, model };
+  const related = others.filter((other) => isRelated(usual, other, registry));
+  if (related.length === 0) return { ...usual, rank: vendorOf(usual, registry) === UNKNOWN_VENDOR ? 1 : 0 };
+  const inUse = related.flatMap((other) => modelOf(other, registry) ?? first ?? []);
+  const spare = (models.length > 0 ? models : [model]).find(
+    (one) => one !== null && inUse.length > 0 && !inUse.some((used) => isSameModel(used, one)),
+  );
+  if (spare) return { seat: name, model: spare, rank: 2 };
+  const own = related.filter((other) => other.seat === name);
+  const shared = own.find((other) => isOpen(other.model))?.model ?? null;
+  return { seat: name, model: model ?? shared, rank: own.length > 0 ? 4 : 3 };
 }
 
 /** One seat, one vendor, or one model behind two seats. */

@@ -64,3 +64,8 @@ export function identifyAuthor(
   const author = { seat, model: model ?? seatRegistry.seat(seat).model };
   return { ...author, vendor: vendorOf(author, seatRegistry) };
 }
+
+/** What these seats have to tell the user before any of them is asked. */
+export function seatNotices(seats: readonly { seat: string }[], seatRegistry: SeatRegistry): string[] {
+  return [...new Set(seats.flatMap(({ seat }) => [...(seatRegistry.seat(seat).notices ?? [])]))];
+}

@@ -37,15 +37,17 @@ export async function findStandIn(
   const isAbsent = (participant: Participant): boolean =>
     ['logged_out', 'not_installed'].includes(failureOf(participant) ?? '');
   const hasSpoken = state.turns.some((turn) => turn.participant === leaving.id && turn.answer);
-  const lacksModel = failureOf(leaving) === 'model_unknown' && leaving.model !== seatRegistry.seat(leaving.seat).model;
-  if (leaving.named || hasSpoken || !(isAbsent(leaving) || lacksModel)) return null;
+  const lacksModel = (participant: Participant): boolean => failureOf(participant) === 'model_unknown';
+  const isOut = (participant: Participant): boolean => isAbsent(participant) || lacksModel(participant);
+  if (leaving.named || hasSpoken || !isOut(leaving)) return null;
 
   const without = state.participants.filter(isAbsent).map(({ seat }) => seat);
-  const beside = state.participants.filter((other) => other.role === leaving.role && !isAbsent(other));
+  const refused = state.participants.filter(lacksModel);
+  const beside = state.participants.filter((other) => other.role === leaving.role && !isOut(other));
   // The members of a council are held apart from each other, and a lone reviewer from the author.
   const isAlone = leaving.role === 'member' && membersOf(state).length === 1;
   const needs = { writes: leaving.role === 'builder', independentOf: isAlone ? state.rules.author : reviewer };
-  const [standIn = null] = await chooseSeats([needs], seatRegistry, { beside, without });
+  const [standIn = null] = await chooseSeats([needs], seatRegistry, { beside, without, refused });
   return standIn;
 }
 

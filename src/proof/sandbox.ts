@@ -6,14 +6,14 @@ import { join } from 'node:path';
 import { messageOf } from '../common/errors.ts';
 import { listOf, oneLine } from '../common/text.ts';
 import { scratchFolder } from '../process/scratch.ts';
+import { IS_LINUX, systemFolders } from '../process/system.ts';
 import { SYSTEM_SHELL } from '../process/tree.ts';
 import { removeFolder, writeInto } from './folders.ts';
 import { defaultLimits } from './limits.ts';
 import type { Filling } from './sandbox/box.ts';
-import { IS_LINUX, quote } from './sandbox/confine.ts';
+import { quote } from './sandbox/confine.ts';
 import { explainFailure, findMissing, type SandboxProblem } from './sandbox/remedies.ts';
 import { runInSandbox } from './sandbox/run.ts';
-import { systemFolders } from './sandbox/system.ts';
 
 export type { SandboxProblem };
 

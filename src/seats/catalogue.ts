@@ -4,7 +4,7 @@ import type { Config, SeatSettings, SeatType } from '../config/config.ts';
 export interface CatalogueEntry {
   label: string;
   settings: SeatSettings;
-  /** How to get a seat that sits without being named. A paid API has none. */
+  /** How to get a seat that sits without being named. A paid API has none, nor has `agy`, for its terms. */
   setup?: { install: string; login: string };
 }
 
@@ -25,12 +25,11 @@ export const CATALOGUE: ReadonlyMap<string, CatalogueEntry> = new Map(
     gemini: {
       label: 'Gemini',
       settings: { type: 'gemini' },
-      setup: { install: 'npm install -g @google/gemini-cli', login: 'gemini' },
+      setup: { install: 'npm install -g @google/gemini-cli', login: 'export GEMINI_API_KEY=…' },
     },
     agy: {
       label: 'Antigravity',
       settings: { type: 'acp', command: ['agy', 'acp'], vendor: 'google', env: ['GEMINI_API_KEY'] },
-      setup: { install: 'get Antigravity CLI from https://antigravity.google', login: 'agy' },
     },
     codex: {
       label: 'Codex',

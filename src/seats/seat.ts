@@ -75,7 +75,7 @@ export interface SeatTraits {
   vendor: string;
   /** The model to use when none is named; null leaves it to the seat. */
   model: string | null;
-  /** Distinct models that can sit beside each other when this seat must fill several roles, strongest first. */
+  /** Distinct models that can sit beside each other when this seat must fill several roles, its default first. */
   models: readonly string[];
   /** Whether a conversation recalls its earlier turns. */
   remembers: boolean;
@@ -88,6 +88,10 @@ export interface SeatTraits {
 export interface Seat extends SeatTraits {
   /** Fills in the traits that only a local server knows: its models and their windows. Brief, and never rejects. */
   survey?(model: string | null): Promise<void>;
+  /** Fills in `models` from the CLI's own list. It starts the CLI, so it is for when a second model is needed. Never rejects. */
+  findModels?(): Promise<void>;
+  /** What each run that seats it must tell the user, such as a lock-down that it lacks. It may grow with any turn. */
+  notices?: ReadonlySet<string>;
   /** For a seat that serves several makers' models. */
   vendorOf?(model: string | null): string;
   /** Starts what takes time and costs no quota, in the background. */

@@ -1,5 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { findFolders } from '../../src/config/folders.ts';
 import { diagnose } from '../../src/seats/doctor/diagnose.ts';
@@ -47,12 +48,38 @@ test('a named seat that cannot sit needs fixing', async () => {
   });
 });
 
-test('a logged-out CLI shows its version beside the tested one', async () => {
-  const script = 'case $1 in --version) echo 0.1.2;; *) echo "Not logged in" >&2; exit 1;; esac';
-  const { codex } = await examine({ seats: { codex: { command: ['sh', '-c', script, 'codex'] } } });
-  expect(codex).toMatchObject({ status: 'problem', version: '0.1.2', logged_in: false });
+test('a CLI that is too old, or logged out, shows its version beside the tested one', async () => {
+  const cli = (version) => ({
+    type: 'codex',
+    command: [
+      'sh',
+      '-c',
+      `case $1 in --version) echo ${version};; *) echo "Not logged in" >&2; exit 1;; esac`,
+      'codex',
+    ],
+  });
+  const { codex, old } = await examine({ seats: { codex: cli('0.146.1'), old: cli('0.99.0') } });
+  expect(codex).toMatchObject({ status: 'problem', version: '0.146.1', logged_in: false });
   expect(codex.tested_version).toMatch(/^\d/);
   expect(codex.fix).toContain('codex login');
+  expect(old).toMatchObject({ status: 'problem', detail: 'too old: council needs 0.146.1 or later' });
+  expect(old.fix).toContain('@openai/codex');
+});
+
+test("agy is started only when it is named, and then Google's terms are told", async () => {
+  const bin = tempFolder();
+  const agent = fileURLToPath(new URL('../support/scripted-agent.mjs', import.meta.url));
+  const script = `#!/bin/sh\n: > ${bin}/started\n[ $1 = acp ] && exec node ${agent}\necho 1.5.4`;
+  writeFileSync(join(bin, 'agy'), script, { mode: 0o755 });
+  vi.stubEnv('PATH', `${bin}${delimiter}${process.env.PATH}`);
+  expect((await examine({})).agy).toBeUndefined();
+  expect(existsSync(join(bin, 'started'))).toBe(false);
+
+  const terms = expect.stringContaining("Google's terms forbid");
+  expect((await examine({ members: ['agy'] })).agy).toMatchObject({ status: 'warning', detail: terms });
+  const { root: cwd } = createRepo().write({ 'a.ts': 'export const a = 1;\n' });
+  const { json } = await councilJson(['--uncommitted', '--members', 'agy', '--dry-run'], { cwd });
+  expect(json.notes).toContainEqual(terms);
 });
 
 test('--live reports a quota, and never starts an untrusted seat', async () => {

@@ -8,7 +8,7 @@ import { tempFolder } from '../support/repo.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
-test('detection starts no program, takes no paid API, and asks Ollama only while a role is open', async () => {
+test('detection starts no program, takes neither agy nor a paid API, and asks Ollama only while a role is open', async () => {
   const ollama = await startChatServer([], ollamaRoutes([{ name: 'small' }]));
   onTestFinished(() => ollama.close());
   const bin = tempFolder();
@@ -16,10 +16,10 @@ test('detection starts no program, takes no paid API, and asks Ollama only while
   vi.stubEnv('PATH', bin).stubEnv('OLLAMA_HOST', ollama.url).stubEnv('DEEPSEEK_API_KEY', 'dummy');
 
   for (const name of ['claude', 'agy', 'gemini', 'deepseek']) install(name);
-  expect(await createSeatRegistry({ seats: {} }).detect()).toEqual(['gemini', 'agy', 'claude', 'ollama']);
+  expect(await createSeatRegistry({ seats: {} }).detect()).toEqual(['gemini', 'claude', 'ollama']);
   install('codex');
   ollama.paths.length = 0;
-  expect(await createSeatRegistry({ seats: {} }).detect()).toEqual(['gemini', 'agy', 'codex', 'claude']);
+  expect(await createSeatRegistry({ seats: {} }).detect()).toEqual(['gemini', 'codex', 'claude']);
   expect(ollama.paths).toEqual([]);
   expect(existsSync(join(bin, 'started'))).toBe(false);
 });

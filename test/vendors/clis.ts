@@ -10,6 +10,8 @@ import { startMockApi } from './mocks/server.ts';
 
 export const VENDORS = ['codex', 'claude', 'gemini'];
 export const KEY = 'dummy-key';
+/** Starts Codex where it can make no user namespace, as under Ubuntu's AppArmor. */
+export const NO_NAMESPACES = 'bwrap --dev-bind / / --unshare-user --disable-userns codex'.split(' ');
 
 // From the project's root, where npm runs its scripts.
 const BIN = resolve('.vendors/node_modules/.bin');

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { checkAgentLogin, checkClaudeLogin, checkCodexLogin } from '../../src/seats/doctor/logins.ts';
-import { createRepo } from '../support/repo.ts';
+import { councilJson } from '../support/cli.ts';
+import { createRepo, writeFiles } from '../support/repo.ts';
 import { askSeat } from '../support/seat-contract.ts';
-import { geminiSettings, KEY, VENDORS } from './clis.ts';
+import { geminiSettings, KEY, mockVendors, VENDORS } from './clis.ts';
 import { DONE, sitVendor } from './rig.ts';
 
 const CHECKS = { codex: checkCodexLogin, claude: checkClaudeLogin, gemini: checkAgentLogin };
@@ -72,7 +73,7 @@ test.each([
   ],
 ])('%s works with %s, and says who pays', async (vendor, _, setup, key, payer) => {
   const { seat, api } = await sitVendor(vendor, [DONE], setup);
-  expect(await CHECKS[vendor]({ type: vendor, ...setup.settings })).toEqual({ ok: true, payer, fix: null });
+  expect(await CHECKS[vendor]({ type: vendor, ...setup.settings })).toMatchObject({ ok: true, payer });
   expect(api.requests).toEqual([]);
   expect(await askSeat(seat)).toMatchObject({ text: DONE.answer, payer });
   expect(api.requests[0].key).toBe(key);
@@ -95,6 +96,23 @@ test.each([
   expect(failure).toMatchObject({ kind: 'logged_out', remedy: expect.stringContaining(remedy) });
   expect(await CHECKS[vendor]({ type: vendor, ...setup.settings })).toMatchObject({ ok: false, fix: failure.remedy });
   expect(api.requests).toEqual([]);
+});
+
+test.each([
+  [{}, ['codex:gpt-6.2-sol', 'claude:sonnet', 'gemini:flash'], ['ok', 'ok', 'ok']],
+  [{}, ['codex', 'codex:retired', 'claude:retired', 'gemini:retired'], ['warning', 'warning', 'warning']],
+  [{ CODEX_API_KEY: undefined }, ['codex:retired'], ['problem', 'ok', 'ok']],
+])('with %j, doctor holds the models of %j against each list: %j', async (keys, members, statuses) => {
+  const mocks = await mockVendors(Object.fromEntries(VENDORS.map((name) => [name, [DONE]])));
+  onTestFinished(() => mocks.close());
+  writeFiles(mocks.home, CHATGPT_LOGIN);
+  const { root: cwd } = createRepo({ 'council.config.yaml': JSON.stringify({ members }) });
+  const { json } = await councilJson(['doctor', '--trust'], { cwd, env: { ...mocks.env, ...keys } });
+  const seats = VENDORS.map((vendor) => json.seats.find(({ name }) => name === vendor));
+  expect(seats.map(({ status }) => status)).toEqual(statuses);
+  for (const seat of seats.filter(({ status }) => status !== 'ok')) {
+    expect(seat).toMatchObject({ detail: expect.stringContaining('retired'), fix: expect.stringMatching(/one of \w/) });
+  }
 });
 
 test('CODEX_API_KEY is never saved', async () => {

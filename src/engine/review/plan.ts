@@ -7,6 +7,7 @@ import type { RunContext } from '../context.ts';
 import type { Participant, RunStart } from '../events.ts';
 import { proofRules, reproducedIn } from '../proofs/plan.ts';
 import { baseRules, runStartOf } from '../run-start.ts';
+import { seatNotices } from '../seating.ts';
 import type { Procedure, ReviewKind, ReviewOrder, ReviewSetup } from './kind.ts';
 import { planShards } from './shard-plan.ts';
 
@@ -71,7 +72,13 @@ async function settle<Input, Terms, T extends Answer>(
     procedure: kind,
     start,
     participants,
-    notes: [...notes, ...proving.notes, ...cuts, ...(lacksSeats ? [howToAddASeat()] : [])],
+    notes: [
+      ...notes,
+      ...seatNotices(participants, seatRegistry),
+      ...proving.notes,
+      ...cuts,
+      ...(lacksSeats ? [howToAddASeat()] : []),
+    ],
     earlier,
   };
 }

@@ -23,6 +23,8 @@ export class StageRunner {
   readonly #procedure: Procedure;
   readonly #context: RunContext;
   readonly #speaking = new Map<string, Promise<void>>();
+  /** Two roles that are handed on at once would both go to the same stand-in. */
+  readonly #inTurn = pLimit(1);
   #workspace: Workspace | null = null;
   #emptyFolder: string | undefined;
   #inStage = false;
@@ -113,7 +115,7 @@ export class StageRunner {
       },
     );
     const failed = results.find((result) => 'failure' in result);
-    const successor = failed && (await passRoleOn(run, participant, failed.failure, seatRegistry));
+    const successor = failed && (await this.#inTurn(() => passRoleOn(run, participant, failed.failure, seatRegistry)));
     if (successor) await this.#speak(successor, stage);
   }
 

@@ -11,6 +11,7 @@ import type { Participant, TurnKey } from '../events.ts';
 import { renderPrompt } from '../prompts/render.ts';
 import { BYTES_PER_TOKEN } from '../review/shard-plan.ts';
 import type { Run } from '../run.ts';
+import { seatNotices } from '../seating.ts';
 import type { Turn } from '../state.ts';
 import { ConversationPool, type ConversationTerms } from './conversation-pool.ts';
 import { Conversations } from './conversations.ts';
@@ -115,8 +116,10 @@ export class TurnRunner {
   ): Promise<Asked<T> & { raw: string }> {
     const run = this.#run;
     const turn = this.#nextKey(question);
+    this.#passOnNotices(question.participant);
     run.emit({ type: 'turn-started', turn, prompt });
     const result = await this.#send(question, turn, { prompt, unrecorded, signal });
+    this.#passOnNotices(question.participant);
     const text = result.type === 'answer' ? result.text : this.#textSoFar(turn);
     const facts = { turn, usage: result.usage ?? null, model: result.model ?? null, payer: result.payer ?? null };
     const reading = result.type === 'answer' ? await readAnswer(text, question, unrecorded.length > 0) : result;
@@ -160,6 +163,12 @@ export class TurnRunner {
     line.upToDate = this.#seatRegistry.seat(participant.seat).remembers;
     if (result.type === 'failure') this.#conversations.drop(participant, shard);
     return result;
+  }
+
+  #passOnNotices(participant: Participant): void {
+    for (const text of seatNotices([participant], this.#seatRegistry)) {
+      if (!this.#run.state.notices.includes(text)) this.#run.emit({ type: 'notice', text });
+    }
   }
 
   #overBudget(): Failure | null {

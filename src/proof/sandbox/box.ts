@@ -1,10 +1,12 @@
 // The one folder that a run can write, at the same path and in the same state for every run.
+
 import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { isPresent } from '../../common/paths.ts';
+import { IS_LINUX } from '../../process/system.ts';
 import { CACHES } from '../../subject/checkout/copy.ts';
 import { copyInto, isRealFolder, removeFolder } from '../folders.ts';
-import { IS_LINUX, quote } from './confine.ts';
+import { quote } from './confine.ts';
 import { runIds } from './seal.ts';
 
 /** What a folder of the box starts with. */

@@ -1,7 +1,9 @@
 // The library's manager would start proxies and socat to filter a network. A proof gets none, so its wrappers do alone.
+
 import { existsSync, realpathSync } from 'node:fs';
 import { assetPath } from '../../assets.ts';
 import { findProgram } from '../../process/find-program.ts';
+import { IS_LINUX } from '../../process/system.ts';
 import { SYSTEM_SHELL } from '../../process/tree.ts';
 
 export interface Access {
@@ -12,8 +14,6 @@ export interface Access {
   /** Within the writable folders. */
   readOnly: string[];
 }
-
-export const IS_LINUX = process.platform === 'linux';
 
 /** A command line that runs the shell text `command` with this access, and no network beyond its own. */
 export async function confine(command: string, { readable, hidden, writable, readOnly }: Access): Promise<string> {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { execa } from 'execa';
+import { IS_LINUX } from '../../process/system.ts';
 import { SYSTEM_SHELL } from '../../process/tree.ts';
-import { IS_LINUX } from './confine.ts';
 
 export interface FamilyProcess {
   pid: number;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { findProgram } from '../../process/find-program.ts';
+import { IS_LINUX } from '../../process/system.ts';
 import { SYSTEM_SHELL } from '../../process/tree.ts';
-import { IS_LINUX } from './confine.ts';
 
 export interface SandboxProblem {
   reason: string;

@@ -2,12 +2,13 @@ import { release } from 'node:os';
 import { join, relative } from 'node:path';
 import { count } from '../../common/text.ts';
 import { type Environment, launch } from '../../process/launch.ts';
+import { IS_LINUX } from '../../process/system.ts';
 import { SYSTEM_SHELL } from '../../process/tree.ts';
 import { isWithin } from '../../subject/checkout/dependencies.ts';
 import { formatSize } from '../../subject/limits.ts';
 import type { Limits } from '../limits.ts';
 import { boxIn, type Content, type Filling, fillBox, inNamespaces } from './box.ts';
-import { type Access, confine, IS_LINUX, quote } from './confine.ts';
+import { type Access, confine, quote } from './confine.ts';
 import { seal } from './seal.ts';
 import { watchUsage } from './usage.ts';
 

@@ -1,12 +1,13 @@
 // A limit on address space would stop sanitizers, Go and the JVM, and cgroups need privileges. So council measures.
+
 import { statfsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { count } from '../../common/text.ts';
+import { IS_LINUX } from '../../process/system.ts';
 import { SYSTEM_SHELL } from '../../process/tree.ts';
 import { formatSize } from '../../subject/limits.ts';
 import type { Limits } from '../limits.ts';
-import { IS_LINUX } from './confine.ts';
 import { Family, sharedMemory } from './family.ts';
 
 export interface UsageWatch {

@@ -1,13 +1,13 @@
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import type { Folders } from '../../config/folders.ts';
+import { privateInSystem } from '../../process/system.ts';
 import { type Installed, isWithin } from '../../subject/checkout/dependencies.ts';
 import { findEditable } from '../../subject/checkout/python.ts';
+import { findToolchains, realOrSame } from '../../subject/checkout/toolchains.ts';
 import { activeEnvironments } from '../../subject/checkout/variables.ts';
 import { boxIn, type Filling } from '../sandbox/box.ts';
 import type { Sandbox } from '../sandbox/run.ts';
-import { privateInSystem } from '../sandbox/system.ts';
-import { findToolchains, realOrSame } from '../sandbox/toolchains.ts';
 
 const VARIABLES = {
   LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Environment } from '../../process/launch.ts';
 import { scratchFolder } from '../../process/scratch.ts';
-import type { Failure } from '../failure.ts';
+import { type Failure, failure } from '../failure.ts';
 import type { Pooled } from '../stdio/pool.ts';
 import { explain, loggedOut, type Program, SeatError } from '../stdio/program.ts';
 import { type Rpc, type RpcError, startRpc } from '../stdio/rpc.ts';
@@ -23,6 +23,7 @@ export interface Agent extends Pooled {
 }
 
 const AUTH_REQUIRED = -32000;
+const NO_INDIVIDUALS = /no longer supported for Gemini Code Assist for individuals|IneligibleTier|UNSUPPORTED_CLIENT/;
 const addressed = z.object({ sessionId: z.string() });
 
 /** Starts an agent in an empty folder. It is offered no files and no terminal, and is never asked to log in. */
@@ -52,9 +53,9 @@ export function startAgent({ program, args, env, payer }: AgentLaunch): Agent {
 /** Gemini gives the HTTP status as the code, and the API's whole reply as the message. */
 function explainAgentError(program: Program, { code, message, data }: RpcError): Failure {
   const text = data ? `${message}: ${typeof data === 'string' ? data : JSON.stringify(data)}` : message;
-  if (/IneligibleTier|UNSUPPORTED_CLIENT/.test(text)) {
-    const remedy = 'Google serves individual accounts through Antigravity: seat `agy` instead, or set GEMINI_API_KEY.';
-    return loggedOut({ ...program, loginRemedy: remedy }, 'this Google account cannot use Gemini CLI');
+  if (NO_INDIVIDUALS.test(text)) {
+    const remedy = program.ineligibleRemedy ?? program.loginRemedy;
+    return failure('logged_out', 'Google no longer serves individual accounts through Gemini CLI', remedy);
   }
   if (code === AUTH_REQUIRED) return loggedOut(program, text);
   return explain(program, text, code >= 400 ? code : null);

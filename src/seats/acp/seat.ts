@@ -5,9 +5,11 @@ import type { Seat, SeatAccess, SeatTraits } from '../seat.ts';
 import { UNKNOWN_VENDOR } from '../seat.ts';
 import { converse } from '../stdio/conversation.ts';
 import { createLoginQueue } from '../stdio/login-queue.ts';
+import { type ModelList, modelFinder } from '../stdio/models.ts';
 import { createPool } from '../stdio/pool.ts';
 import { type AgentLaunch, startAgent } from './agent.ts';
-import { openSession } from './session.ts';
+import { ANTIGRAVITY_TERMS, GET_ANTIGRAVITY, isAntigravity } from './antigravity.ts';
+import { openSession, type SessionOffer, startSession } from './session.ts';
 
 /** Any agent that speaks the Agent Client Protocol. */
 export function acpSeat(name: string, settings: SeatSettings): Seat {
@@ -20,11 +22,8 @@ export function acpSeat(name: string, settings: SeatSettings): Seat {
     searches: false,
     contextTokens: settings.context_tokens ?? 128_000,
   };
-  return agentSeat(
-    traits,
-    () => agentLaunch(settings),
-    () => 'read',
-  );
+  // An agent may list many vendors' models at any price, so none of them sits unasked.
+  return agentSeat(traits, settings, { describe: () => agentLaunch(settings), processFor: () => 'read' });
 }
 
 export function agentLaunch({ command = [], env }: SeatSettings): AgentLaunch {
@@ -32,31 +31,55 @@ export function agentLaunch({ command = [], env }: SeatSettings): AgentLaunch {
   const program = {
     label,
     command,
-    installRemedy: `Install \`${label}\`, or correct the seat's \`command\`.`,
+    installRemedy: isAntigravity(command)
+      ? GET_ANTIGRAVITY
+      : `Install \`${label}\`, or correct the seat's \`command\`.`,
     loginRemedy: `Start \`${label}\` by hand and log in, or list its key's variable in the seat's \`env\`.`,
   };
   return { program, args: [], env: seatEnvironment(null, env), payer: `${label}'s own login` };
 }
 
-/** `processFor` says which kinds of access can share a process, since tools are fixed when one starts. */
+export interface AgentKind {
+  describe: (access: SeatAccess) => AgentLaunch;
+  /** Which kinds of access can share a process, since tools are fixed when one starts. */
+  processFor: (access: SeatAccess) => SeatAccess;
+  listModels?: (offer: SessionOffer) => ModelList;
+}
+
 export function agentSeat(
   traits: Omit<SeatTraits, 'remembers' | 'readsFiles' | 'builds'>,
-  describe: (access: SeatAccess) => AgentLaunch,
-  processFor: (access: SeatAccess) => SeatAccess,
+  { command, effort }: SeatSettings,
+  { describe, processFor, listModels }: AgentKind,
 ): Seat {
   const agents = createPool((access: SeatAccess) => startAgent(describe(access)));
   const loginQueue = createLoginQueue();
-  return {
+  const notices = new Set(isAntigravity(command) ? [ANTIGRAVITY_TERMS] : []);
+
+  async function readOffer(): Promise<SessionOffer> {
+    const agent = agents.get('read');
+    await agent.ready;
+    return (await loginQueue(() => startSession(agent, { folder: scratchFolder('empty'), model: null }))).offer;
+  }
+
+  const seat: Seat = {
     ...traits,
     remembers: true,
     readsFiles: true,
     builds: true,
+    notices,
+    findModels:
+      listModels &&
+      modelFinder(
+        () => seat,
+        () => readOffer().then(listModels),
+      ),
     warm: () => void agents.get('read'),
     open({ access, ...options }) {
       const folder = access === 'read' || access === 'write' ? options.folder : scratchFolder('empty');
-      const session = { ...options, access, folder, model: options.model ?? traits.model };
+      const session = { ...options, access, folder, model: options.model ?? traits.model, effort, notices };
       return converse(openSession(agents.get(processFor(access)), session, loginQueue));
     },
     close: () => agents.close(),
   };
+  return seat;
 }

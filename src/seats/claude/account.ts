@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { SeatSettings } from '../../config/config.ts';
+import { nearestEffort } from '../../config/effort.ts';
 import type { Environment } from '../../process/launch.ts';
 import { seatEnvironment } from '../environment.ts';
 import type { Program } from '../stdio/program.ts';
@@ -11,42 +12,59 @@ import type { Program } from '../stdio/program.ts';
 export interface Account {
   program: Program;
   env: Environment;
-  /** The few of the user's own settings that a locked-down process still needs. */
-  settings: object;
+  /** The user's own settings and deny rules, which a locked-down process does not load by itself. */
+  settings: Record<string, unknown>;
+  denied: string[];
   /** A key needs no renewing, so processes that use one cannot race. */
   hasKey: boolean;
 }
 
 // Not every CLAUDE_ variable: those of a surrounding Claude session would tie the seat to it.
-const VARIABLES =
-  /^(ANTHROPIC_|CLAUDE_CONFIG_DIR$|CLAUDE_CODE_(OAUTH_TOKEN$|USE_|SKIP_\w+_AUTH|CLIENT_|API_KEY_HELPER|GIT_BASH|EFFORT|MAX_OUTPUT))/;
-const CLOUDS = {
-  CLAUDE_CODE_USE_BEDROCK: /^AWS_/,
-  CLAUDE_CODE_USE_VERTEX: /^(CLOUD_ML_REGION|VERTEX_REGION_|CLOUDSDK_|GCLOUD_|GOOGLE_(APPLICATION|CLOUD)_)/,
-  CLAUDE_CODE_USE_FOUNDRY: /^AZURE_(CLIENT|TENANT)_/,
-};
+const VARIABLES = new RegExp(
+  `^(${[
+    'ANTHROPIC_|CLAUDE_CONFIG_DIR$|CLAUDE_CODE_(OAUTH_TOKEN$|USE_|SKIP_\\w+_AUTH|API_KEY_HELPER|GIT_BASH|AWS_)',
+    'CLAUDE_CODE_(CLIENT_|CERT_STORE|PROXY_|ENABLE_PROXY|ATTRIBUTION_HEADER|EXTRA_|ENABLE_(GATEWAY|FINE_GRAINED))',
+    'CLAUDE_CODE_(DISABLE_|EFFORT|MAX_(OUTPUT|CONTEXT|RETRIES)|PROMPT_CACHE|MODEL_CA|ENABLE_TELEMETRY)|OTEL_',
+    '(DIS|EN)ABLE_(PROMPT_CACHING|INTERLEAVED|TELEMETRY|ERROR_REPORTING|(AUTO_)?COMPACT)|DO_NOT_TRACK$',
+    'MAX_(THINKING|STRUCTURED_OUTPUT)_|API_TIMEOUT_MS$|CLAUDE_(BYTE_)?STREAM_',
+  ].join('|')})`,
+);
+/** By the switch of a back end, the variables of its cloud. */
+const CLOUDS: [RegExp, RegExp][] = [
+  [/^CLAUDE_CODE_USE_\w*(BEDROCK|MANTLE|AWS)/, /^AWS_/],
+  [
+    /^CLAUDE_CODE_USE_\w*(VERTEX|GOOGLE)/,
+    /^(CLOUD_ML_REGION|VERTEX_REGION_|CLOUDSDK_|GCLOUD_|GOOGLE_(APPLICATION|CLOUD)_)/,
+  ],
+  [/^CLAUDE_CODE_USE_\w*(FOUNDRY|AZURE)/, /^AZURE_/],
+];
+/** The settings that say how a model is reached and asked. Any other might add a tool, a folder or an instruction. */
+const SETTINGS = /model|effort|thinking|cach|apiKey|auth(refresh|helper)|credential|login|otel/i;
 const KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
 
-const userSettings = z.object({
+const userSettings = z.looseObject({
   env: z.record(z.string(), z.unknown().transform(String)).optional(),
-  apiKeyHelper: z.string().optional(),
-  awsAuthRefresh: z.string().optional(),
-  awsCredentialExport: z.string().optional(),
-  gcpAuthRefresh: z.string().optional(),
-  model: z.string().optional(),
+  permissions: z
+    .object({ deny: z.array(z.string()).optional() })
+    .optional()
+    .catch(undefined),
 });
 
 export function readAccount(seat: SeatSettings): Account {
-  const { env: saved, ...settings } = readUserSettings();
+  const { env: saved, permissions, ...all } = readUserSettings();
+  const settings = Object.fromEntries(Object.entries(all).filter(([name]) => SETTINGS.test(name)));
   const env = { ...seatEnvironment(VARIABLES, seat.env), ...saved };
-  for (const [flag, variables] of Object.entries(CLOUDS)) {
-    if (env[flag]) Object.assign(env, seatEnvironment(variables), saved);
+  for (const [flag, variables] of CLOUDS) {
+    if (Object.keys(env).some((name) => flag.test(name) && env[name]))
+      Object.assign(env, seatEnvironment(variables), saved);
   }
+  // The variable outranks both `--effort` and `effortLevel`.
+  if (seat.effort) env.CLAUDE_CODE_EFFORT_LEVEL = nearestEffort(seat.effort, ['low', 'medium', 'high', 'xhigh', 'max']);
   if (seat.use_api_key === false) {
     for (const key of KEYS) delete env[key];
     delete settings.apiKeyHelper;
   }
-  const key = KEYS.find((name) => env[name]) ?? (settings.apiKeyHelper && 'apiKeyHelper');
+  const key = KEYS.find((name) => env[name]) ?? (settings.apiKeyHelper ? 'apiKeyHelper' : null);
   const program = {
     label: 'Claude',
     command: seat.command ?? ['claude'],
@@ -55,7 +73,7 @@ export function readAccount(seat: SeatSettings): Account {
       ? `Correct the key in ${key}, or set the seat's \`use_api_key: false\` and run \`claude auth login\`.`
       : 'Run `claude auth login`, or set ANTHROPIC_API_KEY.',
   };
-  return { program, env, settings, hasKey: Boolean(key) };
+  return { program, env, settings, denied: permissions?.deny ?? [], hasKey: Boolean(key) };
 }
 
 /** Like Claude itself, this passes over a file that is missing or broken. */

@@ -34,7 +34,7 @@ export function openChannel(account: Account, options: ConversationOptions, guar
       if (isClosed) return undefined;
       claude = startClaude(account, options, dependencies, (event) => listener(event));
       void claude.ended.then(onEnd);
-      return claude.payer;
+      return (await claude.ready).payer;
     }),
   );
 

@@ -8,15 +8,17 @@ import type { Account } from './account.ts';
 
 const FLAGS = [
   '-p --input-format stream-json --output-format stream-json --include-partial-messages --verbose',
-  '--safe-mode --restricted --strict-mcp-config --disable-slash-commands --no-session-persistence',
+  // These keep MCP servers off. With `--strict-mcp-config` too, Claude would exit where a company manages them.
+  '--safe-mode --restricted --disable-slash-commands --no-session-persistence',
 ].flatMap((line) => line.split(' '));
 
-const VARIABLES = {
+const VARIABLES = { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1', ENABLE_CLAUDEAI_MCP_SERVERS: 'false' };
+
+/** The user's own values outrank these. */
+const DEFAULTS = {
   // Ten by default, which takes three minutes.
   CLAUDE_CODE_MAX_RETRIES: '2',
   MAX_STRUCTURED_OUTPUT_RETRIES: '3',
-  CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
-  CLAUDE_CODE_ENABLE_FINE_GRAINED_TOOL_STREAMING: '1',
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
 };
 
@@ -32,14 +34,18 @@ export function lockDown(
   account: Account,
   { access, model, commands = [] }: ConversationOptions,
   dependencies: readonly DependencySource[],
-): { args: string[]; env: Environment } {
+): { args: string[]; env: Environment; permissions: object } {
   const builds = access === 'write';
   const tools = [...TOOLS[access], ...(builds && commands.length ? ['Bash'] : [])];
   // Two slashes begin an absolute path.
   const hidden = dependencies.flatMap((one) => [...one.hidden, `${one.folder}/**/.env*`]).map((path) => `/${path}`);
   const deny = ['**/.env*', ...hidden].map((pattern) => `Read(${pattern})`);
   // Every shell command is put to council, even those that Claude holds harmless.
-  const permissions = { allow: access === 'web' ? TOOLS.web : [], ask: ['Bash'], deny };
+  const permissions = {
+    allow: access === 'web' ? TOOLS.web : [],
+    ask: ['Bash'],
+    deny: [...deny, 'mcp__*', ...account.denied],
+  };
   const folder = scratchFolder('claude');
   const settingsFile = join(folder, 'settings.json');
   writeFileSync(settingsFile, JSON.stringify({ ...account.settings, permissions }));
@@ -55,5 +61,9 @@ export function lockDown(
   args.push(...dependencies.map((one) => `--add-dir=${one.folder}`));
   if (builds) args.push('--permission-prompt-tool=stdio');
   if (model) args.push(`--model=${model}`);
-  return { args, env: { ...account.env, ...VARIABLES, CLAUDE_CODE_TMPDIR: folder, CLAUDE_ENV_FILE: shellSetup } };
+  return {
+    args,
+    permissions,
+    env: { ...DEFAULTS, ...account.env, ...VARIABLES, CLAUDE_CODE_TMPDIR: folder, CLAUDE_ENV_FILE: shellSetup },
+  };
 }

@@ -7,21 +7,27 @@ import { systemPrompt } from '../stdio/system-prompt.ts';
 import type { Account } from './account.ts';
 import { lockDown } from './lock-down.ts';
 
+export interface Greeting {
+  payer: string;
+  models: { value: string; resolvedModel?: string }[];
+}
+
 export interface ClaudeProcess extends JsonLines {
-  /** Resolves once it can take a prompt, with who pays. */
-  payer: Promise<string>;
+  /** Resolves once it can take a prompt, with who pays and which models it has. */
+  ready: Promise<Greeting>;
 }
 
 const loginSchema = z
   .object({ tokenSource: z.string(), apiKeySource: z.string(), apiProvider: z.string(), subscriptionType: z.string() })
   .partial();
+const modelsSchema = z.array(z.object({ value: z.string(), resolvedModel: z.string().optional() })).catch([]);
 const controlSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('control_response'),
     response: z.object({
       request_id: z.literal('hello'),
       error: z.string().optional(),
-      response: z.object({ account: loginSchema.optional() }).optional(),
+      response: z.object({ account: loginSchema.optional(), models: modelsSchema }).optional(),
     }),
   }),
   z.object({
@@ -39,14 +45,10 @@ export function startClaude(
 ): ClaudeProcess {
   const { program } = account;
   const commands = options.access === 'write' ? (options.commands ?? []) : [];
-  let greet: (payer: string) => void = () => {};
-  const lines = startJsonLines({
-    program,
-    cwd: options.folder,
-    ...lockDown(account, options, dependencies),
-    onMessage: receive,
-  });
-  const payer = new Promise<string>((resolve, reject) => {
+  let greet: (greeting: Greeting) => void = () => {};
+  const { permissions, ...launch } = lockDown(account, options, dependencies);
+  const lines = startJsonLines({ program, cwd: options.folder, ...launch, onMessage: receive });
+  const ready = new Promise<Greeting>((resolve, reject) => {
     greet = resolve;
     void lines.ended.then((reason) => reject(new SeatError(reason)));
   });
@@ -59,7 +61,7 @@ export function startClaude(
       if (error) throw new SeatError(explain(program, error));
       const name = payerOf(response?.account ?? {});
       if (!name) throw new SeatError(loggedOut(program, 'Claude is not logged in'));
-      return greet(name);
+      return greet({ payer: name, models: response?.models ?? [] });
     }
     const { tool_name, input } = control.request;
     const command = commands.find((trusted) => tool_name === 'Bash' && trusted === input?.command);
@@ -72,6 +74,9 @@ export function startClaude(
     });
   }
 
+  // One bad value among the user's settings voids the whole settings file, and council's rules in it.
+  const rules = { subtype: 'apply_flag_settings', settings: { permissions } };
+  lines.send({ type: 'control_request', request_id: 'rules', request: rules });
   // Claude refuses the `$schema` of recent drafts.
   const { $schema: _, ...jsonSchema } = options.schema;
   const system = [systemPrompt(options.access, commands, dependencies), `The working folder is ${options.folder}`];
@@ -80,7 +85,7 @@ export function startClaude(
     request_id: 'hello',
     request: { subtype: 'initialize', jsonSchema, systemPrompt: system },
   });
-  return { ...lines, payer };
+  return { ...lines, ready };
 }
 
 function payerOf({

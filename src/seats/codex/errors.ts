@@ -33,6 +33,9 @@ export function explainCodexError(program: Program, error: CodexError): Failure 
   const code = typeof error.codexErrorInfo === 'string' ? error.codexErrorInfo : '';
   const variable = /Missing environment variable: `(\w+)`/.exec(text)?.[1];
   if (variable) return failure('logged_out', detail, `Set ${variable}, and list it in the seat's \`env\`.`);
+  if (/model is not supported|not have access to (the )?model|must be verified to use the model/.test(text)) {
+    return failure('model_unknown', detail);
+  }
   if (code === 'unauthorized') return loggedOut(program, text);
   if (code === 'internalServerError' || code === 'serverOverloaded') return failure('crashed', detail, SERVICE_REMEDY);
 

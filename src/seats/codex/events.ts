@@ -45,14 +45,19 @@ export function followTurn(
   const before = { ...tokens };
   let messageId: string | null = null;
   let answer = '';
+  let thinking: NodeJS.Timeout | undefined;
+  void turn.result.then(() => clearInterval(thinking));
 
   return (method, params) => {
     const event = eventSchema.safeParse({ method, params }).data;
+    if (event && event.method !== 'item/reasoning/summaryTextDelta') clearInterval(thinking);
     switch (event?.method) {
       case 'item/started': {
         const { type, id, command, commandActions, delivery } = event.params.item;
         const activity = command ? `running ${commandActions?.[0]?.command ?? command}` : ACTIVITIES[type];
         if (activity) turn.report(activity);
+        // Without summaries the model thinks in silence. Codex itself gives up on a dead stream, and says so.
+        if (type === 'reasoning' && !turn.isOver()) thinking = setInterval(() => turn.report('thinking'), 1000);
         if (type !== 'agentMessage' || delivery === 'async') return;
         messageId = id;
         return turn.reset();

@@ -1,34 +1,20 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { scratchFolder } from '../../process/scratch.ts';
 import type { DependencySource } from '../../subject/subject.ts';
 import type { ConversationOptions } from '../seat.ts';
 import type { CodexSetup } from './server.ts';
+import { builderTools, reviewerTools } from './tools.ts';
 
 export const PROFILE = 'council';
 
-/** A thread's configuration: confined to its folder, with nothing of the folder's or the user's extensions. */
-export function lockDown(
+/** The part of a thread's configuration that keeps out the folder's and the user's extensions. */
+export function withoutExtensions(
   { folder, access }: ConversationOptions,
   setup: CodexSetup,
   skills: string[],
-  dependencies: readonly DependencySource[],
 ): object {
-  const temporary = access === 'write' ? scratchFolder('build') : null;
-  const readable = [':minimal', ...installFolders(setup.codexHome), ...(temporary ? toolchainFolders() : [])];
-  const filesystem = {
-    ...Object.fromEntries(readable.map((path) => [path, 'read'])),
-    ...(access === 'read' && { [folder]: 'read' }),
-    ...(temporary && { [folder]: 'write', [join(folder, '.git')]: 'read', [temporary]: 'write' }),
-    ...Object.fromEntries(dependencies.map((one) => [one.folder, 'read'])),
-    ...Object.fromEntries(dependencies.flatMap(({ hidden }) => hidden.map((path) => [path, 'deny']))),
-    // Without any denial, a command that the user's own rules allow would run outside the sandbox.
-    [scratchFolder('denied')]: 'deny',
-  };
   return {
-    default_permissions: PROFILE,
-    permissions: { [PROFILE]: { filesystem } },
     projects: { [folder]: { trust_level: 'untrusted' } },
     project_root_markers: [],
     project_doc_max_bytes: 0,
@@ -39,13 +25,37 @@ export function lockDown(
     notify: [],
     'agents.enabled': false,
     web_search: access === 'web' ? 'live' : 'disabled',
-    // Summaries of its reasoning are the only sign of life while the model thinks.
-    model_reasoning_summary: 'auto',
-    allow_login_shell: false,
-    shell_environment_policy: { inherit: 'core', set: { COUNCIL_SEAT: '1', ...(temporary && { TMPDIR: temporary }) } },
-    'features.shell_tool': access === 'read' || access === 'write',
     'features.view_image': false,
     'features.image_generation': false,
+  };
+}
+
+/** The part that confines its tools to its folder. */
+export function confinedTo(
+  { folder, access }: ConversationOptions,
+  setup: CodexSetup,
+  dependencies: readonly DependencySource[],
+): object {
+  const temporary = access === 'write' ? scratchFolder('build') : null;
+  const tools = temporary ? builderTools() : reviewerTools();
+  const readable = [':minimal', ...installFolders(setup.codexHome), ...tools.readable];
+  const hidden = [...dependencies.flatMap((one) => one.hidden), ...tools.credentials];
+  const filesystem = {
+    ...Object.fromEntries(readable.map((path) => [path, 'read'])),
+    ...(access === 'read' && { [folder]: 'read' }),
+    ...(temporary && { [folder]: 'write', [join(folder, '.git')]: 'read', [temporary]: 'write' }),
+    ...Object.fromEntries(dependencies.map((one) => [one.folder, 'read'])),
+    ...Object.fromEntries(hidden.map((path) => [path, 'deny'])),
+    // Without any denial, a command that the user's own rules allow would run outside the sandbox.
+    [scratchFolder('denied')]: 'deny',
+  };
+  const variables = { ...tools.variables, COUNCIL_SEAT: '1', ...(temporary && { TMPDIR: temporary }) };
+  return {
+    default_permissions: PROFILE,
+    permissions: { [PROFILE]: { filesystem } },
+    allow_login_shell: false,
+    shell_environment_policy: { inherit: 'core', set: variables },
+    'features.shell_tool': access === 'read' || access === 'write',
   };
 }
 
@@ -67,14 +77,4 @@ function installFolders(codexHome: string): string[] {
       const root = dirname(dirname(binary));
       return existsSync(join(root, 'codex-package.json')) ? root : binary;
     });
-}
-
-/** A builder runs the project's tools, which version managers keep outside the system's folders. */
-function toolchainFolders(): string[] {
-  return (process.env.PATH ?? '')
-    .split(delimiter)
-    .filter((path) => isAbsolute(path) && !homedir().startsWith(path))
-    .flatMap((path) => (basename(path) === 'bin' ? [path, join(dirname(path), 'lib')] : [path]))
-    .filter((path) => existsSync(path))
-    .map((path) => realpathSync(path));
 }

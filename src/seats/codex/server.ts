@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { oneLine } from '../../common/text.ts';
 import type { SeatSettings } from '../../config/config.ts';
 import { scratchFolder } from '../../process/scratch.ts';
+import { IS_WINDOWS } from '../../process/tree.ts';
 import { seatEnvironment } from '../environment.ts';
 import type { Pooled } from '../stdio/pool.ts';
 import { explain, loggedOut, type Program, SeatError } from '../stdio/program.ts';
@@ -8,6 +10,10 @@ import { type Rpc, startRpc } from '../stdio/rpc.ts';
 
 export interface CodexSetup {
   payer: string;
+  /** The kind of OpenAI login. Null with another provider. */
+  account: string | null;
+  /** From the user's own configuration. */
+  model: string | null;
   codexHome: string;
   /** The user's own MCP servers, which can only be switched off by name. */
   mcpServers: string[];
@@ -17,6 +23,8 @@ export interface CodexServer extends Pooled {
   program: Program;
   rpc: Rpc;
   ready: Promise<CodexSetup>;
+  /** Why its sandbox cannot start here, or null. */
+  sandboxFault: Promise<string | null>;
   /** By thread. */
   listeners: Map<string, (method: string, params: unknown) => void>;
 }
@@ -26,8 +34,13 @@ const SWITCHED_OFF = ['hooks', 'plugins', 'apps', 'memories', 'shell_snapshot', 
 
 const addressed = z.object({ threadId: z.string() });
 const accountReply = z.object({ account: z.object({ type: z.string() }).nullable(), requiresOpenaiAuth: z.boolean() });
+const commandReply = z.object({ exitCode: z.number(), stderr: z.string() });
 const configReply = z.object({
-  config: z.object({ mcp_servers: z.record(z.string(), z.unknown()).nullish(), model_provider: z.string().nullish() }),
+  config: z.object({
+    mcp_servers: z.record(z.string(), z.unknown()).nullish(),
+    model_provider: z.string().nullish(),
+    model: z.string().nullish(),
+  }),
 });
 
 /** One `codex app-server` serves every conversation, so only one process ever renews the login. */
@@ -61,7 +74,17 @@ export function startCodexServer(settings: SeatSettings): CodexServer {
       return method.endsWith('/requestApproval') ? { decision: 'decline' } : undefined;
     },
   });
-  return { program, rpc, listeners, ready: setUp(rpc, program, apiKey), ended: rpc.ended, stop: () => rpc.stop() };
+  const ready = setUp(rpc, program, apiKey);
+  const tried = ready.then(() => trySandbox(rpc)).catch(() => null);
+  return { program, rpc, listeners, ready, sandboxFault: tried, ended: rpc.ended, stop: () => rpc.stop() };
+}
+
+/** Where it cannot start, each command fails, and only the model is told. */
+async function trySandbox(rpc: Rpc): Promise<string | null> {
+  if (IS_WINDOWS) return null;
+  const params = { command: ['/bin/sh', '-c', ':'], sandboxPolicy: { type: 'readOnly' } };
+  const { exitCode, stderr } = await rpc.request('command/exec', params, commandReply);
+  return exitCode !== 0 && /bwrap|bubblewrap|sandbox/i.test(stderr) ? oneLine(stderr, 150) : null;
 }
 
 async function setUp(rpc: Rpc, program: Program, apiKey: string | undefined): Promise<CodexSetup> {
@@ -79,5 +102,6 @@ async function setUp(rpc: Rpc, program: Program, apiKey: string | undefined): Pr
   let payer = `Codex provider ${config.model_provider}`;
   if (account?.type === 'chatgpt') payer = 'ChatGPT login';
   if (account?.type === 'apiKey') payer = apiKey ? 'CODEX_API_KEY' : 'API key saved in Codex';
-  return { payer, codexHome, mcpServers: Object.keys(config.mcp_servers ?? {}) };
+  const mcpServers = Object.keys(config.mcp_servers ?? {});
+  return { payer, account: account?.type ?? null, model: config.model ?? null, codexHome, mcpServers };
 }

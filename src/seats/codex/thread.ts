@@ -2,27 +2,18 @@ import * as z from 'zod';
 import { failure } from '../failure.ts';
 import type { ConversationOptions } from '../seat.ts';
 import { type Channel, inBackground } from '../stdio/conversation.ts';
-import { SeatError } from '../stdio/program.ts';
-import { systemPrompt } from '../stdio/system-prompt.ts';
 import { followTurn } from './events.ts';
-import { lockDown, PROFILE } from './lock-down.ts';
 import type { CodexServer } from './server.ts';
+import { startThread, type ThreadTerms } from './start-thread.ts';
 
 const MAX_PROMPT = 2 ** 20;
 
-const skillsReply = z.object({ data: z.array(z.object({ skills: z.array(z.object({ name: z.string() })) })) });
-const threadReply = z.object({
-  thread: z.object({ id: z.string() }),
-  model: z.string(),
-  sandbox: z.object({ type: z.string() }),
-  activePermissionProfile: z.object({ id: z.string() }).nullish(),
-});
 const turnReply = z.object({ turn: z.object({ id: z.string() }) });
 
 /** A conversation as one ephemeral thread. */
-export function openThread(server: CodexServer, options: ConversationOptions): Channel {
+export function openThread(server: CodexServer, options: ConversationOptions, terms: ThreadTerms): Channel {
   const { rpc, program, listeners } = server;
-  const thread = inBackground(startThread(server, options));
+  const thread = inBackground(startThread(server, options, terms));
   const tokens = { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0 };
   let running: Promise<{ threadId: string; turnId: string }> | null = null;
 
@@ -55,30 +46,4 @@ export function openThread(server: CodexServer, options: ConversationOptions): C
     ended: rpc.ended,
     close: async () => void inBackground(release()),
   };
-}
-
-async function startThread(
-  { rpc, ready }: CodexServer,
-  options: ConversationOptions,
-): Promise<{ threadId: string; model: string; payer: string }> {
-  const { folder, access, model } = options;
-  const [setup, dependencies = []] = await Promise.all([ready, options.dependencies?.()]);
-  const { data } = await rpc.request('skills/list', { cwds: [folder], forceReload: true }, skillsReply);
-  const skills = data.flatMap((entry) => entry.skills.map(({ name }) => name));
-  // Naming a `sandbox` here would silently replace the profile.
-  const params = {
-    cwd: folder,
-    model,
-    ephemeral: true,
-    approvalPolicy: 'never',
-    developerInstructions: systemPrompt(access, [], dependencies),
-    config: lockDown(options, setup, skills, dependencies),
-  };
-  const started = await rpc.request('thread/start', params, threadReply);
-  const sandbox = access === 'write' ? 'workspaceWrite' : 'readOnly';
-  if (started.activePermissionProfile?.id !== PROFILE || started.sandbox.type !== sandbox) {
-    const remedy = 'Update it with `npm install -g @openai/codex`, and check that no managed setting forces a sandbox.';
-    throw new SeatError(failure('crashed', "Codex did not apply council's permission profile", remedy));
-  }
-  return { threadId: started.thread.id, model: started.model, payer: setup.payer };
 }

@@ -8,7 +8,7 @@ import { loadProject, type Project, type ProjectOptions } from '../../config/pro
 import { tryGit } from '../../git/run.ts';
 import { scriptFolders } from '../registry.ts';
 import { examineSeats } from './examine-seats.ts';
-import type { Diagnosis, Health, SeatHealth } from './health.ts';
+import { type Diagnosis, type Health, isOlder, type SeatHealth } from './health.ts';
 
 /** The first with `rev-parse --path-format`. */
 const OLDEST_GIT = '2.31';
@@ -57,7 +57,7 @@ function checkSeatRegistry(seats: readonly SeatHealth[]): Health {
 async function checkGit({ cwd, repository }: Folders): Promise<Health> {
   const name = 'git';
   const version = /\d+(\.\d+)+/.exec((await tryGit(cwd, ['--version'])) ?? '')?.[0];
-  if (!version || version.localeCompare(OLDEST_GIT, 'en', { numeric: true }) < 0) {
+  if (!version || isOlder(version, OLDEST_GIT)) {
     const fix = `Install git ${OLDEST_GIT} or later from https://git-scm.com/downloads`;
     return { name, status: 'problem', detail: version ? `${version} is too old` : 'not installed', fix };
   }

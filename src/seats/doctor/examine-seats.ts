@@ -70,9 +70,12 @@ async function examine(name: string, role: SeatRef | undefined, options: Examine
   }
   const described = locateSeat(name, config, folders);
   const model = role?.model ?? described.settings.model;
+  const roleModels = seatsNamedIn(config)
+    .filter(({ seat }) => seat === name)
+    .map((one) => one.model ?? described.settings.model);
   const probe = {
     type: described.type,
-    ...(await probeSeat({ ...described, settings: { ...described.settings, model } })),
+    ...(await probeSeat({ ...described, settings: { ...described.settings, model } }, roleModels)),
   };
   if (probe.status === 'absent') return { ...probe, status: role ? 'problem' : described.setup ? 'absent' : 'warning' };
   if (!live || probe.status === 'problem') return probe;

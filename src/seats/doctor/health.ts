@@ -30,3 +30,8 @@ export interface Diagnosis {
   seats: SeatHealth[];
   checks: Health[];
 }
+
+/** False when either is unknown. */
+export function isOlder(version: string | null | undefined, other: string | null | undefined): boolean {
+  return Boolean(version && other && version.localeCompare(other, 'en', { numeric: true }) < 0);
+}

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { count } from '../../common/text.ts';
 import type { SeatSettings } from '../../config/config.ts';
 import { findProgram } from '../../process/find-program.ts';
+import { GET_ANTIGRAVITY, isAntigravity } from '../acp/antigravity.ts';
 import { PULL_A_MODEL, type SeatDescription } from '../catalogue.ts';
 import { CHECK_COMMAND } from '../command/seat.ts';
 import { hostOf } from '../http/send.ts';
@@ -18,7 +19,8 @@ export async function lookForSeat({ type, settings, setup }: SeatDescription): P
   const [program = ''] = command;
   if (findProgram(program)) return type === 'command' ? probeCommand(command) : { status: 'ok', detail: 'installed' };
   const detail = setup ? 'not installed' : `${program} was not found`;
-  return { status: 'absent', installed: false, detail, fix: setup?.install ?? CHECK_COMMAND };
+  const fix = setup?.install ?? (isAntigravity(command) ? GET_ANTIGRAVITY : CHECK_COMMAND);
+  return { status: 'absent', installed: false, detail, fix };
 }
 
 function probeApi(settings: SeatSettings): Probe {

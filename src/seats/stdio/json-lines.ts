@@ -24,6 +24,9 @@ export interface JsonLines {
 /** Codex echoes a whole prompt in one line, so this is far above any answer. */
 const MAX_LINE = 16 * 2 ** 20;
 const MAX_NOISE_LINES = 10_000;
+/** How commander, yargs, clap and Go say so, as a CLI does that is too old for the lock-down. */
+const UNKNOWN_OPTION =
+  /(unknown (option|argument)|unexpected argument|unrecognized subcommand|flags? provided but not defined).*/i;
 
 /** Starts a program that speaks one JSON object a line. Only LF ends a line: U+2028 is legal inside JSON. */
 export function startJsonLines({ program, args, cwd, env, onMessage, onNoise }: JsonLinesOptions): JsonLines {
@@ -83,6 +86,11 @@ function explainExit(program: Program, exit: Exit, stderr: string): Failure {
   }
   // Healthy runs log to stderr too, so it explains only an exit that the program chose.
   if (exit.signal) return failure('crashed', `${program.label} was ended by ${exit.signal}`);
+  const refusal = UNKNOWN_OPTION.exec(stderr)?.[0];
+  if (refusal) {
+    const detail = `this version of ${program.label} cannot be used (${oneLine(refusal, 100)})`;
+    return failure('not_installed', detail, program.installRemedy);
+  }
   const lastWords = oneLine(stderr.replace(/^\s+at .*$/gm, '')).slice(-DETAIL_LENGTH + 50);
   return explain(program, `${program.label} exited with code ${exit.code}${lastWords && `: ${lastWords}`}`);
 }

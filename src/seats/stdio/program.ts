@@ -9,13 +9,8 @@ export interface Program {
   command: readonly string[];
   installRemedy: string;
   loginRemedy: string;
-}
-
-export interface LoginCheck {
-  /** Null when it cannot be told without a paid call. */
-  ok: boolean | null;
-  payer: string;
-  fix: string | null;
+  /** For an account that its vendor does not serve, where logging in again cannot help. */
+  ineligibleRemedy?: string;
 }
 
 /** Carries a failure up to the turn that it ends. */
@@ -48,19 +43,4 @@ export function explain(program: Program, text: string, status: number | null = 
   if (known?.kind === 'logged_out') return { ...known, remedy: program.loginRemedy };
   const remedy = (status ?? 0) >= 500 || NETWORK_TROUBLE.test(text) ? SERVICE_REMEDY : undefined;
   return known ?? failure('crashed', oneLine(text, DETAIL_LENGTH), remedy);
-}
-
-/** Runs a start-up that makes no model call and yields who would pay. */
-export async function probeLogin(payer: Promise<string>, stop: () => Promise<void>): Promise<LoginCheck> {
-  const deadline = setTimeout(() => void stop(), 20_000);
-  try {
-    return { ok: true, payer: await payer, fix: null };
-  } catch (error) {
-    const { kind, detail, remedy } = failureOf(error);
-    if (kind === 'logged_out' || kind === 'not_installed') return { ok: false, payer: 'nobody', fix: remedy };
-    return { ok: null, payer: 'unknown', fix: `Start it by hand to see why it did not get ready: ${detail}` };
-  } finally {
-    clearTimeout(deadline);
-    await stop();
-  }
 }

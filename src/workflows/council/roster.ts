@@ -17,7 +17,7 @@ export interface Roster {
   notes: string[];
 }
 
-const USUAL_MEMBERS: SeatNeeds[] = [{ prefers: ['gemini', 'agy'] }, { prefers: ['codex'] }];
+const USUAL_MEMBERS: SeatNeeds[] = [{ prefers: ['gemini'] }, { prefers: ['codex'] }];
 
 export async function seatCouncil(
   config: Config,

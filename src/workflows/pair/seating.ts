@@ -4,7 +4,7 @@ import { archetypeOf, readMatrix, rolesOf } from '../../config/matrix.ts';
 import { chooseBuilder, seatBuilder } from '../../engine/builder.ts';
 import type { RunContext } from '../../engine/context.ts';
 import type { Participant } from '../../engine/events.ts';
-import { chooseReviewer } from '../../engine/seating.ts';
+import { chooseReviewer, seatNotices } from '../../engine/seating.ts';
 import { readAudit } from '../../record/audit/audit.ts';
 import { promotedSeats } from '../../record/audit/promotions.ts';
 
@@ -36,6 +36,7 @@ export async function choosePair(
   const notices = [
     ...(builder.standsIn ? [`${impl.label} stands in as the implementer.`] : []),
     ...(standsIn ? [`${review.label} stands in as the reviewer.`] : []),
+    ...seatNotices([impl, review], seatRegistry),
   ];
   return { impl, review, diffOnly: archetype.reviewer_sandbox === 'diff-only', notices };
 }

@@ -4,6 +4,7 @@ import { CouncilError } from '../../common/errors.ts';
 import type { SeatRef } from '../../config/config.ts';
 import type { RunContext } from '../../engine/context.ts';
 import { requireProofTrust } from '../../engine/proofs/plan.ts';
+import { seatNotices } from '../../engine/seating.ts';
 import { explainNoRepository } from '../../git/repository.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
 import { Journal } from '../../record/journal.ts';
@@ -49,7 +50,9 @@ export async function initPhases(context: RunContext, options: InitOptions): Pro
       const commands = plan.phases.flatMap(({ verification }) => verification);
       const facts = { plan: plan.file, plan_digest: plan.digest, profile: profile.name, commands };
       await appendAudit(folders, { action: 'phase_init', run: locked.id, ...facts }, world);
-      return statusResult(locked.state, [...context.project.notes, ...plan.notes, ...noteSameSeat(setup), ...earlier]);
+      const named = [setup.builder, setup.reviewer].flatMap((ref) => ref ?? []);
+      const ofSeats = [...noteSameSeat(setup), ...seatNotices(named, context.seatRegistry)];
+      return statusResult(locked.state, [...context.project.notes, ...plan.notes, ...ofSeats, ...earlier]);
     } finally {
       locked.release();
     }

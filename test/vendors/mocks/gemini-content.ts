@@ -5,10 +5,18 @@ const DAILY_QUOTA = {
   '@type': 'type.googleapis.com/google.rpc.QuotaFailure',
   violations: [{ quotaId: 'GenerateRequestsPerDayPerProjectPerModel' }],
 };
+const INDIVIDUAL = {
+  reasonCode: 'UNSUPPORTED_CLIENT',
+  reasonMessage: 'This client is no longer supported for Gemini Code Assist for individuals.',
+  tierId: 'free-tier',
+};
 
 /** Google's generateContent API, as Gemini CLI and Qwen Code call it. */
 export const geminiContent = {
   path: /:(streamG|g)enerateContent$/,
+  // A Google login asks which tier serves its account.
+  lookUp: (path) =>
+    path.endsWith(':loadCodeAssist') && { currentTier: { id: 'free-tier' }, ineligibleTiers: [INDIVIDUAL] },
   errors: {
     logged_out: [401, 'UNAUTHENTICATED', 'API key not valid. Please pass a valid API key.'],
     quota: [429, 'RESOURCE_EXHAUSTED', 'You exceeded your current quota.', [DAILY_QUOTA]],

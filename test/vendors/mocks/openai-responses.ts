@@ -19,6 +19,11 @@ export const openaiResponses = {
     spent_subscription: [429, 'usage_limit_reached', 'The usage limit has been reached.', { resets_at: 4102444800 }],
     rate_limit: [429, 'rate_limit_exceeded', 'Rate limit reached.'],
     model_unknown: [404, 'model_not_found', 'The model does not exist.'],
+    model_refused: [
+      400,
+      'invalid_request_error',
+      "The 'x' model is not supported when using Codex with a ChatGPT account.",
+    ],
     too_long: [400, 'context_length_exceeded', 'Your input exceeds the context window of this model.'],
     server_error: [500, 'server_error', 'The server had an error.'],
   },
@@ -36,8 +41,14 @@ export const openaiResponses = {
       : `exec_command(${JSON.stringify({ cmd: run ?? `/bin/cat '${read}'` })})`;
     return { name: 'exec', input: `text(await tools.${call})` };
   },
-  *stream({ id, text, tool, isCut }) {
+  async *stream({ id, text, tool, isCut, thinking }) {
     yield { type: 'response.created', response: { id: `resp_${id}` } };
+    if (thinking) {
+      const item = { type: 'reasoning', id: `rs_${id}`, summary: [] };
+      yield { type: 'response.output_item.added', item };
+      await thinking;
+      yield { type: 'response.output_item.done', item };
+    }
     if (text) {
       const phase = tool ? 'commentary' : 'final_answer';
       const item = { type: 'message', role: 'assistant', id: `msg_${id}`, content: [], phase };

@@ -8,6 +8,7 @@ const HALF_AN_ANSWER = '{"summary":"This answer breaks off in the mid';
 /**
  * `script` is a list with a step for each request, the last one repeating, or a function from a request to its step:
  *   { answer }                          this text, in pieces, through the answer tool where one is offered
+ *   { answer, thinking }                the same, after silent reasoning until that promise resolves (Codex)
  *   { read: path }                      the CLI's tool for reading a file
  *   { write: path, content }            its tool for writing one
  *   { run: command }                    its shell
@@ -49,7 +50,7 @@ export async function startMockApi(dialect, script) {
     const tool = step.tool ?? (step.read || step.write || step.run ? dialect.toolFor(step) : null);
     const reply = { id: number, text: isCut ? HALF_AN_ANSWER : (step.answer ?? step.say ?? ''), tool, isCut };
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of dialect.stream(reply, request)) {
+    for await (const event of dialect.stream({ ...reply, thinking: step.thinking }, request)) {
       response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
     }
     response.end();

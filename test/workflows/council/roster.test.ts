@@ -11,13 +11,12 @@ const idsOf = (state) => [...membersOf(state), chairmanOf(state)].map((participa
 
 test.each([
   [['gemini', 'codex', 'claude'], ['gemini', 'codex', 'claude'], 'cross_vendor'],
-  [['agy', 'codex', 'claude'], ['agy', 'codex', 'claude'], 'cross_vendor'],
   [['codex', 'claude'], ['claude', 'codex', 'claude:opus'], 'cross_vendor'],
   [['gemini', 'codex'], ['gemini', 'codex', 'gemini#2'], 'cross_vendor'],
   [['claude'], ['claude', 'claude:sonnet', 'claude:opus'], 'cross_family'],
   [['codex'], ['codex', 'codex#2', 'codex#3'], 'same_model'],
 ])('with %j present, %j sit', async (detected, sitting, independence) => {
-  const { state } = await holdCouncil({ gemini: seat(), agy: seat(), codex: seat(), claude: claude() }, { detected });
+  const { state } = await holdCouncil({ gemini: seat(), codex: seat(), claude: claude() }, { detected });
   expect(idsOf(state)).toEqual(sitting);
   expect(independenceOf(state)).toBe(independence);
   expect(state.decision.outcome).toBe('pass');
@@ -67,6 +66,25 @@ test('a stand-in model that the account lacks gives way to the usual one', async
   const { state } = await holdCouncil({ claude: claude({ opinion: answer }) });
   expect(state.decision.outcome).toBe('pass');
   expect(independenceOf(state)).toBe('same_model');
+});
+
+test('a refused default gives way to the next model of its CLI, and a seat that refuses all to another seat', async () => {
+  const traits = { models: ['large', 'small'] };
+  const refusing = (...models) => ({
+    traits,
+    opinion: (_request, { model }) => (models.includes(model) ? { $fail: 'model_unknown' } : opinion()),
+  });
+  const { state } = await holdCouncil({ gemini: refusing(null), codex: refusing(null, 'small'), claude: claude() });
+  expect(membersOf(state).map(({ seat, model }) => `${seat} ${model}`)).toEqual(['gemini small', 'claude opus']);
+  expect(state.decision.outcome).toBe('pass');
+});
+
+test('what a seat has to say before or after its turn is told once', async () => {
+  const notices = new Set(['Known at once.']);
+  const learning = { traits: { notices }, opinion: () => notices.add('Learnt in a turn.') && opinion() };
+  const { state } = await holdCouncil({ gemini: seat(), codex: learning, claude: claude() });
+  expect(state.notices).toEqual([...notices]);
+  expect(notices.size).toBe(2);
 });
 
 test('a member that the user named is never replaced', async () => {

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { IS_LINUX } from './confine.ts';
+
+export const IS_LINUX = process.platform === 'linux';
 
 const LINUX = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store', '/gnu/store'];
 const MACOS = [

@@ -1,11 +1,12 @@
 // Interpreters and compilers often live under HOME, beside the tokens of their registries.
+
 import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { findProgram } from '../../process/find-program.ts';
 import type { Environment } from '../../process/launch.ts';
+import { SYSTEM_PATH, systemFolders } from '../../process/system.ts';
 import { isWithin } from '../../subject/checkout/dependencies.ts';
-import { SYSTEM_PATH, systemFolders } from './system.ts';
 
 export interface Toolchains {
   readable: string[];
@@ -22,6 +23,8 @@ export interface ToolchainOrder {
   environments: string[];
   /** A new folder for links to programs whose own folder stays hidden. */
   links: string;
+  /** Programs on PATH to serve beside the usual ones. */
+  names?: string[];
 }
 
 /** The variable that names a manager's folder, its usual place under HOME, and the parts that hold no credentials. */
@@ -49,7 +52,7 @@ const INSTALLATIONS = /\/(versions|installs|tools)$/;
 const CREDENTIALS = ['etc/npmrc', 'pip.conf', 'etc/gemrc'];
 const VERSIONS = /^((PYENV|RBENV|ASDF_\w+)_VERSION|RUSTUP_TOOLCHAIN|JAVA_HOME|GOROOT|DEVELOPER_DIR|SDKROOT)$/;
 
-export function findToolchains({ closed, environments, links }: ToolchainOrder): Toolchains {
+export function findToolchains({ closed, environments, links, names = [] }: ToolchainOrder): Toolchains {
   const home = realOrSame(homedir());
   const variables: Environment = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => VERSIONS.test(name)),
@@ -71,7 +74,9 @@ export function findToolchains({ closed, environments, links }: ToolchainOrder):
 
   const isOpen = (path: string): boolean => !closed.some((folder) => isWithin(path, folder));
   const folders = searched.map(realOrSame).filter(isOpen);
-  const programs = PROGRAMS.flatMap((name) => findProgram(name, { PATH: folders.join(delimiter) }) ?? []);
+  const programs = [...new Set([...PROGRAMS, ...names])].flatMap(
+    (name) => findProgram(name, { PATH: folders.join(delimiter) }) ?? [],
+  );
   const interpreters = [...programs.map((program) => dirname(dirname(program))), ...environments].flatMap(
     baseInterpreter,
   );
