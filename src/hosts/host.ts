@@ -31,6 +31,8 @@ export interface Pull {
   /** Its latest commit. */
   head: string;
   url: string;
+  /** The address of the repository's files, before the commit. */
+  blobsUrl: string;
   /** Null while the service has no diff of the latest commit. */
   files(): Promise<DiffFile[] | null>;
   ownComments(): Promise<Comment[]>;

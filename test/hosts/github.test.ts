@@ -31,7 +31,9 @@ describe('a first post', () => {
     const posted = await post([INJECTION, EXPIRY, REMOVED]);
     expect(posted).toMatchObject({ pull_request: 7, summary: 'created', posted: ['F1', 'F2', 'F3'] });
     expect(writes(mock)).toEqual(['POST /issues/7/comments', 'POST /pulls/7/reviews']);
-    expect(mock.comments[0].body).toMatch(/Review of \w+\n\n## FAIL/);
+    expect(mock.comments[0].body).toMatch(
+      /-->\n## FAIL.*\]\(https:\/\/github.invalid\/acme\/shop\/blob\/\w{40}\/src\/users.js#L2\)/s,
+    );
     expect(mock.reviews[0]).toMatchObject({ event: 'COMMENT', commit_id: shared.subject.snapshot.head });
     expect(mock.inline).toMatchObject([
       { path: PATH, side: 'RIGHT', line: 2, body: expect.stringContaining(`\`\`\`suggestion\n${BOUND}\n\`\`\``) },

@@ -31,6 +31,7 @@ test('a thread names its line on the sides that GitLab wants, and a suggestion c
     [PATH, undefined, 3],
     [PATH, 2, undefined],
   ]);
+  expect(mock.comments[0].body).toContain(`/shop/-/blob/${shared.subject.snapshot.base}/${PATH}#L2)`);
   expect(mock.inline[0].body).toContain(`\`\`\`suggestion:-2+0\n${fix}\n\`\`\``);
 });
 

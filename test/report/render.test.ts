@@ -8,17 +8,19 @@ import { applyWaivers } from '../../src/findings/waivers/waivers.ts';
 import { renderFixBrief } from '../../src/report/brief.ts';
 import { renderFarewell } from '../../src/report/farewell.ts';
 import { FORMATS } from '../../src/report/formats.ts';
-import { escapeProse, escapeText } from '../../src/report/markdown/escape.ts';
+import { escapeCell, escapeProse, escapeText } from '../../src/report/markdown/escape.ts';
+import { renderMarkdown } from '../../src/report/markdown/render.ts';
 import { lookOf } from '../../src/report/paint.ts';
 import { printProgress } from '../../src/report/progress.ts';
 import { renderReport } from '../../src/report/render.ts';
+import { resultOf } from '../../src/report/result/result.ts';
 import { failure } from '../../src/seats/failure.ts';
 import { begun, changedRepo, EXPIRY, INJECTION, play } from '../support/reviewed.ts';
 
 const HOSTILE = [
   '\u001b]0;title\u0007\u001b[2J\u009b31m\u202e',
   '\n::error::forged\n  ::stop-commands::x ##[error]forged',
-  '<img src=x onerror=y> <!-- ![i](https://example.com/i.png) [a](https://example.com) @octocat #12',
+  '</details> <img src=x onerror=y> <!-- ![i](https://example.com/i.png) [a](https://example.com) @octocat #12',
   '| a | b |\n|---|---|\n```\n',
 ].join(' ');
 const HOSTILE_PATH = 'a|`<b>@octocat\n::error::\u001b[31m.js';
@@ -82,9 +84,22 @@ describe.each(['text', 'markdown'])('%s', (format) => {
     const dispute = { finding: 'F2', stance: 'dispute', reason: 'The gateway caps it.', path: EXPIRY.path, line: 6 };
     const replies = { gemini: [{ ...dispute, quote: 'export function issueToken(user) {' }] };
     const report = flat(await played({ replies, synthesis: SYNTHESIS }), format);
-    const story = ['FAIL', 'quorum of 2 met', '████░░░░░░', 'SQL injection', 'raised by Gemini and Codex', 'db.query('];
-    story.push('DISPUTED', 'Gemini disputes (src/users.js:6, verified): The gateway caps it.', 'unverified', 'lookup');
-    story.push('Who else joins SQL?', 'package-lock.json', 'conflict markers', 'Run abc');
+    const story = [
+      'FAIL',
+      'To pass, fix 1 critical',
+      'lookup',
+      'Bind the id.',
+      'SQL injection',
+      'raised by Gemini and Codex',
+    ];
+    story.push(
+      'db.query(',
+      'DISPUTED',
+      'Gemini disputes (src/users.js:6, verified): The gateway caps it.',
+      'unverified',
+    );
+    story.push('████░░░░░░', 'quorum of 2 met', 'package-lock.json', 'conflict markers', 'Run abc');
+    expect(report).toContain('Who else joins SQL?');
     story.reduce((from, part) => {
       expect(report.slice(from)).toContain(part);
       return report.indexOf(part, from);
@@ -95,7 +110,7 @@ describe.each(['text', 'markdown'])('%s', (format) => {
     const run = await played({ gemini: QUOTA, codex: [], start: { preset: 'investment' } });
     const report = flat(run, format);
     expect(report).toMatch(
-      /^(## )?INCONCLUSIVE.*not met.*quota: the limit is reached.*Wait for the quota.*No synthesis/,
+      /^(## )?INCONCLUSIVE.*quota: the limit is reached.*Wait for the quota.*not met.*No synthesis/,
     );
     expect(report).not.toMatch(/Buy|grade A|Findings/);
     expect(json(await played({ gemini: QUOTA, codex: QUOTA })).coverage.reviewed).toEqual([]);
@@ -137,6 +152,24 @@ describe.each(['text', 'markdown'])('%s', (format) => {
     expect(findings.map(({ status }) => status)).toEqual(['waived', 'standing', 'unverified']);
     expect(flat(await played(), format)).not.toContain('- id:');
   });
+});
+
+test('Markdown for 20 findings keeps to 40 lines outside its folds, and links each to its line', async () => {
+  const code = Array.from({ length: 20 }, (_, n) => `export const step${n} = run${n}(input);`);
+  const source = await changedRepo({ 'src/a (1).js': code.join('\n') });
+  const claims = code.map((quote, n) => ({ ...INJECTION, path: 'src/a (1).js', line: n + 1, quote }));
+  const synthesis = { ...SYNTHESIS, summary: `## Verdict\n\nFix the lookup\nfirst.\n${'\n- More.'.repeat(30)}` };
+  const run = await played({ source, gemini: claims, codex: QUOTA, synthesis, start: { rules: { ci: true } } });
+  const report = renderMarkdown(resultOf(run.state), { warnings: ['A part only.'] });
+  const open = report.replace(/<details>.*?<\/details>\n/gs, '');
+  expect(open.split('\n').length).toBeLessThanOrEqual(40);
+  expect(open).toMatch(/^## FAIL.*A part only.*Codex: quota.*Fix the lookup first\. .*Bind the id.*\| F1 /s);
+  const links = Array.from(marked.parse(open).matchAll(/<td><a href="(.*?)"/g), ([, href]) => href);
+  expect(links).toEqual(code.map((_, n) => `./src/a%20%281%29.js#L${n + 1}`));
+});
+
+test('text says what to do before it gives any finding', async () => {
+  expect(flat(await played()).split('Findings')[0]).toMatch(/Start with F1 at src\/users.js:2.*council fix abc/);
 });
 
 test('text fits any width, and colour adds nothing but colour', async () => {
@@ -194,10 +227,11 @@ describe('hostile text', () => {
       expect(output).not.toMatch(/[\u0007\u001b\u009b\u202e]|^\s*::|##\[/m);
     }
     expect(json(run).findings[0]).toMatchObject({ status: 'standing', path: HOSTILE_PATH, detail: HOSTILE });
-    const html = live(renderReport('markdown', run));
+    const html = live(renderReport('markdown', run)).replace(/<a href="\.\/[\w%.]+#L1">/g, '');
+    expect(html.match(/<\/details>/g)).toHaveLength(html.match(/<details>/g).length);
     expect(html).not.toMatch(/<img|<a |<b>|<!--|@octocat|#12\b/);
-    expect(html.match(/<table>/g)).toHaveLength(2);
-    expect(html).toContain('<p>Run abc');
+    expect(html.match(/<table>/g)).toHaveLength(3);
+    expect(html).toMatch(/<\/details>\s*<p><sub>council · Run abc/);
   });
 
   test('never becomes markup, whatever is combined', () => {
@@ -223,7 +257,9 @@ describe('hostile text', () => {
     const words = ['<b>', '[a](b)', '[a]: b', '@me', '&#64;me', 'https://a.b', 'www.a.b', 'a@b.cd', 'x', ' '];
     const texts = fc.array(fc.constantFrom(...marks, ...words), { maxLength: 14 }).map((parts) => parts.join(''));
     const property = fc.property(texts, (text) => {
-      const html = live(`${escapeProse(text)}\n\n| h |\n|---|\n| ${escapeText(text)} end |`);
+      const html = live(
+        `${escapeProse(text)}\n\n| h | h |\n|---|---|\n| ${escapeText(text)} | ${escapeCell(text)} end |`,
+      );
       expect(html).not.toMatch(/<(a|b|img|h\d|hr|blockquote)\b|@me/);
       expect(html).toMatch(/end<\/td>\n<\/tr>\n<\/tbody><\/table>\n$/);
     });

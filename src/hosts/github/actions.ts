@@ -13,11 +13,13 @@ const SUMMARY_LIMIT = 1024 * 1024;
 /** Writes the annotations, the step summary and the step's outputs. The runner reads commands on stderr too. */
 export function reportToActions(result: Result): void {
   const { GITHUB_STEP_SUMMARY: summary, GITHUB_OUTPUT: outputs } = process.env;
+  const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: repo } = process.env;
   process.stderr.write(renderAnnotations(result));
   tryToWrite(outputs, (file) => appendFileSync(file, renderOutputs(result)));
   tryToWrite(summary, (file) => {
     const room = SUMMARY_LIMIT - (statSync(file, { throwIfNoEntry: false })?.size ?? 0) - 1;
-    appendFileSync(file, `${renderMarkdown(result, room)}\n`);
+    const blobsUrl = server && repo ? `${server}/${repo}/blob` : null;
+    appendFileSync(file, `${renderMarkdown(result, { limit: room, blobsUrl })}\n`);
   });
   tryToWrite(receiptOf(result), (file) => writeFileSync(file, ''));
 }

@@ -38,6 +38,7 @@ export async function openPull(client: Octokit, address: Address): Promise<Pull>
   return {
     head: data.head.sha,
     url: data.html_url,
+    blobsUrl: data.html_url.replace(/pull\/\d+$/, 'blob'),
     async files() {
       const files = await client.paginate(client.pulls.listFiles, pages);
       return files.map(({ filename: path, previous_filename: oldPath = path, patch = '' }) => ({

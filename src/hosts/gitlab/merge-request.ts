@@ -33,6 +33,7 @@ export async function openMergeRequest(client: GitLabClient, path: string): Prom
   return {
     head,
     url,
+    blobsUrl: url.replace(/merge_requests\/\d+$/, 'blob'),
     async files() {
       if (refs?.head_sha !== head) return null;
       const diffs = await client.list(`${path}/diffs`, diff, DIFFS_A_PAGE);

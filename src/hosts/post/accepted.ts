@@ -13,15 +13,18 @@ export function acceptedOnly(result: Result): Result {
       `Accept some in the room, which \`council resume ${result.run}\` opens, or post without --accepted.`,
     );
   }
-  const others = result.findings.filter((finding) => finding.counts && !findings.includes(finding)).length;
-  const note = others > 0 ? [`Only accepted findings are posted, which leaves out ${count(others, 'other')}.`] : [];
   return {
     ...result,
     findings,
-    reasons: [...result.reasons, ...note],
     synthesis: '',
     recommendations: [],
     rounds: [],
     seats: result.seats.map((seat) => ({ ...seat, summary: null })),
   };
+}
+
+/** Says so when the posted result lacks findings that count. */
+export function leftOut(whole: Result, posted: Result): string[] {
+  const others = whole.findings.filter((finding) => finding.counts && !posted.findings.includes(finding)).length;
+  return others > 0 ? [`Only accepted findings are posted, which leaves out ${count(others, 'other')}.`] : [];
 }

@@ -16,7 +16,7 @@ export interface Reviewed {
   hasUncommitted: boolean;
 }
 
-/** GitHub takes 65,536 characters. The rest is for the mark and the lines around the report. */
+/** GitHub takes 65,536 characters. The rest is for the mark, and for what `disarm` adds. */
 const LONGEST_BODY = 64_000;
 
 const ENDINGS: Record<Ending, string> = {
@@ -33,10 +33,11 @@ export function warningsOf(result: Result, { reviewed, head, hasUncommitted }: R
   ].flatMap((warning) => warning || []);
 }
 
-export function summaryBody(result: Result, commits: Reviewed): string {
-  const warnings = warningsOf(result, commits).map((warning) => `> [!WARNING]\n> ${warning}`);
-  const marker = summaryMarker(summaryPrefix(result), commits.reviewed);
-  return [marker, `Review of ${commits.reviewed}`, ...warnings, renderMarkdown(result, LONGEST_BODY)].join('\n\n');
+export function summaryBody(result: Result, commits: Reviewed, warnings: string[], blobsUrl: string): string {
+  const { reviewed: commit, hasUncommitted } = commits;
+  // The lines of work that is not committed are other lines on the host.
+  const options = { limit: LONGEST_BODY, commit, warnings, blobsUrl: hasUncommitted ? null : blobsUrl };
+  return `${summaryMarker(summaryPrefix(result), commit)}\n${renderMarkdown(result, options)}`;
 }
 
 /** `suggestion` takes the place of the fix in words. */

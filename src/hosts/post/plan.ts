@@ -13,7 +13,7 @@ import type { Subject } from '../../subject/subject.ts';
 import { explain } from '../errors.ts';
 import type { CodeHost, HostedRepo, OnWait } from '../host.ts';
 import { findRepo, HOSTS, type RepoAddress } from '../registry.ts';
-import { acceptedOnly } from './accepted.ts';
+import { acceptedOnly, leftOut } from './accepted.ts';
 import { type Reviewed, summaryBody, warningsOf } from './bodies.ts';
 import { type InlinePlan, planInline } from './inline.ts';
 import { summaryPrefix } from './markers.ts';
@@ -58,7 +58,9 @@ export async function planPost(state: RunState, options: PostOptions): Promise<P
     const number = options.pr ?? (await findPull(host, repo, state.subject));
     const pull = await repo.pull(number);
     const commits = await commitsOf(state.subject, folders, pull.head);
-    const summary = { prefix: summaryPrefix(result), body: host.disarm(summaryBody(result, commits)) };
+    const warnings = [...warningsOf(result, commits), ...leftOut(whole, result)];
+    const body = host.disarm(summaryBody(result, commits, warnings, pull.blobsUrl));
+    const summary = { prefix: summaryPrefix(result), body };
     const { action } = await findSummary(pull, summary);
     return {
       run: result.run,
@@ -67,7 +69,7 @@ export async function planPost(state: RunState, options: PostOptions): Promise<P
       url: pull.url,
       reviewed: commits.reviewed,
       head: pull.head,
-      warnings: warningsOf(result, commits),
+      warnings,
       summary: { action, ...summary },
       ...(await planInline({ host, pull, state, result: whole, commits, offered, isWanted })),
     };

@@ -43,7 +43,8 @@ export function markdownTable([heading = [], ...rows]: string[][], write = escap
   return [line(heading), `|${'---|'.repeat(heading.length)}`, ...rows.map(line)].join('\n');
 }
 
-function escapeCell(text: string): string {
+/** As `escapeLine`, for a table's cell. */
+export function escapeCell(text: string): string {
   return text.includes('|') ? escapeText(text) : escapeLine(text);
 }
 

@@ -3,16 +3,19 @@ import type { Result } from '../result/result.ts';
 import * as words from '../words/findings.ts';
 import { dotted } from '../words/run.ts';
 import { codeBlock, codeSpan, escapeLine, escapeProse, escapeText } from './escape.ts';
+import type { Fold } from './fold.ts';
 import { proofBlock } from './proof.ts';
+import { type BlobsUrl, placeLink } from './table.ts';
 
-export function findingBlocks(result: Result): string[] {
-  const tally = words.severityTally(result) || words.noFindings(result);
-  if (!tally) return [];
+export function findingsFold(result: Result, blobsUrl: BlobsUrl): Fold {
   const counting = result.findings.filter(({ counts }) => counts);
-  return [`### Findings: ${tally}`, ...counting.flatMap((finding) => blocksOfFinding(finding, result))];
+  return {
+    title: `Code, reasons and fixes: ${words.severityTally(result)}`,
+    blocks: counting.flatMap((finding) => blocksOfFinding(finding, result, blobsUrl)),
+  };
 }
 
-export function uncountedBlocks(result: Result): string[] {
+export function uncountedFold(result: Result): Fold {
   const items = result.findings.flatMap((finding) => {
     if (finding.counts) return [];
     const about = [
@@ -23,17 +26,16 @@ export function uncountedBlocks(result: Result): string[] {
     ];
     return `- **${finding.id} ${finding.status.replace('_', '-')}** · ${dotted(about)}`;
   });
-  return items.length > 0 ? ['### Not counted', items.join('\n')] : [];
+  return { title: `Not counted: ${items.length}`, blocks: [items.join('\n')] };
 }
 
-export function waiverBlocks(result: Result): string[] {
+export function waiverFold(result: Result): Fold {
   const waivers = words.waiversOf(result);
-  return waivers
-    ? ['### To dismiss a blocking finding', escapeLine(waivers.advice), codeBlock(waivers.yaml, 'yaml')]
-    : [];
+  const blocks = waivers ? [escapeLine(waivers.advice), codeBlock(waivers.yaml, 'yaml')] : [];
+  return { title: 'To dismiss a blocking finding', blocks };
 }
 
-function blocksOfFinding(finding: FindingResult, result: Result): string[] {
+function blocksOfFinding(finding: FindingResult, result: Result, blobsUrl: BlobsUrl): string[] {
   const code = words
     .excerptRows(finding.evidence)
     .map(({ number, mark, text, cited }) => `${mark}${cited ? '▸' : ' '}${number} │ ${text}`);
@@ -42,7 +44,7 @@ function blocksOfFinding(finding: FindingResult, result: Result): string[] {
     .map((response) => `${escapeText(words.stanceOf(response, result))}: ${escapeLine(response.reason)}`);
   return [
     `#### ${finding.id} · ${finding.severity.toUpperCase()} · ${escapeLine(finding.title)}`,
-    dotted([placeSpan(finding), escapeText(words.tagsOf(finding, result))]),
+    dotted([placeLink(finding, result, blobsUrl, words.placeOf(finding)), escapeText(words.tagsOf(finding, result))]),
     code.length > 0 ? codeBlock(code.join('\n'), 'diff') : '',
     escapeProse(finding.detail),
     proofBlock(finding.proof, result),

@@ -1,110 +1,168 @@
+import { readWithTables } from '../../common/table.ts';
+import { count, oneLine } from '../../common/text.ts';
 import { disarm, plainCopy } from '../inert.ts';
 import { bar } from '../paint.ts';
 import type { Result } from '../result/result.ts';
+import { noFindings } from '../words/findings.ts';
+import { startWith } from '../words/next.ts';
 import * as words from '../words/run.ts';
 import { escapeLine, escapeProse, escapeText, markdownTable } from './escape.ts';
-import { findingBlocks, uncountedBlocks, waiverBlocks } from './findings.ts';
+import { findingsFold, uncountedFold, waiverFold } from './findings.ts';
+import { type Fold, layOut } from './fold.ts';
+import { type BlobsUrl, findingsTable } from './table.ts';
 
-const SECTIONS = [
-  headBlocks,
-  seatBlocks,
-  cardBlocks,
-  findingBlocks,
-  uncountedBlocks,
-  adviceBlocks,
-  coverageBlocks,
-  waiverBlocks,
-];
+export interface MarkdownOptions {
+  /** In bytes. */
+  limit?: number;
+  blobsUrl?: BlobsUrl;
+  /** Council's own words: what the reader must know first, and the reviewed commit. */
+  warnings?: string[];
+  commit?: string;
+}
 
-const CUT = 'The rest is too long to show here. `--output FILE.md` writes the whole report.';
+const MOST_REASONS = 4;
+const LONGEST_LEAD = 500;
 
-/** With a limit in bytes, the report ends early, between two blocks, and says so. */
-export function renderMarkdown(untrusted: Result, limit = Number.POSITIVE_INFINITY): string {
+/** The outcome, what matters most and a table of the findings. The rest is folded. */
+export function renderMarkdown(untrusted: Result, options: MarkdownOptions = {}): string {
+  const { limit = Number.POSITIVE_INFINITY, blobsUrl, warnings = [], commit } = options;
   const result = plainCopy(untrusted);
-  const end = `---\n\n${escapeText(words.footer(result))}\n`;
-  const blocks = SECTIONS.flatMap((section) => section(result))
-    .filter(Boolean)
-    .map((block) => `${disarm(block)}\n\n`);
-  let room = limit - Buffer.byteLength(`${CUT}\n\n${end}`);
-  const kept = blocks.filter((block) => (room -= Buffer.byteLength(block)) >= 0);
-  return `${kept.join('')}${kept.length < blocks.length ? `${CUT}\n\n` : ''}${end}`;
-}
-
-function headBlocks(result: Result): string[] {
   const { word, reasons } = words.headline(result);
-  return [
+  // The heading has the caveat, with which the first reason begins.
+  const [first = '', ...others] = reasons;
+  const causes = [first.replace(result.caveat ?? '', '').replace(/^\. /, ''), ...others, ...failureLines(result)]
+    .filter(Boolean)
+    .map(escapeLine);
+  const advice = adviceFold(result);
+  // The answer to a question is the seats' words, and so is a veto that names no finding.
+  const isAdviceOpen =
+    result.subject.kind === 'question' || (result.outcome === 'fail' && !result.findings.some(({ counts }) => counts));
+  const open = [
     `## ${escapeText(words.dotted([word, result.preset ?? result.kind, result.caveat]))}`,
+    warnings.length > 0 ? `> [!WARNING]\n> ${warnings.join(' ')}` : '',
     result.scripted ? `> ${words.SCRIPTED}` : '',
-    ...[...reasons, words.standing(result)].map(escapeLine),
-    words
-      .context(result)
-      .map(([label, text]) => `${label ? `- **${label}:**` : '  -'} ${escapeLine(text)}`)
-      .join('\n'),
+    lines([...causes.slice(0, MOST_REASONS), escapeLine(standingLine(result))]),
+    ...(isAdviceOpen ? advice.blocks : [lines(leadLines(result))]),
+    findingsTable(result, blobsUrl),
   ];
+  const rest = causes.slice(MOST_REASONS);
+  const folds = [
+    { title: count(rest.length, 'more reason'), blocks: [bullets(rest)] },
+    findingsFold(result, blobsUrl),
+    ...(isAdviceOpen ? [] : [advice]),
+    uncountedFold(result),
+    cardFold(result),
+    runFold(result),
+    waiverFold(result),
+  ];
+  const end = words.dotted(['council', commit && `review of ${commit}`, disarm(escapeText(words.footer(result)))]);
+  return layOut(open, folds, `<sub>${end}</sub>`, limit);
 }
 
-function seatBlocks(result: Result): string[] {
-  if (result.seats.length === 0) return [];
-  const rows = result.seats.map((seat) => [
-    seat.label,
-    words.roleOf(seat),
-    seat.state.replace('_', ' '),
-    words.seatFacts(seat),
-  ]);
-  const failures = result.seats.flatMap((seat) =>
-    seat.failure
-      ? `- **${escapeText(seat.label)}:** ${escapeText(words.causeOf(seat, result))} → ${escapeLine(seat.failure.remedy)}`
-      : [],
+function failureLines(result: Result): string[] {
+  return result.seats.flatMap((seat) =>
+    seat.failure ? `${seat.label}: ${words.causeOf(seat, result)} → ${seat.failure.remedy}` : [],
   );
+}
+
+function standingLine(result: Result): string {
+  const none = !result.findings.some(({ counts }) => counts) && noFindings(result);
+  const dates = words.context(result).filter(([label]) => label === 'As of' || label === 'Since');
+  return words.dotted([words.standing(result), none && `Findings: ${none}`, ...dates.map((row) => row.join(' '))]);
+}
+
+/** The chairman's first paragraph and first advice. Without a chairman, the gravest finding. */
+function leadLines(result: Result): string[] {
+  const source = readWithTables(result.synthesis?.trim() ?? '');
+  const start = source.findIndex(({ kind }) => kind === 'text' || kind === 'item');
+  const end = source.findIndex(({ kind }, at) => at > start && kind !== 'text');
+  const paragraph = source.slice(start, end < 0 ? undefined : end).map((line) => ('text' in line ? line.text : ''));
+  const action = result.recommendations[0]?.action;
+  const cut = (text: string): string => escapeLine(oneLine(text, LONGEST_LEAD));
   return [
-    '### Seats',
-    escapeText(words.quorumLine(result)),
-    markdownTable([['Seat', 'Role', 'State', 'Details'], ...rows]),
-    failures.join('\n'),
+    start < 0 ? '' : `**The chairman:** ${cut(paragraph.join(' '))}`,
+    action ? `**Do first:** ${cut(action)}` : cut(startWith(result)),
   ];
 }
 
-function cardBlocks(result: Result): string[] {
-  const scorers = words.scorersOf(result);
-  if (result.dimensions.every(({ score }) => score === null)) return [];
-  const rows = result.dimensions.map((dimension) => [
-    words.dimensionName(dimension),
-    `${words.points(dimension.weight)}%`,
-    `${bar((dimension.score ?? 0) / 100, 10)} ${words.points(dimension.score)}`,
-    ...scorers.map(({ name }) => words.seatScore(dimension, name)),
-    dimension.basis,
-  ]);
-  return [
-    '### Score card',
-    markdownTable([['Dimension', 'Weight', 'Score', ...scorers.map(({ label }) => label), 'Basis'], ...rows]),
-  ];
-}
-
-function adviceBlocks(result: Result): string[] {
+function adviceFold(result: Result): Fold {
   const { synthesis, recommendations } = result;
   const advice = recommendations.flatMap(({ action, tradeoff, question }, index) => [
     `${index + 1}. ${escapeLine(action)}`,
     ...(tradeoff ? [`    - Tradeoff: ${escapeLine(tradeoff)}`] : []),
     ...(question ? [`    - Question: ${escapeLine(question)}`] : []),
   ]);
-  return [
-    ...words
-      .shownOpinions(result)
-      .flatMap((seat) => titled(`${seat.label} · ${words.roleOf(seat)}`, escapeProse(seat.summary ?? ''))),
-    ...words
-      .shownRounds(result)
-      .flatMap(({ title, question, answer }) => [...titled(title, `> ${escapeLine(question)}`), escapeProse(answer)]),
-    ...titled('Synthesis', escapeProse(synthesis ?? (result.kind === 'council' ? words.noSynthesis(result) : ''))),
-    ...titled('Recommendations', advice.join('\n')),
-  ];
+  return {
+    title: synthesis === null ? "The reviewers' summaries" : "The chairman's summary and advice",
+    blocks: [
+      ...words
+        .shownRounds(result)
+        .flatMap(({ title, question, answer }) => [...titled(title, `> ${escapeLine(question)}`), escapeProse(answer)]),
+      ...titled('Synthesis', escapeProse(synthesis ?? '')),
+      ...titled('Recommendations', advice.join('\n')),
+      ...words
+        .shownOpinions(result)
+        .flatMap((seat) => titled(`${seat.label} · ${words.roleOf(seat)}`, escapeProse(seat.summary ?? ''))),
+    ],
+  };
 }
 
-function coverageBlocks(result: Result): string[] {
-  const skipped = words.skippedGroups(result).map(([reason, paths]) => `- ${escapeText(`${paths} (${reason})`)}`);
-  const checks = result.checks.map((check) => `- ${escapeText(words.checkLine(check))}`);
-  return [...titled('Not reviewed', skipped.join('\n')), ...titled('Floor checks', checks.join('\n'))];
+function cardFold(result: Result): Fold {
+  const scorers = words.scorersOf(result);
+  const rows = result.dimensions.map((dimension) => [
+    words.dimensionName(dimension),
+    `${words.points(dimension.weight)}%`,
+    bar((dimension.score ?? 0) / 100, 10),
+    words.points(dimension.score),
+    ...scorers.map(({ name }) => words.seatScore(dimension, name)),
+    dimension.basis,
+  ]);
+  const table = markdownTable([
+    ['Dimension', 'Weight', '', 'Score', ...scorers.map(({ label }) => label), 'Basis'],
+    ...rows,
+  ]);
+  return { title: 'Score card', blocks: result.dimensions.some(({ score }) => score !== null) ? [table] : [] };
+}
+
+function runFold(result: Result): Fold {
+  const { seats, checks, coverage, subject, notices, synthesis, kind } = result;
+  const context = words
+    .context(result)
+    .map(([label, text]) => `${label ? `- **${label}:**` : '  -'} ${escapeLine(text)}`);
+  const rows = seats.map((seat) => [
+    seat.label,
+    words.roleOf(seat),
+    seat.state.replace('_', ' '),
+    words.seatFacts(seat),
+  ]);
+  const table = `${escapeText(words.quorumLine(result))}\n\n${markdownTable([['Seat', 'Role', 'State', 'Details'], ...rows])}`;
+  const skipped = words.skippedGroups(result).map(([reason, paths]) => escapeText(`${paths} (${reason})`));
+  const notes = subject.notes.length + notices.length;
+  return {
+    title: words.dotted([
+      'About this run',
+      notes > 0 && count(notes, 'note'),
+      coverage.skipped.length > 0 && `${count(coverage.skipped.length, 'file')} not reviewed`,
+    ]),
+    blocks: [
+      context.join('\n'),
+      ...titled('Seats', seats.length > 0 ? table : ''),
+      synthesis === null && kind === 'council' ? words.noSynthesis(result) : '',
+      ...titled('Not reviewed', bullets(skipped)),
+      ...titled('Floor checks', bullets(checks.map((check) => escapeText(words.checkLine(check))))),
+    ],
+  };
+}
+
+/** One paragraph, in which two spaces break each line. */
+function lines(texts: string[]): string {
+  return texts.filter(Boolean).join('  \n');
+}
+
+function bullets(items: string[]): string {
+  return items.map((item) => `- ${item}`).join('\n');
 }
 
 function titled(title: string, body: string): string[] {
-  return body === '' ? [] : [`### ${escapeText(title)}`, body];
+  return body === '' ? [] : [`#### ${escapeText(title)}`, body];
 }

@@ -1,3 +1,4 @@
+import { oneLine } from '../../common/text.ts';
 import type { Outcome } from '../../engine/decision.ts';
 import { alignColumns } from '../columns.ts';
 import { disarm, plainCopy } from '../inert.ts';
@@ -5,6 +6,7 @@ import type { Look, Style } from '../paint.ts';
 import { Pen } from '../pen.ts';
 import type { Result } from '../result/result.ts';
 import type { SeatResult } from '../result/seats.ts';
+import { nextCommands, startWith } from '../words/next.ts';
 import * as words from '../words/run.ts';
 import { cardRows } from './card.ts';
 import { findingRows, uncountedRows, waiverRows } from './findings.ts';
@@ -21,15 +23,16 @@ const SEAT_MARKS: Record<SeatResult['state'], [string, Style]> = {
 
 const SECTIONS = [
   headRows,
-  seatRows,
-  contextRows,
-  cardRows,
-  findingRows,
-  uncountedRows,
-  opinionRows,
+  nextRows,
   roundRows,
   synthesisRows,
   recommendationRows,
+  contextRows,
+  findingRows,
+  uncountedRows,
+  opinionRows,
+  cardRows,
+  seatRows,
   skippedRows,
   checkRows,
   waiverRows,
@@ -59,20 +62,39 @@ function headRows(result: Result, pen: Pen): string[] {
   ];
 }
 
+/** What to do: mend a seat that failed, and deal with the findings. */
+function nextRows(result: Result, pen: Pen): string[] {
+  const failures = result.seats.flatMap((seat) =>
+    seat.failure
+      ? [
+          ...pen.line(`${pen.paint('✗', 'red')} `, `${seat.label}: ${pen.paint(words.causeOf(seat, result), 'red')}`),
+          ...pen.line('  → ', seat.failure.remedy),
+        ]
+      : [],
+  );
+  const first = oneLine(startWith(result), 300);
+  return [
+    ...failures,
+    ...(first ? pen.line(`${pen.paint('→', 'cyan')} `, first) : []),
+    ...nextCommands(result).flatMap((command) => pen.prose('  ', command)),
+  ];
+}
+
 function seatRows(result: Result, pen: Pen): string[] {
   if (result.seats.length === 0) return [];
   const names = alignColumns(result.seats.map((seat) => [seat.label, words.roleOf(seat)]));
   return [
     ...pen.heading('Seats', words.quorumLine(result)),
-    ...result.seats.flatMap((seat, index) => [
-      ...pen.beside(
+    ...result.seats.flatMap((seat, index) =>
+      pen.beside(
         `  ${pen.paint(...SEAT_MARKS[seat.state])} `,
         names[index] ?? '',
         pen.paint(words.seatFacts(seat), 'dim'),
       ),
-      ...(seat.failure ? pen.line('    ', pen.paint(words.causeOf(seat, result), 'red')) : []),
-      ...(seat.failure ? pen.line('    → ', seat.failure.remedy) : []),
-    ]),
+    ),
+    ...(result.synthesis === null && result.kind === 'council'
+      ? pen.line('  ', pen.paint(words.noSynthesis(result), 'dim'))
+      : []),
   ];
 }
 
@@ -90,8 +112,7 @@ function opinionRows(result: Result, pen: Pen): string[] {
 }
 
 function synthesisRows(result: Result, pen: Pen): string[] {
-  if (result.synthesis !== null) return [...pen.heading('Synthesis'), ...pen.prose('  ', result.synthesis)];
-  return result.kind === 'council' ? pen.line('', pen.paint(words.noSynthesis(result), 'dim')) : [];
+  return result.synthesis === null ? [] : [...pen.heading('Synthesis'), ...pen.prose('  ', result.synthesis)];
 }
 
 function recommendationRows({ recommendations }: Result, pen: Pen): string[] {

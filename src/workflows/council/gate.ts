@@ -18,9 +18,16 @@ export function decideCouncil(state: RunState): Decision {
   if (doubts.length > 0) return decide('inconclusive', doubts);
 
   if (card.total !== null && card.total < rules.gate.min_score) {
-    return decide('fail', [`The score ${card.total} is below min_score ${rules.gate.min_score}`]);
+    return decide('fail', [`The score ${card.total} is below the ${rules.gate.min_score} needed${whereToGain(card)}`]);
   }
   return decide('pass', [whyItPasses(state, card)]);
+}
+
+/** The dimension that loses the total most. */
+function whereToGain({ dimensions }: ScoreCard): string {
+  const loss = ({ score, weight }: ScoreCard['dimensions'][number]): number => (100 - (score ?? 100)) * weight;
+  const [weakest] = dimensions.toSorted((a, b) => loss(b) - loss(a));
+  return weakest ? `: improve ${weakest.id.replaceAll('_', ' ')} first, which costs the most` : '';
 }
 
 function whyItPasses({ shards, subject, rules }: RunState, { total }: ScoreCard): string {
@@ -28,6 +35,6 @@ function whyItPasses({ shards, subject, rules }: RunState, { total }: ScoreCard)
     return 'No seat read this change: it has no text to review, and passes on its floor checks';
   }
   const score =
-    total === null ? 'no dimension is left to score' : `the score ${total} meets min_score ${rules.gate.min_score}`;
-  return `The findings are within the limits, and ${score}`;
+    total === null ? 'no dimension is left to score' : `the score ${total} reaches the ${rules.gate.min_score} needed`;
+  return `No finding blocks, and ${score}`;
 }

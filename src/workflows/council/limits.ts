@@ -18,13 +18,15 @@ const DOUBTS = [
 ] as const;
 const MAX_NAMED = 8;
 
-/** A reason for each limit that the counting findings exceed. */
+/** What must be fixed, where the counting findings exceed a limit. */
 export function exceededLimits(findings: readonly Finding[], gate: QualityGate): string[] {
-  return LIMITS.flatMap(([severity, key]) => {
+  const parts = LIMITS.flatMap(([severity, key]) => {
     const over = findings.filter((finding) => counts(finding) && finding.severity === severity);
     if (over.length <= gate[key]) return [];
-    return `${count(over.length, `${severity} finding`)} (${named(over)}); ${key} is ${gate[key]}`;
+    const share = gate[key] > 0 ? `at least ${over.length - gate[key]} of ` : '';
+    return `${share}${count(over.length, `${severity} finding`)} (${named(over)})`;
   });
+  return parts.length > 0 ? [`To pass, fix ${parts.join(' and ')}`] : [];
 }
 
 /** A reason for each limit that would be exceeded if what is in doubt were true. */
@@ -36,7 +38,7 @@ export function doubtfulLimits(findings: readonly Finding[], gate: QualityGate):
     return DOUBTS.flatMap(([cause, lack, remedy]) => {
       const open = doubtful.filter((finding) => doubtOf(finding)?.cause === cause);
       if (open.length === 0) return [];
-      return `${count(open.length, `${severity} claim`)} ${lack} (${named(open)}) and would exceed ${key}. ${remedy}`;
+      return `${count(open.length, `${severity} claim`)} ${lack} (${named(open)}) and would fail the gate if true. ${remedy}`;
     });
   });
 }

@@ -70,7 +70,8 @@ function judge(state: VerifyState, counting: Finding[]): [VerifyVerdict, ...stri
     counting.filter((finding) => isAtLeast(finding.severity, severity)).length;
   const isFloorOnly = state.rules.workflow.iteration === null;
   const missing = missingFrom(state);
-  if (from('high') > 0) return ['BLOCKED', count(from('high'), 'critical or high finding'), ...missing];
+  if (from('high') > 0)
+    return ['BLOCKED', `To pass, fix ${count(from('high'), 'critical or high finding')}`, ...missing];
   const doubts = [...missing, ...state.findings.filter(awaitsRuling).map(describeUnruled)];
   if (doubts.length > 0) return ['INCONCLUSIVE', ...doubts];
   if (from('medium') > 0)

@@ -156,9 +156,11 @@ describe('in Actions', () => {
   test('many findings fit the limits', () => {
     const many = { ...result, findings: Array(50).fill(result.findings[0]) };
     expect(renderAnnotations(many).match(/^::/gm)).toHaveLength(10);
-    const summary = renderMarkdown(many, 5000);
-    expect(Buffer.byteLength(summary)).toBeLessThanOrEqual(5000);
-    expect(marked.parse(summary)).toMatch(/^<h2>FAIL.*<p>The rest is too long/s);
+    const summary = renderMarkdown(many, { limit: 10_000 });
+    expect(Buffer.byteLength(summary)).toBeLessThanOrEqual(10_000);
+    expect(marked.parse(summary)).toMatch(
+      /^<h2>FAIL.*and 30 more findings.*<p>The rest is too long[^\n]*\n<\/details>.*Score card.*<table>/s,
+    );
   });
 });
 

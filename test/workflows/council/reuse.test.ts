@@ -319,7 +319,7 @@ describe('a blocking finding outlasts', () => {
 test('one high finding fails the gate unless high_max allows it, and its cap goes with it', async () => {
   const high = saying(opinion([injection({ severity: 'high' }), badLimit({ dimension: 'security', severity: 'low' })]));
   const { repo, state } = await review(high);
-  expect(state.decision.reasons).toEqual(['1 high finding (F1); high_max is 0']);
+  expect(state.decision.reasons).toEqual(['To pass, fix 1 high finding (F1)']);
   expect((await review(high, { repo, flags: { quality_gate: { high_max: 3 } } })).state.decision.outcome).toBe('pass');
   repo.write({ 'src/db.js': repo.read('src/db.js').replace(QUERY, 'const rows = db.users.byId(id);') });
   expect((await review(silent, { repo })).state.decision.card.total).toBe(90);

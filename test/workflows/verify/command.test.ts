@@ -24,7 +24,7 @@ test('the example of the docs prints JSON Lines and writes Markdown', async () =
   ]);
   expect(exitCode).toBe(1);
   expect(repo.read('plan-review.md')).toMatch(
-    /^## BLOCKED · verify[^]*iteration 1[^]*peer . adversarial peer[^]*Orders are lost/,
+    /^## BLOCKED · verify[^]*iteration 1[^]*Orders are lost[^]*peer . adversarial peer/,
   );
 });
 
