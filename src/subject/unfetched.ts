@@ -26,10 +26,12 @@ export function noteUnfetched(paths: string[]): string[] {
 export async function fetchWhole(store: ObjectStore, tree: string): Promise<void> {
   // A tree that is gone is reported by whoever reads it.
   if ((await listUnfetched(store, [tree]).catch(() => new Set())).size === 0) return;
-  const { size } = await fetchMissing(store, [tree], await listTree(store, tree));
-  if (size === 0) return;
+  const entries = await listTree(store, tree);
+  const left = await fetchMissing(store, [tree], entries);
+  const lacking = entries.filter(({ id }) => left.has(id)).length;
+  if (lacking === 0) return;
   throw new CouncilError(
-    `A builder needs every file, and this partial clone could not fetch ${count(size, 'file')}.`,
+    `A builder needs every file, and this partial clone could not fetch ${count(lacking, 'file')}.`,
     'Run again with its remote in reach.',
   );
 }

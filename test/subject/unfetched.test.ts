@@ -43,6 +43,7 @@ test('uncommitted work in a sparse, partial clone asks the remote for nothing, a
   const trace = join(tempFolder(), 'trace');
   vi.stubEnv('GIT_TRACE', trace);
   const subject = await freeze(clone.write({ 'in/a': 'edited\n' }).root);
+  expect(readFileSync(trace, 'utf8').match(/--missing=print/g)).toHaveLength(1);
   const folders = await findFolders(clone.root);
   expect(diffOf(subject)).toEqual({ 'in/a': ['-a', '+edited'] });
   expect(subject.notes).toEqual([
