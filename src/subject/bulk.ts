@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import { matchAsGitignore } from '../common/globs.ts';
 import type { FileOrigin } from '../git/attributes.ts';
-import { foldersOf, noteOn, saysGenerated } from './content.ts';
+import { foldersOf, generatorMark, noteOn } from './content.ts';
 import type { Sized } from './limits.ts';
 import { isNotebook } from './notebook.ts';
 import { SKIPPED } from './skip.ts';
 import type { SubjectFile } from './subject.ts';
 
 /** What a file's content says of it. */
-export type ContentShape = 'minified' | 'marked' | null;
+export type ContentShape = 'minified' | 'marked' | 'hinted' | null;
 
 /** Why a file may be bulk. It is, once the diffs of its `group` come to `least` bytes. */
 export interface Suspicion {
@@ -62,15 +62,15 @@ const COMMENT = /^\s*(\/[/*]|\*|#!|$)/;
 
 /** Minified text is nearly all long lines of dense syntax. Source with one long string or comment in it is not. */
 export function shapeOf(path: string, bytes: Buffer): ContentShape {
-  if (saysGenerated(bytes)) return 'marked';
-  if (!BUNDLE.test(path) && !DATA.test(path)) return null;
+  const mark = generatorMark(bytes);
+  if (mark === 'marked' || (!BUNDLE.test(path) && !DATA.test(path))) return mark;
   const lines = bytes.toString('latin1').split('\n');
   const long = lines.filter((line) => line.length >= LONG_LINE && !line.startsWith('//')).join('');
   const plain = lines.filter((line) => line.length < LONG_LINE && !COMMENT.test(line));
   const syntax = long.length - long.replace(/[;,:(){}]/g, '').length;
   // A bundler leaves some short lines, as in template strings. Under any other name they may be someone's code.
   const isAllLong = BUILT_NAME.test(path) ? plain.join('').length <= long.length / 4 : plain.length <= 1;
-  return isAllLong && (DATA.test(path) ? long.length > 0 : syntax > long.length / 50) ? 'minified' : null;
+  return isAllLong && (DATA.test(path) ? long.length > 0 : syntax > long.length / 50) ? 'minified' : mark;
 }
 
 /** `origins` come from the base, so that an attribute which the change adds hides nothing. */
@@ -96,11 +96,13 @@ function suspect({ path, oldPath, status, shapes }: Suspect): Suspicion[] {
   const [folder, output] = [folderOf(path), OUTPUT_FOLDER.exec(path)?.[0]];
   const isMinified = shapes.length > 0 && shapes.every((shape) => shape === 'minified');
   const isMarked = shapes.includes('marked');
+  const isHinted = shapes.length > 0 && shapes.every((shape) => shape === 'hinted');
   return [
     folder && folderOf(oldPath ?? path) && folder,
     status === 'added' && output && { reason: SKIPPED.generated, group: output, least: BULK },
     isMinified && { reason: SKIPPED.minified, group: path, least: BUNDLE.test(path) ? SURE_BULK : BULK },
     status === 'added' && isMarked && { reason: SKIPPED.generated, group: posix.dirname(path), least: BULK },
+    isHinted && { reason: SKIPPED.generated, group: path, least: BULK },
     status === 'deleted' && { reason: SKIPPED.deleted, group: path, least: LARGEST_DELETION },
   ].flatMap((suspicion) => suspicion || []);
 }

@@ -13,7 +13,10 @@ const SOURCE =
 // Windows tools save these in UTF-16, where every other byte is zero.
 const PLAIN_TEXT =
   /\.(txt|md|rst|log|csv|tsv|ya?ml|json[c5l]?|toml|ini|cfg|conf|config|properties|xml|resx|reg|rc|tf|tfvars|ps[dm]1|cmd|vbs)$/i;
-const GENERATED_MARKER = /^[\s/*#;<!-]+(@generated\b|(code |auto-?)generated\b.*\bdo not edit\b)/im;
+const GENERATED_MARKER =
+  /^[\s/*#;<!-]+(@generated\b|auto-generated ?\/?>|(this (\w+ ){1,4}|code )?(auto-?|automatically )?generated\b.*(\n.*)?\bdo not (edit|modify)\b)/im;
+const GENERATED_HINT =
+  /^[\s/*#;<!-]+(this (\w+ ){1,4}|code )?(generated (by|from|with|using)|(auto-?|automatically )generated|A Bison parser)\b/im;
 
 /**
  * The one decoding, for prompts and citations alike. A lone carriage return can end a comment, so it is shown.
@@ -44,9 +47,11 @@ export function readStart(file: string | Buffer): Buffer {
   }
 }
 
-/** Whether a comment in the first lines says that a tool wrote the file. */
-export function saysGenerated(bytes: Buffer): boolean {
-  return GENERATED_MARKER.test(bytes.toString('latin1', 0, 500).split('\n', 5).join('\n'));
+/** What a comment in the first lines says: that a tool keeps the file, or only that one wrote it, as of a scaffold. */
+export function generatorMark(bytes: Buffer): 'marked' | 'hinted' | null {
+  const head = bytes.toString('latin1', 0, 500).split('\n', 5).join('\n');
+  if (GENERATED_MARKER.test(head)) return 'marked';
+  return GENERATED_HINT.test(head) ? 'hinted' : null;
 }
 
 /** A note that names some paths; none without any. */

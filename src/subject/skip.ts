@@ -29,9 +29,8 @@ export const SKIPPED = {
 const LOCK_FILES = new Set(
   `package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock cargo.lock go.sum
   go.work.sum poetry.lock pipfile.lock uv.lock pdm.lock pixi.lock conda-lock.yml gemfile.lock composer.lock podfile.lock
-  package.resolved pubspec.lock mix.lock flake.lock packages.lock.json gradle.lockfile .terraform.lock.hcl`.split(
-    /\s+/,
-  ),
+  package.resolved pubspec.lock mix.lock flake.lock packages.lock.json gradle.lockfile .terraform.lock.hcl
+  cartfile.resolved conan.lock module.bazel.lock pylock.toml renv.lock`.split(/\s+/),
 );
 const GENERATED_NAME = /\.(min\.(js|css)|([cm]?js|css)\.map)$/i;
 
