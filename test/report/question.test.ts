@@ -53,6 +53,13 @@ test.each([
   expect(renderFarewell((await ask(choices, out)).state)).toMatch(headline);
 });
 
+test('the chairman is asked whether choices in different words are one answer', async () => {
+  const synthesis = { summary: 'Both want it.', choice: 'Outbox', same_choice: true };
+  const { state } = await ask(['Transactional outbox', 'The PostgreSQL outbox pattern'], synthesis);
+  expect(state.turns.at(-1).prompt).toContain('same_choice');
+  expect(renderFarewell(state)).toMatch(/^Outbox .* agree: gemini chose Transactional outbox/i);
+});
+
 test('in CI the outcome leads, and the answer follows', async () => {
   const { state } = await ask(
     ['Kafka', 'Kafka'],

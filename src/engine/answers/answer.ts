@@ -22,6 +22,8 @@ export interface Answer {
   question: string | null;
   /** The answer to a question, in a few words. */
   choice?: string | null;
+  /** The chairman's word that the members' choices are one answer in different words. */
+  same_choice?: boolean | null;
   /** The chairman's. */
   recommendations?: Recommendation[];
 }

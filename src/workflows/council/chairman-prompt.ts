@@ -11,6 +11,7 @@ import type { RunState } from '../../engine/state.ts';
 import { type Finding, otherWordings, supporters } from '../../findings/finding.ts';
 import { memberRatings } from '../../findings/severity.ts';
 import { mayAskAgain, mayHaveDuplicates } from './agenda.ts';
+import { choicesDiffer } from './choices.ts';
 import { openGaps } from './scores.ts';
 
 /** The findings with their code, the responses and the gaps: never the whole subject again. Later rounds send only what is new. */
@@ -58,6 +59,7 @@ export function synthesisPrompt({ state, stage, participant, seat, workspace, wo
           state.subject,
           findings.filter(({ floor }) => !floor),
         ),
+    choicesDiffer: choicesDiffer(state),
     mayFold: mayHaveDuplicates(state),
     hasProofs: findings.some((finding) => proofText(finding) !== ''),
     gaps: gapsView(state, nameOf),

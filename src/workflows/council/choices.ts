@@ -15,10 +15,17 @@ export function choicesOf(state: RunState): Choices | null {
     return own.length > 0 ? { seat, choice: lastChoiceIn(own) } : [];
   });
   const chairman = lastChoiceIn(answeredTurns(state, 'synthesis'));
-  const chosen = members.flatMap(({ choice }) => choice ?? []);
-  if (chairman === null && chosen.length === 0) return null;
-  const split = chosen.some((one) => chosen.some((other) => !isSameChoice(one, other, state.request)));
-  return { chairman, members, split };
+  if (chairman === null && members.every(({ choice }) => choice === null)) return null;
+  const ruling = answeredTurns(state, 'synthesis').at(-1);
+  const isRuledAlike =
+    ruling?.answer?.same_choice && opinions.every(({ stageIndex }) => stageIndex < ruling.stageIndex);
+  return { chairman, members, split: choicesDiffer(state) && !isRuledAlike };
+}
+
+/** Whether the members' choices differ by their words. The chairman is then asked whether they do in meaning. */
+export function choicesDiffer(state: RunState): boolean {
+  const chosen = answeredTurns(state, 'opinion').flatMap((turn) => lastChoiceIn([turn]) ?? []);
+  return chosen.some((one) => chosen.some((other) => !isSameChoice(one, other, state.request)));
 }
 
 function lastChoiceIn(turns: readonly Turn[]): string | null {

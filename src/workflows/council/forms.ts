@@ -13,6 +13,7 @@ import { citedBeforeEdit, stands } from '../../findings/finding.ts';
 import { findingIdOf } from '../../findings/responses.ts';
 import type { Subject } from '../../subject/subject.ts';
 import { mayAskAgain, mayHaveDuplicates, stillOpen } from './agenda.ts';
+import { choicesDiffer } from './choices.ts';
 
 const MEMBER_PARTS = ['findings', 'responses', 'corrections', 'same_as', 'scores'] as const;
 const CHAIRMAN_PARTS = ['responses', 'same_as', 'scores', 'question'] as const;
@@ -31,7 +32,7 @@ export function councilForm({ role }: Pick<Participant, 'role'>, { kind }: Pick<
   const form =
     forms.get(key) ??
     (role === 'chairman'
-      ? answerForm(CHAIRMAN_PARTS, { ...ADVICE, ...choice })
+      ? answerForm(CHAIRMAN_PARTS, { ...ADVICE, ...(choice && { same_choice: z.boolean().nullable() }), ...choice })
       : answerForm(MEMBER_PARTS, { ...choice }));
   forms.set(key, form);
   return form;
@@ -41,8 +42,10 @@ export function councilForm({ role }: Pick<Participant, 'role'>, { kind }: Pick<
 export function councilParts({ state, stage, shard }: TurnContext): string[] {
   const responses = ['responses', ...(mayHaveDuplicates(state) ? ['same_as'] : [])];
   if (stage.name === 'rebuttal') return ['findings', ...responses, 'corrections'];
-  if (stage.name === 'synthesis')
-    return [...responses, 'scores', ...(mayAskAgain(state) ? ['question'] : []), 'recommendations', 'choice'];
+  if (stage.name === 'synthesis') {
+    const open = [mayAskAgain(state) ? 'question' : [], choicesDiffer(state) ? 'same_choice' : []].flat();
+    return [...responses, 'scores', ...open, 'recommendations', 'choice'];
+  }
   return ['findings', ...(stillOpen(state, shard).length > 0 ? ['responses'] : []), 'scores', 'choice'];
 }
 
