@@ -36,7 +36,9 @@ export function createPathTest(paths: readonly string[] = []): (...names: (strin
   // `app/[id]` is a folder's name as well as a glob.
   const isNamed = (name: string): boolean => paths.some((path) => `${name}/`.startsWith(`${path}/`));
   const globs = paths.filter((path) => /[*?{]/.test(path) && !path.startsWith('!'));
-  const isMatched = matchPaths(globs, { matchCase: true });
+  // As in git, `*.ts` and `src/*.ts` reach into the folders below.
+  const deep = globs.map((glob) => glob.replace(/(^|\/)(?=\*[^/]*$)/, '$1**/'));
+  const isMatched = matchPaths(deep, { matchCase: true });
   return (...names) => names.some((name) => name && (isNamed(name) || isMatched(name)));
 }
 

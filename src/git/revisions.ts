@@ -14,13 +14,28 @@ export function findCommit({ root }: Repository, ref: string): Promise<string | 
 }
 
 export async function requireCommit(repository: Repository, ref: string): Promise<string> {
-  const commit = await findCommit(repository, ref);
+  const commit = (await findCommit(repository, ref)) ?? (await findRemoteBranch(repository, ref));
   if (commit) return commit;
   throw missingHistory(repository, `"${oneLine(ref)}" names no commit here`, 'Check the name, or fetch it first.');
 }
 
-/** The two ends of `A..B` or `A...B`, where a missing one is HEAD. Null for a single revision. */
+/** Git's arguments to list the remotes' branches of that name. Null for what is no plain name. */
+export function remoteBranchQuery(name: string): string[] | null {
+  const isPlain = name !== 'HEAD' && /^[^*?[\\]+$/.test(name);
+  return isPlain ? ['for-each-ref', '--format=%(objectname)', `refs/remotes/*/${name}`] : null;
+}
+
+/** A branch that was fetched and never checked out, where the remotes agree on it. */
+async function findRemoteBranch({ root }: Repository, name: string): Promise<string | null> {
+  const query = remoteBranchQuery(name);
+  const [tip = null, other] = new Set((query && (await tryGit(root, query)))?.match(/\w+/g));
+  return other ? null : tip;
+}
+
+/** The two ends of `A..B` or `A...B`, where a missing one is HEAD, and of git's `A^!` and `A^-`. Null for a single revision. */
 export function endsOf(ref: string): [string, string] | null {
+  const [, commit, parent] = /^([^:]+)\^(?:!|-(\d*))$/.exec(ref) ?? [];
+  if (commit) return [`${commit}^${parent ?? ''}`, commit];
   const [, from, to] = /^([^:]*?)\.{2,3}(.*)$/.exec(ref) ?? [];
   return from || to ? [from || 'HEAD', to || 'HEAD'] : null;
 }

@@ -85,7 +85,7 @@ test('a shallow clone stops with the fix, stays shallow, and works once the fix 
 });
 
 test('a range is the commits that its second end adds, whatever the first has gained', async () => {
-  const { root } = clone('-b', 'work');
+  const { root, git } = clone('-b', 'work');
   const range = (ref) => freeze(root, { kind: 'commit', ref });
   for (const ref of ['origin/main..HEAD', 'origin/main...work', 'origin/main..'])
     expect(diffOf(await range(ref))).toEqual({ r: ['+r'], w: ['+w'] });
@@ -93,6 +93,9 @@ test('a range is the commits that its second end adds, whatever the first has ga
     description: 'commits HEAD~2..HEAD~',
     snapshot: { base: start, head: release },
   });
+  expect((await range('HEAD~^!')).description).toBe('commits HEAD~^..HEAD~');
+  git('update-ref', 'refs/remotes/origin/theirs', 'HEAD~');
+  expect((await range('theirs..')).description).toBe('commits theirs..HEAD');
   expect(await refusalOf(range('HEAD..HEAD~'))).toContain('The older end goes first: HEAD~..HEAD');
   expect(await refusalOf(range('mian..HEAD'))).toContain('"mian" names no commit');
 });

@@ -8,6 +8,7 @@ repo.git('tag', 'v1.2');
 repo.git('remote', 'add', 'origin', 'git@example.com:Own/Project.git');
 repo.branch('other').commit().branch('work').commit();
 const hash = repo.git('rev-parse', 'HEAD').slice(0, 20);
+repo.git('update-ref', 'refs/remotes/origin/feat/login', 'other');
 const folders = await findFolders(repo.root);
 const choose = (request, flagged = null) => chooseSubject(request, flagged, folders);
 const commit = (ref, more) => ({ kind: 'commit', ref, ...more });
@@ -28,7 +29,12 @@ test.each([
   ],
   [
     { kind: 'pr', number: 7 },
-    ['look at https://example.com/own/project/pull/7/files', 'Be brief. Review the changes in PR 7'],
+    [
+      'look at https://example.com/own/project/pull/7/files',
+      'Be brief. Review the changes in PR 7',
+      'review own/project#7',
+      'review pull 7',
+    ],
   ],
   [
     commit('HEAD'),
@@ -45,12 +51,19 @@ test.each([
   ],
   [commit('HEAD~2..HEAD'), ['the last 2 commits', 'check my last two commits', 'review HEAD~2..HEAD.']],
   [commit('main..HEAD'), ['main..HEAD', 'review `main..HEAD`', 'review the changes between main and HEAD']],
-  [commit('v1.2...work'), ['review commits v1.2...work']],
+  [commit('v1.2...work'), ['review commits v1.2...work', 'review https://example.com/own/project/compare/v1.2...work']],
+  [commit('v1.2..work'), ['review v1.2 to work']],
+  [commit('other'), ['review the last commit on other']],
+  [commit('other~2..other'), ['the last two commits of the other branch']],
+  [{ kind: 'branch', name: 'feat/login' }, ['review feat/login', 'review branch feat/login']],
   [commit('mian..HEAD'), ['mian..HEAD']],
-  [commit(hash), [hash, `review commit ${hash}`]],
+  [commit(hash), [hash, `review commit ${hash}`, `https://example.com/own/project/commit/${hash}`]],
   [commit('HEAD~1'), ['review HEAD~1', 'commit HEAD~1']],
   [{ kind: 'staged' }, ['staged', 'review my staged changes', "check what's staged"]],
-  [{ kind: 'uncommitted' }, ['review uncommitted changes', 'review my changes since the last commit']],
+  [
+    { kind: 'uncommitted' },
+    ['review uncommitted changes', 'review my changes since the last commit', "review what I haven't committed"],
+  ],
   [{ kind: 'base', ref: 'v1.2' }, ['everything since v1.2', 'review this branch against v1.2', 'review since v1.2.']],
   [{ kind: 'branch', name: 'other' }, ['review branch other', 'review the other branch']],
   [
@@ -98,6 +111,8 @@ test.each([
       'lib/ is slow. Why?',
       'only docs/plan.md',
       'review lib/a.js',
+      'review the two-phase commit',
+      'review error-handling',
     ],
   ],
 ])('words choose %j', (selection, requests) => {
@@ -125,6 +140,16 @@ test.each([
   ['review https://example.com/else/where/pull/7', 'No remote of this repository is else/where'],
   ['review the changes since yesterday', '"yesterday" names no commit'],
   ['review the last few commits', 'how many'],
+  ['review the second to last commit', 'which commits'],
+  ['review PRs 41 and 42', 'one pull request'],
+  ['review v1.2', 'A tag'],
+  ['review feat/logni', '"feat/logni" names no commit'],
+  ['review this against develop', '"develop" names no commit'],
+  ['review my unpushed commits', 'no upstream'],
 ])('"%s" is refused, and is not the whole branch', (request, cause) => {
   expect(choose(request).refusal.message).toContain(cause);
+});
+
+test('a question that names a version of something else is not refused', () => {
+  expect(choose('Compared to v2.0, is the new driver faster?').refusal).toBeNull();
 });

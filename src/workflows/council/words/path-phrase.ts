@@ -37,7 +37,7 @@ export function findPathPhrase(request: string, folders: Folders): PathPhrase | 
     const onlyAfter = matchAt(ONLY_AFTER, request, last.end);
     const isExclusive = Boolean(only || onlyAfter);
     // "Review src/a.ts" may mean the whole file, and "review tests" no folder at all.
-    const isMeant = list.some(({ form }) => form === 'folder' || (form === 'file' && within) || folder);
+    const isMeant = list.some(({ form }) => form === 'folder' || within || folder);
     // "lib/ is slow. Why?" asks for no review.
     const isAsked = lead[0].trim() !== '' || matchAt(/[\s.!]*$/y, request, last.end) !== null;
     if (!isExclusive && !(isMeant && isAsked)) continue;

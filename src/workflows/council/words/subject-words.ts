@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { CouncilError } from '../../../common/errors.ts';
 import { oneLine } from '../../../common/text.ts';
 import type { Folders } from '../../../config/folders.ts';
 import { projectAt } from '../../../git/pull-request.ts';
+import { remoteBranchQuery } from '../../../git/revisions.ts';
 import { tryGitSync } from '../../../git/run.ts';
 import { isDocumentName } from '../../../subject/named-files.ts';
 import type { Selection } from '../../../subject/subject.ts';
@@ -108,11 +111,18 @@ function quote({ words }: { words: string }): string {
 }
 
 // The room shows the route at each key, so this cannot wait. Git is asked only about words in the place of a name.
-function namesIn({ repository }: Folders): Names {
+function namesIn({ cwd, repository }: Folders): Names {
   const ask = (...args: string[]): string | null =>
     repository && (tryGitSync(repository.root, args, {})?.toString() ?? null);
+  const isRevision = (ref: string): boolean =>
+    ask('rev-parse', '-q', '--verify', '--end-of-options', `${ref}^{commit}`) !== null;
   return {
-    isCommit: (ref) => ask('rev-parse', '-q', '--verify', '--end-of-options', `${ref}^{commit}`) !== null,
+    isCommit(ref) {
+      const query = remoteBranchQuery(ref);
+      return isRevision(ref) || Boolean(query && ask(...query));
+    },
+    isTag: (name) => isRevision(`refs/tags/${name}`),
+    isPath: (name) => !repository || name.endsWith('/') || existsSync(resolve(cwd, name)),
     isRemote: (project) =>
       (ask('remote', '-v') ?? '').split(/\s/).some((address) => projectAt(address) === project.toLowerCase()),
   };
