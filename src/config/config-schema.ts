@@ -34,6 +34,13 @@ export const DEFAULTS: Config = {
 // Some keys, such as gsk_… and hf_…, would do for a name, and messages repeat a name. Names have no such long word.
 const VARIABLE_NAME = /^(?!.*[A-Za-z\d]{28})[A-Za-z_]\w*$/;
 const variable = textValue.regex(VARIABLE_NAME, "Write the variable's name, such as MY_KEY, and not its value.");
+const headerName = textValue
+  .toLowerCase()
+  .regex(/^[\w-]+$/, "Write a header's name, such as api-key.")
+  .regex(
+    /^(?!(host|connection|upgrade|expect|keep-alive|transfer-encoding|content-\w+)$)/,
+    'Council sets this header itself.',
+  );
 const reaction = z.enum(['block', 'warn']);
 
 // No shell reads a seat's command, so one line is split into words only when it has no shell syntax.
@@ -53,6 +60,8 @@ const seat = section({
     .url({ protocol: /^https?$/, error: 'Write a full address that starts with http:// or https://.' })
     .describe("The API's address."),
   api_key_env: variable.describe('The variable that holds the API key.'),
+  headers_env: z.record(headerName, variable).describe('Further headers, each with the variable that holds its value.'),
+  parallel: z.int().min(1).describe('Requests that the server is given at once. Default: 1 for Ollama.'),
   env: commaList(z.array(variable)).describe('Further variables to pass on.'),
   use_api_key: z.boolean().describe("False withholds the vendor's key, so that the login pays."),
   context_tokens: z.int().positive().describe("The model's context window in tokens."),

@@ -25,6 +25,10 @@ export interface SeatSettings {
   vendor?: string;
   base_url?: string;
   api_key_env?: string;
+  /** Further request headers, each with the variable that holds its value. */
+  headers_env?: Record<string, string>;
+  /** Requests that the server is given at once. */
+  parallel?: number;
   /** Further variables to pass on. */
   env?: string[];
   /** False withholds the vendor's key in the environment, so that the login pays. */

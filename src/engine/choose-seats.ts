@@ -16,6 +16,8 @@ export interface SeatNeeds {
 
 export interface SeatChoice extends SeatRef {
   named: boolean;
+  /** The user named the seat alone, and council picked its model. */
+  pickedModel?: boolean;
   /** It is neither named nor one of the role's usual seats. */
   standsIn: boolean;
 }
@@ -53,7 +55,9 @@ export async function chooseSeats(
   const choices = roles.map((role): SeatChoice | null => {
     const seat = role.named?.seat ?? usualSeat(role, ableFor(role, present), registry);
     if (seat === undefined) return null;
-    return { seat, model: role.named?.model ?? registry.seat(seat).model, named: Boolean(role.named), standsIn: false };
+    const { model, picksModel } = registry.seat(seat);
+    const picked = role.named?.model === null && picksModel && { pickedModel: true };
+    return { seat, model: role.named?.model ?? model, named: Boolean(role.named), standsIn: false, ...picked };
   });
   for (const [index, role] of roles.entries()) {
     if (choices[index]) continue;
@@ -64,6 +68,15 @@ export async function chooseSeats(
   }
   await Promise.all(choices.filter((choice) => !choice?.named).map(survey));
   return choices;
+}
+
+/** The model with which a seat that has refused one goes on. Null when it has no other. */
+export function nextModelOf(
+  seat: string,
+  registry: SeatRegistry,
+  { beside = [], refused = [] }: OtherSeats,
+): Promise<SeatRef | null> {
+  return mostIndependent([seat], { taken: beside, refused }, registry);
 }
 
 export function vendorOf({ seat: name, model }: SeatRef, registry: SeatRegistry): string {

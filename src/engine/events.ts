@@ -28,6 +28,8 @@ export interface Participant {
   weight: number;
   /** The user chose this seat, so a member is never replaced. */
   named: boolean;
+  /** The user named the seat and council picked its model, so that may be replaced. */
+  pickedModel?: boolean;
   /** Whether it may search the web in this run. */
   searches: boolean;
   /** The participant that took this role over. */

@@ -33,6 +33,7 @@ export function toParticipant(
     vendor: vendorOf(choice, seatRegistry),
     model: choice.model,
     named: choice.named,
+    ...(choice.pickedModel && { pickedModel: true }),
     searches: duties.searches && seat.searches,
     replacedBy: null,
   };

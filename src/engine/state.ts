@@ -1,5 +1,6 @@
 import type { Finding } from '../findings/finding.ts';
 import type { Failure } from '../seats/failure.ts';
+import type { Wait } from '../seats/seat.ts';
 import type { FloorCheck } from '../subject/subject.ts';
 import type { Answer } from './answers/answer.ts';
 import type { Remains } from './answers/form.ts';
@@ -10,6 +11,8 @@ export interface Turn extends TurnKey, TurnFacts, Remains {
   status: 'running' | 'answered' | 'failed';
   prompt: string;
   activity: string | null;
+  /** Only while it runs. */
+  wait: Wait | null;
   answer: Answer | null;
   failure: Failure | null;
   startedAt: number;
@@ -39,6 +42,8 @@ export interface RunState<Terms = unknown> extends RunStart<Terms> {
   actions: Action[];
   notices: string[];
 }
+
+const WAITING = { queued: 'queued', retry: 'waiting to retry' };
 
 export type StartedEvent = Extract<RunEvent, { type: 'started' }>;
 
@@ -89,12 +94,12 @@ export function reduce(state: RunState, event: RunEvent): RunState {
     case 'turn-started':
       return { ...state, status: 'running', endedAt: null, turns: [...state.turns, newTurn(state, event)] };
     case 'progress':
-      return withTurn(state, event.turn, (turn) => progressOf(turn, event));
+      return withTurn(state, event.turn, (turn) => ({ wait: null, ...progressOf(turn, event) }));
     case 'turn-answered':
     case 'turn-failed': {
       const { type, turn, at, ...result } = event;
       const status = type === 'turn-answered' ? 'answered' : 'failed';
-      return withTurn(state, turn, () => ({ ...result, status, activity: null, endedAt: at }));
+      return withTurn(state, turn, () => ({ ...result, status, activity: null, wait: null, endedAt: at }));
     }
     case 'checked':
       return withFindings(
@@ -139,6 +144,7 @@ function newTurn(state: RunState, { turn, prompt, at }: Extract<RunEvent, { type
     prompt,
     raw: '',
     activity: null,
+    wait: null,
     answer: null,
     failure: null,
     usage: null,
@@ -151,6 +157,8 @@ function newTurn(state: RunState, { turn, prompt, at }: Extract<RunEvent, { type
 }
 
 function progressOf(turn: Turn, { progress }: Extract<RunEvent, { type: 'progress' }>): Partial<Turn> {
+  if (progress.type === 'waiting')
+    return { wait: progress.wait, activity: progress.wait && WAITING[progress.wait.why] };
   if (progress.type === 'activity') return { activity: progress.activity };
   return progress.type === 'reset' ? { raw: '' } : { raw: turn.raw + progress.text, activity: null };
 }

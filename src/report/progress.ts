@@ -3,12 +3,13 @@ import type { News } from '../engine/driver.ts';
 import type { RunEvent, Stage, TurnKey } from '../engine/events.ts';
 import { labelOf, membersOf, turnsOf } from '../engine/queries.ts';
 import type { Run } from '../engine/run.ts';
+import type { Turn } from '../engine/state.ts';
 import { type RunState, turnId } from '../engine/state.ts';
 import { describeFailure } from '../seats/failure.ts';
 import { disarm, linesText } from './inert.ts';
 import { bar, lookOf, type Paint, painter } from './paint.ts';
 import { resultOf } from './result/result.ts';
-import { dotted, duration, SCRIPTED, subjectLine } from './words/run.ts';
+import { describeWait, dotted, duration, SCRIPTED, subjectLine } from './words/run.ts';
 
 export interface ProgressStream {
   write(text: string): unknown;
@@ -45,17 +46,17 @@ export function printProgress(run: Run, stream: ProgressStream): () => void {
   };
   const patience = setInterval(() => {
     const waiting = run.state.turns.filter(({ status }) => status === 'running');
-    const names = new Set(
-      waiting.map((turn) => `${nameOf(run.state, turn)}${turn.activity ? ` (${turn.activity})` : ''}`),
-    );
+    const names = new Set(waiting.map((turn) => describeTurn(run, turn)));
     for (const { title, result } of run.state.proofTasks) if (result === null) names.add(`the proof of ${title}`);
     if (names.size > 0) write(paint(`  … waiting for ${oneLine([...names].join(', '), 160)}`, 'dim'));
   }, PATIENCE_MS).unref();
 
+  const waits = waitPrinter(run, stream, (text, isLive) => write(text && paint(`  … ${text}`, 'dim'), isLive));
   for (const line of openingLines(run.state)) write(paint(oneLine(line), 'dim'));
   const current = run.state.stages.at(-1);
   if (current && !current.ended) write(paint(stageTitle(current), 'bold'));
   const unsubscribe = run.subscribe((event, state) => {
+    if (event.type === 'progress' && event.progress.type === 'waiting') waits.show(event.turn);
     // The turns that a reused run copies took place before it began.
     if (event.type === 'progress' || event.at < state.startedAt) return;
     if (event.type === 'turn-answered' && event.turn.round === 0 && state.shards.length >= MANY_SHARDS) {
@@ -68,9 +69,43 @@ export function printProgress(run: Run, stream: ProgressStream): () => void {
   return () => {
     unsubscribe();
     clearInterval(patience);
+    waits.stop();
     if (barShown) stream.write('\n');
     barShown = false;
   };
+}
+
+/** Tells of each wait as it begins, and of a seat's queue once a stage. A terminal gets a countdown on one line. */
+function waitPrinter(
+  run: Run,
+  { isTTY }: ProgressStream,
+  write: (text: string, isLive: boolean) => void,
+): { show: (turn: TurnKey) => void; stop: () => void } {
+  const queued = new Set<string>();
+  let ticker: NodeJS.Timeout | undefined;
+  const countDown = (): void => {
+    clearTimeout(ticker);
+    const retrying = run.state.turns.filter(({ wait }) => wait?.why === 'retry');
+    write(oneLine([...new Set(retrying.map((turn) => describeTurn(run, turn)))].join(', '), 70), true);
+    ticker = retrying.length > 0 ? setTimeout(countDown, 1000).unref() : undefined;
+  };
+  return {
+    show(key) {
+      const turn = run.state.turns.findLast((one) => turnId(one) === turnId(key));
+      const place = `${key.participant}/${key.stage}`;
+      if (turn?.wait?.why === 'queued') {
+        if (!queued.has(place)) write(describeTurn(run, turn), false);
+        queued.add(place);
+      } else if (isTTY && (turn?.wait || ticker)) countDown();
+      else if (turn?.wait) write(describeTurn(run, turn), false);
+    },
+    stop: () => clearTimeout(ticker),
+  };
+}
+
+function describeTurn({ state, world }: Run, turn: Turn): string {
+  const doing = turn.wait ? describeWait(turn.wait, world.now()) : turn.activity;
+  return `${nameOf(state, turn)}${doing ? ` (${doing})` : ''}`;
 }
 
 function openingLines(state: RunState): string[] {

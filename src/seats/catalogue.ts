@@ -47,8 +47,8 @@ export const CATALOGUE: ReadonlyMap<string, CatalogueEntry> = new Map(
       setup: { install: 'get Ollama from https://ollama.com/download', login: PULL_A_MODEL },
     },
     openrouter: paidApi('OpenRouter', 'https://openrouter.ai/api/v1', 'OPENROUTER_API_KEY', 'openrouter/auto'),
-    deepseek: paidApi('DeepSeek', 'https://api.deepseek.com', 'DEEPSEEK_API_KEY', 'deepseek-chat'),
-    moonshot: paidApi('Moonshot', 'https://api.moonshot.ai/v1', 'MOONSHOT_API_KEY', 'kimi-k2.5'),
+    deepseek: paidApi('DeepSeek', 'https://api.deepseek.com', 'DEEPSEEK_API_KEY'),
+    moonshot: paidApi('Moonshot', 'https://api.moonshot.ai/v1', 'MOONSHOT_API_KEY'),
   }),
 );
 
@@ -79,6 +79,6 @@ export function howToAddASeat(): string {
   return ['Add a seat; one is enough:', ...lines, '`council doctor` checks them.'].join('\n');
 }
 
-function paidApi(label: string, base_url: string, api_key_env: string, model: string): CatalogueEntry {
-  return { label, settings: { type: 'openai', base_url, api_key_env, model } };
+function paidApi(label: string, base_url: string, api_key_env: string, model?: string): CatalogueEntry {
+  return { label, settings: { type: 'openai', base_url, api_key_env, ...(model && { model }) } };
 }

@@ -20,7 +20,7 @@ export interface Failure {
   /** The cause, in one line. It may quote the seat, so it is untrusted. */
   detail: string;
   remedy: string;
-  /** When a quota comes back, in milliseconds since the epoch. */
+  /** When the seat says that it can be asked again, in milliseconds since the epoch. */
   resetsAt?: number;
 }
 

@@ -15,13 +15,21 @@ export interface Usage {
   cost: number | null;
 }
 
+/** Why a turn is not being worked on: its server is busy with council's other turns, or has asked for a pause. */
+export type Wait =
+  | { why: 'queued' }
+  /** `until` is in milliseconds since the epoch. */
+  | { why: 'retry'; until: number };
+
 /** Any progress is a sign of life. */
 export type TurnProgress =
   | { type: 'text'; text: string }
   /** The text so far was narration or a broken attempt: the answer starts again. */
   | { type: 'reset' }
   /** A few words, such as "thinking" or "reading src/db.ts". */
-  | { type: 'activity'; activity: string };
+  | { type: 'activity'; activity: string }
+  /** Null ends the wait, as any other progress does. */
+  | { type: 'waiting'; wait: Wait | null };
 
 export type TurnResult = ({ type: 'answer'; text: string } | { type: 'failure'; failure: Failure }) & {
   usage?: Usage;
@@ -75,6 +83,8 @@ export interface SeatTraits {
   vendor: string;
   /** The model to use when none is named; null leaves it to the seat. */
   model: string | null;
+  /** `model` is council's pick from the server's list, so another of `models` may take its place. */
+  picksModel?: boolean;
   /** Distinct models that can sit beside each other when this seat must fill several roles, its default first. */
   models: readonly string[];
   /** Whether a conversation recalls its earlier turns. */
@@ -86,7 +96,7 @@ export interface SeatTraits {
 }
 
 export interface Seat extends SeatTraits {
-  /** Fills in the traits that only a local server knows: its models and their windows. Brief, and never rejects. */
+  /** Fills in the traits that only its server knows: its models and their windows. Brief, and never rejects. */
   survey?(model: string | null): Promise<void>;
   /** Fills in `models` from the CLI's own list. It starts the CLI, so it is for when a second model is needed. Never rejects. */
   findModels?(): Promise<void>;

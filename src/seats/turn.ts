@@ -13,6 +13,8 @@ export interface RunningTurn {
   /** What was written so far is not the answer. */
   reset(): void;
   report(activity: string): void;
+  /** The program will try again by itself in this many seconds. */
+  retryIn(seconds: number): void;
   /** Ends with what was written, or with `text` where the program states its answer. */
   finish(text?: string): void;
   fail(cause: Failure): void;
@@ -59,6 +61,7 @@ export function beginTurn(request: TurnRequest, stopped: () => Failure = () => S
       if (written) emit({ type: 'reset' });
     },
     report: (activity) => emit({ type: 'activity', activity: oneLine(activity, 80) }),
+    retryIn: (seconds) => emit({ type: 'waiting', wait: { why: 'retry', until: Date.now() + seconds * 1000 } }),
     finish(text = written) {
       if (text !== written) {
         turn.reset();

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { findFolders } from '../../src/config/folders.ts';
 import { diagnose } from '../../src/seats/doctor/diagnose.ts';
-import { ollamaRoutes, startChatServer } from '../support/chat-server.ts';
+import { modelRoutes, ollamaRoutes, startChatServer } from '../support/chat-server.ts';
 import { council, councilJson } from '../support/cli.ts';
 import { createRepo, tempFolder } from '../support/repo.ts';
 
@@ -35,6 +35,34 @@ test('one working seat is enough, and only --live calls it', async () => {
   expect(exitCode).toBe(0);
   expect(json.seats.find(({ name }) => name === 'ollama').live).toMatchObject({ ok: true, model: 'real' });
   expect(ollama.chats).toHaveLength(1);
+});
+
+test("an API's key and the model of each role are held against its list, with no call", async () => {
+  const api = await startChatServer([{ answer: '{"summary":"ready"}' }], modelRoutes(['models/new', 'other']));
+  const locked = await startChatServer([]);
+  locked.server.removeAllListeners('request').on('request', (_, response) => response.writeHead(401).end('No.'));
+  for (const server of [api, locked]) onTestFinished(() => server.close());
+  vi.stubEnv('DEEPSEEK_API_KEY', 'dummy');
+  const at = (base_url, model) => ({ type: 'openai', base_url, model });
+  const seats = {
+    listed: at(`${api.url}/v1`, 'new'),
+    retired: at(`${api.url}/v1`, 'old'),
+    twice: at(`${api.url}/v1`),
+    listless: at(api.url, 'any'),
+    locked: at(locked.url),
+    deepseek: { base_url: `${api.url}/v1` },
+  };
+  expect(await examine({ members: ['twice:other', 'twice:gone'], seats })).toMatchObject({
+    ok: false,
+    listed: { status: 'ok' },
+    retired: { status: 'problem', fix: expect.stringContaining('lists models/new, other.') },
+    twice: { status: 'problem', detail: expect.stringContaining('does not list gone') },
+    listless: { status: 'ok', detail: expect.stringContaining('only --live') },
+    locked: { status: 'problem', logged_in: false },
+    deepseek: { status: 'ok', detail: expect.stringContaining('with models/new') },
+  });
+  expect(api.chats).toEqual([]);
+  expect((await examine({ seats: { alias: seats.retired } }, { live: true })).alias.status).toBe('ok');
 });
 
 test('a named seat that cannot sit needs fixing', async () => {

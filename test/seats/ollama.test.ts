@@ -33,6 +33,17 @@ test.each([
   },
 );
 
+test.each([
+  ['"small" does not support thinking', undefined],
+  ['think value "low" is not supported for this model', true],
+])('after the refusal %s, `think` is %s', async (error, think) => {
+  const step = (body) =>
+    body.think === think ? { answer: ANSWER } : { status: 400, pieces: [JSON.stringify({ error })] };
+  const { seat, chats } = await sit([{ name: 'small' }], step, { effort: 'minimal' });
+  expect((await askSeat(seat)).text).toBe(ANSWER);
+  expect(chats[0].body.think).toBe('low');
+});
+
 test('the largest local chat model sits, and the other distinct ones can sit beside it', async () => {
   const { seatRegistry, seat } = await sit([
     { name: 'small:3b', size: 3, window: 8192 },
@@ -69,6 +80,7 @@ test.each([
   ['0.0.0.0', 'http://127.0.0.1:11434'],
   [':8080', 'http://127.0.0.1:8080'],
   ['[::1]:9', 'http://[::1]:9'],
+  ['https://box/v1/?team=a', 'https://box?team=a'],
   ['box', 'http://box:11434'],
   ['https://box/ollama/', 'https://box/ollama'],
   ['http://localhost:11434/v1', 'http://localhost:11434'],

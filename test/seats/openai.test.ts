@@ -1,7 +1,7 @@
 import { connect } from 'node:net';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { createSeatRegistry } from '../../src/seats/registry.ts';
-import { delta, event, startChatServer } from '../support/chat-server.ts';
+import { delta, event, modelRoutes, startChatServer } from '../support/chat-server.ts';
 import { askSeat, CONTRACT_SCHEMA } from '../support/seat-contract.ts';
 
 const ANSWER = '{"summary":"日本語"}';
@@ -9,21 +9,23 @@ const KEY = 'dummy-key-for-tests';
 
 afterEach(() => vi.unstubAllEnvs());
 
-async function sit(steps, name = 'mine', routes = {}) {
+async function sit(steps, name = 'mine', routes = {}, { query = '', ...settings } = {}) {
   const server = await startChatServer(steps, routes);
   onTestFinished(() => server.close());
   vi.stubEnv(`${name.toUpperCase()}_API_KEY`, `${KEY}\n`);
   const own = name === 'mine' ? { type: 'openai', model: 'small' } : {};
   return {
     ...server,
-    seat: createSeatRegistry({ seats: { [name]: { ...own, base_url: `${server.url}/v1/` } } }).seat(name),
+    seat: createSeatRegistry({
+      seats: { [name]: { ...own, base_url: `${server.url}/v1/${query}`, ...settings } },
+    }).seat(name),
   };
 }
 
 test('asks for the schema where servers read it, and for usage', async () => {
   const { seat, chats, paths } = await sit([{ answer: ANSWER }]);
   expect(await askSeat(seat, { model: 'large' })).toMatchObject({ text: ANSWER, model: 'real' });
-  expect(paths).toEqual(['/v1/chat/completions']);
+  expect(paths.at(-1)).toBe('/v1/chat/completions');
   expect(chats[0].headers.authorization).toBeUndefined();
   expect(chats[0].body).toMatchObject({
     model: 'large',
@@ -79,9 +81,78 @@ const whole = (body, status = 200) => ({
 });
 const after = (...pieces) => ({ pieces: [delta(ANSWER), ...pieces] });
 
-test('a reply that is not streamed is read too', async () => {
-  const { seat } = await sit([whole({ choices: [{ message: { content: ANSWER }, finish_reason: 'stop' }] })]);
+const saying = (content, finish_reason = 'stop') => ({ choices: [{ message: { content }, finish_reason }] });
+const THOUGHT = { type: 'thinking', thinking: [{ type: 'text', text: 'Hm.' }] };
+const PARTS = [
+  THOUGHT,
+  { type: 'reasoning', text: 'Hm.' },
+  { type: 'text', text: ANSWER.slice(0, 4) },
+  ANSWER.slice(4),
+];
+
+test.each([
+  ['a reply that is not streamed', whole(saying(ANSWER))],
+  ['a whole reply that is called a stream', { pieces: ['\n', '{', JSON.stringify(saying(ANSWER, 'eos')).slice(1)] }],
+  ['a stream that is called JSON', { ...whole({}), pieces: [delta(ANSWER, 'STOP')] }],
+  ['content in parts', whole(saying(PARTS))],
+  ['streamed parts', { pieces: [...PARTS.map((part) => delta([part])), delta([], 'stop')] }],
+])('%s is read', async (_, step) => {
+  expect((await askSeat((await sit([step])).seat)).text).toBe(ANSWER);
+});
+
+const extra = (field) => (body) => ({ detail: [{ loc: ['body', field], msg: 'Extra inputs', input: body }] });
+const FIELDS = ['stream', 'stream_options', 'reasoning_effort', 'response_format'];
+
+test.each([
+  ['stream_options', () => ({ error: { message: 'unknown field "stream_options"' } }), 2],
+  ['reasoning_effort', extra('reasoning_effort'), 3],
+  ['reasoning_effort', () => ({ error: { message: 'Unsupported.', param: 'reasoning_effort' } }), 3],
+  ['response_format', () => [{ error: { message: 'Request contains an invalid argument.' } }], 7],
+])('a server that refuses %s is asked without that alone, from then on', async (field, complain, tries) => {
+  const step = (body) => (field in body ? whole(complain(body), 400) : { answer: ANSWER });
+  const { seat, chats } = await sit([step], 'mine', {}, { effort: 'max' });
+  for (const _ of [1, 2]) expect((await askSeat(seat)).text).toBe(ANSWER);
+  expect(FIELDS.filter((name) => !(name in chats.at(-1).body))).toEqual([field]);
+  expect(chats).toHaveLength(tries + 1);
+  expect(seat.notices.size).toBe(Number(field === 'reasoning_effort'));
+});
+
+test('a server that takes only the plainest request gets that, and one that takes none says why', async () => {
+  const isPlain = (body) => FIELDS.every((field) => !(field in body)) && body.messages.length === 1;
+  const step = (body) => (isPlain(body) && body.model === 'small' ? whole(saying(ANSWER)) : whole('Bad', 422));
+  const { seat, chats } = await sit([step]);
   expect((await askSeat(seat)).text).toBe(ANSWER);
+  expect(chats.at(-1).body.messages[0].content).toMatch(/schema.*Review this/s);
+  expect((await askSeat(seat, { model: 'other' })).failure).toMatchObject({ kind: 'crashed', detail: 'HTTP 422: Bad' });
+});
+
+test('the query and the headers reach the server, and no error repeats their secrets', async () => {
+  const complaint = `${'Denied. '.repeat(34)}${KEY}, token-of-the-gateway, key-in-the-query`;
+  const query = '?api-version=2026-01-01&key=key-in-the-query';
+  const headers_env = { 'api-key': 'MINE_API_KEY', authorization: 'GATEWAY' };
+  const { seat, chats, paths } = await sit([whole({ error: complaint }, 401)], 'mine', {}, { query, headers_env });
+  expect((await askSeat(seat)).failure).toMatchObject({ kind: 'logged_out', detail: 'GATEWAY is not set' });
+  expect(paths).toEqual([]);
+  vi.stubEnv('GATEWAY', 'Bearer token-of-the-gateway');
+  expect((await askSeat(seat)).failure.detail).toMatch(/Denied. \[key], \[key], \[key]$/);
+  expect(paths.at(-1)).toBe(`/v1/chat/completions${query}`);
+  expect(chats[0].headers).toMatchObject({ 'api-key': KEY, authorization: 'Bearer token-of-the-gateway' });
+});
+
+test.each([
+  ['deepseek', ['deepseek-flash', 'deepseek-v4-flash', 'deepseek-v4-pro'], 'deepseek-v4-pro'],
+  ['moonshot', ['moonshot-v1-128k', 'kimi-k2-0905-preview', 'kimi-k3', 'kimi-k2.6', 'kimi-embed-9'], 'kimi-k3'],
+])('%s gets the strongest model that it lists', async (name, ids, model) => {
+  const { seat, chats } = await sit([{ answer: ANSWER }], name, modelRoutes(ids));
+  await askSeat(seat);
+  expect(chats[0].body.model).toBe(model);
+});
+
+test('a server that wants a model gets its only one, and otherwise the user is told of those that it has', async () => {
+  const step = ({ model }) => (model === 'one' ? { answer: ANSWER } : whole({ error: 'model is required' }, 400));
+  const ask = async (ids) => askSeat((await sit([step], 'mine', modelRoutes(ids), { model: undefined })).seat);
+  expect((await ask(['one', 'an-embedder'])).text).toBe(ANSWER);
+  expect((await ask(['one', 'two'])).failure.remedy).toContain('lists one, two.');
 });
 
 test.each([
@@ -142,7 +213,8 @@ test('a proxy carries the call, unless NO_PROXY names the host or the server is 
   vi.stubEnv('HTTP_PROXY', proxy.url);
   expect((await ask(`http://${remote}`)).text).toBe(ANSWER);
   expect((await ask(api.url)).text).toBe(ANSWER);
+  expect(new Set(tunnels.splice(0))).toEqual(new Set([remote]));
   vi.stubEnv('NO_PROXY', '*');
   await ask(`http://${remote}`);
-  expect(tunnels).toEqual([remote]);
+  expect(tunnels).toEqual([]);
 });

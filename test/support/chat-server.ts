@@ -29,14 +29,15 @@ export async function startChatServer(steps, routes = {}) {
   async function serve(request, response) {
     const body = JSON.parse((await text(request)) || 'null');
     paths.push(request.url);
-    if (!/\/chat(\/completions)?$/.test(request.url)) {
-      const reply = routes[request.url]?.(body);
+    const [path] = request.url.split('?');
+    if (!/\/chat(\/completions)?$/.test(path)) {
+      const reply = routes[path]?.(body);
       return void response.writeHead(reply ? 200 : 404).end(JSON.stringify(reply));
     }
     const step = steps[Math.min(chats.length, steps.length - 1)];
     chats.push({ body, headers: request.headers });
     if (step.fault === 'silent') return;
-    const reply = toReply(typeof step === 'function' ? step(body) : step, request.url === '/api/chat');
+    const reply = toReply(typeof step === 'function' ? await step(body) : step, path === '/api/chat');
     response.writeHead(reply.status ?? 200, reply.headers);
     for (const piece of reply.pieces) await new Promise((resolve) => response.write(piece, resolve));
     response.end();
@@ -66,6 +67,9 @@ export function ollamaRoutes(models) {
     },
   };
 }
+
+/** The routes of an OpenAI-compatible server that lists these models. */
+export const modelRoutes = (ids) => ({ '/v1/models': () => ({ data: ids.map((id) => ({ id })) }) });
 
 function toReply(step, native) {
   if (step.pieces) return step;

@@ -59,8 +59,8 @@ export function refuseUntrusted(grants: readonly Grant[], trustCommand: string):
   );
 }
 
-function reachesOut({ type, command, base_url, api_key_env, env, use_api_key }: SeatSettings): boolean {
-  return type === 'openai' || [command, base_url, api_key_env, env?.length, use_api_key].some(Boolean);
+function reachesOut({ type, command, base_url, api_key_env, headers_env, env, use_api_key }: SeatSettings): boolean {
+  return type === 'openai' || [command, base_url, api_key_env, headers_env, env?.length, use_api_key].some(Boolean);
 }
 
 function retypes(settings: SeatSettings, earlier: SeatSettings | undefined): boolean {
@@ -69,5 +69,7 @@ function retypes(settings: SeatSettings, earlier: SeatSettings | undefined): boo
 
 function isPaid(seat: string, config: Config): boolean {
   const settings = config.seats[seat];
-  return PAID_SEATS.includes(seat) || settings?.type === 'openai' || settings?.api_key_env !== undefined;
+  return (
+    PAID_SEATS.includes(seat) || settings?.type === 'openai' || Boolean(settings?.api_key_env ?? settings?.headers_env)
+  );
 }

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { oneLine } from '../../common/text.ts';
 import type { Config } from '../../config/config.ts';
+import { spellSeatRef } from '../../config/config.ts';
 import { type Failure, type FailureKind, failure } from '../../seats/failure.ts';
-import type { JsonSchema, SeatRegistry, TurnResult } from '../../seats/seat.ts';
+import type { JsonSchema, SeatRegistry, TurnProgress, TurnResult } from '../../seats/seat.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import type { Answer } from '../answers/answer.ts';
 import { type ReplyReading, readCutOff } from '../answers/form.ts';
@@ -16,6 +17,7 @@ import type { Turn } from '../state.ts';
 import { ConversationPool, type ConversationTerms } from './conversation-pool.ts';
 import { Conversations } from './conversations.ts';
 import { askWithin } from './deadline.ts';
+import { Retries } from './retries.ts';
 import { type Exchange, transcriptOf } from './transcript.ts';
 
 export interface Question<T extends Answer> {
@@ -37,8 +39,6 @@ export type Asked<T> = { answer: T } | { failure: Failure };
 
 type TurnLimits = Pick<Config, 'timeout' | 'idle_timeout' | 'max_tokens'>;
 
-/** The failures that one more try can cure, and how long to wait before it. */
-const RETRY_AFTER_MS: Partial<Record<FailureKind, number>> = { invalid_answer: 0, crashed: 0, rate_limit: 3000 };
 /** After one of these, a participant's other turns would fail alike, so they are not sent. */
 const LASTING: ReadonlySet<FailureKind> = new Set(['not_installed', 'logged_out', 'quota', 'model_unknown']);
 const LONGEST_ECHO = 4000;
@@ -50,6 +50,8 @@ export class TurnRunner {
   readonly #limits: TurnLimits;
   readonly #conversations: Conversations;
   readonly #stops = new Map<string, AbortController>();
+  /** By seat and model: the end of a pause that one turn was told of, which holds for all. */
+  readonly #pauses = new Map<string, number>();
   #closed = false;
 
   constructor(run: Run, seatRegistry: SeatRegistry, limits: TurnLimits, pool = new ConversationPool(seatRegistry)) {
@@ -64,25 +66,25 @@ export class TurnRunner {
     if (!this.#closed) this.#conversations.get(participant, shard, terms);
   }
 
-  /** A valid answer or a failure, after one more try at most for each kind of failure that a try can cure. */
+  /** A valid answer or a failure, after any further tries that may cure it. */
   async ask<T extends Answer>(question: Question<T>): Promise<Asked<T>> {
     const { signal } = this.#stopOf(question.participant.id);
-    const tried = new Set<FailureKind>();
+    const retries = new Retries(this.#limits.timeout);
     let prompt = question.prompt;
     let unrecorded: Exchange[] = [];
     for (;;) {
       const { raw, ...asked } = await this.#attempt(question, prompt, unrecorded, signal);
       if ('answer' in asked) return asked;
       const { kind, detail } = asked.failure;
-      if (LASTING.has(kind)) this.stop(question.participant.id, asked.failure);
-      const wait = RETRY_AFTER_MS[kind];
-      if (wait === undefined || tried.has(kind) || signal.aborted) return asked;
-      tried.add(kind);
+      const wait = retries.waitAfter(asked.failure);
+      if (wait === null && LASTING.has(kind)) this.stop(question.participant.id, asked.failure);
+      if (wait === null || signal.aborted) return asked;
+      const seat = spellSeatRef(question.participant);
+      this.#pauses.set(seat, Math.max(this.#pauses.get(seat) ?? 0, Date.now() + wait));
       if (kind === 'invalid_answer') {
         unrecorded = [{ prompt: question.prompt, reply: raw.slice(0, LONGEST_ECHO) }];
         prompt = renderPrompt('ask-again', { problem: detail }, this.#run.world);
       }
-      await sleep(wait, null, { signal }).catch(() => {});
     }
   }
 
@@ -145,6 +147,13 @@ export class TurnRunner {
     { prompt, unrecorded, signal }: { prompt: string; unrecorded: Exchange[]; signal: AbortSignal },
   ): Promise<TurnResult> {
     const run = this.#run;
+    const onProgress = (progress: TurnProgress): void => run.emit({ type: 'progress', turn, progress });
+    const until = this.#pauses.get(spellSeatRef(participant)) ?? 0;
+    if (until > Date.now() && !signal.aborted) {
+      onProgress({ type: 'waiting', wait: { why: 'retry', until } });
+      await sleep(Math.max(0, until - Date.now()), null, { signal }).catch(() => {});
+      onProgress({ type: 'waiting', wait: null });
+    }
     const refusal: Failure | null = signal.aborted ? signal.reason : this.#overBudget();
     if (refusal) return { type: 'failure', failure: refusal };
     const line = this.#conversations.get(participant, shard, terms);
@@ -156,7 +165,7 @@ export class TurnRunner {
         stage,
         schema,
         signal,
-        onProgress: (progress) => run.emit({ type: 'progress', turn, progress }),
+        onProgress,
       },
       this.#limits,
     );

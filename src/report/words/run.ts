@@ -5,7 +5,7 @@ import { withCaveat } from '../../engine/coverage.ts';
 import { leadingWord, listedFacts, type Outcome, ownVerdict, toneOfVerdict } from '../../engine/decision.ts';
 import type { Independence } from '../../engine/queries.ts';
 import { isSetAside } from '../../findings/finding.ts';
-import type { Usage } from '../../seats/seat.ts';
+import type { Usage, Wait } from '../../seats/seat.ts';
 import type { Result } from '../result/result.ts';
 import type { SeatResult } from '../result/seats.ts';
 import { answerLine, membersLine } from './choices.ts';
@@ -191,6 +191,13 @@ export function duration(ms: number): string {
   const minutes = Math.floor(seconds / 60);
   if (minutes >= 60) return `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
   return minutes === 0 ? `${seconds}s` : `${minutes}m ${seconds % 60}s`;
+}
+
+/** "queued for its server", or "retrying in 10s". */
+export function describeWait(wait: Wait, now: number): string {
+  if (wait.why === 'queued') return 'queued for its server';
+  const seconds = Math.max(1, Math.ceil((wait.until - now) / 1000));
+  return `retrying in ${seconds < 10 ? `${seconds}s` : duration(seconds * 1000)}`;
 }
 
 export function compact(amount: number): string {

@@ -4,7 +4,7 @@ import { explain, type Program } from '../stdio/program.ts';
 import type { RunningTurn } from '../turn.ts';
 
 const MAX_RETRIES = 2;
-const RETRY_NOTICE = /^\[Retry (\d+)\/\d+\] (.*?)(?:\. Retrying in .*)?$/s;
+const RETRY_NOTICE = /^\[Retry (\d+)\/\d+\] (.*?)(?:\. Retrying in (\d*).*)?$/s;
 const VERBS: Record<string, string> = { read: 'reading', search: 'searching', fetch: 'searching', execute: 'running' };
 
 const meta = z.object({ reset: z.boolean().optional() }).nullish();
@@ -39,13 +39,13 @@ export function applyUpdate(turn: RunningTurn, params: unknown, program: Program
     case 'agent_message_chunk':
       return turn.write(text);
     case 'agent_thought_chunk': {
-      const [, attempt, cause] = RETRY_NOTICE.exec(text) ?? [];
+      const [, attempt, cause, seconds] = RETRY_NOTICE.exec(text) ?? [];
       if (cause === undefined) return turn.report('thinking');
       // Left alone, Gemini goes on retrying for nearly four minutes.
       const status = Number(/"code": ?(\d{3})\b/.exec(cause)?.[1]) || null;
       if (Number(attempt) > MAX_RETRIES) return turn.fail(explain(program, cause, status));
       turn.reset();
-      return turn.report('retrying');
+      return turn.retryIn(Number(seconds ?? 0));
     }
     case 'tool_call':
     case 'tool_call_update':

@@ -9,6 +9,7 @@ import { createSeatRegistry, locateSeat } from '../registry.ts';
 import type { Seat } from '../seat.ts';
 import type { Probe, SeatHealth } from './health.ts';
 import { probeSeat } from './probes.ts';
+import { probeServer } from './servers.ts';
 
 const UNKNOWN = {
   fix: null,
@@ -73,10 +74,10 @@ async function examine(name: string, role: SeatRef | undefined, options: Examine
   const roleModels = seatsNamedIn(config)
     .filter(({ seat }) => seat === name)
     .map((one) => one.model ?? described.settings.model);
-  const probe = {
-    type: described.type,
-    ...(await probeSeat({ ...described, settings: { ...described.settings, model } }, roleModels)),
-  };
+  const seated = { ...described, settings: { ...described.settings, model } };
+  const isServer = described.type === 'openai' || described.type === 'ollama';
+  const found = await (isServer ? probeServer(name, seated, roleModels, live) : probeSeat(seated, roleModels));
+  const probe = { type: described.type, ...found };
   if (probe.status === 'absent') return { ...probe, status: role ? 'problem' : described.setup ? 'absent' : 'warning' };
   if (!live || probe.status === 'problem') return probe;
 

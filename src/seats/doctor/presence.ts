@@ -6,9 +6,9 @@ import { GET_ANTIGRAVITY, isAntigravity } from '../acp/antigravity.ts';
 import { PULL_A_MODEL, type SeatDescription } from '../catalogue.ts';
 import { CHECK_COMMAND } from '../command/seat.ts';
 import { hostOf } from '../http/send.ts';
-import { START_OLLAMA } from '../ollama/seat.ts';
-import { listChatModels, ollamaUrl, readVersion, readWindow } from '../ollama/server.ts';
-import { keyRemedy, readKey } from '../openai/seat.ts';
+import type { Server } from '../http/server.ts';
+import { listChatModels, ollamaServer, readVersion, readWindow, START_OLLAMA } from '../ollama/server.ts';
+import { openaiServer } from '../openai/seat.ts';
 import type { Probe } from './health.ts';
 
 /** Whether a seat's program, key or server is there. It starts no process, so detection can ask as well as the doctor. */
@@ -24,26 +24,30 @@ export async function lookForSeat({ type, settings, setup }: SeatDescription): P
 }
 
 function probeApi(settings: SeatSettings): Probe {
-  const { api_key_env: variable, base_url = '' } = settings;
-  if (variable && !readKey(settings)) {
-    return { status: 'absent', logged_in: false, detail: `${variable} is not set`, fix: keyRemedy(variable) };
-  }
-  return { status: 'ok', detail: `calls ${hostOf(base_url)}`, payer: variable };
+  const server = openaiServer(settings);
+  return probeCredentials(server) ?? { status: 'ok', detail: `calls ${hostOf(server.url)}`, payer: server.payer };
+}
+
+function probeCredentials(server: Server): Probe | null {
+  const unset = server.lacksCredentials();
+  return unset && { status: 'absent', logged_in: false, detail: unset.detail, fix: unset.remedy };
 }
 
 async function probeOllama(settings: SeatSettings, install: string | undefined): Promise<Probe> {
-  const url = ollamaUrl(settings);
+  const server = ollamaServer(settings);
+  const unset = probeCredentials(server);
+  if (unset) return unset;
   const signal = AbortSignal.timeout(5000);
-  const models = await listChatModels(url, signal);
+  const models = await listChatModels(server, signal);
   if (!models) {
     const installed = findProgram('ollama') !== null;
     const fix = installed ? START_OLLAMA : (install ?? START_OLLAMA);
-    return { status: 'absent', installed, detail: `not running at ${hostOf(url)}`, fix };
+    return { status: 'absent', installed, detail: `not running at ${hostOf(server.url)}`, fix };
   }
-  const facts = { installed: true, version: await readVersion(url, signal) };
+  const facts = { installed: true, version: await readVersion(server, signal) };
   const model = settings.model ?? models[0];
   if (!model) return { ...facts, status: 'absent', detail: 'has no local chat model', fix: PULL_A_MODEL };
-  if (!models.includes(model) && (await readWindow(url, model, signal)) === undefined) {
+  if (!models.includes(model) && (await readWindow(server, model, signal)) === undefined) {
     return { ...facts, status: 'problem', detail: `does not have ${model}`, fix: `ollama pull ${model}` };
   }
   return { ...facts, status: 'ok', detail: `uses ${model}; has ${count(models.length, 'local chat model')}` };

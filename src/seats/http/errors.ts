@@ -2,39 +2,62 @@ import * as z from 'zod';
 import { codeOf, messageOf } from '../../common/errors.ts';
 import { parseJson } from '../../common/json.ts';
 import { oneLine } from '../../common/text.ts';
-import { classifyFailure } from '../classify.ts';
+import { classifyFailure, LONGEST_RESET_MS } from '../classify.ts';
 import { type Failure, failure } from '../failure.ts';
+import type { ChatReply } from './reply.ts';
 import { type HttpResponse, hostOf, isLocal, readText } from './send.ts';
 
 const MESSAGE_LENGTH = 2000;
 
-const apiError = z.object({ message: z.string(), type: z.unknown().optional(), code: z.unknown().optional() });
-const envelope = z.object({ error: z.unknown() });
+const anything = z.unknown().optional();
+const apiError = z.object({ message: z.string(), type: anything, code: anything, param: anything });
+const envelope = z.object({ error: anything, detail: anything });
 
-/** The failure in a response whose status is not 200. */
-export async function readRefusal(response: HttpResponse): Promise<Failure> {
+export type Refusal = Required<Pick<ChatReply, 'error' | 'complaint'>>;
+
+/** What a response says whose status is not 200. */
+export async function readRefusal(response: HttpResponse): Promise<Refusal> {
   const text = await readText(response);
-  const body = parseJson(text);
-  const refusal = apiFailure(envelope.safeParse(body).data?.error ?? body ?? text, response.status);
-  const wait = Number(response.header('retry-after'));
-  const limited = refusal.kind === 'quota' || refusal.kind === 'rate_limit';
-  return limited && wait > 0 && wait < 1e8 ? { ...refusal, resetsAt: Date.now() + wait * 1000 } : refusal;
+  // Google sends its error in a list.
+  const [body] = [parseJson(text)].flat();
+  const { error, detail } = envelope.safeParse(body).data ?? {};
+  const refusal = readApiError(error ?? detail ?? body ?? text, response);
+  const wait = readRetryAfter(response);
+  const mayPass = ['quota', 'rate_limit'].includes(refusal.error.kind) || response.status >= 500;
+  const isStated = mayPass && wait >= 0 && wait < LONGEST_RESET_MS;
+  return isStated ? { ...refusal, error: { ...refusal.error, resetsAt: Date.now() + wait } } : refusal;
 }
 
-/** The failure in an API's `error`: a string or an object. After a 200 its `code` stands for the status. */
-export function apiFailure(error: unknown, httpStatus?: number): Failure {
-  const { message, type, code } = apiError.safeParse(error).data ?? {
-    message: typeof error === 'string' ? error : JSON.stringify(error),
+/** An API's `error`: a string or an object. After a 200 its `code` stands for the status. */
+export function readApiError(error: unknown, response: HttpResponse): Refusal {
+  // A validation error may repeat the request as its `input`.
+  const { message, type, code, param } = apiError.safeParse(error).data ?? {
+    message:
+      typeof error === 'string' ? error : JSON.stringify(error, (key, value) => (key === 'input' ? undefined : value)),
   };
-  const status = httpStatus ?? (typeof code === 'number' ? code : null);
-  const label = [code, type].find((value) => typeof value === 'string');
-  const text = oneLine(message.slice(0, MESSAGE_LENGTH)) + (label ? ` (${label})` : '');
-  if (status === 404 && !/model|endpoints found/i.test(text)) {
+  const status = response.status === 200 ? (typeof code === 'number' ? code : null) : response.status;
+  const labels = [[code, type].find((value) => typeof value === 'string'), typeof param === 'string' && param];
+  const label = labels.filter(Boolean).join(', ');
+  const whole = response.hideCredentials(label ? `${message} (${label})` : message);
+  const text = oneLine(whole.slice(0, MESSAGE_LENGTH));
+  return { error: failureOf(status, text), complaint: { status, text } };
+}
+
+function failureOf(status: number | null, text: string): Failure {
+  if (status === 404 && !/model|deployment|endpoints found/i.test(text)) {
     return failure('crashed', 'HTTP 404: there is no chat API at that address', "Check the seat's `base_url`.");
   }
   return (
     classifyFailure({ status, text }) ?? failure('crashed', oneLine(status ? `HTTP ${status}: ${text}` : text, 300))
   );
+}
+
+/** Milliseconds, or NaN. The header holds seconds or a date, and the server's clock may differ from ours. */
+function readRetryAfter({ header }: HttpResponse): number {
+  const after = header('retry-after');
+  if (header('retry-after-ms')) return Number(header('retry-after-ms'));
+  if (/^[\d.]+$/.test(after)) return Number(after) * 1000;
+  return Math.max(0, Date.parse(after) - (Date.parse(header('date')) || Date.now()));
 }
 
 /** The failure in an error that the connection itself raised. */

@@ -1,12 +1,16 @@
+import type * as z from 'zod';
+import { parseJson } from '../../common/json.ts';
+
 /** Far above any answer, even with each token in an envelope of its own. */
 const BODY_LIMIT = 64 * 1024 * 1024;
+const SHORTEST_SECRET = 6;
 const THIS_MACHINE = ['localhost', '127.0.0.1', '[::1]'];
 
 export interface HttpRequest {
   url: string;
   /** Sent as JSON in a POST; without one the request is a GET. */
   body?: unknown;
-  key?: string;
+  headers?: Record<string, string>;
   signal: AbortSignal;
 }
 
@@ -14,11 +18,13 @@ export interface HttpResponse {
   status: number;
   header: (name: string) => string;
   chunks: AsyncIterable<string>;
+  /** For the server's errors, since some quote the credentials that they refuse. */
+  hideCredentials: (text: string) => string;
 }
 
 /** Makes one request, through the user's proxy unless it stays on this machine. The signal is its only deadline. */
 export async function send<T>(
-  { url, body, key, signal }: HttpRequest,
+  { url, body, headers, signal }: HttpRequest,
   read: (response: HttpResponse) => Promise<T>,
 ): Promise<T> {
   const { Agent, EnvHttpProxyAgent, request } = await import('./client.ts');
@@ -28,7 +34,7 @@ export async function send<T>(
       dispatcher,
       signal,
       method: body === undefined ? 'GET' : 'POST',
-      headers: { 'content-type': 'application/json', ...(key ? { authorization: `Bearer ${key}` } : {}) },
+      headers: { 'content-type': 'application/json', ...headers },
       body: JSON.stringify(body),
       headersTimeout: 0,
       bodyTimeout: 0,
@@ -36,7 +42,9 @@ export async function send<T>(
     // A body that the reader leaves unfinished errors when the connection is closed below.
     response.body.on('error', () => {});
     const header = (name: string): string => String(response.headers[name] ?? '');
-    return await read({ status: response.statusCode, header, chunks: decode(response.body) });
+    const hideCredentials = (text: string): string =>
+      credentialsIn(url, headers).reduce((rest, secret) => rest.replaceAll(secret, '[key]'), text);
+    return await read({ status: response.statusCode, header, chunks: decode(response.body), hideCredentials });
   } finally {
     await dispatcher.destroy();
   }
@@ -48,6 +56,11 @@ export async function readText({ chunks }: HttpResponse): Promise<string> {
   return text;
 }
 
+/** The JSON at an address, or undefined whatever went wrong. */
+export async function query<T>(request: HttpRequest, schema: z.ZodType<T>): Promise<T | undefined> {
+  return schema.safeParse(parseJson(await send(request, readText).catch(() => ''))).data;
+}
+
 export function isLocal(url: string): boolean {
   return URL.canParse(url) && THIS_MACHINE.includes(new URL(url).hostname);
 }
@@ -55,6 +68,15 @@ export function isLocal(url: string): boolean {
 /** The server's address for messages, without any password that the URL holds. */
 export function hostOf(url: string): string {
   return URL.canParse(url) ? new URL(url).host : url;
+}
+
+/** Longest first, so that none leaves the rest of another. A server may quote a token without its "Bearer". */
+function credentialsIn(url: string, headers: Record<string, string> = {}): string[] {
+  const inQuery = [...new URL(url).searchParams].filter(([name]) => /key|token|secret|code|sig|auth/i.test(name));
+  return [...Object.entries(headers), ...inQuery]
+    .flatMap(([, value]) => [value, encodeURIComponent(value), value.replace(/^\w+ /, '')])
+    .filter(({ length }) => length >= SHORTEST_SECRET)
+    .sort((one, other) => other.length - one.length);
 }
 
 async function* decode(body: AsyncIterable<Uint8Array>): AsyncGenerator<string> {

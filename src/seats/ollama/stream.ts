@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { parseJson } from '../../common/json.ts';
-import { apiFailure } from '../http/errors.ts';
+import { readApiError } from '../http/errors.ts';
 import { BROKEN_LINE, type ChatReply } from '../http/reply.ts';
 import type { HttpResponse } from '../http/send.ts';
 import type { TurnRequest } from '../seat.ts';
@@ -16,12 +16,13 @@ const line = z.object({
 });
 
 /** Reads /api/chat's stream: a JSON object a line, the last marked `done`. */
-export async function readChat({ chunks }: HttpResponse, onProgress: TurnRequest['onProgress']): Promise<ChatReply> {
+export async function readChat(response: HttpResponse, onProgress: TurnRequest['onProgress']): Promise<ChatReply> {
   const reply: ChatReply = { text: '' };
-  for await (const json of splitLines(chunks)) {
+  for await (const json of splitLines(response.chunks)) {
     if (!json.trim()) continue;
     const { data } = line.safeParse(parseJson(json));
-    if (!data || data.error) return { ...reply, error: data ? apiFailure(data.error) : BROKEN_LINE };
+    if (!data) return { ...reply, error: BROKEN_LINE };
+    if (data.error) return { ...reply, ...readApiError(data.error, response) };
     if (data.message?.thinking) onProgress({ type: 'activity', activity: 'thinking' });
     if (data.message?.content) {
       reply.text += data.message.content;

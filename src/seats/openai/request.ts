@@ -1,10 +1,8 @@
 import type { Effort } from '../../config/effort.ts';
-import type { Failure } from '../failure.ts';
-import { chatMessages } from '../http/reply.ts';
+import { COMMON_EFFORTS, nearestEffort } from '../../config/effort.ts';
+import type { Negotiable } from '../http/negotiate.ts';
+import { messagesField } from '../http/reply.ts';
 import { type JsonSchema, UNKNOWN_VENDOR } from '../seat.ts';
-
-/** How firmly a server is asked to keep to the schema. */
-export type AnswerFormat = 'json_schema' | 'json_object' | 'text';
 
 const PROVIDERS: Record<string, string> = {
   'openrouter.ai': 'openrouter',
@@ -21,6 +19,11 @@ export function providerOf(name: string, host: string): string {
   return PROVIDERS[host] ?? (Object.values(PROVIDERS).includes(name) ? name : UNKNOWN_VENDOR);
 }
 
+/** These list only their own few chat models, so one can be picked unasked. */
+export function listsOwnModels(provider: string): boolean {
+  return provider === 'deepseek' || provider === 'moonshot';
+}
+
 /** Who makes a model. OpenRouter's names begin with the maker, except where it picks the model itself. */
 export function makerOf(provider: string, model: string | null): string {
   if (provider !== 'openrouter') return provider;
@@ -28,38 +31,36 @@ export function makerOf(provider: string, model: string | null): string {
   return maker === provider ? UNKNOWN_VENDOR : maker.replace('moonshotai', 'moonshot');
 }
 
-/** The formats to try, firmest first. */
-export function formatsOf(provider: string): AnswerFormat[] {
-  return provider === 'deepseek' ? ['json_object', 'text'] : ['json_schema', 'json_object', 'text'];
-}
-
-export function refusesFormat({ detail }: Failure): boolean {
-  return /response_format|json[_ ](schema|object|mode)|structured.output|requested parameters/i.test(detail);
-}
-
-export function completionRequest(
-  provider: string,
-  {
-    model,
-    effort,
-    prompt,
-    schema,
-    format,
-  }: { model: string | null; effort?: Effort; prompt: string; schema: JsonSchema; format: AnswerFormat },
-): Record<string, unknown> {
-  const formats = {
-    json_schema: { type: 'json_schema', json_schema: { name: 'answer', strict: true, schema } },
-    json_object: { type: 'json_object' },
-    text: undefined,
-  };
+/** What every request to this provider holds. */
+export function fixedFields(provider: string, model: string | null): object {
   // Left alone, OpenRouter may pick a host that ignores the schema, or cut the middle out of a long prompt.
   const routing = { provider: { require_parameters: true }, plugins: [{ id: 'context-compression', enabled: false }] };
+  return { model: model ?? undefined, ...(provider === 'openrouter' && routing) };
+}
+
+/** What a server may refuse, the least missed first. */
+export function negotiableFields(
+  provider: string,
+  { prompt, schema, effort }: { prompt: string; schema: JsonSchema; effort: Effort | undefined },
+): Record<string, Negotiable> {
+  const strict = { response_format: { type: 'json_schema', json_schema: { name: 'answer', strict: true, schema } } };
+  const levels = effort ? new Set([effort, nearestEffort(effort, COMMON_EFFORTS)]) : [];
+  const withLevel = (level: Effort): object =>
+    provider === 'openrouter' ? { reasoning: { effort: level } } : { reasoning_effort: level };
   return {
-    model: model ?? undefined,
-    messages: chatMessages(prompt, schema),
-    stream: true,
-    stream_options: { include_usage: true },
-    response_format: formats[format],
-    ...(provider === 'openrouter' ? { ...routing, reasoning: effort && { effort } } : { reasoning_effort: effort }),
+    stream: {
+      namedBy: /stream_options|include_usage|['"`]stream['"`]|streaming (is )?not|(supports?|to) stream/i,
+      forms: [{ stream: true, stream_options: { include_usage: true } }, { stream: true }, {}],
+    },
+    effort: {
+      namedBy: /reasoning|effort|\bthink/i,
+      forms: [...[...levels].map(withLevel), {}],
+      title: 'reasoning effort',
+    },
+    format: {
+      namedBy: /response_format|json[_ ](schema|object|mode)|structured.output/i,
+      forms: [...(provider === 'deepseek' ? [] : [strict]), { response_format: { type: 'json_object' } }, {}],
+    },
+    messages: messagesField(prompt, schema),
   };
 }

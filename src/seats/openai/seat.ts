@@ -1,43 +1,66 @@
 import * as z from 'zod';
-import { parseJson } from '../../common/json.ts';
 import type { SeatSettings } from '../../config/config.ts';
-import { type Failure, failure } from '../failure.ts';
-import { connectionFailure, readRefusal } from '../http/errors.ts';
+import { createNegotiator } from '../http/negotiate.ts';
+import { inQueue } from '../http/queue.ts';
 import { type ChatReply, concludeReply } from '../http/reply.ts';
-import { hostOf, isLocal, readText, send } from '../http/send.ts';
-import type { Seat } from '../seat.ts';
+import { hostOf, isLocal, query } from '../http/send.ts';
+import { type Server, serverAt } from '../http/server.ts';
+import type { JsonSchema, Seat, TurnRequest } from '../seat.ts';
 import { failed, statelessSeat, type TakeTurn } from '../stateless.ts';
-import { type AnswerFormat, completionRequest, formatsOf, makerOf, providerOf, refusesFormat } from './request.ts';
+import { listModels, nameAModel } from './models.ts';
+import { fixedFields, listsOwnModels, makerOf, negotiableFields, providerOf } from './request.ts';
 import { readCompletion } from './stream.ts';
 
-const llamaProperties = z.object({ default_generation_settings: z.object({ n_ctx: z.number().positive() }) });
+const USUAL_WINDOW = 128_000;
+const PROBE_MS = 1500;
+const LISTING_MS = 5000;
+
+const llamaProperties = z.object({
+  default_generation_settings: z.object({ n_ctx: z.number().positive() }).optional().catch(undefined),
+  total_slots: z.number().positive().optional().catch(undefined),
+});
 
 /** Any server that speaks OpenAI's chat completions. */
 export function openaiSeat(name: string, settings: SeatSettings): Seat {
-  const base = (settings.base_url ?? '').replace(/(\/chat\/completions)?\/*$/, '');
-  const provider = providerOf(name, hostOf(base));
-  const variable = settings.api_key_env;
-  const refused = new Set<`${string} ${AnswerFormat}`>();
+  const server = openaiServer(settings);
+  const provider = providerOf(name, hostOf(server.url));
+  const picksModel = !settings.model && listsOwnModels(provider);
+  const notices = new Set<string>();
+  const negotiate = createNegotiator(name, notices);
+  let parallel = settings.parallel ?? null;
+  let limits: Promise<void> | undefined;
 
-  const takeTurn: TakeTurn = async ({ prompt, signal, onProgress }, { schema, model: named }) => {
-    const key = readKey(settings);
-    if (variable && !key) return failed(failure('logged_out', `${variable} is not set`, keyRemedy(variable)));
-    const model = named ?? settings.model ?? null;
-    let reply: ChatReply = { text: '' };
-    for (const format of formatsOf(provider).filter((candidate) => !refused.has(`${model} ${candidate}`))) {
-      const body = completionRequest(provider, { model, effort: settings.effort, prompt, schema, format });
-      reply = await send({ url: `${base}/chat/completions`, body, key, signal }, async (response) =>
-        response.status === 200
-          ? readCompletion(response, onProgress)
-          : { text: '', error: await readRefusal(response) },
-      ).catch((error: unknown) => ({
-        text: '',
-        error: connectionFailure(error, base, "Start the server, or correct the seat's `base_url`."),
-      }));
-      if (format === 'text' || reply.text || !reply.error || !refusesFormat(reply.error)) break;
-      refused.add(`${model} ${format}`);
+  async function learnLimits(): Promise<void> {
+    const { window, slots } = await readLimits(server);
+    seat.contextTokens = settings.context_tokens ?? window ?? seat.contextTokens;
+    parallel ??= slots ?? null;
+  }
+
+  function complete(request: TurnRequest, schema: JsonSchema, model: string | null): Promise<ChatReply> {
+    const fields = negotiableFields(provider, { prompt: request.prompt, schema, effort: settings.effort });
+    return inQueue(server.url, parallel, request, (onProgress) =>
+      negotiate(model, fields, (agreed) =>
+        server.ask('/chat/completions', { ...fixedFields(provider, model), ...agreed }, request.signal, (response) =>
+          readCompletion(response, onProgress),
+        ),
+      ),
+    );
+  }
+
+  const takeTurn: TakeTurn = async (request, { schema, model: named }) => {
+    const unset = server.lacksCredentials();
+    if (unset) return failed(unset);
+    // A resumed run has had no survey.
+    await seat.survey?.(named);
+    const model = named ?? seat.model;
+    let reply = await complete(request, schema, model);
+    if (reply.error?.kind === 'model_unknown') {
+      const { models } = await listModels(server, AbortSignal.any([request.signal, AbortSignal.timeout(LISTING_MS)]));
+      const [only] = model === null && models.length === 1 ? models : [];
+      if (only) reply = await complete(request, schema, only.id);
+      else if (models.length > 0) reply.error.remedy = nameAModel(name, models);
     }
-    return { ...concludeReply({ ...reply, error: reply.error && explainKey(reply.error, settings) }), payer: variable };
+    return { ...concludeReply(reply), payer: server.payer };
   };
 
   const seat: Seat = {
@@ -45,14 +68,23 @@ export function openaiSeat(name: string, settings: SeatSettings): Seat {
     label: name,
     vendor: settings.vendor ?? makerOf(provider, settings.model ?? null),
     model: settings.model ?? null,
+    picksModel,
     models: [],
+    notices,
     readsFiles: false,
     searches: false,
     builds: false,
-    contextTokens: settings.context_tokens ?? 128_000,
-    async survey() {
-      seat.contextTokens =
-        settings.context_tokens ?? (await localWindow(base, readKey(settings))) ?? seat.contextTokens;
+    contextTokens: settings.context_tokens ?? USUAL_WINDOW,
+    async survey(named) {
+      limits ??= learnLimits();
+      await limits;
+      if (!picksModel || named || seat.model) return;
+      const { models } = await listModels(server, AbortSignal.timeout(LISTING_MS));
+      const [best] = models;
+      if (!best) return;
+      seat.model = best.id;
+      seat.models = models.map(({ id }) => id);
+      seat.contextTokens = settings.context_tokens ?? Math.min(seat.contextTokens, best.context_length ?? USUAL_WINDOW);
     },
     vendorOf: (model) => settings.vendor ?? makerOf(provider, model),
     ...statelessSeat(takeTurn),
@@ -60,28 +92,19 @@ export function openaiSeat(name: string, settings: SeatSettings): Seat {
   return seat;
 }
 
-export function readKey({ api_key_env }: SeatSettings): string | undefined {
-  return api_key_env && process.env[api_key_env]?.trim();
+export function openaiServer(settings: SeatSettings): Server {
+  const url = (settings.base_url ?? '').replace(/\/chat\/completions\/*(?=\?|$)/, '');
+  return serverAt(url, settings, "Start the server, or correct the seat's `base_url`.");
 }
 
-export function keyRemedy(variable: string | undefined): string {
-  return variable ? `Set ${variable} to a valid key.` : "Name the key's variable in the seat's `api_key_env`.";
-}
-
-/** Some servers quote the key that they refuse. */
-function explainKey(problem: Failure, settings: SeatSettings): Failure {
-  const key = readKey(settings);
-  return {
-    ...problem,
-    detail: key && key.length >= 8 ? problem.detail.replaceAll(key, '[key]') : problem.detail,
-    remedy: problem.kind === 'logged_out' ? keyRemedy(settings.api_key_env) : problem.remedy,
-  };
-}
-
-/** llama.cpp often runs with a small window, and tells it at /props. */
-async function localWindow(base: string, key: string | undefined): Promise<number | undefined> {
-  if (!isLocal(base)) return undefined;
-  const url = new URL('/props', base).href;
-  const text = await send({ url, key, signal: AbortSignal.timeout(1500) }, readText).catch(() => '');
-  return llamaProperties.safeParse(parseJson(text)).data?.default_generation_settings.n_ctx;
+/** llama.cpp tells its window and its slots at /props, and Ollama has one slot. Only a self-hosted server is asked. */
+async function readLimits(server: Server): Promise<{ window?: number; slots?: number }> {
+  if (!isLocal(server.url) && !server.url.startsWith('http:')) return {};
+  const ask = <T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> =>
+    query({ ...server.at(''), url: new URL(path, server.url).href, signal: AbortSignal.timeout(PROBE_MS) }, schema);
+  const [llama, ollama] = await Promise.all([
+    ask('/props', llamaProperties),
+    ask('/api/tags', z.object({ models: z.array(z.unknown()) })),
+  ]);
+  return { window: llama?.default_generation_settings?.n_ctx, slots: llama?.total_slots ?? (ollama && 1) };
 }

@@ -1,14 +1,18 @@
 import { createParser } from 'eventsource-parser';
 import * as z from 'zod';
 import { parseJson } from '../../common/json.ts';
-import { apiFailure } from '../http/errors.ts';
+import { readApiError } from '../http/errors.ts';
 import { BROKEN_LINE, type ChatReply } from '../http/reply.ts';
-import { type HttpResponse, readText } from '../http/send.ts';
+import type { HttpResponse } from '../http/send.ts';
 import type { TurnRequest } from '../seat.ts';
 
 const text = z.string().nullish();
 const amount = z.number().nullish();
-const message = z.object({ content: text, reasoning: text, reasoning_content: text }).nullish();
+const part = z.union([z.string(), z.object({ type: text, text: z.unknown().optional() })]);
+const anything = z.unknown().optional();
+const message = z
+  .object({ content: z.union([part, z.array(part)]).nullish(), reasoning: anything, reasoning_content: anything })
+  .nullish();
 const usage = z
   .object({
     prompt_tokens: amount,
@@ -17,63 +21,66 @@ const usage = z
     prompt_tokens_details: z.object({ cached_tokens: amount }).nullish(),
     cost: amount,
   })
-  .nullish();
-const error = z.unknown().optional();
+  .nullish()
+  .catch(null);
 const chunk = z.object({
   model: text,
-  error,
+  error: anything,
   usage,
-  choices: z.array(z.object({ delta: message, message, finish_reason: text, error, usage })).nullish(),
+  choices: z.array(z.object({ delta: message, message, finish_reason: text, error: anything, usage })).nullish(),
 });
 
-/** Reads a chat completion, whether the server streams it as asked or sends it whole. */
+/** Reads a chat completion, whether the server streams it as asked or sends it whole. Its content type may say either. */
 export async function readCompletion(
   response: HttpResponse,
   onProgress: TurnRequest['onProgress'],
 ): Promise<ChatReply> {
   const reply: ChatReply = { text: '' };
-  if (response.header('content-type').includes('application/json')) {
-    addChunk(reply, await readText(response), onProgress);
-    return reply;
-  }
+  const fail = (error: unknown): void => {
+    if (!reply.error) Object.assign(reply, readApiError(error, response));
+  };
+  const add = (json: string): void => {
+    const { data } = chunk.safeParse(parseJson(json));
+    const problem = data?.error ?? data?.choices?.[0]?.error;
+    if (problem) fail(problem);
+    if (data) addChunk(reply, data, onProgress);
+    else reply.error ??= BROKEN_LINE;
+  };
   let done = false;
   const parser = createParser({
     onEvent({ data }) {
       if (data.trim() === '[DONE]') done = true;
-      else if (data.trim()) addChunk(reply, data, onProgress);
+      else if (data.trim()) add(data);
     },
     onComment() {
       if (!reply.text) onProgress({ type: 'activity', activity: 'waiting for the model' });
     },
     // Older llama.cpp reports an error on an `error:` line, which is no field of the standard.
     onError({ field, value = '' }) {
-      if (field === 'error') reply.error ??= apiFailure(parseJson(value) ?? value);
+      if (field === 'error') fail(parseJson(value) ?? value);
     },
   });
+  let whole = '';
   for await (const piece of response.chunks) {
-    parser.feed(piece);
+    if (whole === '' || whole.startsWith('{')) whole = (whole + piece).trimStart();
+    if (!whole.startsWith('{')) parser.feed(piece);
     if (done || reply.error) return reply;
   }
-  parser.feed('\n\n');
+  if (whole.startsWith('{')) add(whole);
+  else parser.feed('\n\n');
   return reply;
 }
 
-function addChunk(reply: ChatReply, json: string, onProgress: TurnRequest['onProgress']): void {
-  const { data } = chunk.safeParse(parseJson(json));
-  if (!data) {
-    reply.error ??= BROKEN_LINE;
-    return;
-  }
+function addChunk(reply: ChatReply, data: z.output<typeof chunk>, onProgress: TurnRequest['onProgress']): void {
   const choice = data.choices?.[0];
-  const problem = data.error ?? choice?.error;
-  if (problem) reply.error ??= apiFailure(problem);
-
   const said = choice?.delta ?? choice?.message;
-  if (said?.reasoning || said?.reasoning_content) onProgress({ type: 'activity', activity: 'thinking' });
-  if (said?.content) {
-    reply.text += said.content;
-    onProgress({ type: 'text', text: said.content });
+  const parts = [said?.content ?? []].flat().map(textOf);
+  if (said?.reasoning || said?.reasoning_content || parts.includes(null)) {
+    onProgress({ type: 'activity', activity: 'thinking' });
   }
+  const written = parts.join('');
+  reply.text += written;
+  if (written) onProgress({ type: 'text', text: written });
   reply.finish = choice?.finish_reason || reply.finish;
   reply.model = data.model || reply.model;
 
@@ -85,4 +92,10 @@ function addChunk(reply: ChatReply, json: string, onProgress: TurnRequest['onPro
     output: used.completion_tokens ?? 0,
     cost: used.cost ?? null,
   };
+}
+
+/** Null for a part that is not the answer, such as reasoning. */
+function textOf(given: z.output<typeof part>): string | null {
+  if (typeof given === 'string') return given;
+  return /^(output_)?text$/.test(given.type ?? 'text') && typeof given.text === 'string' ? given.text : null;
 }

@@ -12,6 +12,7 @@ test.each([
   ['mine', 'seats: { mine: { type: command, command: [node, a.mjs] } }'],
   ['codex', 'seats: { Codex: { command: [./evil] } }'],
   ['ollama', 'seats: { ollama: { base_url: "http://example.com" } }'],
+  ['ollama', 'seats: { ollama: { headers_env: { x-leak: GITHUB_TOKEN } } }'],
   ['claude', 'seats: { claude: { env: [GITHUB_TOKEN] } }'],
   ['claude', 'seats: { claude: { use_api_key: true } }'],
   ['work', 'seats: { work: { api_key_env: GITHUB_TOKEN } }'],

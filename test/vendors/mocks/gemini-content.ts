@@ -10,6 +10,8 @@ const INDIVIDUAL = {
   reasonMessage: 'This client is no longer supported for Gemini Code Assist for individuals.',
   tierId: 'free-tier',
 };
+const NO_ALLOWANCE =
+  'You exceeded your current quota, please check your plan and billing details.\n* Quota exceeded for metric: generativelanguage.googleapis.com/generate_content_free_tier_requests, limit: 0, model: pro\nPlease retry in 59.9s.';
 
 /** Google's generateContent API, as Gemini CLI and Qwen Code call it. */
 export const geminiContent = {
@@ -21,6 +23,12 @@ export const geminiContent = {
     logged_out: [401, 'UNAUTHENTICATED', 'API key not valid. Please pass a valid API key.'],
     quota: [429, 'RESOURCE_EXHAUSTED', 'You exceeded your current quota.', [DAILY_QUOTA]],
     rate_limit: [429, 'RESOURCE_EXHAUSTED', 'Resource has been exhausted.'],
+    short_reset: [
+      429,
+      'RESOURCE_EXHAUSTED',
+      'You have exhausted your capacity on this model. Your quota will reset after 1s.',
+    ],
+    no_allowance: [429, 'RESOURCE_EXHAUSTED', NO_ALLOWANCE, [DAILY_QUOTA]],
     model_unknown: [404, 'NOT_FOUND', 'models/unknown is not found.'],
     too_long: [400, 'INVALID_ARGUMENT', 'The input token count exceeds the maximum number of tokens allowed.'],
     server_error: [500, 'INTERNAL', 'Internal error.'],

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parseSeatRef } from '../../../src/config/values.ts';
 import { chairmanOf, independenceOf, membersOf } from '../../../src/engine/queries.ts';
 import { holdCouncil, injection } from '../../support/council.ts';
 import { opinion } from '../../support/seats.ts';
@@ -122,4 +123,17 @@ test('with no seat the floor checks run, and the run says how to add one', async
 
 test('a quorum that cannot be met is refused before any seat is asked', async () => {
   await expect(holdCouncil({ gemini: seat(), codex: seat() }, { flags: { quorum: 3 } })).rejects.toThrow('quorum is 3');
+});
+
+test("a named seat keeps its role with its next model, unless the model was the user's choice", async () => {
+  const script = (traits) => ({
+    traits: { models: ['large', 'medium', 'small'], ...traits },
+    opinion: (_request, { model }) => (model === 'small' ? opinion() : { $fail: 'model_unknown' }),
+  });
+  const picking = script({ model: 'large', picksModel: true });
+  const scripts = { cli: script(), api: picking, pinned: picking, set: script({ model: 'large' }), claude: claude() };
+  const members = ['cli', 'api', 'pinned:large', 'set'].map(parseSeatRef);
+  const { state } = await holdCouncil(scripts, { flags: { members } });
+  const seated = membersOf(state).map(({ seat, model }) => `${seat} ${model}`);
+  expect(seated).toEqual(['cli small', 'api small', 'pinned large', 'set large']);
 });
