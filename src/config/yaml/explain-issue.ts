@@ -86,6 +86,6 @@ function unitOf(origin: string): string {
 
 function show(value: unknown, where: string): string {
   // People paste a key where its variable's name belongs.
-  if (/env(\[\d+\])?$/.test(where)) return 'this value';
+  if (/env([.[]|$)/.test(where)) return 'this value';
   return value === null ? 'empty' : oneLine(JSON.stringify(value), 60);
 }

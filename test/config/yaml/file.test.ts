@@ -68,11 +68,14 @@ test.each([
   expect(await refusal(() => read(text))).toMatch(expected);
 });
 
-test('a key pasted in place of its variable is not printed', async () => {
-  const said = await refusal(() => read('seats:\n  a: { api_key_env: sk-made-up-0123456789 }'));
-  expect(said).toContain("variable's name");
-  expect(said).not.toContain('0123456789');
-});
+test.each(['api_key_env: KEY', 'headers_env: { authorization: Bearer KEY }', 'headers_env: { api-key: KEY }'])(
+  'a key pasted into "%s" is not printed',
+  async (entry) => {
+    const said = await refusal(() => read(`seats:\n  a: { ${entry.replace('KEY', 'sk-made-up-0123456789')} }`));
+    expect(said).toContain("variable's name");
+    expect(said).not.toContain('0123456789');
+  },
+);
 
 test('an alias bomb and a huge file are refused', async () => {
   const levels = Array.from({ length: 10 }, (_, n) => `a${n + 1}: &a${n + 1} [${Array(9).fill(`*a${n}`).join(',')}]`);
