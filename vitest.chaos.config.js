@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
+import { noSkips } from './test/support/no-skips.ts';
 
 export default defineConfig({
+  plugins: [noSkips],
   test: {
     include: ['test/chaos/**/*.test.ts'],
     setupFiles: ['test/support/isolate.ts'],

@@ -1,9 +1,11 @@
 import { defineConfig } from 'vitest/config';
+import { noSkips } from './test/support/no-skips.ts';
 
 export default defineConfig({
+  plugins: [noSkips],
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
-    exclude: ['test/vendors/**', 'test/install/**'],
+    exclude: ['test/vendors/**', 'test/install/**', 'test/chaos/kills.test.ts'],
     setupFiles: ['test/support/isolate.ts'],
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -46,6 +46,7 @@ jobs:
         run: |
           sudo apt-get update -q && sudo apt-get install -q -y bubblewrap
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          echo REFUSE_SKIPS=1 >> "$GITHUB_ENV"
       - run: npm test
       - run: npm run test:install
 

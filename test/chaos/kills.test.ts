@@ -14,7 +14,7 @@ import { PASS } from '../workflows/pair/support.ts';
 const WORK = 'export const users = (db, id) => db.users(id);\n';
 /** The calls that change a ref, a worktree or the user's files. `version` is the `setup` and the check. */
 const WRITES = ['worktree', 'update-ref', 'symbolic-ref', 'commit-tree', 'apply', 'merge', 'branch', 'version'];
-const MOMENTS = Number(inject('killMoments') ?? 0);
+const MOMENTS = Number(inject('killMoments'));
 const WORKFLOWS = {
   fix: { start: ['fix'], delivery: [['fix', '--apply']] },
   phase: { start: ['phase', 'run', '--plan', 'PLAN.md'], delivery: [['phase', 'close', '--merge']] },
@@ -72,9 +72,9 @@ async function play(kind, fatal = 0, when = 'after') {
   return { repo, run, left: steps, calls: readFileSync(join(bin, 'calls')).length };
 }
 
-describe.skipIf(MOMENTS === 0).for(Object.keys(WORKFLOWS))('%s', (kind) => {
+describe.for(Object.keys(WORKFLOWS))('%s', (kind) => {
   let whole;
-  const moments = Array.from({ length: Math.max(1, MOMENTS) }, (_, index) => index + 1);
+  const moments = Array.from({ length: MOMENTS }, (_, index) => index + 1);
 
   test.concurrent.for(moments)(`at %i/${MOMENTS}`, { timeout: 600_000 }, async (moment, { expect }) => {
     whole ??= play(kind);

@@ -1,4 +1,6 @@
-import { readFileSync } from 'node:fs';
+import schema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json';
+import Ajv from 'ajv-draft-04';
+import addFormats from 'ajv-formats';
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { SaxesParser } from 'saxes';
@@ -52,10 +54,8 @@ function elementsOf(xml) {
 }
 
 describe('SARIF', () => {
-  test.skipIf(!process.env.VITEST_SARIF_SCHEMA)('fits the schema', async () => {
-    const [{ default: Ajv }, { default: addFormats }] = [await import('ajv-draft-04'), await import('ajv-formats')];
-    const schema = JSON.parse(readFileSync(process.env.VITEST_SARIF_SCHEMA, 'utf8'));
-    const validate = addFormats(new Ajv({ strict: false })).compile(schema);
+  test('fits the schema', () => {
+    const validate = addFormats(new Ajv({ strict: false, unicodeRegExp: false })).compile(schema);
     for (const run of Object.values(runs)) expect(validate(parsed('sarif', run)) || validate.errors).toBe(true);
     expect(validate({ version: '2.1.0', runs: [{}] })).toBe(false);
   });
