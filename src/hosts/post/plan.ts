@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { CouncilError } from '../../common/errors.ts';
 import { isAtLeast } from '../../common/severity.ts';
 import type { InlineLevel } from '../../config/config.ts';
@@ -88,7 +89,8 @@ async function configuredLevel(
   { rules: { source } }: RunState,
   { folders, config }: PostOptions,
 ): Promise<InlineLevel> {
-  const configFile = config ?? source?.configFile ?? undefined;
+  // The run's own file may have been a temporary one.
+  const configFile = config ?? (source?.configFile && existsSync(source.configFile) ? source.configFile : undefined);
   return (await loadProject({ folders, configFile, revision: source?.revision })).config.post.inline;
 }
 

@@ -29,7 +29,8 @@ export function matchThreads(threads: Thread[], result: Result, subject: Subject
     const file = files.find(({ path }) => path === thread.path) ?? files.find(({ oldPath }) => oldPath === thread.path);
     const path = file?.path ?? null;
     // A file that the pull request itself added leaves no trace of its old name.
-    const lines = path ? linesOf(subject, path, hunksOf(file?.patch ?? '')) : linesOf(subject);
+    const hunks = (file ? [file] : files).flatMap(({ patch }) => hunksOf(patch));
+    const lines = linesOf(subject, file?.path, hunks);
     return [{ thread, marker, path, isEdited: marker.code.some((line) => !lines.has(line)), finding: null }];
   });
   const unmatched = new Map(
