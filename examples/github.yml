@@ -1,5 +1,5 @@
-# Save as .github/workflows/council.yml. Replace OWNER/council@COMMIT, and add the repository secrets
-# GEMINI_API_KEY, OPENAI_API_KEY and ANTHROPIC_API_KEY.
+# `council init --ci github` writes this. By hand: save as .github/workflows/council.yml, and replace OWNER/council@COMMIT.
+# It needs the repository secrets GEMINI_API_KEY, OPENAI_API_KEY and ANTHROPIC_API_KEY.
 name: council
 
 on:
@@ -7,6 +7,7 @@ on:
     types: [opened, synchronize, reopened, labeled]
 
 permissions:
+  # GitHub resolves threads only with `contents: write`. Without it, a fixed finding's comment says so and folds.
   contents: read
   pull-requests: write
 
@@ -27,7 +28,8 @@ jobs:
       - name: Install the seats
         if: github.event.pull_request.head.repo.full_name == github.repository && github.actor != 'dependabot[bot]'
         run: |
-          npm install --global @google/gemini-cli@0.72.0 @openai/codex@0.177.4 @anthropic-ai/claude-code@2.1.358
+          npm install --global --allow-scripts=@anthropic-ai/claude-code \
+            @google/gemini-cli@0.72.0 @openai/codex@0.177.4 @anthropic-ai/claude-code@2.1.358
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 # lets Codex's sandbox start
 
       - uses: actions/checkout@v5

@@ -1,5 +1,6 @@
-# Add to .gitlab-ci.yml. Replace OWNER and COMMIT, and add GEMINI_API_KEY, CODEX_API_KEY and ANTHROPIC_API_KEY as
-# masked CI/CD variables. Untick "Protect variable", or no merge request's pipeline gets them.
+# `council init --ci gitlab` writes this. By hand: add it to .gitlab-ci.yml, and replace OWNER and COMMIT.
+# It needs GEMINI_API_KEY, CODEX_API_KEY and ANTHROPIC_API_KEY as masked CI/CD variables. For comments, add GITLAB_TOKEN:
+# an access token with the scope api and the role Developer. Untick "Protect variable", or no merge request gets them.
 # Never run a fork's pipeline in this project: the fork writes that pipeline, and it gets these keys.
 council:
   stage: test # or another of your `stages`
@@ -12,14 +13,15 @@ council:
   allow_failure:
     exit_codes: [1, 3]
   before_script:
-    - npm install --global --install-links "git+https://github.com/OWNER/council.git#COMMIT"
+    - npm install --global --install-links --allow-git=all "git+https://github.com/OWNER/council.git#COMMIT"
     # A fork's change gets no keys. With no seat, the floor checks run and the change is marked as not reviewed.
     - |
       if [ "$CI_MERGE_REQUEST_SOURCE_PROJECT_ID" != "$CI_MERGE_REQUEST_PROJECT_ID" ]; then
         unset GEMINI_API_KEY CODEX_API_KEY ANTHROPIC_API_KEY
       fi
       if [ -n "$GEMINI_API_KEY$CODEX_API_KEY$ANTHROPIC_API_KEY" ]; then
-        npm install --global @google/gemini-cli@0.72.0 @openai/codex@0.177.4 @anthropic-ai/claude-code@2.1.358
+        npm install --global --allow-scripts=@anthropic-ai/claude-code \
+          @google/gemini-cli@0.72.0 @openai/codex@0.177.4 @anthropic-ai/claude-code@2.1.358
       fi
   script:
     # A maintainer adds a label and starts a new pipeline. The label holds until it is removed.
@@ -28,7 +30,13 @@ council:
       set -- --mode ci --output gitlab=council-quality.json --output council-junit.xml --output council-result.json
       case ",$CI_MERGE_REQUEST_LABELS," in *,council:accept-waivers,*) set -- "$@" --accept-new-waivers ;; esac
       case ",$CI_MERGE_REQUEST_LABELS," in *,council:override,*) set -- "$@" --override "The label council:override is set" ;; esac
-      council "$@"
+      env -u GITLAB_TOKEN council "$@"
+  # This runs whatever the outcome, and cannot fail the job.
+  after_script:
+    - |
+      if [ -n "$GITLAB_TOKEN" ] && [ -f council-result.json ]; then
+        council post "$(node -p 'require("./council-result.json").run')"
+      fi
   artifacts:
     when: always
     paths: [council-result.json]

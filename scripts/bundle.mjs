@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { BUNDLE_OPTIONS } from './bundle-options.mjs';
 import { installTools, root } from './install.mjs';
 import { noticesOf } from './notices.mjs';
+import { sourceOf } from './source.mjs';
 
 installTools();
 const { build } = await import('rolldown');
@@ -37,6 +38,8 @@ if (kept.some(([id]) => /zod.*locales[/\\]fr\.js$/.test(id))) {
   throw new Error("zod's locales are in the bundle. Import what you need from 'zod/v4/core' by name.");
 }
 writeFileSync(join(root, 'dist/THIRD-PARTY-NOTICES.txt'), noticesOf(modules));
+// For `council init --ci`.
+writeFileSync(join(root, 'dist/source.txt'), sourceOf(root) ?? '');
 chmodSync(join(root, 'dist/council.js'), 0o755);
 // The sandbox's helper for Linux. See findHelper in src/proof/sandbox/confine.ts.
 for (const arch of ['x64', 'arm64']) {

@@ -71,16 +71,16 @@ export function writeSchema(folders: Folders, kind: keyof typeof SCHEMA_FILES): 
   return create(folders, SCHEMA_FILES[kind], renderEditorSchema(kind), { replace: true });
 }
 
-function isTaken(folders: Folders, path: string): boolean {
+export function isTaken(folders: Folders, path: string): boolean {
   return isPresent(join(projectRoot(folders), path));
 }
 
 /** Never writes through a link that the checkout has planted. */
-function create(folders: Folders, path: string, text: string, { replace = false } = {}): string {
+export function create(folders: Folders, path: string, text: string, { replace = false } = {}): string {
   const root = projectRoot(folders);
   const file = join(root, path);
-  const link = ['.council', dirname(path)].find(
-    (folder) => path.startsWith(folder) && existsSync(join(root, folder)) && isOffLimits(resolveLinks(root, folder)),
+  const link = [dirname(path).replace(/\/.*/, ''), dirname(path)].find(
+    (folder) => folder !== '.' && existsSync(join(root, folder)) && isOffLimits(resolveLinks(root, folder)),
   );
   if (link) throw new CouncilError(`${link} is a link that leads out of the project.`, 'Make it a real folder.');
   try {

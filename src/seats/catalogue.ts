@@ -39,7 +39,10 @@ export const CATALOGUE: ReadonlyMap<string, CatalogueEntry> = new Map(
     claude: {
       label: 'Claude',
       settings: { type: 'claude' },
-      setup: { install: 'npm install -g @anthropic-ai/claude-code', login: 'claude auth login' },
+      setup: {
+        install: 'npm install -g --allow-scripts=@anthropic-ai/claude-code @anthropic-ai/claude-code',
+        login: 'claude auth login',
+      },
     },
     ollama: {
       label: 'Ollama',

@@ -27,7 +27,7 @@ async function expectToWork(bin) {
   const installed = dirname(dirname(realpathSync(bin)));
   const filesOf = (root, folder) =>
     readdirSync(join(root, folder), { recursive: true }).sort((a, b) => a.localeCompare(b));
-  for (const folder of ['presets', 'personas', 'policies', 'prompts', 'demo'])
+  for (const folder of ['presets', 'personas', 'policies', 'prompts', 'demo', 'examples'])
     expect(filesOf(installed, folder)).toEqual(filesOf(source.root, folder));
   expect(readdirSync(installed)).toEqual(expect.arrayContaining(['LICENSE', 'CHANGELOG.md']));
   expect(findProgram(join(installed, `dist/seccomp/${process.arch}/apply-seccomp`))).not.toBeNull();
@@ -48,15 +48,19 @@ describe('council works when installed', () => {
 
   test('by npx, from a git URL', async () => {
     const cwd = tempFolder();
-    expect((await withNpm('npx', ['--yes', GIT_URL, '--version'], { cwd })).stdout).toBe(version);
-    const { stdout } = await withNpm('npx', ['--yes', '--package', GIT_URL, '-c', 'command -v council'], { cwd });
+    expect((await withNpm('npx', ['--yes', '--allow-git=all', GIT_URL, '--version'], { cwd })).stdout).toBe(version);
+    const { stdout } = await withNpm(
+      'npx',
+      ['--yes', '--allow-git=all', '--package', GIT_URL, '-c', 'command -v council'],
+      { cwd },
+    );
     expect(stdout).toContain('_npx');
     await expectToWork(stdout);
   });
 
   test('globally from a git URL, and npm fails rather than leave a dead link', async () => {
     const prefix = tempFolder();
-    const install = ['install', '--global', '--prefix', prefix, GIT_URL];
+    const install = ['install', '--global', '--allow-git=all', '--prefix', prefix, GIT_URL];
     await expect(withNpm('npm', install, { cwd: prefix })).rejects.toThrow('--install-links GIT_URL');
     expect(existsSync(join(prefix, 'bin/council'))).toBe(false);
     await withNpm('npm', [...install, '--install-links'], { cwd: prefix });
@@ -65,7 +69,7 @@ describe('council works when installed', () => {
 
   test('into a project, from a git URL', async () => {
     const cwd = tempFolder();
-    writeFiles(cwd, { 'package.json': '{ "private": true }' });
+    writeFiles(cwd, { 'package.json': '{ "private": true }', '.npmrc': 'allow-git=root\n' });
     await withNpm('npm', ['install', '--save-dev', GIT_URL], { cwd });
     await expectToWork(join(cwd, 'node_modules/.bin/council'));
   });

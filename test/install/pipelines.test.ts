@@ -8,6 +8,7 @@ import { TESTED_VERSIONS } from '../../src/seats/catalogue.ts';
 import { actionsJob } from '../support/actions.ts';
 import { TOKEN } from '../support/code-host.ts';
 import { mockGitHub } from '../support/github.ts';
+import { mockGitLab } from '../support/gitlab.ts';
 import { BASH, faultyBranch, freshClone, ROOT, withNpm } from './support.ts';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
@@ -62,8 +63,8 @@ test('with no seat, as for a fork, the change is not reviewed until it is overri
   expect(comments[0].body.replaceAll('\\', '')).toContain('--read; "by" $(hand)');
 });
 
-test("GitLab's job writes the reports that it declares, and obeys the label", async () => {
-  const { script, artifacts } = parse(read('examples/gitlab.yml')).council;
+test("GitLab's job writes the reports that it declares, obeys the label, and posts", async () => {
+  const { script, after_script, artifacts } = parse(read('examples/gitlab.yml')).council;
   symlinkSync(join(actionPath, 'dist/council.js'), join(process.env.PATH, 'council'));
   const run = async (labels) => {
     const { repo } = faultyBranch();
@@ -71,6 +72,12 @@ test("GitLab's job writes the reports that it declares, and obeys the label", as
     const { exitCode } = await execa('sh', ['-ec', script.join('\n')], { cwd: repo.root, env, reject: false });
     expect(JSON.parse(repo.read(artifacts.reports.codequality))).toMatchObject([{ check_name: 'run/not-reviewed' }]);
     expect(repo.read(artifacts.reports.junit)).toContain('<error ');
+    const mock = await mockGitLab(repo);
+    await execa('sh', ['-ec', after_script.join('\n')], {
+      cwd: repo.root,
+      env: { ...mock.env, CI_MERGE_REQUEST_IID: '7' },
+    });
+    expect(mock.comments).toMatchObject([{ body: expect.stringContaining(exitCode ? 'INCONCLUSIVE' : 'PASS') }]);
     return exitCode;
   };
   expect([await run('bug,no-council:override'), await run('bug,council:override')]).toEqual([3, 0]);

@@ -68,7 +68,8 @@ export function readAccount(seat: SeatSettings): Account {
   const program = {
     label: 'Claude',
     command: seat.command ?? ['claude'],
-    installRemedy: 'Install it with `npm install -g @anthropic-ai/claude-code`.',
+    installRemedy:
+      'Install it with `npm install -g --allow-scripts=@anthropic-ai/claude-code @anthropic-ai/claude-code`.',
     loginRemedy: key
       ? `Correct the key in ${key}, or set the seat's \`use_api_key: false\` and run \`claude auth login\`.`
       : 'Run `claude auth login`, or set ANTHROPIC_API_KEY.',
