@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from './install.mjs';
-import { speedups } from './speedups.mjs';
 
 /** What rolldown reads, and how. */
 export const BUNDLE_OPTIONS = {
@@ -19,7 +18,6 @@ export const BUNDLE_OPTIONS = {
       'import.meta.SCANNER_RULES': JSON.stringify(digestScanner()),
     },
   },
-  plugins: [speedups],
   preserveEntrySignatures: false,
   checks: { pluginTimings: false },
 };

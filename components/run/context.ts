@@ -3,9 +3,9 @@ import type { Intent } from '../../src/engine/intents.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import type { Finding } from '../../src/findings/finding.ts';
 import type { RoomApi } from '../../src/workflows/council/room-api.ts';
-import type { Binding } from '../kit/keys.ts';
-import type { PaneContext } from '../kit/pane-keys.ts';
-import type { Controls } from '../kit/screen.ts';
+import type { Controls } from '../app/controls.ts';
+import type { Binding } from '../keys/binding.ts';
+import type { PaneContext } from '../panes/pane-keys.ts';
 import type { View, ViewChange } from './view.ts';
 
 /** The way from one screen of the council room to another. */
@@ -51,6 +51,6 @@ export const FILTER_KEYS: readonly Binding<RunKeyContext>[] = [
     help: 'Move among the matches',
     group,
     hint: ['↑/↓', 'move'],
-    run: (context, key) => context.move({ type: 'scroll', key }),
+    run: (context, key) => context.panes.move({ type: 'scroll', key }),
   },
 ];

@@ -6,7 +6,7 @@ import type { Evidence } from '../../src/findings/finding.ts';
 import { inRealFile } from '../../src/findings/finding.ts';
 import { readNotebook } from '../../src/subject/notebook.ts';
 import type { Subject } from '../../src/subject/subject.ts';
-import type { Controls } from '../kit/screen.ts';
+import type { Controls } from '../app/controls.ts';
 
 export function editorRefusal({ state, path }: Evidence): string | null {
   // Only a checked citation's path is known to lie within the subject.

@@ -1,7 +1,7 @@
 import type { Evidence, ExcerptLine } from '../../src/findings/finding.ts';
 import { inRealFile } from '../../src/findings/finding.ts';
-import { memo } from '../kit/memo.ts';
 import type { Highlighter } from '../text/highlight.ts';
+import { memo } from '../text/memo.ts';
 import { clip, gap, type Row, span, widthOf } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 

@@ -1,10 +1,14 @@
+import { Run } from '../../src/engine/run.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import { type Finding, locationOf } from '../../src/findings/finding.ts';
-import { memo } from '../kit/memo.ts';
-import { cursorIn, NEW_PANE_STATE, type PaneState } from '../kit/pane-grid.ts';
-import { editText, type TextBox, type TextEdit, textBox, textOf } from '../kit/text-box.ts';
+import type { PaneState } from '../panes/pane-state.ts';
+import { cursorIn, NEW_PANE_STATE, withCursor } from '../panes/pane-state.ts';
 import type { Transcript } from '../stream/transcript.ts';
+import { transcriptOf } from '../stream/transcript.ts';
 import type { Highlighter } from '../text/highlight.ts';
+import { memo } from '../text/memo.ts';
+import type { TextBox, TextEdit } from '../text/text-box.ts';
+import { editText, textBox, textOf } from '../text/text-box.ts';
 
 export const FINDINGS = 'findings:';
 export const DETAIL = 'detail:';
@@ -19,19 +23,24 @@ export interface View {
   detail: boolean;
 }
 
-/** Everything that a frame of a run is drawn from. */
-export interface FrameData {
+/** What a seat's turns are drawn from. */
+export interface RunMoment {
   state: RunState;
-  view: View;
   transcript: Transcript;
-  highlight: Highlighter;
   now: number;
+}
+
+/** Everything that a frame of a run is drawn from. */
+export interface FrameData extends RunMoment {
+  view: View;
+  highlight: Highlighter;
 }
 
 export type ViewChange =
   | { type: 'open' | 'back' | 'filter' | 'keep-filter' }
   | { type: 'edit'; edit: TextEdit }
-  | { type: 'select'; finding: string };
+  | { type: 'select'; finding: string }
+  | { type: 'panes'; change: (state: PaneState) => PaneState };
 
 export const NEW_VIEW: View = { paneState: NEW_PANE_STATE, filter: textBox(), filtering: false, detail: false };
 
@@ -47,7 +56,9 @@ export function reduceView(view: View, change: ViewChange): View {
     case 'edit':
       return view.filtering ? { ...view, filter: editText(view.filter, change.edit) } : view;
     case 'select':
-      return { ...view, paneState: { ...paneState, cursors: { ...paneState.cursors, [FINDINGS]: change.finding } } };
+      return { ...view, paneState: withCursor(paneState, FINDINGS, change.finding) };
+    case 'panes':
+      return { ...view, paneState: change.change(paneState) };
     case 'back':
       if (view.detail) return { ...view, detail: false, paneState: { ...paneState, focus: FINDINGS, zoomed: false } };
       if (paneState.zoomed && !view.filtering) return { ...view, paneState: { ...paneState, zoomed: false } };
@@ -66,7 +77,7 @@ export function listedFindings(state: RunState, view: View): { findings: Finding
 
 export function selectedFinding(state: RunState, view: View): Finding | null {
   const { findings, ids } = listedFindings(state, view);
-  return findings[cursorIn(view.paneState, { id: FINDINGS, items: ids })] ?? null;
+  return findings[cursorIn(view.paneState, FINDINGS, ids)] ?? null;
 }
 
 /** The word for where a finding stands with the user, or else with the council. */
@@ -86,3 +97,7 @@ const searchedText = memo((finding: Finding) => {
   const words = [id, severity, title, dimension, history, standingOf(finding), locationOf(evidence)];
   return [...words, ...sources.map(({ seat }) => seat)].join(' ').toLowerCase();
 });
+
+export function momentOf(run: Run): RunMoment {
+  return { state: run.state, transcript: transcriptOf(run), now: run.world.now() };
+}

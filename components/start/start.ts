@@ -1,7 +1,8 @@
 import type { RunSummary } from '../../src/record/summary.ts';
 import type { Preview } from '../../src/workflows/council/room-api.ts';
-import { clamp, scrolled } from '../kit/scroll.ts';
-import { editText, type TextBox, type TextEdit, textBox, textOf } from '../kit/text-box.ts';
+import { clamp, scrolled } from '../keys/scroll.ts';
+import type { TextBox, TextEdit } from '../text/text-box.ts';
+import { editText, textBox, textOf } from '../text/text-box.ts';
 
 /** What an empty box asks for. */
 export const USUAL_REQUEST = 'Review this change';

@@ -2,13 +2,14 @@ import type { Answer } from '../../src/engine/answers/answer.ts';
 import type { RunEvent } from '../../src/engine/events.ts';
 import type { Rename } from '../../src/engine/member-names.ts';
 import { realNamesOf, withRealNames } from '../../src/engine/member-names.ts';
+import { Run } from '../../src/engine/run.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import { type Turn, turnId } from '../../src/engine/state.ts';
 import type { Finding } from '../../src/findings/finding.ts';
 import { describeFailure, type Failure } from '../../src/seats/failure.ts';
-import { memo } from '../kit/memo.ts';
 import { chained, paragraphs } from '../text/layout.ts';
 import { inline, markdownRows } from '../text/markdown.ts';
+import { memo } from '../text/memo.ts';
 import { gap, type Row, type Rows, span } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 import { type CheckedItem, itemRows, scoresRows } from './item-rows.ts';
@@ -21,7 +22,19 @@ const WRITING: Record<string, string> = {
   recommendations: 'recommending',
 };
 
-/** Draws a run's turns: streaming, answered or failed. Give it each of the run's events. */
+const transcripts = new WeakMap<Run, Transcript>();
+
+/** A run has one transcript, which follows it for as long as the run is kept. */
+export function transcriptOf(run: Run): Transcript {
+  const known = transcripts.get(run);
+  if (known) return known;
+  const transcript = new Transcript();
+  run.subscribe((event) => transcript.follow(event));
+  transcripts.set(run, transcript);
+  return transcript;
+}
+
+/** Draws a run's turns: streaming, answered or failed. */
 export class Transcript {
   readonly #live = new Map<string, LiveAnswer>();
   readonly #watched = new Set<string>();

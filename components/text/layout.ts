@@ -1,5 +1,5 @@
 import type { Tone } from './paint.ts';
-import { clip, cut, fit, gap, type Row, type Rows, span, toned, widthOf } from './row.ts';
+import { clip, fit, gap, type Row, type Rows, span, widthOf } from './row.ts';
 
 /** Blocks of rows side by side, each in its own width. */
 export function beside(columns: readonly { rows: readonly Row[]; width: number }[], between: Row = []): Row[] {
@@ -36,18 +36,6 @@ export function chained(parts: readonly Rows[]): Rows {
       });
     },
   };
-}
-
-/** `front` in the middle of `back`, which fades. */
-export function overlay(back: readonly Row[], front: readonly Row[], width: number): Row[] {
-  const size = widthOf(front[0] ?? []) + 2;
-  const left = Math.max(0, Math.floor((width - size) / 2));
-  const top = Math.max(0, Math.floor((back.length - front.length) / 2));
-  return back.map((row, y) => {
-    const faded = toned(fit(row, width), 'muted');
-    const over = front[y - top];
-    return over ? [...cut(faded, 0, left), gap(1), ...over, gap(1), ...cut(faded, left + size, width)] : faded;
-  });
 }
 
 /** Splits `total` cells by weight, to the last cell. */

@@ -1,4 +1,5 @@
 import { EXIT } from '../common/errors.ts';
+import type { RunContext } from '../engine/context.ts';
 import type { Driver, Session } from '../engine/driver.ts';
 import { outcomeOf } from '../engine/queries.ts';
 import { ReviewSession } from '../engine/review/session.ts';
@@ -8,6 +9,7 @@ import { exitCodeOf } from '../report/exit-code.ts';
 import { renderFarewell } from '../report/farewell.ts';
 import { newsPrinter } from '../report/progress.ts';
 import { resultOf } from '../report/result/result.ts';
+import { Councils } from '../workflows/council/councils.ts';
 import { loadWorkflow } from '../workflows/registry.ts';
 import { printError } from './output/error.ts';
 import type { OutputFlags } from './output/result.ts';
@@ -29,7 +31,7 @@ export interface CarryOutFlags extends OutputFlags {
 export async function carryOut(driver: Driver, flags: CarryOutFlags, gating?: boolean): Promise<void> {
   const hasSeats = !(driver instanceof ReviewSession) || driver.run.state.participants.length > 0;
   if (modeOf(flags) === 'room' && hasSeats && flags.override === undefined) {
-    const last = await (await loadRoom()).runRoomOf(driver);
+    const last = await (await loadRoom()).runRoomOf(driver, terminalOf(driver.context));
     await driver.close();
     if (last) return leaveRoom(last, flags);
     if (driver.problem && !driver.wasInterrupted) printError(driver.problem);
@@ -41,9 +43,13 @@ export async function carryOut(driver: Driver, flags: CarryOutFlags, gating?: bo
 }
 
 /** Opens the council's room on a request or, without one, on the start screen. */
-export async function visitRoom(options: RoomOptions, flags: OutputFlags): Promise<void> {
-  const last = await (await loadRoom()).runRoom(options);
+export async function visitRoom(options: RoomOptions & { councils: Councils }, flags: OutputFlags): Promise<void> {
+  const last = await (await loadRoom()).runRoom(options, terminalOf(options.councils.context));
   if (last) await leaveRoom(last, flags);
+}
+
+function terminalOf({ project }: RunContext): { hasMouse: boolean } {
+  return { hasMouse: project.config.mouse };
 }
 
 /** Leaves the last run's summary in the scrollback. */

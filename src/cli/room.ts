@@ -1,6 +1,6 @@
-export type { RoomOptions } from '../../components/room.ts';
+export type { RoomOptions } from '../../components/council-room.tsx';
 
 /** Ink loads only now. */
-export function loadRoom(): Promise<typeof import('../../components/room.ts')> {
-  return import('../../components/room.ts');
+export function loadRoom(): Promise<typeof import('../../components/room.tsx')> {
+  return import('../../components/room.tsx');
 }

@@ -14,6 +14,7 @@ export const DEFAULTS: Config = {
   concurrency: 3,
   max_tokens: null,
   max_bytes: 2 * 1024 * 1024,
+  mouse: true,
   lang: null,
   quality_gate: { critical_max: 0, high_max: 0, min_score: 70, on_fail: 'block', on_inconclusive: 'block' },
   guidelines: null,
@@ -80,6 +81,7 @@ export const layerSchema = section({
   concurrency: z.int().min(1).describe('Shards that one member reads at once.'),
   max_tokens: z.int().positive().describe('The most tokens that a run may use. Default: no limit.'),
   max_bytes: sizeValue.describe('The most reviewable text that a run accepts, such as 5MB.'),
+  mouse: z.boolean().describe('False leaves the mouse to the terminal, for selecting text.'),
   lang: textValue.max(40).describe("The language of the seats' prose."),
   quality_gate: section({
     critical_max: z.int().min(0).describe('Critical findings that may stand.'),

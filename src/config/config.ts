@@ -67,6 +67,8 @@ export interface Config {
   /** The most reviewable text that a run accepts, in bytes. */
   max_bytes: number;
   lang: string | null;
+  /** Whether the room takes clicks and the wheel. */
+  mouse: boolean;
   quality_gate: QualityGate;
   guidelines: string[] | null;
   /** House rules by glob. */

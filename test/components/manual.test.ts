@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { describeKeys } from '../../components/kit/keys.ts';
+import { describeKeys } from '../../components/keys/binding.ts';
 import { RUN_KEYS } from '../../components/run/keys/table.ts';
-import { START_KEYS } from '../../components/start/start-keys.ts';
+import { START_KEYS } from '../../components/start/start-keys.tsx';
 
 const MANUAL = fileURLToPath(new URL('../../docs/room.md', import.meta.url));
 

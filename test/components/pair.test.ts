@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { PAIR_KEYS } from '../../components/pair/pair-keys.ts';
-import { runPairRoom } from '../../components/pair/pair-screen.ts';
+import { PAIR_KEYS } from '../../components/pair/pair-keys.tsx';
+import { runRoomOf } from '../../components/room.tsx';
 import { docsPage } from '../support/docs.ts';
 import { virtualTerminal } from '../support/terminal.mjs';
 import { final, gate, PASS, SOUND, says, seatPair } from '../workflows/pair/support.ts';
 
 function enter(session, size) {
   const terminal = virtualTerminal(size);
-  const closed = runPairRoom(session, terminal.streams);
+  const closed = runRoomOf(session, terminal.streams);
   onTestFinished(() => terminal.press('ctrl+c') && closed);
   return terminal;
 }

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { PHASE_KEYS } from '../../components/phase/phase-keys.ts';
-import { runPhaseRoom } from '../../components/phase/phase-screen.ts';
+import { PHASE_KEYS } from '../../components/phase/phase-keys.tsx';
+import { runRoomOf } from '../../components/room.tsx';
 import { readAudit } from '../../src/record/audit/audit.ts';
 import { PhaseSession } from '../../src/workflows/phase/session.ts';
 import { docsPage } from '../support/docs.ts';
@@ -13,7 +13,7 @@ test('a HOLD is settled by key with a reason, and the patch is shown before it i
   const session = await PhaseSession.open(context);
   const terminal = virtualTerminal({ columns: 100, rows: 30 });
   session.proceed();
-  const closed = runPhaseRoom(session, terminal.streams);
+  const closed = runRoomOf(session, terminal.streams);
   onTestFinished(() => {
     terminal.press('ctrl+c');
     return closed;

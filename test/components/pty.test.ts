@@ -46,9 +46,9 @@ function framed(terminal, boxes) {
     const corners = (corner) => terminal.text().split(corner).length - 1;
     return (
       lines[0].includes('council') &&
-      lines.at(-1).endsWith('quit') &&
+      lines.at(-2).endsWith('quit') &&
       lines
-        .slice(2, -1)
+        .slice(2, -2)
         .every((line) => stringWidth(line) === terminal.xterm.cols - 1 && /^[╭│╰].*[╮│┃╯]$/.test(line)) &&
       ['╭', '╮', '╰', '╯'].every((corner) => corners(corner) === boxes)
     );
@@ -58,7 +58,7 @@ function framed(terminal, boxes) {
 async function expectRestored(terminal, exitCode) {
   await terminal.exited;
   expect(terminal.xterm.buffer.active.type).toBe('normal');
-  expect(terminal.xterm.modes.bracketedPasteMode).toBe(false);
+  expect(terminal.xterm.modes).toMatchObject({ bracketedPasteMode: false, mouseTrackingMode: 'none' });
   expect(terminal.output.lastIndexOf('\u001b[?25h')).toBeGreaterThan(terminal.output.lastIndexOf('\u001b[?25l'));
   expect(terminal.output).not.toContain('\u001b[3J');
   expect(terminal.text()).toContain('earlier output');
@@ -83,7 +83,9 @@ test('escape codes stay text, the editor gets the terminal, and quitting leaves 
   await terminal.see(' FAIL ', 'Rounding is lost', 'src/a日本.ts:1');
   await resizeThroughAll(terminal, 4);
   await terminal.press('1', '[', 'g').see('Before after');
-  expect([terminal.title, terminal.clipboard, terminal.bells]).toEqual([null, null, 1]);
+  expect([terminal.title, terminal.clipboard, terminal.bells]).toEqual(['council · FAIL', null, 1]);
+  expect(terminal.output).toContain('\u001b]9;council: FAIL\u001b\\');
+  expect(terminal.xterm.modes.mouseTrackingMode).toBe('vt200');
 
   await terminal.press('e').see('editing at +1');
   expect(terminal.xterm.buffer.active.type).toBe('normal');
@@ -128,6 +130,21 @@ test.each([
   process.kill(Number(readFileSync(pidFile, 'utf8')), signal);
   await expectRestored(terminal, exitCode);
   expect(terminal.text().includes('a planted fault')).toBe(signal === 'SIGUSR2');
+});
+
+test('Ctrl+Z gives the shell its terminal, fg brings the room back, and the mouse can be left alone', async () => {
+  const { args } = scriptedSeats({ a: HANG, chair: {} }, { mouse: false });
+  const { root } = createRepo().branch('work').commit({ 'a.ts': CODE });
+  const command = [process.execPath, BUILT_COMMAND, 'review the change', ...args];
+  const script = 'set -m; "$@"; echo suspended; read line; fg >/dev/null';
+  const terminal = await realTerminal(['bash', '-c', script, 'bash', ...command], { cwd: root });
+  onTestFinished(() => terminal.press('enter', 'ctrl+c').exited);
+  await terminal.see('Still thinking');
+  expect(terminal.xterm.modes.mouseTrackingMode).toBe('none');
+  await terminal.press('ctrl+z').see('suspended');
+  expect(terminal.xterm.buffer.active.type).toBe('normal');
+  await framed(terminal.press('enter'), 3);
+  await terminal.press('?').see('Keys');
 });
 
 test('a wrong preset ends the start screen with a usage error', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runReviewRoom } from '../../components/room.ts';
+import { runReviewRoom } from '../../components/room.tsx';
 import { CouncilError } from '../../src/common/errors.ts';
 import { enterRoom } from '../support/room.ts';
 import { stagedRun } from '../support/staged-run.ts';

@@ -1,12 +1,10 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { drawBox } from '../../components/kit/box.ts';
-import { editText, textBox, textBoxRows, textOf } from '../../components/kit/text-box.ts';
-import { overlay } from '../../components/text/layout.ts';
 import { markdownRows } from '../../components/text/markdown.ts';
 import { paint } from '../../components/text/paint.ts';
 import { fit, span } from '../../components/text/row.ts';
+import { editText, textBox, textBoxRows, textOf } from '../../components/text/text-box.ts';
 import { wrap } from '../../components/text/wrap.ts';
 
 const bare = (row) => row.map(({ text }) => text).join('');
@@ -52,26 +50,6 @@ test('wrapping loses no letter and never overflows', () => {
       expect(lines.join('').replaceAll(' ', '')).toBe(span(text).text.replaceAll(' ', ''));
       for (const line of [...lines, ...markdownRows(text, cells).map(bare)])
         expect(stringWidth(line)).toBeLessThanOrEqual(cells);
-    }),
-  );
-});
-
-test('a box and a dialog over it stay rectangular', () => {
-  fc.assert(
-    fc.property(awkward, fc.integer({ min: 24, max: 70 }), (text, cells) => {
-      const row = [span(text)];
-      const box = (size, height) =>
-        drawBox({
-          width: size,
-          height,
-          title: row,
-          status: row,
-          tabs: row,
-          position: row,
-          rows: [row, row, row],
-          focused: true,
-        });
-      for (const line of overlay(box(cells, 5), box(17, 3), cells)) expect(stringWidth(bare(line))).toBe(cells);
     }),
   );
 });

@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { runRoom } from '../../components/room.ts';
+import { runRoom } from '../../components/room.tsx';
 import { virtualTerminal } from './terminal.mjs';
 
 /** The whole room, Ink included, on an emulated terminal. `closed` resolves with the last session once it has quit. */

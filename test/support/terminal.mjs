@@ -19,6 +19,13 @@ const CODES = {
 };
 const PATIENCE_MS = 20_000;
 
+/** What a terminal sends for a character, or a name such as `enter`, `ctrl+c` or `click 3 7` (column and row, from 0). */
+export function codeOfKey(key) {
+  const [, button, x, y] = /^(click|wheelup|wheeldown) (\d+) (\d+)$/.exec(key) ?? [];
+  if (button) return `\u001b[<${{ click: 0, wheelup: 64, wheeldown: 65 }[button]};${Number(x) + 1};${Number(y) + 1}M`;
+  return CODES[key] ?? (key.startsWith('ctrl+') ? String.fromCharCode(key.charCodeAt(5) - 96) : key);
+}
+
 /** `streams` stand in for the process's own. */
 export function virtualTerminal(size) {
   const stdin = Object.assign(new PassThrough(), { isTTY: true, setRawMode() {}, ref() {}, unref() {} });
@@ -73,9 +80,7 @@ function emulate({ columns = 120, rows = 36 } = {}, send, resized) {
     text: () => terminal.lines().join('\n'),
     /** Characters, or names such as `enter` and `ctrl+c`. */
     press(...keys) {
-      for (const key of keys) {
-        send(CODES[key] ?? (key.startsWith('ctrl+') ? String.fromCharCode(key.charCodeAt(5) - 96) : key));
-      }
+      for (const key of keys) send(codeOfKey(key));
       return terminal;
     },
     paste: (text) => terminal.press(`\u001b[200~${text}\u001b[201~`),

@@ -1,15 +1,14 @@
-import { helpDialog, KEY_COLUMN } from '../../kit/dialogs/reader.ts';
-import { type Binding, bindKeys, GENERAL } from '../../kit/keys.ts';
-import { PANE_KEYS } from '../../kit/pane-keys.ts';
-import { fit, type Row, span } from '../../text/row.ts';
-import { wrap } from '../../text/wrap.ts';
+import type { Binding } from '../../keys/binding.ts';
+import { bindKeys, GENERAL } from '../../keys/binding.ts';
+import { helpKey, leavingKeys } from '../../keys/general-keys.tsx';
+import { PANE_KEYS } from '../../panes/pane-keys.ts';
 import type { RunKeyContext } from '../context.ts';
 import { canGoBack } from '../view.ts';
-import { COUNCIL_KEYS, interrupting } from './council.ts';
-import { FINDING_KEYS } from './findings.ts';
-import { FIX_KEYS } from './fix.ts';
-import { PROOF_KEYS } from './proofs.ts';
-import { RESULT_KEYS } from './results.ts';
+import { COUNCIL_KEYS, interrupting } from './council.tsx';
+import { FINDING_KEYS } from './findings.tsx';
+import { FIX_KEYS } from './fix.tsx';
+import { PROOF_KEYS } from './proofs.tsx';
+import { RESULT_KEYS } from './results.tsx';
 
 const LEGEND: [mark: string, meaning: string][] = [
   ['2/2', 'Members who raised it without seeing each other'],
@@ -35,27 +34,11 @@ export const RUN_KEYS: readonly Binding<RunKeyContext>[] = [
     hinted: ({ view }) => canGoBack(view),
     run: (context) => context.change({ type: 'back' }),
   },
-  {
-    keys: ['?'],
-    help: 'Show the keys',
-    group: GENERAL,
-    hint: ['?', 'help'],
-    run: (context) => context.controls.open(helpDialog(context.controls, bindKeys(RUN_KEYS, context), legendRows)),
-  },
-  {
-    keys: ['q', 'ctrl+c'],
-    help: 'Quit; q asks first while seats are at work',
-    group: GENERAL,
-    hint: ['q', 'quit'],
-    run: (context) => interrupting(context, 'Quit?', 'stop and quit', () => context.controls.device.quit()),
-  },
+  helpKey((context) => ({
+    keys: bindKeys(RUN_KEYS, context),
+    legend: { title: 'Marks in the findings', marks: LEGEND },
+  })),
+  ...leavingKeys((context: RunKeyContext) =>
+    interrupting(context, 'Quit?', 'stop and quit', () => context.controls.device.quit()),
+  ),
 ];
-
-function legendRows(width: number): Row[] {
-  return [
-    [span('Marks in the findings', 'bold')],
-    ...LEGEND.flatMap(([mark, meaning]) =>
-      wrap([span(meaning)], width, fit([span(`  ${mark}`, 'accent')], KEY_COLUMN)),
-    ),
-  ];
-}

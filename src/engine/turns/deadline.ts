@@ -10,6 +10,9 @@ export interface Deadlines {
   idle_timeout: number;
 }
 
+/** Only a process that was stopped is this late for a timer. */
+const SUSPENDED_MS = 5000;
+
 /**
  * One turn that is sure to end, whatever the seat does. The request's signal aborts with the Failure to report.
  * No clock runs in a queue, since the turns ahead have deadlines of their own. A wait before a retry is no stall.
@@ -32,7 +35,16 @@ export function askWithin(conversation: Conversation, request: TurnRequest, dead
   }
 
   function after(ms: number, cause: Failure): NodeJS.Timeout {
-    return setTimeout(() => turn.fail(cause), Math.max(0, Math.min(ms, LONGEST_TIMER_MS)));
+    const delay = Math.max(0, Math.min(ms, LONGEST_TIMER_MS));
+    const due = performance.now() + delay;
+    return setTimeout(() => (performance.now() - due > SUSPENDED_MS ? startAgain() : turn.fail(cause)), delay);
+  }
+
+  /** The deadline passed while council was suspended, and the seat's answer may be waiting to be read. */
+  function startAgain(): void {
+    left = deadlines.timeout * 1000;
+    runningSince = null;
+    setClocks(null);
   }
 
   const onProgress: TurnRequest['onProgress'] = (progress) => {

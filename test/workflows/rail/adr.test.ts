@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { runReviewRoom } from '../../../components/room.ts';
+import { runReviewRoom } from '../../../components/room.tsx';
 import { waiveFromResult } from '../../../src/cli/commands/waive/from.ts';
 import { outcomeOf } from '../../../src/engine/queries.ts';
 import { readAudit } from '../../../src/record/audit/audit.ts';

@@ -1,0 +1,48 @@
+import type { Participant } from '../../src/engine/events.ts';
+import { chairmanOf, membersOf } from '../../src/engine/queries.ts';
+import type { RunState } from '../../src/engine/state.ts';
+import type { PaneLayout, PaneSlot } from '../panes/use-panes.ts';
+import type { Size } from '../text/row.ts';
+import { ChairmanPane } from './panes/chairman.tsx';
+import { DetailPane } from './panes/detail.tsx';
+import { FindingsPane } from './panes/findings.tsx';
+import { SeatPane } from './panes/seat.tsx';
+import { DETAIL, FINDINGS, type FrameData, selectedFinding } from './view.ts';
+
+const RESULT = 'result:';
+const NARROWEST_PANE = 26;
+const LIST_BESIDE_DETAIL = 110;
+
+/** Members above, findings and chairman below. Whichever half is at work gets the room. */
+export function runLayout(frame: FrameData, { width, height }: Size): PaneLayout {
+  const { state, view } = frame;
+  const findings = { id: FINDINGS, element: <FindingsPane frame={frame} /> };
+  const seatSlot = (seat: Participant): PaneSlot => ({ id: seat.id, element: <SeatPane moment={frame} seat={seat} /> });
+  const finding = view.detail ? selectedFinding(state, view) : null;
+  if (finding) {
+    const detail = { id: DETAIL, weight: 1.7, element: <DetailPane frame={frame} finding={finding} /> };
+    return { rows: [{ slots: width >= LIST_BESIDE_DETAIL ? [findings, detail] : [detail], weight: 1 }], home: DETAIL };
+  }
+  if (state.kind === 'fix') return { rows: [{ slots: state.participants.map(seatSlot), weight: 1 }], home: '' };
+
+  const members = membersOf(state).map(seatSlot);
+  const half = members.length * NARROWEST_PANE > width ? Math.ceil(members.length / 2) : members.length;
+  const lines = [members.slice(0, half), members.slice(half)].filter(({ length }) => length > 0);
+  const chairman = { id: chairmanOf(state)?.id ?? RESULT, element: <ChairmanPane moment={frame} /> };
+  const share = membersShare(state, lines.length, height);
+  return {
+    rows: [
+      ...lines.map((slots) => ({ slots, weight: share / lines.length })),
+      { slots: [findings, chairman], weight: 1 - share },
+    ],
+    home: state.findings.length > 0 ? FINDINGS : state.decision ? chairman.id : '',
+  };
+}
+
+function membersShare({ stages, status }: RunState, lines: number, height: number): number {
+  if (status === 'running' && stages.length < 2) return 0.66;
+  if (lines > 1) return 0.5;
+  if (stages.at(-1)?.name !== 'synthesis') return 0.44;
+  // A low window needs these rows for the first lines of the synthesis.
+  return height < 26 ? 0.29 : 0.35;
+}

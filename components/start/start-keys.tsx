@@ -1,0 +1,104 @@
+import type { Session } from '../../src/engine/driver.ts';
+import type { Controls } from '../app/controls.ts';
+import { PresetDialog } from '../dialogs/preset-dialog.tsx';
+import type { Binding } from '../keys/binding.ts';
+import { bindKeys, GENERAL } from '../keys/binding.ts';
+import { helpKey } from '../keys/general-keys.tsx';
+import { SCROLL_KEYS } from '../keys/scroll.ts';
+import type { Navigation } from '../run/context.ts';
+import { textBox, textOf } from '../text/text-box.ts';
+import { requestOf, type Start, type StartChange } from './start.ts';
+
+export interface StartContext {
+  readonly controls: Controls;
+  readonly navigation: Navigation;
+  readonly start: Start;
+  change: (change: StartChange) => void;
+  /** Says `busy` until the session is there, and then shows it. */
+  leaveFor(busy: string, session: () => Promise<Session>): Promise<void>;
+}
+
+const group = 'Start screen';
+const typing = ({ start }: StartContext): boolean => start.cursor === null;
+const browsing = (context: StartContext): boolean => !typing(context);
+
+export const START_KEYS: readonly Binding<StartContext>[] = [
+  { keys: ['enter'], help: 'Convene the council', group, hint: ['⏎', 'convene'], applies: typing, run: convene },
+  {
+    keys: ['enter'],
+    help: 'Open the past run, to triage it or ask about it',
+    group,
+    hint: ['⏎', 'open'],
+    applies: browsing,
+    run(context) {
+      const { runs, cursor } = context.start;
+      return context.leaveFor('Opening the run', () => context.navigation.councils.open(runs?.[cursor ?? 0]?.id ?? ''));
+    },
+  },
+  {
+    keys: SCROLL_KEYS,
+    shown: 'j k ↓ ↑ g G',
+    help: 'Move among the past runs',
+    group,
+    hint: ['j/k', 'move'],
+    applies: browsing,
+    run: (context, key) => context.change({ type: 'move', key }),
+  },
+  { keys: ['ctrl+p'], help: 'Choose the preset yourself', group, hint: ['^P', 'preset'], run: choosePreset },
+  {
+    keys: ['tab', 'shift+tab'],
+    help: 'Go between the request and the past runs',
+    group,
+    hint: ['tab', 'switch box'],
+    refusal: ({ start }) => (start.runs?.length ? null : 'There are no past runs here yet.'),
+    run: (context) => context.change({ type: 'set', to: { cursor: typing(context) ? 0 : null } }),
+  },
+  {
+    keys: ['up', 'down'],
+    help: 'Recall an earlier request',
+    group,
+    hint: ['↑', 'history'],
+    hinted: ({ start }) => Boolean(start.runs?.length),
+    applies: typing,
+    run: (context, key) => context.change({ type: 'recall', by: key === 'up' ? 1 : -1 }),
+  },
+  {
+    keys: ['ctrl+j', 'alt+enter'],
+    help: 'Begin a new line',
+    group,
+    hint: ['^J', 'new line'],
+    applies: typing,
+    run: (context, key) => context.change({ type: 'edit', edit: { key } }),
+  },
+  {
+    keys: ['esc'],
+    help: 'Clear the chosen preset, then the request',
+    group,
+    run(context) {
+      const to = browsing(context) ? { cursor: null } : context.start.preset ? { preset: null } : { box: textBox() };
+      context.change({ type: 'set', to });
+    },
+  },
+  {
+    ...helpKey((context: StartContext) => ({ keys: bindKeys(START_KEYS, context) })),
+    applies: (context) => browsing(context) || textOf(context.start.box) === '',
+  },
+  { keys: ['q'], help: 'Quit', group: GENERAL, hint: ['q', 'quit'], applies: browsing, run: quit },
+  { keys: ['ctrl+c'], help: 'Quit', group: GENERAL, hint: ['^C', 'quit'], applies: typing, run: quit },
+];
+
+export function convene(context: StartContext): Promise<void> {
+  const { start, navigation } = context;
+  return context.leaveFor('Convening', () => navigation.councils.convene(requestOf(start), start.preset));
+}
+
+function quit({ controls }: StartContext): void {
+  controls.device.quit();
+}
+
+async function choosePreset(context: StartContext): Promise<void> {
+  const { controls, navigation, start } = context;
+  const current = navigation.councils.route(requestOf(start), start.preset).preset;
+  const pick = (preset: string): void => context.change({ type: 'set', to: { preset } });
+  controls.open(<PresetDialog presets={await navigation.councils.presets()} current={current} onPick={pick} />);
+}

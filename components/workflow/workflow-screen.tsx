@@ -1,0 +1,65 @@
+import { Box } from 'ink';
+import { type ReactNode, useState } from 'react';
+import { useControls } from '../app/controls.ts';
+import { useLayer } from '../app/layer.ts';
+import { Screen } from '../app/screen.tsx';
+import { useTicks } from '../app/use-live.ts';
+import { useStatus } from '../app/use-status.ts';
+import { ConfirmDialog } from '../dialogs/confirm-dialog.tsx';
+import type { Key } from '../keys/binding.ts';
+import { bindKeys } from '../keys/binding.ts';
+import { helpKey, leavingKeys } from '../keys/general-keys.tsx';
+import { PaneGrid } from '../panes/pane-grid.tsx';
+import { PANE_KEYS } from '../panes/pane-keys.ts';
+import { NEW_PANE_STATE } from '../panes/pane-state.ts';
+import type { PaneLayout, Panes } from '../panes/use-panes.ts';
+import { usePanes } from '../panes/use-panes.ts';
+import { Ends } from '../text/lines.tsx';
+import { badge } from '../text/marks.ts';
+import type { Row } from '../text/row.ts';
+import { clip, gap, span } from '../text/row.ts';
+
+interface WorkflowScreenProps {
+  name: string;
+  /** The command that carries on after quitting. */
+  resumedBy: string;
+  title: string;
+  standing: Row;
+  isAtWork: boolean;
+  layout: PaneLayout;
+  keysOf: (panes: Panes) => Key[];
+}
+
+/** A header above panes in which a workflow's child runs stream. */
+export function WorkflowScreen(props: WorkflowScreenProps): ReactNode {
+  const { name, title, standing, isAtWork } = props;
+  const controls = useControls();
+  const { width, height } = useLayer().size;
+  const [paneState, setPaneState] = useState(NEW_PANE_STATE);
+  const panes = usePanes(props.layout, paneState, setPaneState);
+  useTicks(isAtWork);
+  useStatus(`${name} ${standing.map(({ text }) => text).join('')}`, isAtWork);
+
+  const quit = (): void => controls.device.quit();
+  const text = `The seats are at work. What they have done is kept, and \`${props.resumedBy}\` carries on from it.`;
+  const askFirst = (): void =>
+    controls.open(<ConfirmDialog title="Quit?" text={text} verb="stop and quit" onConfirm={quit} />);
+  const keys: Key[] = [
+    ...props.keysOf(panes),
+    ...bindKeys(PANE_KEYS, { panes }),
+    ...bindKeys([helpKey(() => ({ keys })), ...leavingKeys(isAtWork ? askFirst : quit)], { controls }),
+  ];
+
+  return (
+    <Screen keys={keys} onMouse={panes.point}>
+      <Box paddingX={1}>
+        <Ends
+          left={[badge('council', 'accent'), gap(1), span(name, 'bold'), gap(2), span(title)]}
+          right={clip(standing, Math.floor(width / 2))}
+          width={width - 2}
+        />
+      </Box>
+      <PaneGrid panes={panes} width={width} height={height - 1} />
+    </Screen>
+  );
+}
