@@ -6,8 +6,8 @@ import { Fix } from '../src/workflows/fix/fix.ts';
 import { describePair } from '../src/workflows/pair/result.ts';
 import { PairSession } from '../src/workflows/pair/session.ts';
 import { PhaseSession } from '../src/workflows/phase/session.ts';
-import type { MountOptions } from './app/mount.tsx';
-import { mount } from './app/mount.tsx';
+import type { Display } from './app/room-window.tsx';
+import { mount } from './app/room-window.tsx';
 import type { RoomOptions } from './council-room.tsx';
 import { CouncilRoom } from './council-room.tsx';
 import { PairScreen } from './pair/pair-screen.tsx';
@@ -15,30 +15,30 @@ import { PhaseScreen } from './phase/phase-screen.tsx';
 import { RunScreen } from './run/run-screen.tsx';
 
 /** Resolves on quit with the last session shown. Rejects if the request that it was given cannot be convened. */
-export async function runRoom(options: RoomOptions, terminal?: MountOptions): Promise<Session | null> {
+export async function runRoom(options: RoomOptions, display?: Display): Promise<Session | null> {
   let last = Promise.resolve(options.session ?? null);
   // A council that is still being convened when the user quits is handed back too, so that it gets closed.
   const onSession = (coming: Promise<Session>): void => {
     const before = last;
     last = coming.catch(() => before);
   };
-  await mount(<CouncilRoom {...options} onSession={onSession} />, terminal);
+  await mount(<CouncilRoom {...options} onSession={onSession} />, display);
   return last;
 }
 
 /** Shows any workflow's work until the user quits. Resolves with the last review shown, if the room showed reviews. */
-export async function runRoomOf(driver: Driver, terminal?: MountOptions): Promise<Session | null> {
-  if (driver instanceof PhaseSession) await mount(<PhaseScreen session={driver} />, terminal);
+export async function runRoomOf(driver: Driver, display?: Display): Promise<Session | null> {
+  if (driver instanceof PhaseSession) await mount(<PhaseScreen session={driver} />, display);
   else if (driver instanceof PairSession) {
     const first = await describePair(driver.context.folders, driver.state);
-    await mount(<PairScreen session={driver} first={first} />, terminal);
-  } else if (driver instanceof Fix) await runReviewRoom(driver, terminal);
+    await mount(<PairScreen session={driver} first={first} />, display);
+  } else if (driver instanceof Fix) await runReviewRoom(driver, display);
   if (!(driver instanceof ReviewSession)) return null;
-  if (driver.kind !== COUNCIL.name) return runReviewRoom(driver, terminal).then(() => driver);
-  return runRoom({ councils: await Councils.around(driver), session: driver, request: null, preset: null }, terminal);
+  if (driver.kind !== COUNCIL.name) return runReviewRoom(driver, display).then(() => driver);
+  return runRoom({ councils: await Councils.around(driver), session: driver, request: null, preset: null }, display);
 }
 
 /** One run in the room, with no way to convene a council. */
-export function runReviewRoom(session: Session, terminal?: MountOptions): Promise<void> {
-  return mount(<RunScreen session={session} />, terminal);
+export function runReviewRoom(session: Session, display?: Display): Promise<void> {
+  return mount(<RunScreen session={session} />, display);
 }

@@ -1,17 +1,8 @@
 import { Box, Text, useApp, useStdin, useStdout } from 'ink';
-import {
-  Fragment,
-  type ReactElement,
-  type ReactNode,
-  useEffect,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  useState,
-} from 'react';
+import { Fragment, type ReactElement, type ReactNode, useEffect, useLayoutEffect, useMemo, useState } from 'react';
 import { CouncilError } from '../../src/common/errors.ts';
 import { ErrorDialog } from '../dialogs/error-dialog.tsx';
-import { dispatch, type InputTarget } from '../keys/dispatch.ts';
+import { dispatch } from '../keys/dispatch.ts';
 import { type Row, type Size, span } from '../text/row.ts';
 import { type Controls, ControlsContext } from './controls.ts';
 import { type Layer, LayerContext, MessageContext } from './layer.ts';
@@ -23,7 +14,6 @@ interface AppProps {
   /** With the footer. */
   size: Size;
   hasColor?: boolean;
-  hasMouse?: boolean;
   children: ReactNode;
 }
 
@@ -31,11 +21,10 @@ const SMALLEST: Size = { width: 59, height: 15 };
 const MESSAGE_MS = 5000;
 
 /** Holds a screen, the dialog over it and the footer's message, and hands each key to whichever is in front. */
-export function App({ size, hasColor = false, hasMouse = false, children }: AppProps): ReactNode {
-  const terminal = useTerminal(hasMouse);
+export function App({ size, hasColor = false, children }: AppProps): ReactNode {
+  const terminal = useTerminal();
   const [dialog, setDialog] = useState<{ element: ReactElement | null; opened: number }>({ element: null, opened: 0 });
   const [message, setMessage] = useMessage();
-  const target = useRef<InputTarget>({ keys: [] });
 
   const controls = useMemo((): Controls => {
     const open: Controls['open'] = (element) => setDialog(({ opened }) => ({ element, opened: opened + 1 }));
@@ -55,9 +44,9 @@ export function App({ size, hasColor = false, hasMouse = false, children }: AppP
     };
   }, [terminal, setMessage]);
 
-  useInputQueue((input) => {
+  const setTarget = useInputQueue(terminal, (input, target) => {
     setMessage(null);
-    controls.attempt(() => dispatch(input, target.current, controls));
+    controls.attempt(() => dispatch(input, target, controls));
   });
 
   const [width, height] = [Math.max(size.width, SMALLEST.width), Math.max(size.height, SMALLEST.height)];
@@ -71,7 +60,7 @@ export function App({ size, hasColor = false, hasMouse = false, children }: AppP
 
   return (
     <ControlsContext value={controls}>
-      <TargetContext value={target}>
+      <TargetContext value={setTarget}>
         <MessageContext value={message}>
           {/* Hidden rather than removed, so that nothing typed or chosen is lost. */}
           <Box display={fits ? 'flex' : 'none'} width={width} height={height}>
@@ -91,11 +80,11 @@ export function App({ size, hasColor = false, hasMouse = false, children }: AppP
   );
 }
 
-function useTerminal(hasMouse: boolean): Terminal {
+function useTerminal(): Terminal {
   const { exit, suspendTerminal } = useApp();
   const { stdin } = useStdin();
   const { stdout } = useStdout();
-  const [terminal] = useState(() => new Terminal({ stdin, stdout }, { exit, suspendTerminal }, hasMouse));
+  const [terminal] = useState(() => new Terminal({ stdin, stdout }, { exit, suspendTerminal }));
   useLayoutEffect(() => terminal.hold(), [terminal]);
   return terminal;
 }

@@ -5,6 +5,7 @@ export interface Device {
   /** Rings the bell and sends a desktop notification. */
   notify(text: string): void;
   setTitle(text: string): void;
+  setMouse(isOn: boolean): void;
   copy(text: string): void;
   /** Gives the terminal to another program until `work` ends. */
   lend(work: () => Promise<void>): Promise<void>;

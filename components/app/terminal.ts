@@ -16,14 +16,13 @@ const LONGEST_LABEL = 120;
 export class Terminal implements Device {
   readonly #streams: Streams;
   readonly #app: Pick<AppProps, 'exit' | 'suspendTerminal'>;
-  readonly #mouse: typeof MOUSE;
   #title = 'council';
+  #hasMouse = false;
   #isHeld = false;
 
-  constructor(streams: Streams, app: Pick<AppProps, 'exit' | 'suspendTerminal'>, hasMouse: boolean) {
+  constructor(streams: Streams, app: Pick<AppProps, 'exit' | 'suspendTerminal'>) {
     this.#streams = streams;
     this.#app = app;
-    this.#mouse = hasMouse ? MOUSE : { on: '', off: '' };
   }
 
   /** Sets the room's modes, and returns the way to take them back. */
@@ -48,6 +47,11 @@ export class Terminal implements Device {
   setTitle(text: string): void {
     this.#title = labelOf(text);
     if (this.#isHeld) this.#streams.stdout.write(`\u001b]2;${this.#title}\u001b\\`);
+  }
+
+  setMouse(isOn: boolean): void {
+    this.#hasMouse = isOn;
+    if (this.#isHeld) this.#streams.stdout.write(isOn ? MOUSE.on : MOUSE.off);
   }
 
   /** OSC 52, which reaches the user's own clipboard through ssh too. */
@@ -84,8 +88,9 @@ export class Terminal implements Device {
   #setModes(isHeld: boolean): void {
     if (isHeld === this.#isHeld || !this.#streams.stdout.isTTY) return;
     this.#isHeld = isHeld;
-    this.#streams.stdout.write(isHeld ? this.#mouse.on + TITLE.save : this.#mouse.off + TITLE.restore);
+    this.#streams.stdout.write(isHeld ? TITLE.save : MOUSE.off + TITLE.restore);
     this.setTitle(this.#title);
+    this.setMouse(this.#hasMouse);
   }
 }
 

@@ -18,7 +18,6 @@ const STOP_MS = 100;
 export function dispatch(input: Input, target: InputTarget, controls: Controls): void | Promise<void> {
   if ('paste' in input) return target.onEdit?.(input);
   if ('x' in input && target.onMouse) return target.onMouse(input);
-  if (input.key === 'ctrl+c') return controls.device.quit();
   if (input.key === 'ctrl+z' && process.platform !== 'win32') return controls.device.lend(stopJob);
   const binding = target.keys.find(({ keys }) => keys.includes(input.key));
   if (!binding) return 'x' in input ? undefined : target.onEdit?.(input);

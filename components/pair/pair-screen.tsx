@@ -8,6 +8,7 @@ import type { PairSession } from '../../src/workflows/pair/session.ts';
 import { useControls } from '../app/controls.ts';
 import { useLayer } from '../app/layer.ts';
 import { useDriver } from '../app/use-live.ts';
+import { useMouse } from '../app/use-mouse.ts';
 import { bindKeys } from '../keys/binding.ts';
 import type { PaneSlot } from '../panes/use-panes.ts';
 import { badge, outcomeTone } from '../text/marks.ts';
@@ -27,6 +28,7 @@ export function PairScreen({ session, first }: { session: PairSession; first: Pa
   const { width } = useLayer().size;
   const result = usePairResult(session, first);
   useDriver(session, runsOf);
+  useMouse(session);
   useEffect(() => controls.attempt(() => session.settled()), [controls, session]);
 
   const isAtWork = session.isWorking;

@@ -3,6 +3,7 @@ import { Run } from '../../src/engine/run.ts';
 import type { PhaseSession } from '../../src/workflows/phase/session.ts';
 import { useControls } from '../app/controls.ts';
 import { useDriver } from '../app/use-live.ts';
+import { useMouse } from '../app/use-mouse.ts';
 import { bindKeys } from '../keys/binding.ts';
 import { badge } from '../text/marks.ts';
 import { type Span, span } from '../text/row.ts';
@@ -17,6 +18,7 @@ const ROLES = ['builder', 'reviewer'] as const;
 export function PhaseScreen({ session }: { session: PhaseSession }): ReactNode {
   const controls = useControls();
   useDriver(session, runsOf);
+  useMouse(session);
   const isAtWork = session.activity !== null;
   const seats = ROLES.map((id) => ({ id, element: <RolePane role={id} runs={session.runs} /> }));
   const gate = [

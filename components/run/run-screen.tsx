@@ -4,6 +4,7 @@ import { useControls } from '../app/controls.ts';
 import { useLayer } from '../app/layer.ts';
 import { Screen } from '../app/screen.tsx';
 import { useRun, useTicks } from '../app/use-live.ts';
+import { useMouse } from '../app/use-mouse.ts';
 import { useStatus } from '../app/use-status.ts';
 import { bindKeys } from '../keys/binding.ts';
 import { PaneGrid } from '../panes/pane-grid.tsx';
@@ -36,6 +37,7 @@ export function RunScreen({ session, navigation }: RunScreenProps): ReactNode {
   const [view, change] = useReducer(reduceView, NEW_VIEW);
   const highlight = useHighlighter(state.findings.length > 0);
   const isRunning = state.status === 'running';
+  useMouse(session);
   useTicks(isRunning);
   useStatus(statusOf(state), isRunning, state.status === 'interrupted');
 

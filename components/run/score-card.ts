@@ -1,10 +1,11 @@
+import { cellsOf } from '../../src/common/cells.ts';
 import type { DimensionScore, ScoreCard } from '../../src/engine/decision.ts';
 import type { Participant } from '../../src/engine/events.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import { bar, paragraphs } from '../text/layout.ts';
 import { inline } from '../text/markdown.ts';
 import { scoreTone, titled } from '../text/marks.ts';
-import { cellsOf, cut, fit, gap, type Row, span, spread, widthOf } from '../text/row.ts';
+import { cut, fit, gap, type Row, span, spread, widthOf } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 
 const BASES: Record<DimensionScore['rule'], string> = {

@@ -1,21 +1,17 @@
-import { Box } from 'ink';
 import { type ReactNode, useEffect, useEffectEvent, useReducer } from 'react';
 import { CouncilError } from '../../src/common/errors.ts';
 import { useControls } from '../app/controls.ts';
-import { useLayer } from '../app/layer.ts';
 import { Screen } from '../app/screen.tsx';
 import { useStatus } from '../app/use-status.ts';
 import { bindKeys } from '../keys/binding.ts';
-import { CHROME, Frame } from '../panes/frame.tsx';
 import type { Navigation } from '../run/context.ts';
 import { SCRIPTED } from '../run/header.tsx';
-import { Ends, Lines } from '../text/lines.tsx';
-import { badge } from '../text/marks.ts';
-import { span } from '../text/row.ts';
-import { textBoxRows } from '../text/text-box.ts';
+import { Lines } from '../text/lines.tsx';
+import type { Size } from '../text/row.ts';
 import { outlookRows } from './outlook.ts';
 import { RecentRuns } from './recent-runs.tsx';
-import { newStart, reduceStart, requestOf, USUAL_REQUEST } from './start.ts';
+import { RequestBox } from './request-box.tsx';
+import { newStart, reduceStart, requestOf } from './start.ts';
 import { convene, START_KEYS, type StartContext } from './start-keys.tsx';
 
 interface StartScreenProps {
@@ -25,7 +21,6 @@ interface StartScreenProps {
   preset: string | null;
 }
 
-const WIDEST = 100;
 const RECENT_RUNS = 100;
 // Long enough for the first frame, or the next key, to go first.
 const PREPARE_MS = 80;
@@ -34,8 +29,10 @@ const PREPARE_MS = 80;
 export function StartScreen({ navigation, request, preset }: StartScreenProps): ReactNode {
   const { councils } = navigation;
   const controls = useControls();
-  const { size } = useLayer();
-  const [start, change] = useReducer(reduceStart, newStart(request ?? '', preset));
+  const [start, change] = useReducer(reduceStart, {
+    ...newStart(request ?? '', preset),
+    busy: request === null ? null : 'Convening',
+  });
   const context: StartContext = {
     controls,
     navigation,
@@ -55,45 +52,29 @@ export function StartScreen({ navigation, request, preset }: StartScreenProps): 
   });
   useEffect(() => onEnter(), []);
 
-  const width = Math.min(WIDEST, size.width);
-  const isTyping = start.cursor === null;
-  const typed = textBoxRows(
-    start.box,
-    width - CHROME.width,
-    size.height >= 30 ? 8 : 4,
-    USUAL_REQUEST,
-    isTyping && !start.busy,
-  );
-  const above = Math.max(1, Math.floor((size.height - 22) / 4));
-  const boxHeight = Math.max(2, typed.length) + CHROME.height;
-  const outlook = outlookRows(start, councils.route(requestOf(start), start.preset), width - 2);
-  const spare = size.height - above - 2 - boxHeight;
+  const below = ({ width, height }: Size): ReactNode => {
+    const outlook = outlookRows(start, councils.route(requestOf(start), start.preset), width - 2);
+    return (
+      <>
+        <Lines rows={outlook} width={width} height={Math.min(height, outlook.length + 1)} />
+        <RecentRuns runs={start.runs ?? []} cursor={start.cursor} width={width} height={height - outlook.length - 1} />
+      </>
+    );
+  };
 
   return (
     <Screen
       keys={start.busy ? [] : bindKeys(START_KEYS, context)}
       onEdit={(edit) => !start.busy && change({ type: 'edit', edit })}
     >
-      <Box flexDirection="column" alignSelf="center" width={width} marginTop={above}>
-        <Box paddingX={1} marginBottom={1}>
-          <Ends
-            left={[badge('council', 'accent'), span('  Models argue. Code checks the evidence.', 'muted')]}
-            right={councils.scripted ? [SCRIPTED] : []}
-            width={width - 2}
-          />
-        </Box>
-        <Frame
-          width={width}
-          height={boxHeight}
-          title={[span('What should the council look at?', 'bold')]}
-          status={start.busy ? [span(`● ${start.busy}…`, 'accent')] : []}
-          focused={isTyping}
-        >
-          <Lines rows={typed} width={width - CHROME.width} />
-        </Frame>
-        <Lines rows={outlook} width={width} height={Math.min(spare, outlook.length + 1)} />
-        <RecentRuns runs={start.runs ?? []} cursor={start.cursor} width={width} height={spare - outlook.length - 1} />
-      </Box>
+      <RequestBox
+        box={start.box}
+        busy={start.busy}
+        focused={start.cursor === null}
+        marks={councils.scripted ? [SCRIPTED] : []}
+      >
+        {below}
+      </RequestBox>
     </Screen>
   );
 }

@@ -3,9 +3,7 @@ import type { Preview } from '../../src/workflows/council/room-api.ts';
 import { clamp, scrolled } from '../keys/scroll.ts';
 import type { TextBox, TextEdit } from '../text/text-box.ts';
 import { editText, textBox, textOf } from '../text/text-box.ts';
-
-/** What an empty box asks for. */
-export const USUAL_REQUEST = 'Review this change';
+import { USUAL_REQUEST } from './request-box.tsx';
 
 const PAGE = 10;
 

@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import { cellsOf, isNarrow } from '../../src/common/cells.ts';
 import { plain } from '../../src/common/text.ts';
 import type { Tone } from './paint.ts';
 
@@ -23,15 +23,13 @@ export interface Size {
   height: number;
 }
 
-// Latin text and the room's own symbols: one cell each, known without the costly general measure.
-const NARROW = /^[ -~·×…−‹›←-↓⏎─-▟▸●○◆✓✗]*$/;
 // Terminals disagree on how wide these make an emoji, which would bend every border to its right.
 const EMOJI_MODIFIERS = /\ufe0f|\p{Emoji_Modifier}|\u200d(?=\p{Extended_Pictographic})/gu;
 const segmenter = new Intl.Segmenter();
 
 /** The only way for text to reach the screen, so nothing untrusted can carry a control code there. */
 export function span(text: string, ...tones: Tone[]): Span {
-  if (NARROW.test(text)) return { text, tones, width: text.length };
+  if (isNarrow(text)) return { text, tones, width: text.length };
   const safe = plain(text).replaceAll('\n', ' ').replace(EMOJI_MODIFIERS, '');
   return { text: safe, tones, width: cellsOf(safe) };
 }
@@ -40,12 +38,8 @@ export function gap(width: number): Span {
   return span(' '.repeat(Math.max(0, width)));
 }
 
-export function cellsOf(text: string): number {
-  return NARROW.test(text) ? text.length : stringWidth(text);
-}
-
 export function graphemesOf(text: string): string[] {
-  return NARROW.test(text) ? text.split('') : Array.from(segmenter.segment(text), ({ segment }) => segment);
+  return isNarrow(text) ? text.split('') : Array.from(segmenter.segment(text), ({ segment }) => segment);
 }
 
 export function widthOf(row: Row): number {

@@ -1,4 +1,5 @@
-import { cellsOf, gap, graphemesOf, type Row, type Span, widthOf } from './row.ts';
+import { cellsOf } from '../../src/common/cells.ts';
+import { gap, graphemesOf, type Row, type Span, widthOf } from './row.ts';
 
 const CJK = '\\u2e80-\\u9fff\\uf900-\\ufaff\\uff00-\\uffef';
 // A line may break after a space and around a CJK character, but not before closing punctuation.

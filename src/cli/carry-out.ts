@@ -1,5 +1,4 @@
 import { EXIT } from '../common/errors.ts';
-import type { RunContext } from '../engine/context.ts';
 import type { Driver, Session } from '../engine/driver.ts';
 import { outcomeOf } from '../engine/queries.ts';
 import { ReviewSession } from '../engine/review/session.ts';
@@ -9,12 +8,11 @@ import { exitCodeOf } from '../report/exit-code.ts';
 import { renderFarewell } from '../report/farewell.ts';
 import { newsPrinter } from '../report/progress.ts';
 import { resultOf } from '../report/result/result.ts';
-import { Councils } from '../workflows/council/councils.ts';
 import { loadWorkflow } from '../workflows/registry.ts';
 import { printError } from './output/error.ts';
 import type { OutputFlags } from './output/result.ts';
 import { printReport, printResult, streamRun, writeOutputs } from './output/result.ts';
-import { loadRoom, type RoomOptions } from './room.ts';
+import { loadRoom, type RoomOptions, type RoomWindow } from './room.ts';
 import type { Mode } from './terminal.ts';
 import { modeOf } from './terminal.ts';
 
@@ -31,7 +29,7 @@ export interface CarryOutFlags extends OutputFlags {
 export async function carryOut(driver: Driver, flags: CarryOutFlags, gating?: boolean): Promise<void> {
   const hasSeats = !(driver instanceof ReviewSession) || driver.run.state.participants.length > 0;
   if (modeOf(flags) === 'room' && hasSeats && flags.override === undefined) {
-    const last = await (await loadRoom()).runRoomOf(driver, terminalOf(driver.context));
+    const last = await (await loadRoom()).runRoomOf(driver);
     await driver.close();
     if (last) return leaveRoom(last, flags);
     if (driver.problem && !driver.wasInterrupted) printError(driver.problem);
@@ -43,13 +41,9 @@ export async function carryOut(driver: Driver, flags: CarryOutFlags, gating?: bo
 }
 
 /** Opens the council's room on a request or, without one, on the start screen. */
-export async function visitRoom(options: RoomOptions & { councils: Councils }, flags: OutputFlags): Promise<void> {
-  const last = await (await loadRoom()).runRoom(options, terminalOf(options.councils.context));
+export async function visitRoom(options: RoomOptions, flags: OutputFlags, window?: RoomWindow): Promise<void> {
+  const last = await (await loadRoom()).runRoom(options, window);
   if (last) await leaveRoom(last, flags);
-}
-
-function terminalOf({ project }: RunContext): { hasMouse: boolean } {
-  return { hasMouse: project.config.mouse };
 }
 
 /** Leaves the last run's summary in the scrollback. */

@@ -12,7 +12,7 @@ import { printDryRun } from './dry-run.ts';
 import { refuseGuessedCommand } from './guessed-command.ts';
 import type { ConfigFlags, EffortFlag, ProofFlags, SubjectFlags } from './options.ts';
 import { checkOutputs, findFoldersFor, type OutputFlags } from './output/result.ts';
-import { loadRoom } from './room.ts';
+import { loadRoom, type RoomWindow } from './room.ts';
 import { selectionOf, subjectSettings } from './selection.ts';
 import { type Mode, modeOf } from './terminal.ts';
 
@@ -30,16 +30,16 @@ export interface CouncilFlags extends ConfigFlags, SubjectFlags, ProofFlags, Eff
   acceptNewWaivers?: boolean;
 }
 
-export async function convene(request: string, flags: CouncilFlags): Promise<void> {
+/** With a window, which is open already, the council sits in the room. */
+export async function convene(request: string, flags: CouncilFlags, window?: RoomWindow): Promise<void> {
   checkOutputs(flags);
-  // Ink loads while git answers. A failure is reported where the room opens.
-  if (modeOf(flags) === 'room') loadRoom().catch(() => {});
+  // The screens load while git answers. A failure is reported where they are shown.
+  if (window) loadRoom().catch(() => {});
   const folders = await findFoldersFor(flags);
   refuseGuessedCommand(request, folders);
   if (flags.override?.trim() === '')
     throw new CouncilError('--override needs a reason.', 'Say why this subject may pass.');
-  const mode = modeOf(flags);
-  const ci = mode === 'ci';
+  const ci = flags.mode === 'ci';
   const { preset = null } = flags;
   const selection = await selectionOf(flags, ci ? 'ignore' : 'read');
   const councils = await councilsFor(flags, { folders, selection, request });
@@ -47,10 +47,10 @@ export async function convene(request: string, flags: CouncilFlags): Promise<voi
   if (flags.dryRun) return printDryRun(await councils.plan(request, preset), councils.context, flags);
   const isBare = request === '' && selection === null;
   if (isBare && Object.keys(flags).length === 0 && (await hasNoSeat(councils))) {
-    return playDemo({}, `No seat is installed, so this is the demo. ${howToAddASeat()}`);
+    return playDemo({}, `No seat is installed, so this is the demo. ${howToAddASeat()}`, window);
   }
-  if (mode !== 'room' || flags.override !== undefined) return carryOut(await councils.convene(request, preset), flags);
-  await visitRoom({ councils, preset, request: isBare ? null : request }, flags);
+  if (!window) return carryOut(await councils.convene(request, preset), flags);
+  await visitRoom({ councils, preset, request: isBare ? null : request }, flags, window);
 }
 
 /** Refuses every flag that cannot work, so that it is an error for the shell and not for the room. */

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { CouncilFlags } from './convene.ts';
 import {
   addConfigOptions,
   addExamples,
@@ -10,6 +11,8 @@ import {
   newWaiversOption,
   wholeNumber,
 } from './options.ts';
+import { loadOpening } from './room.ts';
+import { modeOf } from './terminal.ts';
 
 /** `council [request]` itself. Only its options live here, so that `--help` loads nothing else. */
 export function defineCouncil(program: Command): void {
@@ -43,7 +46,10 @@ export function defineCouncil(program: Command): void {
     'council "is this plan sound?" --file plan.md',
     'council --mode ci --output review.md      exit 0 pass, 1 fail, 3 inconclusive',
   ]);
-  program.action(async (words: string[], flags) => {
-    return (await import('./convene.ts')).convene(words.join(' '), flags);
+  program.action(async (words: string[], flags: CouncilFlags) => {
+    const request = words.join(' ');
+    const opensRoom = modeOf(flags) === 'room' && !flags.dryRun && flags.override === undefined;
+    const window = opensRoom ? (await loadOpening()).openWindow(request) : undefined;
+    return (await import('./convene.ts')).convene(request, flags, window);
   });
 }

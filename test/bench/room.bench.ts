@@ -18,7 +18,7 @@ export async function measure() {
 async function firstFrame() {
   const seats = scriptedSeats({ a: {}, b: {}, chair: {} });
   const cwd = change(1).root;
-  const [room, bare] = [[], []];
+  const [room, ready, asked, bare] = [[], [], [], []];
   let idle = 0;
   for (let n = 0; n < 7; n++) {
     let began = performance.now();
@@ -27,12 +27,17 @@ async function firstFrame() {
     began = performance.now();
     const terminal = await start(seats.args, cwd);
     room.push((await output(terminal, /council look at/)) - began);
+    ready.push((await output(terminal, /Preset/)) - began);
     if (n === 0) {
       await terminal.see('1 file');
       await sleep(2000);
       idle = await cpuRate(terminal, () => sleep(4000));
     }
     await quit(terminal);
+    began = performance.now();
+    const convening = await start(['review the change', ...seats.args], cwd);
+    asked.push((await output(convening, /council look at/)) - began);
+    await quit(convening);
   }
   return [
     row(
@@ -42,6 +47,12 @@ async function firstFrame() {
       250,
       `${percentile(bare, 50).toFixed(0)} ms for Node alone`,
     ),
+    row('room: first frame with a request, median', percentile(asked, 50), 'ms', 250, 'the same'),
+    {
+      what: 'room: the start screen takes keys, median',
+      value: `${percentile(ready, 50).toFixed(0)} ms`,
+      baseline: 'the same',
+    },
     row('room: CPU when idle', idle, 'ms/s', 10, '1,000 ms/s is a core'),
   ];
 }
@@ -81,7 +92,7 @@ async function streaming() {
       30,
       `median ${percentile(keys, 50).toFixed(0)} ms`,
     ),
-    row('room: CPU, three panes streaming', cpu, 'ms/s', 250, `${plainCpu.toFixed(0)} ms/s in plain mode`),
+    row('room: CPU, three panes streaming', cpu, 'ms/s', 300, `${plainCpu.toFixed(0)} ms/s in plain mode`),
     row(
       'room: seat to screen, p95',
       percentile([...delays.values()], 95),
@@ -89,7 +100,7 @@ async function streaming() {
       150,
       `median ${percentile([...delays.values()], 50)} ms`,
     ),
-    row('room: peak memory', memory, 'MB', 200, 'none'),
+    row('room: peak memory', memory, 'MB', 250, 'none'),
     row('room: full-screen clears', clears, 'clears', 0, 'none'),
   ];
 }

@@ -100,7 +100,11 @@ export function stagedRun({ members = 2, findings = 3, shards = 1, kind = 'counc
   };
   return {
     run,
-    session: { run, refusal: ({ type }) => (type === 'prove' ? 'Nothing runs here.' : null) },
+    session: {
+      run,
+      context: { project: { config: { mouse: true } } },
+      refusal: ({ type }) => (type === 'prove' ? 'Nothing runs here.' : null),
+    },
     turn,
     answer,
     progress: (participant, progress) => run.emit({ type: 'progress', turn: turn(participant), progress }),

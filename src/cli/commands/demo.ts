@@ -3,6 +3,7 @@ import { DEMO_REQUEST, openDemo } from '../../demo/councils.ts';
 import { carryOut, visitRoom } from '../carry-out.ts';
 import { addConfigOptions, addExamples, addOutputOptions, modeOption } from '../options.ts';
 import { checkOutputs, type OutputFlags } from '../output/result.ts';
+import type { RoomWindow } from '../room.ts';
 import { type Mode, modeOf } from '../terminal.ts';
 
 interface DemoFlags extends OutputFlags {
@@ -21,14 +22,15 @@ export function define(command: Command): void {
   command.action((flags: DemoFlags) => playDemo(flags));
 }
 
-/** `preface` stands on screen before the demo and, since the room covers it, is what remains after. */
-export async function playDemo(flags: DemoFlags, preface?: string): Promise<void> {
+/** `preface` is printed before the demo or, since the room would cover it, after that. */
+export async function playDemo(flags: DemoFlags, preface?: string, window?: RoomWindow): Promise<void> {
   checkOutputs(flags);
   const mode = modeOf(flags);
-  if (preface) process.stdout.write(`${preface}\n\n`);
+  if (preface && !window) process.stdout.write(`${preface}\n\n`);
   const councils = await openDemo({ keepIn: flags.keep, pace: mode === 'room' ? READABLE_PACE_MS : 0, prove: true });
   const session = await councils.convene(DEMO_REQUEST, null);
   if (mode !== 'room') return carryOut(session, flags, mode === 'ci');
   if (preface) session.run.emit({ type: 'notice', text: 'No seat is installed. Quit to see how to add one.' });
-  await visitRoom({ councils, session, request: null, preset: null }, flags);
+  await visitRoom({ councils, session, request: null, preset: null }, flags, window);
+  if (preface) process.stdout.write(`\n${preface}\n`);
 }
