@@ -54,7 +54,7 @@ function isRuledOut({ responses }: Finding): boolean {
   return isVerified(ruling.evidence) || (ruling.reason.trim() !== '' && !(ruling.carried && ruling.evidence));
 }
 
-/** It or might: nothing has taken it away. */
+/** It stands, or might: nothing has taken it away. */
 export function isOpen(finding: Finding): boolean {
   return stands(finding) || doubtOf(finding) !== null;
 }
