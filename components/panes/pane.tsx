@@ -27,6 +27,8 @@ interface PaneProps extends PaneContent {
   status?: readonly Row[];
   /** In place of "3 of 22" or "↓ 12". */
   position?: Row;
+  /** The first row to show, for a pane that scrolls by rules of its own. */
+  top?: number;
 }
 
 // The digit, and the spaces and line around title and status.
@@ -39,7 +41,7 @@ export function Pane(props: PaneProps): ReactNode {
   const { length } = rows;
   const visible = Math.max(1, height - head.length - foot.length);
   const listTop = useListTop(cursor, visible, items ? length : 0);
-  const wanted = place.panes.state.tops[`${place.id}/${tab}`] ?? (follows ? length : 0);
+  const wanted = props.top ?? place.panes.state.tops[`${place.id}/${tab}`] ?? (follows ? length : 0);
   const top = items ? listTop : clamp(wanted, length - visible);
   const scroll = { top, visible, length, offset: head.length };
 

@@ -33,6 +33,8 @@ export interface Panes {
   hasTabs: boolean;
   move: (move: PaneMove) => void;
   point: (mouse: Mouse) => void;
+  /** The pane under the pointer, with the row among those that scroll and the column from its edge. */
+  locate: (mouse: Mouse) => { pane: DrawnPane; row: number; column: number } | null;
   /** Each pane reports itself once it is drawn, and calls the result when it goes. */
   report: (pane: DrawnPane, box: DOMElement) => () => void;
 }
@@ -74,6 +76,15 @@ export function usePanes(
     }
   };
 
+  const locate: Panes['locate'] = (mouse) => {
+    for (const { pane, box } of drawn.current.values()) {
+      const { x, y, width, height } = measureElement(box);
+      const isInside = mouse.x >= x && mouse.x < x + width && mouse.y >= y && mouse.y < y + height;
+      if (isInside) return { pane, row: mouse.y - y - 1 - pane.offset, column: mouse.x - x };
+    }
+    return null;
+  };
+
   return {
     layout,
     state,
@@ -84,12 +95,10 @@ export function usePanes(
       const pane = drawn.current.get(focused)?.pane;
       if (pane) update((before) => moved(before, move, pane));
     },
+    locate,
     point(mouse) {
-      for (const { pane, box } of drawn.current.values()) {
-        const { x, y, width, height } = measureElement(box);
-        const isInside = mouse.x >= x && mouse.x < x + width && mouse.y >= y && mouse.y < y + height;
-        if (isInside) update((before) => pointed(before, pane, mouse.key, mouse.y - y - 1 - pane.offset));
-      }
+      const hit = locate(mouse);
+      if (hit) update((before) => pointed(before, hit.pane, mouse.key, hit.row));
     },
   };
 }

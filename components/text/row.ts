@@ -30,8 +30,13 @@ const segmenter = new Intl.Segmenter();
 /** The only way for text to reach the screen, so nothing untrusted can carry a control code there. */
 export function span(text: string, ...tones: Tone[]): Span {
   if (isNarrow(text)) return { text, tones, width: text.length };
-  const safe = plain(text).replaceAll('\n', ' ').replace(EMOJI_MODIFIERS, '');
+  const safe = shownText(text);
   return { text: safe, tones, width: cellsOf(safe) };
+}
+
+/** The text of a span, without the cost of measuring it. */
+export function shownText(text: string): string {
+  return isNarrow(text) ? text : plain(text).replaceAll('\n', ' ').replace(EMOJI_MODIFIERS, '');
 }
 
 export function gap(width: number): Span {
