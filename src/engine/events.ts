@@ -3,6 +3,7 @@ import type { QualityGate, SeatRef } from '../config/config.ts';
 import type { Effort } from '../config/effort.ts';
 import type { Persona, Preset, Route } from '../config/presets/preset.ts';
 import type { Finding, Triage } from '../findings/finding.ts';
+import type { Waiver } from '../findings/waivers/file.ts';
 import type { Failure } from '../seats/failure.ts';
 import type { TurnProgress, Usage } from '../seats/seat.ts';
 import type { Guideline } from '../subject/guidelines/guideline.ts';
@@ -144,6 +145,8 @@ export interface TriageStep {
   finding: string;
   before: Triage;
   duplicates?: TriageStep[];
+  /** It is undone together with the action before it. */
+  joinsLast?: boolean;
 }
 
 /** Something that the user did, with what it takes to undo it. */
@@ -151,6 +154,9 @@ export type Action =
   | ({ type: 'accept' } & TriageStep)
   | ({ type: 'dismiss'; reason: string } & TriageStep)
   | ({ type: 'severity'; severity: Severity; reason: string } & TriageStep)
+  /** `waivers` are the entries that it took out of the file. */
+  | ({ type: 'reopen'; waivers: Waiver[] } & TriageStep)
+  | { type: 'raise'; finding: string }
   | { type: 'override'; override: Override; before: Override | null };
 
 export type DurableEvent =
@@ -171,7 +177,7 @@ export type DurableEvent =
   | { type: 'findings'; findings: Finding[] }
   | { type: 'decided'; decision: Decision }
   | { type: 'acted'; action: Action; findings: Finding[] }
-  /** Takes back the latest action. */
+  /** Takes back the latest action, and with a `raise` its finding. */
   | { type: 'undone'; findings: Finding[] }
   /** The rules as they stand after the user's word, such as a label. */
   | { type: 'amended'; rules: Rules }

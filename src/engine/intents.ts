@@ -1,10 +1,29 @@
 import type { Severity } from '../common/severity.ts';
 
+/** With `joinsLast`, one undo takes it back together with the action before it. */
+export type FindingIntent = { finding: string; joinsLast?: boolean } & (
+  | { type: 'accept'; note?: string }
+  | { type: 'dismiss'; reason: string; adr?: string }
+  | { type: 'severity'; severity: Severity; reason: string; adr?: string }
+  /** Takes back what the user has decided of the finding, however long ago. */
+  | { type: 'reopen' }
+);
+
+/** The user's own finding. The text's first line is its title. */
+export interface RaiseIntent {
+  type: 'raise';
+  path: string;
+  side: 'old' | 'new';
+  line: number;
+  endLine: number;
+  severity: Severity;
+  text: string;
+}
+
 /** The user's word on a run. Each goes into the audit chain. `adr` is the path of a written rebuttal. */
 export type TriageIntent =
-  | { type: 'accept'; finding: string }
-  | { type: 'dismiss'; finding: string; reason: string; adr?: string }
-  | { type: 'severity'; finding: string; severity: Severity; reason: string; adr?: string }
+  | FindingIntent
+  | RaiseIntent
   | { type: 'override'; outcome: 'pass' | 'fail'; reason: string; adr?: string }
   | { type: 'undo' };
 

@@ -4,7 +4,7 @@ import type { Usage } from '../seats/seat.ts';
 import { UNKNOWN_VENDOR } from '../seats/seat.ts';
 import type { Subject } from '../subject/subject.ts';
 import type { Outcome } from './decision.ts';
-import type { Participant } from './events.ts';
+import type { Action, Participant } from './events.ts';
 import type { RunState, Turn } from './state.ts';
 
 /** `unknown`: different seats, of which it is not known whether one vendor or model is behind them. */
@@ -131,4 +131,9 @@ export function shardOf({ shards }: RunState, { evidence, sources, history }: Fi
 
 export function latestRound({ stages }: RunState): number {
   return Math.max(0, ...stages.map(({ round }) => round));
+}
+
+/** What one undo takes back: the latest action, and those that were taken with it. */
+export function latestActions({ actions }: RunState): Action[] {
+  return actions.slice(actions.findLastIndex((action) => !('joinsLast' in action && action.joinsLast)));
 }

@@ -36,6 +36,8 @@ export interface RunState<Terms = unknown> extends RunStart<Terms> {
   /** Those of the work in hand. */
   proofTasks: ProofTask[];
   findings: Finding[];
+  /** The ids of findings that the user raised and took back. Seats may have seen them, so no other finding gets one. */
+  retiredIds?: string[];
   decision: Decision | null;
   override: Override | null;
   /** What the user did and has not undone, oldest first. */
@@ -120,7 +122,8 @@ export function reduce(state: RunState, event: RunEvent): RunState {
     case 'undone': {
       const last = state.actions.at(-1);
       const override = last?.type === 'override' ? last.before : state.override;
-      return withFindings({ ...state, override, actions: state.actions.slice(0, -1) }, event.findings);
+      const undone = { ...state, override, actions: state.actions.slice(0, -1) };
+      return withFindings(last?.type === 'raise' ? withoutFinding(undone, last.finding) : undone, event.findings);
     }
     case 'amended':
       return { ...state, rules: event.rules };
@@ -174,6 +177,11 @@ function withFindings(state: RunState, changed: Finding[]): RunState {
   return changed.length === 0
     ? state
     : { ...state, findings: upsert(state.findings, changed, (finding) => finding.id) };
+}
+
+function withoutFinding(state: RunState, id: string): RunState {
+  const findings = state.findings.filter((finding) => finding.id !== id);
+  return { ...state, findings, retiredIds: [...(state.retiredIds ?? []), id] };
 }
 
 function upsert<T>(items: T[], changed: T[], keyOf: (item: T) => string): T[] {

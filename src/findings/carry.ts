@@ -9,6 +9,7 @@ import {
   currentSources,
   type Evidence,
   type Finding,
+  isOnUsersWord,
   isOutdated,
   isVerified,
   type Response,
@@ -76,6 +77,8 @@ export function closeCarried(
     if (finding.history === null) return { ...finding, history: 'new' };
     if (finding.history !== 'open' || isReproduced(finding) || unread.has(finding.evidence.path)) return finding;
     if (isOutdated(finding)) return settle({ ...finding, history: 'fixed' });
+    if (isOnUsersWord(finding) && isRuledFixed(finding, isNew))
+      return settle({ ...finding, history: 'fixed', sources: finding.sources.map(asChanged) });
     if (isRestated(finding))
       return settle({ ...finding, sources: finding.sources.map((one) => (one.beforeEdit ? asChanged(one) : one)) });
     const against = finding.responses.flatMap(({ carried, stance, evidence }) =>
@@ -86,6 +89,12 @@ export function closeCarried(
     // Refuted by older code, it was never true. It stays refuted either way, so that it returns if the cited code goes.
     return finding.status === 'refuted' && against.some(isNew) ? { ...finding, history: 'fixed' } : finding;
   });
+}
+
+/** No seat refutes what stands on the user's word. A ruling can still show the lines that were added to fix it. */
+function isRuledFixed({ responses }: Finding, isNew: (evidence: Evidence) => boolean): boolean {
+  const { stance, carried, evidence } = responses.findLast(({ byChairman }) => byChairman) ?? {};
+  return stance === 'dispute' && !carried && !!evidence && isVerified(evidence) && isNew(evidence);
 }
 
 /** The seats have said anew what is wrong with the edited lines, which may be less than before. */

@@ -23,7 +23,10 @@ export function clusterSources(findings: readonly Finding[], fresh: readonly Sou
     ...findings.map((finding) => ({ finding, sources: finding.sources })),
     ...fresh.map((source) => ({ finding: null, sources: [source] })),
   ];
-  const members = clusters.flatMap((cluster) => cluster.sources.map((source) => ({ source, cluster })));
+  const members = clusters
+    // The user's own finding keeps their words, and takes no seat's claim with it when they undo it.
+    .filter(({ finding }) => !finding?.raisedBy)
+    .flatMap((cluster) => cluster.sources.map((source) => ({ source, cluster })));
   const memberOf = new Map(members.map((member) => [member.source, member]));
   const likeness = likenessAmong(members.map(({ source }) => source));
 

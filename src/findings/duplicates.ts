@@ -31,8 +31,8 @@ export function foldDuplicates(findings: readonly Finding[]): Finding[] {
 }
 
 /** Whether a seat may call it the same defect as another. The floor's findings and those with the user's word stay as they are. */
-export function mayFold({ floor, status, triage }: Finding): boolean {
-  return !floor && status !== 'waived' && !triage.accepted && !triage.severity;
+export function mayFold({ floor, raisedBy, status, triage }: Finding): boolean {
+  return !floor && !raisedBy && status !== 'waived' && !triage.accepted && !triage.severity;
 }
 
 function byPrecedence(a: Finding, b: Finding): number {

@@ -130,6 +130,12 @@ export interface Adr {
 /** The user's word on a finding. */
 export interface Triage {
   accepted: boolean;
+  /** For the builder, with an accepted finding. */
+  note?: string;
+  /** The status in which it did not count when the user accepted it. It counts on their word. */
+  overrules?: Status;
+  /** The user has taken back a finding of their own. */
+  withdrawn?: boolean;
   severity: { to: Severity; reason: string } | null;
   /** A `pending` waiver came with the reviewed change: it is listed, and does not count. */
   waiver: { id: string; reason: string; by: string; pending: boolean; adr?: Adr } | null;
@@ -153,6 +159,8 @@ export interface Finding {
   duplicateOf?: string;
   /** Set for a floor check's finding, which has no sources and which no seat can refute. */
   floor: FloorHit | null;
+  /** Who raised it, for the user's own finding. Its one source is no seat. */
+  raisedBy?: string;
   sources: Source[];
   responses: Response[];
   proof?: FindingProof;
@@ -171,6 +179,15 @@ export function stands(finding: Finding): boolean {
   return counts(finding) || finding.status === 'duplicate';
 }
 
+/** The user raised it, or accepted it against the council. Only a fix or the user takes it away. */
+export function isOnUsersWord({ raisedBy, triage }: Pick<Finding, 'raisedBy' | 'triage'>): boolean {
+  return raisedBy !== undefined || triage.overrules !== undefined;
+}
+
+export function isAccepted({ triage, status }: Pick<Finding, 'triage' | 'status'>): boolean {
+  return triage.accepted && status !== 'waived' && status !== 'fixed';
+}
+
 /** The chosen findings, each followed by those that are folded into it. */
 export function withDuplicates(chosen: readonly Finding[], findings: readonly Finding[]): Finding[] {
   return [...new Set(chosen.flatMap((one) => [one, ...findings.filter(({ duplicateOf }) => duplicateOf === one.id)]))];
@@ -181,12 +198,10 @@ export function isSetAside(status: Status): boolean {
   return status === 'refuted' || status === 'withdrawn' || status === 'waived';
 }
 
-/** What a coding agent is given: the accepted findings or, where none is accepted, all that count. */
+/** What a coding agent is given: the accepted findings and the user's own or, where none is accepted, all that count. */
 export function toFix(findings: readonly Finding[]): Finding[] {
-  const accepted = findings.filter(
-    ({ triage, status }) => triage.accepted && status !== 'waived' && status !== 'fixed',
-  );
-  return withDuplicates(accepted.length > 0 ? accepted : findings.filter(counts), findings);
+  const isChosen = (finding: Finding): boolean => isAccepted(finding) || (!!finding.raisedBy && counts(finding));
+  return withDuplicates(findings.filter(findings.some(isAccepted) ? isChosen : counts), findings);
 }
 
 /** What council's own builder is given. A secret is left to the user, who alone can revoke it and may have no other copy. */
@@ -198,6 +213,7 @@ export function toBuild(findings: readonly Finding[], named: readonly string[] =
 
 /** The seats that raised the finding without seeing each other. */
 export function supporters(finding: Finding): string[] {
+  if (finding.raisedBy) return [];
   return [...new Set(finding.sources.filter((source) => source.round === 0).map((source) => source.seat))];
 }
 

@@ -10,7 +10,7 @@ type Wording = Pick<Finding, 'title' | 'detail' | 'dimension' | 'evidence'>;
 /** A finding that has no number or fingerprint yet. */
 export function draftFinding(
   { title, detail, dimension, evidence }: Wording,
-  origin: Pick<Finding, 'floor' | 'sources'>,
+  origin: Pick<Finding, 'floor' | 'sources' | 'raisedBy'>,
 ): Finding {
   return settle({
     id: '',
@@ -32,11 +32,15 @@ export function draftFinding(
 
 /** Numbers the drafts after the findings: by severity, then the reproduced ones, then by independent support. */
 export function appendDrafts(findings: readonly Finding[], drafts: readonly Finding[]): Finding[] {
-  const last = findings.reduce((highest, { id }) => Math.max(highest, Number(id.slice(1))), 0);
+  const last = lastNumber(findings.map(({ id }) => id));
   const numbered = drafts
     .toSorted((a, b) => byWeight(a, b) || supporters(b).length - supporters(a).length)
     .map((draft, index) => ({ ...draft, id: `F${last + index + 1}` }));
   return withFingerprints([...findings, ...numbered]);
+}
+
+export function lastNumber(ids: readonly string[]): number {
+  return ids.reduce((highest, id) => Math.max(highest, Number(id.slice(1))), 0);
 }
 
 /** The gravest first. A reproduced finding leads its severity. */

@@ -106,6 +106,7 @@ function corrected(source: Source, response: Response, finding: Finding): Source
 }
 
 function mayCorrect(source: Source, { seat, byChairman, stance, severity }: Response, finding: Finding): boolean {
+  if (finding.raisedBy) return false;
   if (!byChairman) return seat === source.seat && (stance === 'agree' || stance === 'unsure');
   // Agreeing with a finding that already holds does not prove another source's graver claim, unless it says so.
   const endorsed = finding.evidence.state !== 'holds' || isAtLeast(severity ?? finding.severity, source.severity);

@@ -5,6 +5,7 @@ import {
   currentSources,
   type Evidence,
   type Finding,
+  isOnUsersWord,
   isOutdated,
   isVerified,
   type Response,
@@ -57,6 +58,7 @@ function wordingOf({ title, detail, dimension, fix, rubricId, evidence }: Source
 
 function severityOf(finding: Finding): Severity {
   if (finding.floor) return finding.floor.severity ?? 'critical';
+  if (finding.raisedBy) return finding.sources[0]?.severity ?? finding.severity;
   const isLone = raisersOf(finding).length === 1;
   return settledSeverity(finding, (ruling) => Number(isLone && isBacked(ruling, finding)));
 }
@@ -64,7 +66,8 @@ function severityOf(finding: Finding): Severity {
 function statusOf(finding: Finding): Status {
   if (isFixedByProof(finding) || (finding.history === 'fixed' && isOutdated(finding))) return 'fixed';
   if (finding.triage.waiver?.pending === false) return 'waived';
-  if (finding.floor) return 'standing';
+  if (finding.triage.withdrawn) return 'withdrawn';
+  if (finding.floor || isOnUsersWord(finding)) return 'standing';
   if (isReproduced(finding)) return isDisputedByMember(finding) ? 'disputed' : 'standing';
 
   const unverified = finding.evidence.state === 'failed';

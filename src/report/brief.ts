@@ -50,5 +50,7 @@ function describe(finding: FindingResult, subject: Result['subject']): string {
       : []),
   ];
   const twin = finding.duplicate_of ? `, the same defect as ${finding.duplicate_of}` : '';
-  return `## ${finding.id} (${finding.severity}${twin})\n${codeBlock(parts.filter(Boolean).join('\n\n'))}`;
+  const own = finding.raised_by ? ', raised by the user' : '';
+  const note = finding.triage.note ? `\nThe user's note, which you should follow: ${oneLine(finding.triage.note)}` : '';
+  return `## ${finding.id} (${finding.severity}${twin}${own})\n${codeBlock(parts.filter(Boolean).join('\n\n'))}${note}`;
 }

@@ -1,4 +1,5 @@
 import { toJson } from './json.ts';
+import type { FindingResult } from './result/findings.ts';
 import type { Result } from './result/result.ts';
 
 /** A finding a line, then the summary. Each line stands alone, so it carries a verification's tags too. */
@@ -6,9 +7,10 @@ export function renderJsonLines(result: Result): string {
   const { format, run, outcome, override, reasons, findings, facts, checks, coverage, notices } = result;
   const tags = Object.fromEntries(Object.entries(facts).filter(([name]) => name.startsWith('peer_review_')));
   const seatLayer = result.kind === 'verify' ? 'peer' : result.kind;
+  const layerOf = ({ floor, raised_by }: FindingResult): string => (floor ? 'floor' : raised_by ? 'user' : seatLayer);
   const lines = findings
     .filter(({ history }) => history !== 'fixed')
-    .map((finding) => ({ type: 'finding', ...finding, source_layer: finding.floor ? 'floor' : seatLayer, ...tags }));
+    .map((finding) => ({ type: 'finding', ...finding, source_layer: layerOf(finding), ...tags }));
   const fixed = findings.filter(({ history }) => history === 'fixed').map(({ id }) => id);
   const summary = {
     type: 'summary',

@@ -14,7 +14,13 @@ import { DETAIL, FINDINGS, listedFindings } from '../view.ts';
 import { askLabel, sendWithAdr } from './rail.tsx';
 
 const group = 'Findings';
-const UNDONE = { accept: 'accepting', dismiss: 'dismissing', severity: 'the severity of' };
+const UNDONE = {
+  accept: 'accepting',
+  dismiss: 'dismissing',
+  severity: 'the severity of',
+  reopen: 'reopening',
+  raise: 'raising',
+};
 
 export const FINDING_KEYS: readonly Binding<RunKeyContext>[] = [
   findingKey({

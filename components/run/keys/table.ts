@@ -13,6 +13,7 @@ import { RESULT_KEYS } from './results.tsx';
 const LEGEND: [mark: string, meaning: string][] = [
   ['2/2', 'Members who raised it without seeing each other'],
   ['chk', 'Found by a floor check, with no model'],
+  ['you', 'Your own finding'],
   ['✓', 'The quoted code is really there'],
   ['?', 'The quoted code was not found, so the finding does not count'],
   ['·', 'The subject has no files to cite'],

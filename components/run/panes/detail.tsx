@@ -66,7 +66,7 @@ const detailRows = memo(
       const when = source.round > 0 ? [span(' in cross-review', 'muted')] : [];
       const title = source.title === finding.title ? [] : [gap(1), ...inline(source.title)];
       const head = [
-        span(labelOf(participants, source.seat), 'accent', 'bold'),
+        span(finding.raisedBy ?? labelOf(participants, source.seat), 'accent', 'bold'),
         ...when,
         gap(1),
         severityBadge(source.severity),

@@ -81,7 +81,7 @@ function findingsContent(frame: FrameData, findings: Finding[], viewport: Viewpo
 function findingRow(finding: Finding, columns: { id: number; members: number }, width: number): Row {
   const { id, severity, title, evidence, floor, history, status } = finding;
   const open = counts(finding) || status === 'unverified';
-  const support = floor ? 'chk' : `${supporters(finding).length}/${columns.members}`;
+  const support = floor ? 'chk' : finding.raisedBy ? 'you' : `${supporters(finding).length}/${columns.members}`;
   const lead = [
     ...fit([span(id, 'bold')], columns.id + 1),
     ...fit([severityBadge(severity)], 5),

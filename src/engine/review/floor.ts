@@ -8,6 +8,7 @@ import { nameCommands } from '../command-names.ts';
 import type { RunContext } from '../context.ts';
 import type { Rules, RunStart } from '../events.ts';
 import type { Run } from '../run.ts';
+import { inOrder } from '../triage/order.ts';
 import type { Procedure } from './kind.ts';
 
 /** The waivers that apply to a run, as they stand now. */
@@ -27,9 +28,11 @@ export async function checkFloor(run: Run, procedure: Procedure, context: RunCon
 async function recordChecks(run: Run, context: RunContext, checks: FloorCheck[]): Promise<void> {
   if (checks.length === 0) return;
   const hits = checks.flatMap((check) => check.hits);
-  const waivers = hits.length > 0 ? await waiversOf(run.state, context) : [];
-  const findings = changedFindings(run.state, addFloorHits(run.state.findings, hits), waivers);
-  run.emit({ type: 'checked', checks, findings });
+  await inOrder(run, async () => {
+    const waivers = hits.length > 0 ? await waiversOf(run.state, context) : [];
+    const findings = changedFindings(run.state, addFloorHits(run.state.findings, hits), waivers);
+    run.emit({ type: 'checked', checks, findings });
+  });
 }
 
 /** Runs the `done_when` commands that have no result yet. */

@@ -4,6 +4,7 @@ import type { RunContext } from '../context.ts';
 import type { Stage } from '../events.ts';
 import { ProofRunner } from '../proofs/proof-runner.ts';
 import type { Run } from '../run.ts';
+import { inOrder } from '../triage/order.ts';
 import type { Agenda } from './agenda.ts';
 import { checkDoneWhen, checkFloor, waiversOf } from './floor.ts';
 import type { Procedure } from './kind.ts';
@@ -54,10 +55,10 @@ async function recordFindings(
   const lookUp = await proofs.resultsOf(answersToMerge(run.state));
   if (signal.aborted) return;
   const files = (await seats.workspace()) ?? NO_FILES;
-  const [waivers, checker] = await Promise.all([
-    waiversOf(run.state, context),
-    createMaskedChecker(run.state.subject, files, citationsOf(run.state)),
-  ]);
-  const merged = mergeStageAnswers(run.state, checker, lookUp, procedure.isChairmans?.(stage) ?? false);
-  run.emit({ type: 'stage-ended', findings: changedFindings(run.state, merged, waivers) });
+  const checker = await createMaskedChecker(run.state.subject, files, citationsOf(run.state));
+  await inOrder(run, async () => {
+    const waivers = await waiversOf(run.state, context);
+    const merged = mergeStageAnswers(run.state, checker, lookUp, procedure.isChairmans?.(stage) ?? false);
+    run.emit({ type: 'stage-ended', findings: changedFindings(run.state, merged, waivers) });
+  });
 }

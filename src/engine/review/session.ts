@@ -12,6 +12,7 @@ import { describeProofTools } from '../proofs/tools.ts';
 import type { Run } from '../run.ts';
 import type { StoredRun } from '../store/store.ts';
 import { applyTriage } from '../triage/apply.ts';
+import { inOrder } from '../triage/order.ts';
 import { Agenda } from './agenda.ts';
 import type { Procedure } from './kind.ts';
 import { review } from './pipeline.ts';
@@ -63,16 +64,17 @@ export class ReviewSession extends Driver implements Session {
   }
 
   async #take(intent: Intent): Promise<void> {
+    // Triage is refused only once its turn has come, since what is queued before it may make it possible.
+    if (intent.type !== 'stop' && intent.type !== 'retry' && intent.type !== 'round' && intent.type !== 'prove') {
+      const { folders } = this.context;
+      return applyTriage(this.run, intent, { folders, decide: (state) => this.#procedure.decide(state) });
+    }
     const refusal = this.refusal(intent);
     if (refusal) throw new CouncilError(refusal, `See the run with \`council show ${this.id}\`.`);
     if (intent.type === 'stop') this.#seats.turns.stop(intent.participant);
     else if (intent.type === 'retry') this.#retry(intent.participant);
     else if (intent.type === 'round') await this.#ask(intent.question, intent.finding);
-    else if (intent.type === 'prove') await this.#prove(intent.findings);
-    else {
-      const { folders } = this.context;
-      await applyTriage(this.run, intent, { folders, decide: (state) => this.#procedure.decide(state) });
-    }
+    else await this.#prove(intent.findings);
   }
 
   protected async work(signal: AbortSignal): Promise<void> {
@@ -99,7 +101,7 @@ export class ReviewSession extends Driver implements Session {
 
   protected override async release(): Promise<void> {
     await this.#seats.turns.close();
-    await this.#stored.close();
+    await inOrder(this.run, () => this.#stored.close());
   }
 
   async #ask(question: string, finding: string | null): Promise<void> {

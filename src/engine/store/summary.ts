@@ -59,7 +59,7 @@ export function reviewEntry(state: RunState): ReviewEntry {
   const { id, kind, preset, subject, score } = summaryOf(state);
   const seated = new Set(state.participants.map((participant) => participant.id));
   const inherited = state.findings.filter(
-    ({ floor, sources }) => !floor && !sources.some(({ seat }) => seated.has(seat)),
+    ({ floor, raisedBy, sources }) => !floor && !raisedBy && !sources.some(({ seat }) => seated.has(seat)),
   );
   return {
     action: 'review',

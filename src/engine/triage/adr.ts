@@ -13,7 +13,7 @@ import type { RunState } from '../state.ts';
 /** Whether the intent would lift or weaken a block that only a written rebuttal may. */
 export function needsAdr({ findings }: RunState, decision: Decision | null, intent: TriageIntent): boolean {
   const guarded = decision?.needsAdr;
-  if (!guarded || intent.type === 'undo' || intent.type === 'accept') return false;
+  if (!guarded || !('reason' in intent)) return false;
   if (intent.type === 'override') return guarded.outcome && intent.outcome === 'pass';
   const finding = findings.find(({ id }) => id === intent.finding);
   if (!finding || !guarded.findings.includes(finding.id)) return false;

@@ -1,24 +1,27 @@
 import { CouncilError } from '../../common/errors.ts';
 import { oneLine } from '../../common/text.ts';
 import type { Folders } from '../../config/folders.ts';
-import type { Adr, Finding, Triage } from '../../findings/finding.ts';
-import { withDuplicates } from '../../findings/finding.ts';
-import { settle } from '../../findings/status.ts';
+import type { Finding, Triage } from '../../findings/finding.ts';
+import { stands, withDuplicates } from '../../findings/finding.ts';
 import { removeWaiver, saveWaiver } from '../../findings/waivers/file.ts';
 import { waiverFor } from '../../findings/waivers/waivers.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
 import { whoActs } from '../../record/identity.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
-import { withFolds } from '../changed-findings.ts';
 import type { Decision, Override } from '../decision.ts';
 import type { Action } from '../events.ts';
-import type { TriageIntent } from '../intents.ts';
-import { outcomeOf } from '../queries.ts';
+import type { FindingIntent, TriageIntent } from '../intents.ts';
+import { latestActions, outcomeOf } from '../queries.ts';
 import type { Run } from '../run.ts';
 import type { RunState } from '../state.ts';
+import type { Act } from './act.ts';
+import { changeOf, findingOf, unaccepted, withTriages } from './act.ts';
 import { readAdr, requireAdr } from './adr.ts';
+import { inOrder } from './order.ts';
 import { setStandingOverride } from './override.ts';
+import { raiseFinding } from './raise.ts';
 import { triageRefusal } from './refusal.ts';
+import { reopenFinding } from './reopen.ts';
 import { editWaivers } from './waiver.ts';
 
 export { standingOverride } from './override.ts';
@@ -29,24 +32,11 @@ export interface TriageOptions {
   decide: (state: RunState) => Decision;
 }
 
-interface Act {
-  run: Run;
-  folders: Folders;
-  by: string;
-  adr: Adr | undefined;
-  audit: (details: Record<string, unknown>) => Promise<void>;
-}
-
-type FindingIntent = Extract<TriageIntent, { finding: string }>;
-
-const queues = new WeakMap<Run, Promise<unknown>>();
+type Decided = Exclude<FindingIntent, { type: 'reopen' }>;
 
 /** Records the user's word and decides again. A word that cannot be audited changes nothing. */
 export function applyTriage(run: Run, intent: TriageIntent, options: TriageOptions): Promise<void> {
-  // Keys can come faster than the disk: each intent sees what the one before it did.
-  const applied = (queues.get(run) ?? Promise.resolve()).then(() => apply(run, intent, options));
-  queues.set(run, Promise.allSettled([applied]));
-  return applied;
+  return inOrder(run, () => apply(run, intent, options));
 }
 
 /** A typed reason as it is stored: one line, with secrets masked. */
@@ -59,7 +49,7 @@ export async function requireReason(typed: string): Promise<string> {
 async function apply(run: Run, asked: TriageIntent, { folders, decide }: TriageOptions): Promise<void> {
   const refusal = triageRefusal(run.state, asked);
   if (refusal) throw new CouncilError(refusal, `\`council show ${run.state.id}\` prints the run as it stands.`);
-  const intent = 'reason' in asked ? { ...asked, reason: await requireReason(asked.reason) } : asked;
+  const intent = await masked(asked);
   const adr = await readAdr(folders, 'adr' in intent ? intent.adr : undefined);
   requireAdr(run.state, decide(run.state), intent);
   const by = await whoActs(folders);
@@ -72,17 +62,24 @@ async function apply(run: Run, asked: TriageIntent, { folders, decide }: TriageO
     audit: (details) => appendAudit(folders, { ...entry, adr, ...details }, run.world),
   };
 
-  if (intent.type === 'undo') await undo(act);
+  if (intent.type === 'undo') for (const _action of latestActions(run.state)) await undo(act);
   else if (intent.type === 'override') {
     const override = { outcome: intent.outcome, reason: intent.reason, by, ...(adr && { adr }) };
     await changeOverride(act, override);
     run.emit({ type: 'acted', action: { type: 'override', override, before: run.state.override }, findings: [] });
-  } else await triageFinding(act, intent);
+  } else if (intent.type === 'raise') await raiseFinding(act, intent);
+  else if (intent.type === 'reopen') await reopenFinding(act, findingOf(run, intent.finding), intent.joinsLast);
+  else await triageFinding(act, intent);
   if (run.state.decision) run.emit({ type: 'decided', decision: decide(run.state) });
 }
 
+async function masked(intent: TriageIntent): Promise<TriageIntent> {
+  if ('reason' in intent) return { ...intent, reason: await requireReason(intent.reason) };
+  return intent.type === 'accept' && intent.note ? { ...intent, note: await maskSecrets(intent.note.trim()) } : intent;
+}
+
 /** A dismissal or a severity is for the defect, and so for the findings that are folded into this one. */
-async function triageFinding(act: Act, intent: FindingIntent): Promise<void> {
+async function triageFinding(act: Act, intent: Decided): Promise<void> {
   const { run } = act;
   const finding = findingOf(run, intent.finding);
   if (intent.type === 'severity' && intent.severity === finding.severity) {
@@ -96,19 +93,19 @@ async function triageFinding(act: Act, intent: FindingIntent): Promise<void> {
   run.emit({ type: 'acted', action, findings: withTriages(run, triages) });
 }
 
-async function recordWord(act: Act, intent: FindingIntent, finding: Finding): Promise<Triage> {
+async function recordWord(act: Act, intent: Decided, finding: Finding): Promise<Triage> {
   const { run, folders, by, adr } = act;
   if (intent.type !== 'dismiss') {
-    const change =
-      intent.type === 'accept' ? { accepted: true } : { severity: { to: intent.severity, reason: intent.reason } };
-    const triage = { ...finding.triage, ...change };
+    const triage =
+      intent.type === 'accept'
+        ? accepted(finding, intent.note)
+        : { ...finding.triage, severity: { to: intent.severity, reason: intent.reason } };
     await act.audit(changeOf(finding, triage));
     return triage;
   }
   const waiver = waiverFor(finding, run.state.subject, { reason: intent.reason, by, at: run.world.now(), adr });
   const triage = {
-    ...finding.triage,
-    accepted: false,
+    ...unaccepted(finding.triage),
     waiver: { id: waiver.id, reason: waiver.reason, by, pending: false, ...(adr && { adr }) },
   };
   await editWaivers(
@@ -117,6 +114,12 @@ async function recordWord(act: Act, intent: FindingIntent, finding: Finding): Pr
     () => act.audit(changeOf(finding, triage)),
   );
   return triage;
+}
+
+function accepted(finding: Finding, note: string | undefined): Triage {
+  const { withdrawn: _withdrawn, ...triage } = finding.triage;
+  const overrules = !stands(finding) && !finding.raisedBy && { overrules: finding.status };
+  return { ...triage, accepted: true, ...(note && { note }), ...overrules };
 }
 
 async function undo(act: Act): Promise<void> {
@@ -128,6 +131,11 @@ async function undo(act: Act): Promise<void> {
     await changeOverride(undoing, action.before);
     return run.emit({ type: 'undone', findings: [] });
   }
+  if (action.type === 'raise') {
+    const finding = findingOf(run, action.finding);
+    await undoing.audit(changeOf(finding, { ...finding.triage, withdrawn: true }));
+    return run.emit({ type: 'undone', findings: [] });
+  }
   const triages = new Map([action, ...(action.duplicates ?? [])].map(({ finding, before }) => [finding, before]));
   for (const [id, before] of triages) {
     const finding = findingOf(run, id);
@@ -135,17 +143,12 @@ async function undo(act: Act): Promise<void> {
     const added = finding.triage.waiver?.id;
     if (action.type === 'dismiss' && added && (added !== before.waiver?.id || finding.triage.waiver?.adr)) {
       await editWaivers(folders, (root) => removeWaiver(root, added), audit);
+    } else if (action.type === 'reopen') {
+      const removed = action.waivers.find(({ id }) => id === before.waiver?.id);
+      await editWaivers(folders, async (root) => removed && saveWaiver(root, removed), audit);
     } else await audit();
   }
   run.emit({ type: 'undone', findings: withTriages(run, triages) });
-}
-
-/** The findings are looked up again, as the debate may have moved them on while the disk was busy. */
-function withTriages(run: Run, triages: Map<string, Triage>): Finding[] {
-  return withFolds(
-    run.state,
-    [...triages].map(([id, triage]) => settle({ ...findingOf(run, id), triage })),
-  );
 }
 
 async function changeOverride({ run, folders, audit }: Act, override: Override | null): Promise<void> {
@@ -158,23 +161,4 @@ async function changeOverride({ run, folders, audit }: Act, override: Override |
     after: { outcome: override?.outcome ?? state.decision?.outcome ?? null },
   });
   await setStandingOverride(folders, state, override);
-}
-
-function changeOf(finding: Finding, triage: Triage): Record<string, unknown> {
-  const view = ({ status, severity, triage }: Finding): object => ({ status, severity, accepted: triage.accepted });
-  const { id, fingerprint, title, evidence } = finding;
-  return {
-    finding: id,
-    fingerprint,
-    title,
-    path: evidence.path,
-    before: view(finding),
-    after: view(settle({ ...finding, triage })),
-  };
-}
-
-function findingOf(run: Run, id: string): Finding {
-  const finding = run.state.findings.find((candidate) => candidate.id === id);
-  if (!finding) throw new Error(`A run never loses a finding, yet ${id} is gone.`);
-  return finding;
 }

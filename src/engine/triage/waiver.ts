@@ -5,13 +5,17 @@ import type { Folders } from '../../config/folders.ts';
 import { readWaiverFile } from '../../findings/waivers/file.ts';
 import { WAIVER_FILE } from '../../subject/skip.ts';
 
+export function waiversRoot({ repository, cwd }: Folders): string {
+  return repository?.root ?? cwd;
+}
+
 /** Edits the waivers file, then has that audited. An edit that cannot be audited is taken back. */
 export async function editWaivers(
   folders: Folders,
   edit: (root: string) => Promise<void>,
   audit: () => Promise<void>,
 ): Promise<void> {
-  const root = folders.repository?.root ?? folders.cwd;
+  const root = waiversRoot(folders);
   const before = await readWaiverFile(root);
   await edit(root);
   try {

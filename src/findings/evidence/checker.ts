@@ -3,7 +3,8 @@ import type { Subject, SubjectFile, Workspace } from '../../subject/subject.ts';
 import { citedLines } from '../code.ts';
 import { type Citation, type Evidence, failedEvidence, type Site } from '../finding.ts';
 import { findEdited } from './edited.ts';
-import { findMatches, type Match, type Passage, passagesOf } from './passage.ts';
+import type { LineRange } from './passage.ts';
+import { findMatches, type Match, matchLines, type Passage, passagesOf } from './passage.ts';
 import { createResolver, splitLine } from './paths.ts';
 import { excerptOf, type Placement, pickPlacement, placeMatch } from './placement.ts';
 import { isMarkedRemoved, type Reading, readQuote, squash } from './quote.ts';
@@ -15,6 +16,8 @@ export interface Checker {
   follow(evidence: Evidence): Evidence;
   /** What became of quoted lines that have changed, if they can still be recognised. */
   followEdit(evidence: Evidence): Evidence | null;
+  /** Lines that the user has pointed at. Null when the file has no such lines. */
+  at(path: string, lines: LineRange): Evidence | null;
 }
 
 const UNCITED: Evidence = {
@@ -24,7 +27,8 @@ const UNCITED: Evidence = {
 };
 
 export function createChecker(subject: Subject, workspace: Pick<Workspace, 'read' | 'paths' | 'placesIn'>): Checker {
-  if (subject.kind === 'question') return { check: () => UNCITED, follow: () => UNCITED, followEdit: () => null };
+  if (subject.kind === 'question')
+    return { check: () => UNCITED, follow: () => UNCITED, followEdit: () => null, at: () => null };
   const files = new Map(subject.files.map((file) => [file.path, file]));
   const resolve = createResolver(subject.files, () => workspace.paths());
   const passages = new Map<string, Passage[]>();
@@ -103,7 +107,12 @@ export function createChecker(subject: Subject, workspace: Pick<Workspace, 'read
     return best ? evidenceAt(best, quoteOf(best.match), subject) : null;
   }
 
-  return { check, follow, followEdit };
+  function at(path: string, lines: LineRange): Evidence | null {
+    const match = matchLines(passagesIn(path), files.get(path)?.hunks ?? [], lines);
+    return match && withCells(evidenceAt(placeMatch(path, match), tellingQuote(match), subject), path);
+  }
+
+  return { check, follow, followEdit, at };
 }
 
 /** Lines that were quoted as they stood, one after the other, are not found again in pieces. */
@@ -121,6 +130,18 @@ function readingsToFollow({ quote, excerpt }: Evidence): Reading[] {
 
 function quoteOf({ passage, cited }: Match): string {
   return cited.map((index) => passage.rows[index]?.text).join('\n');
+}
+
+/** A brace or a blank line could not be found again in the next review, so its quote takes in the lines around it. */
+function tellingQuote({ passage: { rows }, cited }: Match): string {
+  const [first = 0, last = 0] = [cited[0], cited.at(-1)];
+  for (let reach = 0; ; reach++) {
+    const quote = rows
+      .slice(Math.max(0, first - reach), last + reach + 1)
+      .map(({ text }) => text)
+      .join('\n');
+    if (!readQuote(quote).next().done || reach >= rows.length) return quote;
+  }
 }
 
 /** Of several copies, the one that was cited need no longer be the nearest to its old line. */

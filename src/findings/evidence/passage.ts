@@ -23,6 +23,12 @@ export interface Match {
   cited: number[];
 }
 
+export interface LineRange {
+  side: 'old' | 'new';
+  line: number;
+  endLine: number;
+}
+
 /** Parts further apart than this are two places, not one quote. */
 const MAX_ELIDED_LINES = 200;
 
@@ -63,6 +69,29 @@ export function findMatches(passage: Passage, { parts, whole }: Reading): Match[
     matches.push({ passage, cited: [...new Set(cited)] });
   }
   return matches;
+}
+
+/** The rows with these numbers, as far as the first one's passage has them. */
+export function matchLines(passages: readonly Passage[], hunks: readonly Hunk[], lines: LineRange): Match | null {
+  const isOld = lines.side === 'old';
+  const isMeant = ({ mark, number }: PassageRow): boolean =>
+    (mark === '-') === isOld && number >= lines.line && number <= lines.endLine;
+  const passage = passages.find(({ rows }) => rows.some(isMeant));
+  if (passage) {
+    const [first, last] = [passage.rows.findIndex(isMeant), passage.rows.findLastIndex(isMeant)];
+    return { passage, cited: Array.from({ length: last - first + 1 }, (_, step) => first + step) };
+  }
+  if (!isOld) return null;
+  // None of them was removed, and rows that stay go by their new numbers.
+  const line = newNumberOf(hunks, lines.line);
+  return matchLines(passages, hunks, { side: 'new', line, endLine: newNumberOf(hunks, lines.endLine) });
+}
+
+function newNumberOf(hunks: readonly Hunk[], old: number): number {
+  const changed = hunks.flatMap(rowsOf);
+  let number = old - changed.filter((row) => row.mark === '-' && row.number < old).length;
+  for (const row of changed) if (row.mark === '+' && row.number <= number) number++;
+  return number;
 }
 
 function rowsOf({ oldStart, newStart, lines }: Hunk): PassageRow[] {

@@ -56,7 +56,8 @@ export async function loadWaivers({ folders, subject, gate, acceptNew, revision 
 export function applyWaivers(findings: readonly Finding[], waivers: readonly Waiver[], subject: Subject): Finding[] {
   const covering = createMatcher(waivers, subject);
   return findings.map((finding) => {
-    const matches = covering(finding);
+    // A seat's finding that was dismissed does not take the user's own on those lines with it.
+    const matches = covering(finding).filter(({ dimension }) => !finding.raisedBy || dimension === finding.dimension);
     const counting = matches.filter(({ pending }) => !pending);
     const match = counting.find(({ adr }) => adr) ?? counting[0] ?? matches[0];
     const waiver = match

@@ -1,12 +1,11 @@
 import { CouncilError } from '../../common/errors.ts';
 import { count } from '../../common/text.ts';
+import { isAccepted } from '../../findings/finding.ts';
 import type { Result } from '../../report/result/result.ts';
 
 /** The outcome stays true. The seats' own summaries go with the other findings, since they tell of those too. */
 export function acceptedOnly(result: Result): Result {
-  const findings = result.findings.filter(
-    ({ triage, status }) => triage.accepted && status !== 'waived' && status !== 'fixed',
-  );
+  const findings = result.findings.filter((finding) => isAccepted(finding) || (finding.raised_by && finding.counts));
   if (findings.length === 0) {
     throw new CouncilError(
       `No finding of run ${result.run} is accepted.`,

@@ -38,6 +38,8 @@ export interface FindingResult
   /** It is among those that fail the run. On the rail, a veto does so even on a finding that does not count. */
   blocking: boolean;
   history: Finding['history'];
+  /** Who raised it, for the user's own finding. */
+  raised_by?: string;
   /** The seats that raised it without seeing each other. */
   support: string[];
   sources: (Pick<Source, 'seat' | 'index' | 'round' | 'shard' | 'title' | 'detail' | 'severity' | 'fix' | 'carried'> & {
@@ -94,6 +96,7 @@ function findingResult(finding: Finding, state: RunState, blocking: boolean): Fi
     duplicate_of: finding.duplicateOf ?? null,
     blocking,
     history,
+    ...(finding.raisedBy && { raised_by: finding.raisedBy }),
     support: supporters(finding),
     sources: finding.sources.map(({ seat, index, round, shard, title, detail, severity, fix, carried, evidence }) => ({
       seat,

@@ -54,7 +54,7 @@ export function tagsOf(finding: FindingResult, result: Result): string {
     finding.rubric_id,
     finding.floor && 'floor check',
     finding.support.length > 0 && `raised by ${names(finding.support)}`,
-    later.length > 0 && `raised in debate by ${names(later)}`,
+    finding.raised_by ? `raised by ${finding.raised_by}` : later.length > 0 && `raised in debate by ${names(later)}`,
     finding.evidence.state === 'uncited' && !finding.floor && 'uncited',
     finding.status === 'disputed' && 'DISPUTED',
     finding.history === 'open' ? !isSetAside(finding.status) && 'still open' : finding.history,
@@ -63,8 +63,9 @@ export function tagsOf(finding: FindingResult, result: Result): string {
 }
 
 /** What the user's word, or a waiver that does not count yet, says about a counting finding. */
-export function triageNotes({ triage: { severity, waiver } }: FindingResult): string[] {
+export function triageNotes({ triage: { severity, waiver, overrules } }: FindingResult): string[] {
   return [
+    overrules && `It counts on the user's word, who accepted it when it was ${overrules.replace('_', '-')}`,
     severity && `Severity set to ${severity.to}: ${severity.reason}`,
     waiver?.pending && `A waiver in this change counts only with --accept-new-waivers (${waiver.by}: ${waiver.reason})`,
   ].filter((note) => typeof note === 'string');
@@ -117,6 +118,7 @@ export function whyNotCounted(finding: FindingResult, result: Result): string {
   };
   const { status, evidence, triage } = finding;
   if (status === 'waived') return `Dismissed by ${triage.waiver?.by}: ${triage.waiver?.reason}`;
+  if (triage.withdrawn) return `Taken back by ${finding.raised_by}.`;
   if (finding.duplicate_of) return `The same defect as ${finding.duplicate_of}.`;
   if (finding.proof?.rerun?.result === 'right') return 'The script that reproduced it passes now.';
   if (status === 'unverified') return `Its citation fails: ${evidence.problem}`;

@@ -8,7 +8,7 @@ import { kindView, seesFiles } from '../../engine/prompts/subject-view.ts';
 import { answeredTurns, membersOf } from '../../engine/queries.ts';
 import type { TurnContext } from '../../engine/review/kind.ts';
 import type { RunState } from '../../engine/state.ts';
-import { type Finding, otherWordings, supporters } from '../../findings/finding.ts';
+import { type Finding, isOnUsersWord, otherWordings, supporters } from '../../findings/finding.ts';
 import { memberRatings } from '../../findings/severity.ts';
 import { mayAskAgain, mayHaveDuplicates } from './agenda.ts';
 import { choicesDiffer } from './choices.ts';
@@ -69,14 +69,23 @@ export function synthesisPrompt({ state, stage, participant, seat, workspace, wo
 }
 
 function describeFinding(finding: Finding, nameOf: (id: string) => string): string {
-  const raisedBy = supporters(finding).map(nameOf).sort().join(' and ') || 'a member, in cross-review';
+  const members = supporters(finding).map(nameOf).sort().join(' and ') || 'a member, in cross-review';
+  const raisedBy = finding.raisedBy ? 'the user' : members;
   const folded = finding.duplicateOf ? ` of ${finding.duplicateOf}, and counts again if you reject only that one` : '';
   const standing = `Status: ${finding.status}${folded}. Raised by ${finding.floor ? 'a floor check' : raisedBy}.`;
   const responses = finding.responses.map((response) =>
     responseText(response, response.byChairman ? 'The chairman' : nameOf(response.seat)),
   );
   const others = otherWordings(finding).map((source) => sourceText(source, nameOf(source.seat)));
-  return [findingText(finding, 'excerpt'), standing, ...ratingsOf(finding, nameOf), ...others, ...responses].join('\n');
+  const held = isOnUsersWord(finding) ? ["It counts on the user's word until it is fixed."] : [];
+  return [
+    findingText(finding, 'excerpt'),
+    standing,
+    ...held,
+    ...ratingsOf(finding, nameOf),
+    ...others,
+    ...responses,
+  ].join('\n');
 }
 
 function ratingsOf(finding: Finding, nameOf: (id: string) => string): string[] {

@@ -2,7 +2,7 @@ import { blindOpinions } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
 import { isInGraveDoubt } from '../../findings/blocking.ts';
 import type { Finding } from '../../findings/finding.ts';
-import { currentSources, supporters } from '../../findings/finding.ts';
+import { currentSources, isOnUsersWord, supporters } from '../../findings/finding.ts';
 import { hasFailedProof } from '../../findings/proof-rules.ts';
 import { choicesOf } from './choices.ts';
 import { limitOn } from './limits.ts';
@@ -11,7 +11,7 @@ import { openGaps } from './scores.ts';
 /** Whether debate could change what becomes of a finding. */
 export function isContested(finding: Finding, state: RunState): boolean {
   const { floor, status, history } = finding;
-  if (floor || status === 'fixed' || status === 'waived') return false;
+  if (floor || isOnUsersWord(finding) || status === 'fixed' || status === 'waived') return false;
   if (status === 'disputed' || isInGraveDoubt(finding) || hasFailedProof(finding)) return true;
   // The last review has debated it.
   if (history === 'open') return false;

@@ -82,7 +82,7 @@ export function decideReview(state: RunState): Decision {
 
 /** A BLOCK rests on the gravest of the reviewer's findings, so it falls when the user has dismissed all of those. */
 function isBlockDismissed({ findings }: RunState): boolean {
-  const raised = findings.filter(({ floor }) => floor === null);
+  const raised = findings.filter(({ floor, raisedBy }) => !floor && !raisedBy);
   const worst = worstOf(raised.map(({ severity }) => severity));
   const gravest = raised.filter(({ severity }) => severity === worst);
   return gravest.length > 0 && gravest.every(({ status }) => status === 'waived');

@@ -22,7 +22,7 @@ export function analyseCase(state: RailCheck): CaseAnalysis {
   const [primary = null, peer = null] = (['primary', 'peer'] as const)
     .map((role) => holderOf(state, role))
     .map((holder) => holder && reviewerOf(state, holder));
-  const raised = state.findings.filter(({ floor, status }) => !floor && status !== 'waived');
+  const raised = state.findings.filter(({ floor, raisedBy, status }) => !floor && !raisedBy && status !== 'waived');
   const shared = raised.filter((finding) => supporters(finding).length > 1);
   const overlap = primary && peer && raised.length > 0 ? shared.length / raised.length : null;
   const answered = { primary, peer, overlap, substantiated: peer ? substantiatedBy(state, peer, primary) : [] };

@@ -22,7 +22,7 @@ export function earlierCriticalsIn(subject: Subject, records: readonly AuditReco
         open.set(critical.fingerprint, { ...critical, run: record.run });
         setAside.delete(critical.fingerprint);
       }
-    } else if (['dismiss', 'severity'].some((act) => act === (record.undoes ?? record.action))) {
+    } else if (['dismiss', 'severity', 'reopen'].some((act) => act === (record.undoes ?? record.action))) {
       const { status, severity } = record.after as Pick<Finding, 'status' | 'severity'>;
       setAside[status === 'waived' || severity !== 'critical' ? 'add' : 'delete'](record.fingerprint);
     }

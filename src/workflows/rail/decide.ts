@@ -2,7 +2,7 @@ import { count, oneLine } from '../../common/text.ts';
 import type { Decision, Outcome } from '../../engine/decision.ts';
 import type { RunState } from '../../engine/state.ts';
 import { isGrave } from '../../findings/blocking.ts';
-import { counts } from '../../findings/finding.ts';
+import { counts, isOnUsersWord } from '../../findings/finding.ts';
 import { analyseCase, type CaseAnalysis } from './cases.ts';
 import { unresolvedCriticals } from './criticals.ts';
 import { explain, explainEarlier, waysRound } from './reasons.ts';
@@ -28,7 +28,9 @@ export function decideRail(state: RunState): Decision {
   const hits = state.findings.filter((finding) => finding.floor && counts(finding) && isGrave(finding));
   const floor = `The floor checks block, with ${count(hits.length, 'hit')} (${hits.map(({ id }) => id).join(', ')})`;
   const earlier = unresolvedCriticals(state, analysis);
-  const beyondCase = [...(hits.length > 0 ? [floor] : []), ...earlier.map(explainEarlier)];
+  const own = state.findings.filter((finding) => isOnUsersWord(finding) && counts(finding) && isGrave(finding));
+  const words = own.map(({ id }) => `${id} blocks on your word`);
+  const beyondCase = [...(hits.length > 0 ? [floor] : []), ...words, ...earlier.map(explainEarlier)];
   const verdict: RailVerdict =
     beyondCase.length > 0 ? { outcome: 'fail', reasons: [...beyondCase, ...seats.reasons] } : seats;
   const guarded = analysis.substantiated.filter(({ blocks }) => blocks).map(({ finding }) => finding.id);
@@ -43,7 +45,7 @@ export function decideRail(state: RunState): Decision {
       complete: seats.outcome !== 'inconclusive' && !analysis.primary?.out && !analysis.peer?.out,
       needs_adr: guarded,
     },
-    blocking: [...new Set([...hits.map(({ id }) => id), ...vetoed, ...guarded])],
+    blocking: [...new Set([...[...hits, ...own].map(({ id }) => id), ...vetoed, ...guarded])],
     needsAdr: { findings: guarded, outcome: (analysis.case === 'B' && guarded.length > 0) || earlier.length > 0 },
   };
 }

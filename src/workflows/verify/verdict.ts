@@ -61,7 +61,7 @@ export function isIteration(state: VerifyState): boolean {
   const { shards, findings } = state;
   const isWhole = shards.length > 0 && blindOpinions(state).length >= shards.length && shortfallOf(state).length === 0;
   const isNewBlocker = (finding: Finding): boolean =>
-    !finding.floor && finding.history !== 'open' && isOpenBlocker(finding);
+    !finding.floor && !finding.raisedBy && finding.history !== 'open' && isOpenBlocker(finding);
   return isWhole || findings.some(isNewBlocker);
 }
 

@@ -1,0 +1,48 @@
+import type { Folders } from '../../config/folders.ts';
+import type { Adr, Finding, Triage } from '../../findings/finding.ts';
+import { settle } from '../../findings/status.ts';
+import { withFolds } from '../changed-findings.ts';
+import type { Run } from '../run.ts';
+
+/** One word of the user's, while it is carried out. */
+export interface Act {
+  run: Run;
+  folders: Folders;
+  by: string;
+  adr: Adr | undefined;
+  audit: (details: Record<string, unknown>) => Promise<void>;
+}
+
+/** The findings are looked up again, as the debate may have moved them on while the disk was busy. */
+export function withTriages(run: Run, triages: Map<string, Triage>): Finding[] {
+  return withFolds(
+    run.state,
+    [...triages].map(([id, triage]) => settle({ ...findingOf(run, id), triage })),
+  );
+}
+
+/** What the audit chain says of a finding whose triage changes. */
+export function changeOf(finding: Finding, triage: Triage): Record<string, unknown> {
+  const view = ({ status, severity, triage }: Finding): object => ({ status, severity, accepted: triage.accepted });
+  const { id, fingerprint, title, evidence } = finding;
+  return {
+    finding: id,
+    fingerprint,
+    title,
+    path: evidence.path,
+    ...(triage.note !== finding.triage.note && { note: triage.note }),
+    before: view(finding),
+    after: view(settle({ ...finding, triage })),
+  };
+}
+
+export function findingOf(run: Run, id: string): Finding {
+  const finding = run.state.findings.find((candidate) => candidate.id === id);
+  if (!finding) throw new Error(`${id} is gone, though only undoing its raising removes a finding.`);
+  return finding;
+}
+
+/** The triage without the acceptance, and all that came with that. */
+export function unaccepted({ note: _note, overrules: _overrules, ...triage }: Triage): Triage {
+  return { ...triage, accepted: false };
+}
