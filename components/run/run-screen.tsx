@@ -6,6 +6,7 @@ import { Screen } from '../app/screen.tsx';
 import { useRun, useTicks } from '../app/use-live.ts';
 import { useMouse } from '../app/use-mouse.ts';
 import { useStatus } from '../app/use-status.ts';
+import { RunChange } from '../change/run-change.tsx';
 import { bindKeys } from '../keys/binding.ts';
 import { PaneGrid } from '../panes/pane-grid.tsx';
 import { usePanes } from '../panes/use-panes.ts';
@@ -67,13 +68,16 @@ export function RunScreen({ session, navigation }: RunScreenProps): ReactNode {
   const onFinished = useEffectEvent(() => controls.attempt(() => offerProofs(context)));
   useEffect(() => run.subscribe((event) => event.type === 'ended' && event.how === 'finished' && onFinished()), [run]);
 
+  const header = <Header state={state} now={frame.now} width={size.width} />;
+  if (view.inChange && !view.detail)
+    return <RunChange run={context} header={{ element: header, height: HEADER_HEIGHT }} />;
   return (
     <Screen
       keys={bindKeys(view.filtering ? FILTER_KEYS : RUN_KEYS, context)}
       onEdit={(edit) => change({ type: 'edit', edit })}
       onMouse={panes.point}
     >
-      <Header state={state} now={frame.now} width={size.width} />
+      {header}
       <PaneGrid panes={panes} {...body} />
       <Lines rows={notices} width={size.width} />
     </Screen>

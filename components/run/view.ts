@@ -1,6 +1,7 @@
 import { Run } from '../../src/engine/run.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import { type Finding, locationOf } from '../../src/findings/finding.ts';
+import { NEW_PLACE, type Place } from '../change/place.ts';
 import type { PaneState } from '../panes/pane-state.ts';
 import { cursorIn, NEW_PANE_STATE, withCursor } from '../panes/pane-state.ts';
 import type { Transcript } from '../stream/transcript.ts';
@@ -21,6 +22,9 @@ export interface View {
   filtering: boolean;
   /** The selected finding is open. */
   detail: boolean;
+  /** The change stands in place of the panes, whenever no finding is open over it. */
+  inChange: boolean;
+  place: Place;
 }
 
 /** What a seat's turns are drawn from. */
@@ -37,12 +41,20 @@ export interface FrameData extends RunMoment {
 }
 
 export type ViewChange =
-  | { type: 'open' | 'back' | 'filter' | 'keep-filter' }
+  | { type: 'open' | 'back' | 'filter' | 'keep-filter' | 'leave-change' }
   | { type: 'edit'; edit: TextEdit }
-  | { type: 'select'; finding: string }
+  | { type: 'select' | 'reveal'; finding: string }
+  | { type: 'read' | 'place'; change: (place: Place) => Place }
   | { type: 'panes'; change: (state: PaneState) => PaneState };
 
-export const NEW_VIEW: View = { paneState: NEW_PANE_STATE, filter: textBox(), filtering: false, detail: false };
+export const NEW_VIEW: View = {
+  paneState: NEW_PANE_STATE,
+  filter: textBox(),
+  filtering: false,
+  detail: false,
+  inChange: false,
+  place: NEW_PLACE,
+};
 
 export function reduceView(view: View, change: ViewChange): View {
   const { paneState } = view;
@@ -50,13 +62,28 @@ export function reduceView(view: View, change: ViewChange): View {
     case 'open':
       return { ...view, detail: true, paneState: { ...paneState, focus: DETAIL } };
     case 'filter':
-      return { ...view, filtering: true, detail: false, paneState: { ...paneState, focus: FINDINGS } };
+      return { ...view, filtering: true, detail: false, inChange: false, paneState: { ...paneState, focus: FINDINGS } };
     case 'keep-filter':
       return { ...view, filtering: false };
     case 'edit':
       return view.filtering ? { ...view, filter: editText(view.filter, change.edit) } : view;
     case 'select':
       return { ...view, paneState: withCursor(paneState, FINDINGS, change.finding) };
+    case 'reveal':
+      return reduceView(
+        { ...view, filter: textBox(), paneState: withCursor(paneState, FINDINGS, change.finding) },
+        { type: 'open' },
+      );
+    case 'read':
+      return {
+        ...(view.detail ? reduceView(view, { type: 'back' }) : view),
+        inChange: true,
+        place: change.change(view.place),
+      };
+    case 'place':
+      return { ...view, place: change.change(view.place) };
+    case 'leave-change':
+      return { ...view, inChange: false };
     case 'panes':
       return { ...view, paneState: change.change(paneState) };
     case 'back':

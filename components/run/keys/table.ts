@@ -4,6 +4,7 @@ import { helpKey, leavingKeys } from '../../keys/general-keys.tsx';
 import { PANE_KEYS } from '../../panes/pane-keys.ts';
 import type { RunKeyContext } from '../context.ts';
 import { canGoBack } from '../view.ts';
+import { TO_CHANGE_KEYS } from './change.ts';
 import { COUNCIL_KEYS, interrupting } from './council.tsx';
 import { FINDING_KEYS } from './findings.tsx';
 import { FIX_KEYS } from './fix.tsx';
@@ -22,6 +23,7 @@ const LEGEND: [mark: string, meaning: string][] = [
 /** The key table of a run. The footer takes its hints in this order. */
 export const RUN_KEYS: readonly Binding<RunKeyContext>[] = [
   ...FINDING_KEYS,
+  ...TO_CHANGE_KEYS,
   ...PROOF_KEYS,
   ...COUNCIL_KEYS,
   ...FIX_KEYS,

@@ -1,0 +1,75 @@
+import type { Evidence } from '../../src/findings/finding.ts';
+import { UNSAFE_PATH } from '../../src/subject/workspace/files.ts';
+import { type Binding, bindKeys, GENERAL, type Key } from '../keys/binding.ts';
+import type { RunKeyContext } from '../run/context.ts';
+import { openInEditor } from '../run/editor.ts';
+import { showChange } from '../run/keys/change.ts';
+import { RUN_KEYS } from '../run/keys/table.ts';
+import { FINDINGS } from '../run/view.ts';
+import { CHANGE, CHANGE_KEYS, type ChangeContext, MOVING_KEYS } from './keys.ts';
+import { DIFF } from './place.ts';
+import { findingAt } from './reading.ts';
+
+interface RunChangeContext extends ChangeContext {
+  run: RunKeyContext;
+}
+
+const group = CHANGE;
+
+/** What a run adds to the keys of its change. */
+export const RUN_CHANGE_KEYS: readonly Binding<RunChangeContext>[] = [
+  {
+    keys: ['e'],
+    help: "Open the cursor's line in $VISUAL or $EDITOR",
+    group,
+    refusal: ({ file }) =>
+      file.binary || UNSAFE_PATH.test(file.path) ? 'This file cannot be opened in an editor.' : null,
+    run: (context) => openInEditor(context.controls, context.run.state.subject, evidenceAt(context)),
+  },
+  { keys: ['c'], help: 'Back to the panes; your place is kept', group, run: ({ close }) => close() },
+];
+
+const TAKEN = new Set(
+  [...RUN_CHANGE_KEYS, ...CHANGE_KEYS, ...MOVING_KEYS].flatMap(({ keys }) => keys).concat('?', 'C'),
+);
+
+/** The change's own keys, and the run's, which act on the finding under the cursor. */
+export function keysInChange(run: RunKeyContext, context: ChangeContext): Key[] {
+  const finding = context.panes.focused === DIFF ? findingAt(context) : null;
+  const onFinding: RunKeyContext = {
+    ...run,
+    get state() {
+      return run.state;
+    },
+    panes: { ...run.panes, focused: FINDINGS },
+    selected: () => run.state.findings.find(({ id }) => id === finding?.id) ?? null,
+    change(change) {
+      run.change(change);
+      if (change.type === 'select') showChange(run, run.state.findings.find(({ id }) => id === change.finding) ?? null);
+    },
+  };
+  const open: Key = {
+    keys: ['enter'],
+    help: 'Open the finding: its code, the debate and the fix',
+    group: 'Findings',
+    hint: ['⏎', 'evidence'],
+    run: () => run.change({ type: 'reveal', finding: finding?.id ?? '' }),
+  };
+  const borrowed = bindKeys(
+    RUN_KEYS.filter(({ keys }) => !keys.some((key) => TAKEN.has(key))),
+    onFinding,
+  ).map((key) =>
+    key.group === GENERAL || (finding && ['a', 'd'].includes(key.keys[0] ?? '')) ? key : { ...key, hint: undefined },
+  );
+  return [...borrowed, ...(finding ? [open] : []), ...bindKeys(RUN_CHANGE_KEYS, { ...context, run })];
+}
+
+/** The cursor's line as a citation. A removed line stands for the one that now has its place. */
+function evidenceAt({ file, cursor }: ChangeContext): Evidence {
+  const line = Math.max(1, cursor.piece.item.at);
+  const place = file.notebook?.new[line - 1];
+  const excerpt = [
+    { number: line, mark: ' ' as const, text: '', cited: true, cell: place?.cell, fileLine: place?.line },
+  ];
+  return { state: 'holds', path: file.path, line, endLine: line, side: 'new', quote: null, problem: null, excerpt };
+}
