@@ -15,7 +15,13 @@ export function cardRows(finding: Finding, members: number, room: number): Row[]
   const width = Math.min(room, WIDEST) - 2;
   const isOpen = counts(finding) || status === 'unverified';
   const tone = counts(finding) ? SEVERITY_LOOKS[severity].tone : 'muted';
-  const support = floor ? 'chk' : members > 0 ? `${supporters(finding).length}/${members}` : '';
+  const support = floor
+    ? 'chk'
+    : finding.raisedBy
+      ? 'you'
+      : members > 0
+        ? `${supporters(finding).length}/${members}`
+        : '';
   const proof = proofBadge(finding);
   const standing = standingRow(finding);
   const head = joined(

@@ -90,7 +90,7 @@ export const CHANGE_KEYS: readonly Binding<ChangeContext>[] = [
     },
   },
   {
-    keys: ['|'],
+    keys: ['S'],
     help: 'Side by side, or one column',
     group,
     refusal: ({ file }) => (hasTwoSides(file) ? null : 'This file has only one side to show.'),

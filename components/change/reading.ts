@@ -44,8 +44,8 @@ export const contentsOf = memo((changed: readonly SubjectFile[], findings: reado
 });
 
 /** The file in which a finding is shown. A fixed one has none, since its lines are those of an earlier review. */
-export function pathOf(files: readonly SubjectFile[], { evidence, status }: Finding): string | null {
-  if (status === 'fixed' || evidence.path === null) return null;
+export function pathOf(files: readonly SubjectFile[], { evidence, status, triage }: Finding): string | null {
+  if (status === 'fixed' || triage.withdrawn || evidence.path === null) return null;
   return namesOf(files).get(evidence.path) ?? (isVerified(evidence) ? evidence.path : null);
 }
 

@@ -1,14 +1,19 @@
+import { SEVERITIES } from '../../src/common/severity.ts';
+import { oneLine } from '../../src/common/text.ts';
 import type { Evidence } from '../../src/findings/finding.ts';
 import { UNSAFE_PATH } from '../../src/subject/workspace/files.ts';
+import { PromptDialog } from '../dialogs/prompt-dialog.tsx';
 import { type Binding, bindKeys, GENERAL, type Key } from '../keys/binding.ts';
 import type { RunKeyContext } from '../run/context.ts';
 import { openInEditor } from '../run/editor.ts';
 import { showChange } from '../run/keys/change.ts';
 import { RUN_KEYS } from '../run/keys/table.ts';
 import { FINDINGS } from '../run/view.ts';
+import { span } from '../text/row.ts';
+import type { Line } from './items.ts';
 import { CHANGE, CHANGE_KEYS, type ChangeContext, MOVING_KEYS } from './keys.ts';
 import { DIFF } from './place.ts';
-import { findingAt } from './reading.ts';
+import { findingAt, isWithin, type LineRange, rangeAt } from './reading.ts';
 
 interface RunChangeContext extends ChangeContext {
   run: RunKeyContext;
@@ -18,6 +23,21 @@ const group = CHANGE;
 
 /** What a run adds to the keys of its change. */
 export const RUN_CHANGE_KEYS: readonly Binding<RunChangeContext>[] = [
+  {
+    keys: ['m'],
+    help: 'Add a finding of your own, on the line or the range',
+    group,
+    hint: ['m', 'add finding'],
+    refusal: raiseRefusal,
+    run: askFinding,
+  },
+  {
+    keys: ['M'],
+    help: 'Begin a range of lines, which the cursor then extends',
+    group,
+    refusal: raiseRefusal,
+    run: ({ place, cursor, go }) => go({ ...place, anchor: place.anchor === null ? cursor.piece.item.key : null }),
+  },
   {
     keys: ['e'],
     help: "Open the cursor's line in $VISUAL or $EDITOR",
@@ -62,6 +82,46 @@ export function keysInChange(run: RunKeyContext, context: ChangeContext): Key[] 
     key.group === GENERAL || (finding && ['a', 'd'].includes(key.keys[0] ?? '')) ? key : { ...key, hint: undefined },
   );
   return [...borrowed, ...(finding ? [open] : []), ...bindKeys(RUN_CHANGE_KEYS, { ...context, run })];
+}
+
+function raiseRefusal(context: RunChangeContext): string | null {
+  const range = context.panes.focused === DIFF ? rangeAt(context) : null;
+  if (!range) return 'Move to a line of the diff first.';
+  return context.run.session.refusal({
+    type: 'raise',
+    path: context.file.path,
+    ...range,
+    severity: 'medium',
+    text: '',
+  });
+}
+
+function askFinding(context: RunChangeContext): void {
+  const { controls, file, items, run, update } = context;
+  const range = rangeAt(context) as LineRange;
+  const lines = range.endLine > range.line ? `${range.line}-${range.endLine}` : range.line;
+  const first = items.find((item): item is Line => isWithin(item, range));
+  controls.open(
+    <PromptDialog
+      title="Add a finding"
+      about={[
+        [span(`${file.path}:${lines}`, 'blue'), span(range.side === 'old' ? ' before the change' : '', 'muted')],
+        [span(oneLine(first?.text ?? '', 70))],
+        [span('Its first line is the title. Ctrl+J begins another.', 'muted')],
+      ]}
+      choices={SEVERITIES}
+      chosen="medium"
+      asks="finding"
+      verb="add"
+      onSubmit={async (text, severity) => {
+        await run.send(
+          { type: 'raise', path: file.path, ...range, severity, text },
+          'Added your finding. u undoes it.',
+        );
+        update((place) => ({ ...place, anchor: null }));
+      }}
+    />,
+  );
 }
 
 /** The cursor's line as a citation. A removed line stands for the one that now has its place. */

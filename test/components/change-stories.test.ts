@@ -73,7 +73,7 @@ test('the change is read while the seats work, and its context comes from the fr
   expect(await readFrozenText(room.stored().subject, room.folders, 'a.ts')).toContain("token = '[MASKED]';\nstep(3)");
 });
 
-test('a finding leads to its lines, where it is decided', async () => {
+test('a finding leads to its lines, where it is decided and the user adds their own', async () => {
   const findings = [
     claim('a.ts', 70, 'skip(70);', 'Step 70 is skipped'),
     claim('b.ts', 1, 'eval(input)', 'Input is run as code'),
@@ -85,4 +85,12 @@ test('a finding leads to its lines, where it is decided', async () => {
   await room.press('enter').see('Raised by');
   await room.press('esc', 'k', 'a').until(() => room.stored().findings[1].triage.accepted);
   expect(room.stored().findings[0].triage.accepted).toBe(false);
+
+  await room.press('/', 'step(40)', 'enter', 'm').see('a.ts:40 before the change');
+  await room.press('esc', 'j', 'M', 'j', 'j').see('3 lines selected');
+  await room.press('m', 'Nothing checks it', 'shift+tab', 'enter').see(/42 +step\(42\).*\n.*╭ F3 HIGH you/);
+  expect(room.stored().findings[2]).toMatchObject({
+    title: 'Nothing checks it',
+    evidence: { path: 'a.ts', side: 'new', line: 40, endLine: 42 },
+  });
 });

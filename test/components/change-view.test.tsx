@@ -62,7 +62,7 @@ test('the view takes an explanation, marks and keys, and fills every size', asyn
     />,
   );
   expect(await view.after()).toMatch(/I used cost[^]*\[ \] src\/cart.ts[^]*41 \+ sum/);
-  expect(await view.after('|')).toMatch(/41 - sum \+= item.price; +│ +41 \+ sum \+= item.cost;/);
+  expect(await view.after('S')).toMatch(/41 - sum \+= item.price; +│ +41 \+ sum \+= item.cost;/);
   expect(await view.after('+')).toContain('Only the changed parts');
   expect(await view.after('/', 'NEE')).toContain('0 matches');
   expect(await view.after('ctrl+u', 'nee', 'enter', 'a')).toMatch(/> +1 \+ needle[^]*1 of 1/);

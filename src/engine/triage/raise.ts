@@ -6,8 +6,7 @@ import type { Evidence, Source } from '../../findings/finding.ts';
 import { appendDrafts, draftFinding } from '../../findings/identity.ts';
 import { maskSecrets } from '../../subject/secrets/scan.ts';
 import type { Subject } from '../../subject/subject.ts';
-import { listContents } from '../../subject/workspace/files.ts';
-import { openSnapshotObjects } from '../../subject/workspace/stored-tree.ts';
+import { readFrozenText } from '../../subject/workspace/frozen-text.ts';
 import { changedFindings } from '../changed-findings.ts';
 import type { RaiseIntent } from '../intents.ts';
 import { type Act, changeOf } from './act.ts';
@@ -41,8 +40,7 @@ async function evidenceFor(subject: Subject, folders: Folders, { path, ...lines 
 async function reviewedText(subject: Subject, folders: Folders, path: string): Promise<string | null> {
   if (subject.kind !== 'change') return null;
   try {
-    const content = (await listContents(subject, openSnapshotObjects(folders), folders.stateFolder)).get(path);
-    return content && 'text' in content ? content.text : null;
+    return await readFrozenText(subject, folders, path);
   } catch (error) {
     if (error instanceof CouncilError) return null;
     throw error;
