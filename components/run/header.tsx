@@ -2,10 +2,12 @@ import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import { count, oneLine } from '../../src/common/text.ts';
 import { PROOF_STAGE } from '../../src/engine/proofs/requests.ts';
-import { independenceAmong, independenceOf, membersOf } from '../../src/engine/queries.ts';
+import { independenceAmong, independenceOf, membersOf, usageOf } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
+import { workTime } from '../../src/engine/state.ts';
+import { paidTurns } from '../../src/engine/store/summary.ts';
 import { resultOf } from '../../src/report/result/result.ts';
-import { headline } from '../../src/report/words/run.ts';
+import { headline, spending } from '../../src/report/words/run.ts';
 import type { Subject } from '../../src/subject/subject.ts';
 import { Ends } from '../text/lines.tsx';
 import { badge, clock } from '../text/marks.ts';
@@ -23,7 +25,7 @@ export const HEADER_HEIGHT = 2;
 export function Header({ state, now, width }: { state: RunState; now: number; width: number }): ReactNode {
   const name = [badge('council', 'accent'), gap(1), span(state.rules.preset?.name ?? state.kind, 'bold')];
   const steps = stepsOf(state);
-  const time = [gap(2), span(clock((state.endedAt ?? now) - state.startedAt), 'muted')];
+  const time = [gap(2), span(clock(workTime(state, now)), 'muted')];
   const progress = firstFit(
     [
       [
@@ -90,6 +92,7 @@ function conditionsRow(state: RunState): Row {
           ),
         ]
       : [],
+    [span(spending(usageOf(paidTurns(state))), 'muted')],
   ]);
   return joined([conditions, state.scripted ? [SCRIPTED] : []], gap(1));
 }

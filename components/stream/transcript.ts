@@ -14,6 +14,7 @@ import { gap, type Row, type Rows, span } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 import { type CheckedItem, itemRows, scoresRows } from './item-rows.ts';
 import { LiveAnswer } from './live-answer.ts';
+import { trailRows } from './trail-rows.ts';
 
 const WRITING: Record<string, string> = {
   findings: 'listing findings',
@@ -56,9 +57,9 @@ export class Transcript {
       return chained([summaryRows(answer, width), listsRows(answer, turn, state.findings, width)]);
     }
     this.#watched.add(turnId(turn));
-    return turn.raw === ''
-      ? [[span(`${this.activity(turn)}…`, 'muted', 'italic')]]
-      : this.#liveAnswer(turn).rows(width);
+    const trail = trailRows(turn, width);
+    if (turn.raw !== '') return chained([trail, trail.length > 0 ? [[]] : [], this.#liveAnswer(turn).rows(width)]);
+    return trail.length > 0 ? trail : [[span(`${this.activity(turn)}…`, 'muted', 'italic')]];
   }
 
   /** What a running turn is doing, in a few words. */

@@ -186,7 +186,20 @@ export type DurableEvent =
   | { type: 'notice'; text: string }
   | { type: 'ended'; how: 'finished' | 'interrupted' };
 
+export interface TrailEntry {
+  kind: 'step' | 'thought';
+  text: string;
+}
+
+/** The latest of what a turn has done and thought, with secrets masked. */
+export interface Trail {
+  entries: TrailEntry[];
+  dropped: number;
+}
+
+export type ShownProgress = Exclude<TurnProgress, { type: TrailEntry['kind'] }> | { type: 'trail'; trail: Trail };
+
 /** Shown live and never stored. */
-export type TransientEvent = { type: 'progress'; turn: TurnKey; progress: TurnProgress };
+export type TransientEvent = { type: 'progress'; turn: TurnKey; progress: ShownProgress };
 
 export type RunEvent = (DurableEvent | TransientEvent) & { at: number };

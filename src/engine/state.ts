@@ -5,7 +5,7 @@ import type { FloorCheck } from '../subject/subject.ts';
 import type { Answer } from './answers/answer.ts';
 import type { Remains } from './answers/form.ts';
 import type { Decision, Override } from './decision.ts';
-import type { Action, Participant, ProofTask, RunEvent, RunStart, Stage, TurnFacts, TurnKey } from './events.ts';
+import type { Action, Participant, ProofTask, RunEvent, RunStart, Stage, Trail, TurnFacts, TurnKey } from './events.ts';
 
 export interface Turn extends TurnKey, TurnFacts, Remains {
   status: 'running' | 'answered' | 'failed';
@@ -13,6 +13,9 @@ export interface Turn extends TurnKey, TurnFacts, Remains {
   activity: string | null;
   /** Only while it runs. */
   wait: Wait | null;
+  trail: Trail;
+  /** When the seat last sent anything. */
+  heardAt: number;
   answer: Answer | null;
   failure: Failure | null;
   startedAt: number;
@@ -28,6 +31,9 @@ export interface RunState<Terms = unknown> extends RunStart<Terms> {
   status: 'running' | 'finished' | 'interrupted';
   startedAt: number;
   endedAt: number | null;
+  /** The time that its finished stretches of work took, and the start of the one in hand. */
+  workedMs: number;
+  workingSince: number | null;
   participants: Participant[];
   stages: (Stage & { ended: boolean })[];
   /** Every attempt, oldest first. While a turn runs, `raw` is its text so far: untrusted and not yet masked. */
@@ -45,6 +51,7 @@ export interface RunState<Terms = unknown> extends RunStart<Terms> {
   notices: string[];
 }
 
+const NO_TRAIL: Trail = { entries: [], dropped: 0 };
 const WAITING = { queued: 'queued', retry: 'waiting to retry' };
 
 export type StartedEvent = Extract<RunEvent, { type: 'started' }>;
@@ -56,6 +63,8 @@ export function startState({ type: _type, run, at, ...start }: StartedEvent): Ru
     status: 'running',
     startedAt: at,
     endedAt: null,
+    workedMs: 0,
+    workingSince: at,
     participants: [],
     stages: [],
     turns: [],
@@ -83,9 +92,7 @@ export function reduce(state: RunState, event: RunEvent): RunState {
       return { ...state, participants: event.participants };
     case 'stage-started':
       return {
-        ...state,
-        status: 'running',
-        endedAt: null,
+        ...atWork(state, event.at),
         stages: [...state.stages, { ...event.stage, ended: false }],
       };
     case 'stage-ended':
@@ -94,14 +101,22 @@ export function reduce(state: RunState, event: RunEvent): RunState {
         event.findings,
       );
     case 'turn-started':
-      return { ...state, status: 'running', endedAt: null, turns: [...state.turns, newTurn(state, event)] };
+      return { ...atWork(state, event.at), turns: [...state.turns, newTurn(state, event)] };
     case 'progress':
-      return withTurn(state, event.turn, (turn) => ({ wait: null, ...progressOf(turn, event) }));
+      return withTurn(state, event.turn, (turn) => progressOf(turn, event));
     case 'turn-answered':
     case 'turn-failed': {
       const { type, turn, at, ...result } = event;
       const status = type === 'turn-answered' ? 'answered' : 'failed';
-      return withTurn(state, turn, () => ({ ...result, status, activity: null, wait: null, endedAt: at }));
+      return withTurn(state, turn, () => ({
+        ...result,
+        status,
+        activity: null,
+        wait: null,
+        trail: NO_TRAIL,
+        heardAt: at,
+        endedAt: at,
+      }));
     }
     case 'checked':
       return withFindings(
@@ -132,12 +147,28 @@ export function reduce(state: RunState, event: RunEvent): RunState {
     case 'notice':
       return { ...state, notices: [...state.notices, event.text] };
     case 'ended':
-      return { ...state, status: event.how, endedAt: event.at, proofTasks: [] };
+      return {
+        ...state,
+        status: event.how,
+        endedAt: event.at,
+        workedMs: workTime(state, event.at),
+        workingSince: null,
+        proofTasks: [],
+      };
   }
 }
 
 export function turnId({ participant, stage, round, shard, attempt }: TurnKey): string {
   return `${participant}/${stage}/${round}/${shard}/${attempt}`;
+}
+
+/** How long the run has been at work. The time between one round and the user's next question is no part of it. */
+export function workTime({ workedMs, workingSince }: RunState, now: number): number {
+  return workedMs + Math.max(0, now - (workingSince ?? now));
+}
+
+function atWork(state: RunState, at: number): RunState {
+  return { ...state, status: 'running', endedAt: null, workingSince: state.workingSince ?? at };
 }
 
 function newTurn(state: RunState, { turn, prompt, at }: Extract<RunEvent, { type: 'turn-started' }>): Turn {
@@ -148,6 +179,8 @@ function newTurn(state: RunState, { turn, prompt, at }: Extract<RunEvent, { type
     raw: '',
     activity: null,
     wait: null,
+    trail: NO_TRAIL,
+    heardAt: at,
     answer: null,
     failure: null,
     usage: null,
@@ -159,11 +192,22 @@ function newTurn(state: RunState, { turn, prompt, at }: Extract<RunEvent, { type
   };
 }
 
-function progressOf(turn: Turn, { progress }: Extract<RunEvent, { type: 'progress' }>): Partial<Turn> {
-  if (progress.type === 'waiting')
-    return { wait: progress.wait, activity: progress.wait && WAITING[progress.wait.why] };
-  if (progress.type === 'activity') return { activity: progress.activity };
-  return progress.type === 'reset' ? { raw: '' } : { raw: turn.raw + progress.text, activity: null };
+function progressOf(turn: Turn, { progress, at }: Extract<RunEvent, { type: 'progress' }>): Partial<Turn> {
+  const heard = { wait: null, heardAt: at };
+  switch (progress.type) {
+    case 'waiting':
+      return { heardAt: at, wait: progress.wait, activity: progress.wait && WAITING[progress.wait.why] };
+    case 'activity':
+      return { ...(progress.isAssumed ? { wait: null } : heard), activity: progress.activity };
+    case 'trail': {
+      const last = progress.trail.entries.at(-1);
+      return { trail: progress.trail, ...(last?.kind === 'step' && { ...heard, activity: last.text }) };
+    }
+    case 'reset':
+      return { ...heard, raw: '' };
+    case 'text':
+      return { ...heard, raw: turn.raw + progress.text, activity: null };
+  }
 }
 
 function withTurn(state: RunState, key: TurnKey, change: (turn: Turn) => Partial<Turn>): RunState {

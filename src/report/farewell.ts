@@ -4,7 +4,7 @@ import { disarm } from './inert.ts';
 import { resultOf } from './result/result.ts';
 import { placeOf } from './words/findings.ts';
 import { proofLabel } from './words/proof.ts';
-import { causeOf, dotted, headline, SCRIPTED, standing, subjectLine } from './words/run.ts';
+import { causeOf, dotted, headline, SCRIPTED, standing, subjectLine, timeAndSpending } from './words/run.ts';
 
 const MOST_FINDINGS = 5;
 
@@ -35,7 +35,7 @@ export function renderFarewell(state: RunState): string {
           .slice(-1)
           .map((answer) => oneLine(answer))
       : []),
-    oneLine(dotted([result.preset ?? result.kind, subjectLine(result)])),
+    oneLine(dotted([result.preset ?? result.kind, subjectLine(result), timeAndSpending(result)])),
     ...details.map((line) => `  ${oneLine(line, 160)}`),
     result.scripted ? SCRIPTED : `Run ${result.run}: \`council show ${result.run}\` prints the report.`,
   ];

@@ -60,7 +60,7 @@ async function speak(script: Voice | undefined, request: TurnRequest, pace: numb
   const text = JSON.stringify(answer);
   try {
     for (const path of stage === 'rebuttal' ? [] : (script?.reads ?? [])) {
-      onProgress({ type: 'activity', activity: `reading ${path}` });
+      onProgress({ type: 'step', text: `reading ${path}` });
       await pause(12);
     }
     for (const piece of text.match(PIECE) ?? []) {

@@ -26,8 +26,12 @@ export type TurnProgress =
   | { type: 'text'; text: string }
   /** The text so far was narration or a broken attempt: the answer starts again. */
   | { type: 'reset' }
-  /** A few words, such as "thinking" or "reading src/db.ts". */
-  | { type: 'activity'; activity: string }
+  /** A word or two of council's own, such as "thinking". `isAssumed`: the seat itself has said nothing. */
+  | { type: 'activity'; activity: string; isAssumed?: true }
+  /** A use of a tool, such as "reading src/db.ts". */
+  | { type: 'step'; text: string }
+  /** The next piece of the model's thinking. */
+  | { type: 'thought'; text: string }
   /** Null ends the wait, as any other progress does. */
   | { type: 'waiting'; wait: Wait | null };
 

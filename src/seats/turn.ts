@@ -13,6 +13,11 @@ export interface RunningTurn {
   /** What was written so far is not the answer. */
   reset(): void;
   report(activity: string): void;
+  /** Holds off the idle deadline for a seat that is known to work in silence. */
+  assume(activity: string): void;
+  step(text: string): void;
+  /** With no text, only says that it thinks. */
+  think(text?: string): void;
   /** The program will try again by itself in this many seconds. */
   retryIn(seconds: number): void;
   /** Ends with what was written, or with `text` where the program states its answer. */
@@ -60,7 +65,10 @@ export function beginTurn(request: TurnRequest, stopped: () => Failure = () => S
     reset() {
       if (written) emit({ type: 'reset' });
     },
-    report: (activity) => emit({ type: 'activity', activity: oneLine(activity, 80) }),
+    report: (activity) => emit({ type: 'activity', activity }),
+    assume: (activity) => emit({ type: 'activity', activity, isAssumed: true }),
+    step: (text) => emit({ type: 'step', text }),
+    think: (text = '') => emit({ type: 'thought', text }),
     retryIn: (seconds) => emit({ type: 'waiting', wait: { why: 'retry', until: Date.now() + seconds * 1000 } }),
     finish(text = written) {
       if (text !== written) {

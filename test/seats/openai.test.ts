@@ -62,7 +62,7 @@ test('DeepSeek gets JSON mode and the word "json", and its thinking is no part o
   const { seat, chats } = await sit([{ pieces }], 'deepseek');
   const result = await askSeat(seat);
   expect(result).toMatchObject({ text: ANSWER, usage: { cached: 7, cost: null } });
-  expect(result.progress).toContainEqual({ type: 'activity', activity: 'thinking' });
+  expect(result.progress).toContainEqual({ type: 'thought', text: 'Hm.' });
   expect(chats[0].body.response_format).toEqual({ type: 'json_object' });
   expect(chats[0].body.messages[0].content).toContain('json');
 });
@@ -98,6 +98,11 @@ test.each([
   ['streamed parts', { pieces: [...PARTS.map((part) => delta([part])), delta([], 'stop')] }],
 ])('%s is read', async (_, step) => {
   expect((await askSeat((await sit([step])).seat)).text).toBe(ANSWER);
+});
+
+test('thinking that comes in parts is passed on', async () => {
+  const { progress } = await askSeat((await sit([whole(saying(PARTS))])).seat);
+  expect(progress).toContainEqual({ type: 'thought', text: 'Hm.Hm.' });
 });
 
 const extra = (field) => (body) => ({ detail: [{ loc: ['body', field], msg: 'Extra inputs', input: body }] });

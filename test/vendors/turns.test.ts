@@ -32,7 +32,7 @@ describe.each(VENDORS)('%s', (vendor) => {
     const result = await askSeat(seat, { folder });
     expect(result.progress.map(({ text }) => text).join('')).toContain('This answer');
     expect([result.text, shown(result)]).toEqual([DONE.answer, DONE.answer]);
-    expect(result.progress).toContainEqual({ type: 'activity', activity: expect.stringContaining('README.md') });
+    expect(result.progress).toContainEqual({ type: 'step', text: expect.stringContaining('README.md') });
   });
 
   test('conversations at once keep their answers apart', async () => {

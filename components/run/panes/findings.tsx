@@ -7,6 +7,7 @@ import { counts, type Finding, isSetAside, locationOf, supporters } from '../../
 import { Pane, type PaneContent } from '../../panes/pane.tsx';
 import type { Viewport } from '../../panes/use-pane.ts';
 import { usePane } from '../../panes/use-pane.ts';
+import { unmergedRows } from '../../stream/unmerged.ts';
 import { filled, paragraphs, rule } from '../../text/layout.ts';
 import { listRows } from '../../text/list.ts';
 import { markdownRows } from '../../text/markdown.ts';
@@ -69,13 +70,15 @@ function findingsContent(frame: FrameData, findings: Finding[], viewport: Viewpo
   const filtered = view.filtering || textOf(view.filter) !== '';
   const head = filtered ? textBoxRows(view.filter, width, 1, 'Filter by any word', view.filtering) : [];
   const selected = findings[cursor];
+  const unmerged = unmergedRows(state, width, Math.max(selected ? 1 : 0, height - head.length - findings.length));
+  if (!selected && unmerged.length > 0) return { head, rows: unmerged };
   if (!selected) return { head, rows: wrap([span(emptyText(state), 'muted')], width) };
   const columns = { id: state.findings.at(-1)?.id.length ?? 2, members: membersOf(state).length };
   const rows = listRows(findings, viewport, (finding, room) => findingRow(finding, columns, room));
   const spare = height - head.length - Math.min(findings.length, Math.ceil(height * 0.6));
   const foot =
     spare >= SHORTEST_PREVIEW && !view.detail ? filled(previewRows(frame, selected, width, spare), spare) : [];
-  return { head, rows, foot };
+  return { head, rows, foot: unmerged.length > 0 ? unmerged : foot };
 }
 
 function findingRow(finding: Finding, columns: { id: number; members: number }, width: number): Row {

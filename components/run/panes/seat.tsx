@@ -7,6 +7,7 @@ import type { RunState, Turn } from '../../../src/engine/state.ts';
 import { compact } from '../../../src/report/words/run.ts';
 import { Pane, type PaneContent } from '../../panes/pane.tsx';
 import { usePane } from '../../panes/use-pane.ts';
+import { pauseRow } from '../../stream/trail-rows.ts';
 import { bar, chained, rule } from '../../text/layout.ts';
 import { clock, titled } from '../../text/marks.ts';
 import { gap, joined, type Row, type Rows, span } from '../../text/row.ts';
@@ -42,8 +43,10 @@ export function seatStatus({ state, transcript, now }: RunMoment, seat: Particip
   const running = turns.findLast(({ status }) => status === 'running');
   if (running && state.status !== 'running') return [[span('■ interrupted', 'warn')]];
   if (running) {
-    const activity = span(`● ${transcript.activity(running)}`, 'accent');
-    return [[activity, span(` ${clock(now - running.startedAt)}`, 'muted')], [activity]];
+    const doing = transcript.activity(running);
+    const [full, short] = [span(`● ${doing}`, 'accent'), span(`● ${doing.split(' ')[0]}`, 'accent')];
+    const time = span(` ${clock(now - running.startedAt)}`, 'muted');
+    return [[full, time], [short, time], [short]];
   }
   const last = turns.at(-1);
   if (!last) return state.status === 'running' ? [[span('○ waiting', 'muted')], []] : [];
@@ -56,7 +59,7 @@ export function seatStatus({ state, transcript, now }: RunMoment, seat: Particip
 
 /** One tab: a turn, or a turn for each shard. */
 export function turnsContent(
-  { state, transcript }: RunMoment,
+  { state, transcript, now }: RunMoment,
   seat: Participant,
   turns: Turn[],
   width: number,
@@ -72,6 +75,7 @@ export function turnsContent(
       ? wrap([span('Interrupted before it had answered.', 'muted')], width)
       : transcript.rows(turn, state, width),
   ]);
+  const pause = running[0] && state.status === 'running' ? pauseRow(running[0], now) : [];
   const idle = state.status === 'running' ? 'Waiting for its turn.' : 'Not asked in this run.';
   return {
     head: sharded ? [shardsRow(turns, state.shards.length, width)] : [],
@@ -80,6 +84,7 @@ export function turnsContent(
       questionRows(state, turns[0], width),
       ...(turns.length > 0 ? parts : [[[span(idle, 'muted')]]]),
     ]),
+    foot: pause.length > 0 ? [pause] : [],
     follows: running.length > 0 || turns.some((turn) => transcript.watched(turn)),
   };
 }

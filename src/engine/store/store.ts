@@ -44,7 +44,9 @@ export function startRun(start: RunStart, site: RecordSite): StoredRun {
 
 /** Opens a stored run to go on with it. Refuses one that a live process holds. */
 export function reopenRun(idOrPrefix: string | null, site: RecordSite): StoredRun {
-  return keep(new Journal(REVIEW_JOURNAL, site.folders, idOrPrefix).hold(), site);
+  const stored = keep(new Journal(REVIEW_JOURNAL, site.folders, idOrPrefix).hold(), site);
+  endIfKilled(stored.run);
+  return stored;
 }
 
 /** A stored run as it stands, even while another process writes it. What is emitted on it is not stored. */
@@ -53,8 +55,7 @@ export function readRun(folders: Folders, idOrPrefix: string | null): Run {
   const isHeld = workerOf(folders, id) !== null;
   const { events, state } = new Journal(REVIEW_JOURNAL, folders, id);
   const run = new Run(events, realWorld, state);
-  // Its process was killed before it could say so.
-  if (!isHeld && state.status === 'running') run.emit({ type: 'ended', how: 'interrupted' }, events.at(-1)?.at);
+  if (!isHeld) endIfKilled(run);
   return run;
 }
 
@@ -66,6 +67,11 @@ export async function readPointedRun(folders: Folders, key: string): Promise<Run
   } catch {
     return null;
   }
+}
+
+/** For a run that no other process holds: one that still says `running` was killed before it could say so. */
+function endIfKilled(run: Run): void {
+  if (run.state.status === 'running') run.emit({ type: 'ended', how: 'interrupted' }, run.events.at(-1)?.at);
 }
 
 function keep(journal: Journal<RunEvent, RunState>, { folders, world }: RecordSite): StoredRun {

@@ -18,6 +18,7 @@ import { ConversationPool, type ConversationTerms } from './conversation-pool.ts
 import { Conversations } from './conversations.ts';
 import { askWithin } from './deadline.ts';
 import { Retries } from './retries.ts';
+import { TrailKeeper } from './trail.ts';
 import { type Exchange, transcriptOf } from './transcript.ts';
 
 export interface Question<T extends Answer> {
@@ -147,7 +148,8 @@ export class TurnRunner {
     { prompt, unrecorded, signal }: { prompt: string; unrecorded: Exchange[]; signal: AbortSignal },
   ): Promise<TurnResult> {
     const run = this.#run;
-    const onProgress = (progress: TurnProgress): void => run.emit({ type: 'progress', turn, progress });
+    const trail = new TrailKeeper(run.state.subject, (progress) => run.emit({ type: 'progress', turn, progress }));
+    const onProgress = (progress: TurnProgress): void => trail.take(progress);
     const until = this.#pauses.get(spellSeatRef(participant)) ?? 0;
     if (until > Date.now() && !signal.aborted) {
       onProgress({ type: 'waiting', wait: { why: 'retry', until } });
@@ -169,6 +171,7 @@ export class TurnRunner {
       },
       this.#limits,
     );
+    trail.close();
     line.upToDate = this.#seatRegistry.seat(participant.seat).remembers;
     if (result.type === 'failure') this.#conversations.drop(participant, shard);
     return result;

@@ -142,7 +142,7 @@ export function resultOf(state: RunState): Result {
     seats: seatResults(state),
     usage: usageOf(paidTurns(state)),
     started_at: new Date(state.startedAt).toISOString(),
-    duration_ms: state.endedAt === null ? null : Math.max(0, state.endedAt - state.startedAt),
+    duration_ms: state.endedAt === null ? null : state.workedMs,
     notices: state.notices,
     facts,
   };

@@ -169,11 +169,11 @@ export function skippedGroups({ coverage }: Result): [string, string][] {
 }
 
 export function footer(result: Result): string {
-  return dotted([
-    `Run ${result.run}`,
-    result.duration_ms !== null && duration(result.duration_ms),
-    spending(result.usage),
-  ]);
+  return dotted([`Run ${result.run}`, timeAndSpending(result)]);
+}
+
+export function timeAndSpending({ duration_ms, usage }: Result): string {
+  return dotted([duration_ms !== null && duration(duration_ms), spending(usage)]);
 }
 
 export function labelOf({ seats }: Result, name: string): string {
@@ -209,7 +209,8 @@ export function dotted(parts: readonly (string | null | undefined | false)[]): s
   return parts.filter(Boolean).join(' · ');
 }
 
-function spending({ input, output, cost }: Usage): string {
+/** "12.4k tokens · $0.31", as far as they are known. */
+export function spending({ input, output, cost }: Usage): string {
   return dotted([input + output > 0 && `${compact(input + output)} tokens`, cost ? `$${cost.toFixed(2)}` : null]);
 }
 

@@ -5,7 +5,13 @@ import type { RunningTurn } from '../turn.ts';
 
 const MAX_RETRIES = 2;
 const RETRY_NOTICE = /^\[Retry (\d+)\/\d+\] (.*?)(?:\. Retrying in (\d*).*)?$/s;
-const VERBS: Record<string, string> = { read: 'reading', search: 'searching', fetch: 'searching', execute: 'running' };
+const VERBS: Record<string, string> = {
+  read: 'reading',
+  search: 'searching',
+  fetch: 'searching',
+  execute: 'running',
+  edit: 'editing',
+};
 
 const meta = z.object({ reset: z.boolean().optional() }).nullish();
 const updateSchema = z.object({
@@ -40,7 +46,8 @@ export function applyUpdate(turn: RunningTurn, params: unknown, program: Program
       return turn.write(text);
     case 'agent_thought_chunk': {
       const [, attempt, cause, seconds] = RETRY_NOTICE.exec(text) ?? [];
-      if (cause === undefined) return turn.report('thinking');
+      // Gemini sends whole thoughts, each under a bold heading. Other agents send pieces.
+      if (cause === undefined) return turn.think(/^\*\*.*\*\*\n/.test(text) ? `\n\n${text}` : text);
       // Left alone, Gemini goes on retrying for nearly four minutes.
       const status = Number(/"code": ?(\d{3})\b/.exec(cause)?.[1]) || null;
       if (Number(attempt) > MAX_RETRIES) return turn.fail(explain(program, cause, status));
@@ -48,10 +55,13 @@ export function applyUpdate(turn: RunningTurn, params: unknown, program: Program
       return turn.retryIn(Number(seconds ?? 0));
     }
     case 'tool_call':
-    case 'tool_call_update':
-      // Words before a tool are narration. A tool that is refused outright shows only as an update.
+      // Words before a tool are narration.
       turn.reset();
-      return turn.report(`${VERBS[update.kind ?? ''] ?? ''} ${update.title ?? 'working'}`);
+      return turn.step(`${VERBS[update.kind ?? ''] ?? 'using'} ${update.title ?? 'a tool'}`);
+    case 'tool_call_update':
+      // A tool that is refused outright shows only as an update.
+      turn.reset();
+      return turn.report('working');
     default:
   }
 }

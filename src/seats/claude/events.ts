@@ -17,7 +17,10 @@ const eventSchema = z.discriminatedUnion('type', [
     abandoned_blocks: z.unknown().optional(),
     event: z.object({
       content_block: blockSchema.optional(),
-      delta: z.object({ type: z.string(), text: z.string(), partial_json: z.string() }).partial().optional(),
+      delta: z
+        .object({ type: z.string(), text: z.string(), thinking: z.string(), partial_json: z.string() })
+        .partial()
+        .optional(),
     }),
   }),
   z.object({
@@ -25,7 +28,11 @@ const eventSchema = z.discriminatedUnion('type', [
     error: z.string().nullish(),
     message: z.object({ model: z.string(), content: z.array(blockSchema) }),
   }),
-  z.object({ type: z.literal('system'), subtype: z.enum(['api_retry', 'thinking_tokens']) }),
+  z.object({
+    type: z.literal('system'),
+    subtype: z.enum(['api_retry', 'thinking_tokens']),
+    retry_delay_ms: z.number().catch(0),
+  }),
   z.object({ type: z.literal('tool_progress') }),
   z.object({
     type: z.literal('rate_limit_event'),
@@ -34,7 +41,13 @@ const eventSchema = z.discriminatedUnion('type', [
   resultSchema,
 ]);
 
-const VERBS: Record<string, string> = { Read: 'reading', Edit: 'editing', Write: 'writing', Bash: 'running' };
+const VERBS: Record<string, string> = {
+  Read: 'reading',
+  WebFetch: 'reading',
+  Edit: 'editing',
+  Write: 'writing',
+  Bash: 'running',
+};
 
 /** Turns Claude's events into one turn's progress and result. `onReply` is told whenever the API has answered. */
 export function followTurn(
@@ -54,18 +67,19 @@ export function followTurn(
         if (event.abandoned_blocks || block?.type === 'tool_use') turn.reset();
         if (!delta?.type) return;
         if (isAnswerBlock) return turn.write(delta.text ?? delta.partial_json ?? '');
-        return turn.report(delta.partial_json === undefined ? 'thinking' : 'working');
+        return delta.partial_json === undefined ? turn.think(delta.thinking) : turn.report('working');
       }
       case 'assistant':
         hints.code = event.error;
         if (!event.error) turn.facts.model = event.message.model;
         for (const { type, name, input } of event.message.content) {
-          if (type === 'tool_use' && name !== ANSWER_TOOL) turn.report(describeTool(name ?? '', input ?? {}, folder));
+          if (type === 'tool_use' && name !== ANSWER_TOOL) turn.step(describeTool(name ?? '', input ?? {}, folder));
         }
         return;
       case 'system':
-        if (event.subtype === 'api_retry') turn.reset();
-        return turn.report(event.subtype === 'api_retry' ? 'retrying' : 'thinking');
+        if (event.subtype === 'thinking_tokens') return turn.think();
+        turn.reset();
+        return turn.retryIn(event.retry_delay_ms / 1000);
       case 'tool_progress':
         return turn.report('running a command');
       case 'rate_limit_event':
@@ -79,7 +93,7 @@ export function followTurn(
 }
 
 function describeTool(name: string, input: Record<string, unknown>, folder: string): string {
-  const target = input.file_path ?? input.pattern ?? input.query ?? input.command;
+  const target = input.file_path ?? input.pattern ?? input.query ?? input.url ?? input.command;
   const text = typeof target === 'string' ? target : '';
   return `${VERBS[name] ?? 'searching'} ${input.file_path && isAbsolute(text) ? relative(folder, text) : text}`;
 }

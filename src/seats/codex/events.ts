@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import * as z from 'zod';
 import { failure } from '../failure.ts';
 import type { Program } from '../stdio/program.ts';
@@ -10,6 +11,11 @@ const itemSchema = z.object({
   text: z.string().optional(),
   command: z.string().optional(),
   commandActions: z.array(z.object({ command: z.string() })).optional(),
+  query: z.string().optional().catch(undefined),
+  changes: z
+    .array(z.object({ path: z.string() }))
+    .optional()
+    .catch(undefined),
   delivery: z.string().nullish(),
 });
 const tokensSchema = z.object({ inputTokens: z.number(), cachedInputTokens: z.number(), outputTokens: z.number() });
@@ -23,7 +29,9 @@ const eventSchema = z.discriminatedUnion('method', [
   on('item/started', { item: itemSchema }),
   on('item/completed', { item: itemSchema }),
   on('item/agentMessage/delta', { itemId: z.string(), delta: z.string() }),
-  on('item/reasoning/summaryTextDelta', {}),
+  on('item/reasoning/summaryPartAdded', {}),
+  on('item/reasoning/summaryTextDelta', { delta: z.string() }),
+  on('item/reasoning/textDelta', { delta: z.string() }),
   on('item/commandExecution/outputDelta', {}),
   on('model/rerouted', { toModel: z.string() }),
   on('thread/tokenUsage/updated', { tokenUsage: z.object({ total: tokensSchema }) }),
@@ -33,8 +41,6 @@ const eventSchema = z.discriminatedUnion('method', [
 
 /** Codex counts tokens over the whole thread. */
 export type ThreadTokens = z.infer<typeof tokensSchema>;
-
-const ACTIVITIES: Record<string, string> = { reasoning: 'thinking', webSearch: 'searching', fileChange: 'editing' };
 
 /** Turns a thread's notifications into one turn's progress and result, and keeps `tokens` up to date. */
 export function followTurn(
@@ -50,14 +56,16 @@ export function followTurn(
 
   return (method, params) => {
     const event = eventSchema.safeParse({ method, params }).data;
-    if (event && event.method !== 'item/reasoning/summaryTextDelta') clearInterval(thinking);
+    if (event && !event.method.startsWith('item/reasoning/')) clearInterval(thinking);
     switch (event?.method) {
       case 'item/started': {
-        const { type, id, command, commandActions, delivery } = event.params.item;
-        const activity = command ? `running ${commandActions?.[0]?.command ?? command}` : ACTIVITIES[type];
-        if (activity) turn.report(activity);
+        const { type, id, delivery } = event.params.item;
+        const step = stepOf(event.params.item);
+        if (step) turn.step(step);
+        if (type === 'webSearch') turn.report('searching');
+        if (type === 'reasoning') turn.think();
         // Without summaries the model thinks in silence. Codex itself gives up on a dead stream, and says so.
-        if (type === 'reasoning' && !turn.isOver()) thinking = setInterval(() => turn.report('thinking'), 1000);
+        if (type === 'reasoning' && !turn.isOver()) thinking = setInterval(() => turn.assume('thinking'), 1000);
         if (type !== 'agentMessage' || delivery === 'async') return;
         messageId = id;
         return turn.reset();
@@ -65,10 +73,15 @@ export function followTurn(
       case 'item/agentMessage/delta':
         return event.params.itemId === messageId ? turn.write(event.params.delta) : undefined;
       case 'item/completed':
+        // A search has no query yet when it starts.
+        if (event.params.item.type === 'webSearch') turn.step(`searching ${event.params.item.query ?? ''}`);
         if (event.params.item.id === messageId) answer = event.params.item.text ?? '';
         return;
+      case 'item/reasoning/summaryPartAdded':
+        return turn.think('\n\n');
       case 'item/reasoning/summaryTextDelta':
-        return turn.report('thinking');
+      case 'item/reasoning/textDelta':
+        return turn.think(event.params.delta);
       case 'item/commandExecution/outputDelta':
         return turn.report('running a command');
       case 'model/rerouted':
@@ -97,4 +110,9 @@ export function followTurn(
       default:
     }
   };
+}
+
+function stepOf({ command, commandActions, changes }: z.infer<typeof itemSchema>): string | null {
+  if (command) return `running ${commandActions?.map((action) => action.command).join('; ') || command}`;
+  return changes ? `editing ${changes.map(({ path }) => basename(path)).join(', ')}` : null;
 }

@@ -28,7 +28,7 @@ export async function inQueue<T>(
   const server = hostOf(url).replace(/^(localhost|\[::1\])(?=:|$)/, '127.0.0.1');
   const queue = queues.get(server) ?? [];
   queues.set(server, queue);
-  const reassure = (): void => onProgress({ type: 'activity', activity: 'waiting for the model' });
+  const reassure = (): void => onProgress({ type: 'activity', activity: 'waiting for the model', isAssumed: true });
   const place: Place = { reassure: parallel === null ? reassure : null };
   const reassureOthers = (): void => {
     for (const other of queue) if (other !== place) other.reassure?.();

@@ -23,7 +23,7 @@ export async function readChat(response: HttpResponse, onProgress: TurnRequest['
     const { data } = line.safeParse(parseJson(json));
     if (!data) return { ...reply, error: BROKEN_LINE };
     if (data.error) return { ...reply, ...readApiError(data.error, response) };
-    if (data.message?.thinking) onProgress({ type: 'activity', activity: 'thinking' });
+    if (data.message?.thinking) onProgress({ type: 'thought', text: data.message.thinking });
     if (data.message?.content) {
       reply.text += data.message.content;
       onProgress({ type: 'text', text: data.message.content });

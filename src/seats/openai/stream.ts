@@ -8,7 +8,10 @@ import type { TurnRequest } from '../seat.ts';
 
 const text = z.string().nullish();
 const amount = z.number().nullish();
-const part = z.union([z.string(), z.object({ type: text, text: z.unknown().optional() })]);
+const part = z.union([
+  z.string(),
+  z.object({ type: text, text: z.unknown().optional(), thinking: z.unknown().optional() }),
+]);
 const anything = z.unknown().optional();
 const message = z
   .object({ content: z.union([part, z.array(part)]).nullish(), reasoning: anything, reasoning_content: anything })
@@ -74,11 +77,11 @@ export async function readCompletion(
 function addChunk(reply: ChatReply, data: z.output<typeof chunk>, onProgress: TurnRequest['onProgress']): void {
   const choice = data.choices?.[0];
   const said = choice?.delta ?? choice?.message;
-  const parts = [said?.content ?? []].flat().map(textOf);
-  if (said?.reasoning || said?.reasoning_content || parts.includes(null)) {
-    onProgress({ type: 'activity', activity: 'thinking' });
-  }
-  const written = parts.join('');
+  const parts = [said?.content ?? []].flat();
+  // Some servers send the same thinking under both names.
+  const thoughts = [said?.reasoning || said?.reasoning_content, ...parts.filter((one) => textOf(one) === null)];
+  if (thoughts.some(Boolean)) onProgress({ type: 'thought', text: thoughtOf(thoughts) });
+  const written = parts.map(textOf).join('');
   reply.text += written;
   if (written) onProgress({ type: 'text', text: written });
   reply.finish = choice?.finish_reason || reply.finish;
@@ -92,6 +95,13 @@ function addChunk(reply: ChatReply, data: z.output<typeof chunk>, onProgress: Tu
     output: used.completion_tokens ?? 0,
     cost: used.cost ?? null,
   };
+}
+
+/** Thinking comes as text, or as parts that hold it. */
+function thoughtOf(given: unknown): string {
+  if (Array.isArray(given)) return given.map(thoughtOf).join('');
+  const { data = '' } = part.safeParse(given);
+  return typeof data === 'string' ? data : thoughtOf(data.thinking ?? data.text);
 }
 
 /** Null for a part that is not the answer, such as reasoning. */

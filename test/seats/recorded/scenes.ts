@@ -23,10 +23,12 @@ function turns(vendor) {
     async play(seat, folder) {
       const conversation = openConversation(seat, { folder, model: MODELS[vendor] });
       const first = await askSeat(seat, { conversation });
-      const shown = first.progress.reduce((text, step) => (step.type === 'reset' ? '' : text + (step.text ?? '')), '');
+      const shown = first.progress
+        .filter(({ type }) => type === 'text' || type === 'reset')
+        .reduce((text, step) => (step.type === 'reset' ? '' : text + step.text), '');
       expect([first.failure, first.text, shown]).toEqual([undefined, DONE.answer, DONE.answer]);
       expect(first.progress.map(({ text }) => text).join('')).toMatch(/This answer.*Let me look/);
-      expect(first.progress).toContainEqual({ type: 'activity', activity: expect.stringContaining('README.md') });
+      expect(first.progress).toContainEqual({ type: 'step', text: expect.stringContaining('README.md') });
       expect(await askSeat(seat, { conversation })).toMatchObject({
         text: DONE.answer,
         usage: { input: 100, cached: 40, output: 20 },
