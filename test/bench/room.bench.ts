@@ -1,13 +1,11 @@
 // The built command in a real pseudo-terminal. CPU time and memory come from /proc, so this one runs on Linux.
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { BUILT_COMMAND } from '../support/cli.ts';
 import { createRepo } from '../support/repo.ts';
+import { cpuRate, keyToPaint, output, peakMemory, percentile, quit, row, start } from '../support/room-figures.ts';
 import { opinion, scriptedSeats } from '../support/seats.ts';
 import { realTerminal } from '../support/terminal.mjs';
 
-const SIZE = { columns: 160, rows: 48 };
 const STREAM_BYTES = 200_000;
 const STREAM_MS = 50_000;
 
@@ -81,7 +79,7 @@ async function streaming() {
       await sleep(200 + (keys.length % 7) * 13);
     }
   });
-  const memory = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${terminal.child.pid}/status`, 'utf8'))[1] / 1024;
+  const memory = peakMemory(terminal);
   const clears = terminal.output.slice(from).split('\u001b[2J').length - 1;
   await quit(terminal);
   return [
@@ -175,55 +173,4 @@ function change(files) {
   return createRepo()
     .branch('work')
     .commit(Object.fromEntries(Array.from({ length: files }, fileOf)));
-}
-
-function start(args, cwd) {
-  return realTerminal([process.execPath, BUILT_COMMAND, ...args], { cwd, ...SIZE });
-}
-
-function quit(terminal) {
-  return terminal.press('ctrl+c').exited;
-}
-
-/** The time at which the program next writes something that matches. */
-function output(terminal, pattern) {
-  return new Promise((done) => {
-    let text = '';
-    const listener = terminal.child.onData((more) => {
-      text += more;
-      if (!pattern.test(text)) return;
-      listener.dispose();
-      done(performance.now());
-    });
-  });
-}
-
-async function keyToPaint(terminal, key, pattern) {
-  const began = performance.now();
-  return (await output(terminal.press(key), pattern)) - began;
-}
-
-/** Milliseconds of CPU for each second that `work` takes. */
-async function cpuRate({ child }, work) {
-  const used = () => {
-    const fields = readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(') ')[1].split(' ');
-    return (Number(fields[11]) + Number(fields[12])) * 10;
-  };
-  const [before, began] = [used(), performance.now()];
-  await work();
-  return ((used() - before) * 1000) / (performance.now() - began);
-}
-
-function percentile(values, rank) {
-  return values.toSorted((a, b) => a - b)[Math.floor((values.length * rank) / 100)];
-}
-
-function row(what, value, unit, most, baseline) {
-  return {
-    what,
-    value: `${value.toFixed(0)} ${unit}`,
-    baseline,
-    target: `at most ${most} ${unit}`,
-    met: value <= most,
-  };
 }
