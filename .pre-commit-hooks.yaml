@@ -1,7 +1,7 @@
 # Council reads the staged change itself. `verbose` shows the warning of a commit that went through unreviewed.
 - id: council
   name: council
-  description: Review each commit with council's pair rail. pre-commit builds council for you.
+  description: Review each commit with council's rail. pre-commit builds council for you.
   entry: council hook run git
   language: node
   pass_filenames: false

@@ -77,7 +77,7 @@ export const COMMAND_GROUPS: CommandGroup[] = [
     commands: [
       {
         name: 'hook',
-        summary: 'run the pair rail before each commit, or when an agent stops',
+        summary: 'run the rail before each commit, or when an agent stops',
         load: () => import('./commands/hook.ts'),
       },
       { name: 'mcp', summary: 'serve council to a coding agent over MCP', load: () => import('./commands/mcp.ts') },

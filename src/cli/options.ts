@@ -118,7 +118,7 @@ export function newWaiversOption(): Option {
 }
 
 export function adrOption(): Option {
-  return new Option('--adr <file>', 'your written rebuttal, which a case B block of the pair rail needs');
+  return new Option('--adr <file>', "your written rebuttal, needed to lift a block by the rail's peer");
 }
 
 export function addExamples(command: Command, examples: readonly string[]): Command {

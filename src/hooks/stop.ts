@@ -9,7 +9,7 @@ import { describeBlock, describeGap, describeUnread } from './words.ts';
 
 const MOST_BLOCKS = 3;
 const NEXT =
-  'Fix what holds, then finish: the change is checked again. If a finding is wrong, leave it standing and tell the user why, with the id of the run.';
+  'Fix the findings that are right, then finish: the change is checked again. If a finding is wrong, leave it standing and tell the user why, with the id of the run.';
 
 export interface Stop {
   session: string;
@@ -45,7 +45,7 @@ export async function gateStop({ session, isRepeat }: Stop, options: ContextOpti
   const count = (): boolean =>
     remember(folders, session, { ...BLANK, blocks: blocks + 1, base: snapshot?.base ?? null });
   if (!isSpent && (count() || !isRepeat)) return { decision: 'block', reason: `${describeBlock(state)}\n\n${NEXT}` };
-  const warning = `council: WARNING: the pair rail still BLOCKS this change, and it is now up to you: \`council show ${state.id}\``;
+  const warning = `council: WARNING: the rail still BLOCKS this change, and it is now up to you: \`council show ${state.id}\``;
   remember(folders, session, { ...BLANK, released: { subject, passed: false } });
   return { systemMessage: warning };
 }

@@ -103,7 +103,7 @@ test('an agent is not told how to lift its block, and the replays of a check cou
   repo.write({ 'second.js': 'export {};\n' }).git('add', '-A');
   let told = (await stop(false)).reason + (await stop()).reason;
   expect(await gateCommit(options, { write: (text) => (told += text) })).toBe(true);
-  expect(told).toContain('blocks, with proof');
+  expect(told).toContain('blocks, with evidence');
   expect(told).not.toMatch(/waive|override|label --|--adr/);
   expect(readRun(folders, null).state.decision.reasons.at(-1)).toContain('council audit label');
   expect(summarizeCases(await readAudit(folders), Date.now(), 1)).toMatchObject({ checks: 1, cases: { B: 1 } });

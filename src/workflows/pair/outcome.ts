@@ -31,7 +31,7 @@ export function judgePair(state: PairState, head: string): Pick<Decision, 'outco
   }
   const passes = verdict.verdict === 'PASS';
   const reason = verdict.byUser
-    ? `With your word on the review, ${reviewed} ${passes ? 'passes' : 'is blocked'}.`
+    ? `After your decisions on the review, ${reviewed} ${passes ? 'passes' : 'is blocked'}.`
     : `The reviewer ${passes ? `passed ${reviewed}, the final commit` : `blocked ${reviewed}`}.`;
   return { outcome: passes ? 'pass' : 'fail', reasons: [passes ? withCaveat(verdict.caveat ?? null, reason) : reason] };
 }

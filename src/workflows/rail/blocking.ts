@@ -32,13 +32,13 @@ export function readGraceHours(): number {
  * matrix, labels and the clock bear only on a high one.
  */
 export function blockingOf(severity: Severity, history: LabelHistory | undefined, state: RailCheck): Blocking {
-  if (severity === 'critical') return { blocks: true, until: null, why: 'P0, which no label unblocks' };
+  if (severity === 'critical') return { blocks: true, until: null, why: 'critical, so no label lifts the block' };
   if (advisoryOf(state).length > 0)
-    return { blocks: false, until: null, why: 'P1, on which the peer only advises here' };
+    return { blocks: false, until: null, why: 'high, on which the peer only advises here' };
   const { asOf: now, graceHours } = state.rules.workflow;
   const label = labelOf(history);
-  if (label === 'fp') return { blocks: false, until: null, why: 'P1, labelled a false positive' };
-  if (label === 'tp') return { blocks: true, until: null, why: 'P1, labelled a true positive' };
+  if (label === 'fp') return { blocks: false, until: null, why: 'high, labelled a false positive' };
+  if (label === 'tp') return { blocks: true, until: null, why: 'high, labelled a true positive' };
 
   const { since = null, labels = [] } = history ?? {};
   const grace = graceHours * HOUR_MS;
@@ -51,6 +51,6 @@ export function blockingOf(severity: Severity, history: LabelHistory | undefined
   const until = new Date(end).toISOString();
   const when = `${until.slice(0, 16).replace('T', ' ')} UTC`;
   return since === null || now < end
-    ? { blocks: true, until, why: `P1, which blocks until it is labelled or until ${when}` }
-    : { blocks: false, until, why: `P1, closed as advisory at ${when} for want of a label` };
+    ? { blocks: true, until, why: `high, so it blocks until it is labelled or until ${when}` }
+    : { blocks: false, until, why: `high, but it got no label and stopped blocking at ${when}` };
 }

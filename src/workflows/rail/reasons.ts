@@ -10,9 +10,9 @@ import type { RailCheck } from './terms.ts';
 import { type RailTerms } from './terms.ts';
 
 const PARTS: Record<Missing, string> = {
-  citation: 'a citation that holds',
+  citation: 'a quote from the change',
   rubric: 'a rubric id from the catalogue',
-  severity: 'P0 or P1 severity',
+  severity: 'critical or high severity',
 };
 
 /** The case in words, the deciding reason first. */
@@ -45,14 +45,14 @@ function leadOf({ rules }: RailCheck, { primary, peer, substantiated, overlap, c
       return `${nameOf(primary)} blocks${objectionsOf(primary)}`;
     case 'B':
       return substantiated.some(({ blocks }) => blocks)
-        ? `${nameOf(peer)} blocks, with proof`
-        : `Advisory: ${nameOf(peer)} objects with proof, but that does not block`;
+        ? `${nameOf(peer)} blocks, with evidence`
+        : `Advisory: ${nameOf(peer)} objects with evidence, but that does not block`;
     case 'F': {
       const extent = [primary, peer].every((reviewer) => reviewer?.out ?? true) ? 'was NOT' : 'was only PARTLY';
       return `${rules.ci ? 'This' : 'WARNING: an outage does not block, but this'} change ${extent} reviewed`;
     }
     case "B'":
-      return `Advisory: ${nameOf(peer)} objects, without full proof`;
+      return `Advisory: ${nameOf(peer)} objects, without full evidence`;
     case 'E':
       return `Both reviewers pass. Warning: their findings overlap by only ${percent(overlap ?? 0)}, so read them`;
     case 'A':
@@ -81,12 +81,13 @@ function uncitedVetoes(primary: Reviewer | null): string[] {
     .filter(({ finding, lifted }) => !lifted && !counts(finding))
     .map(
       ({ finding }) =>
-        `A veto needs no proof, so this blocks though its citation does not hold: ${finding.id} ${oneLine(`${finding.title}. ${finding.detail}`, 600)}`,
+        `A veto needs no evidence, so this blocks although its quote was not found: ${finding.id} ${oneLine(`${finding.title}. ${finding.detail}`, 600)}`,
     );
 }
 
 function substantiatedLine({ finding, rubric, why, blocks }: Substantiated): string {
-  const unbacked = blocks && finding.status === 'waived' ? '. Its waiver names no ADR, so it does not count' : '';
+  const unbacked =
+    blocks && finding.status === 'waived' ? '. Its waiver names no ADR (a written rebuttal), so it does not count' : '';
   return `${finding.id} ${rubric}: ${why}${unbacked}`;
 }
 
@@ -101,7 +102,7 @@ function lacksOf({ objections, bare }: Reviewer, terms: RailTerms): string[] {
 
 export function explainEarlier({ finding, run, path, title }: EarlierCritical): string {
   const what = oneLine(`${finding} of run ${run} in ${path}: ${title}`, 300);
-  return `The peer proved a critical finding earlier, and its code is still here (${what})`;
+  return `The peer blocked on a critical finding earlier, and its code is still here (${what})`;
 }
 
 /** How the user sets a block aside. `forAgent` keeps these from an agent. */

@@ -8,7 +8,7 @@ import { type Objection, type Reviewer } from './reviewer.ts';
 import type { RailCheck } from './terms.ts';
 import { type RailTerms } from './terms.ts';
 
-/** A finding that the peer alone blocks on, with a quote that holds, a rubric id and a grave severity. Users read "with proof". */
+/** A finding that the peer alone blocks on, with a quote that holds, a rubric id and a grave severity. Users read "with evidence". */
 export interface Substantiated extends Objection, Blocking {
   rubric: string;
   history: LabelHistory | undefined;

@@ -10,7 +10,7 @@ export const workflow: Workflow = gateWorkflow(RAIL, {
     p0: { help: 'treat the change as tier L2, whatever its size', forAgents: 'Treat it as high risk' },
     both: { help: 'ask the primary and the peer, whatever the tier' },
     primary: { value: 'seat', help: 'the seat with the veto, as NAME or NAME:MODEL (default: claude)' },
-    peer: { value: 'seat', help: 'the seat that blocks only with proof (default: codex)' },
+    peer: { value: 'seat', help: 'the seat that blocks only with evidence (default: codex)' },
   },
   ci: 'makes an outage inconclusive',
   examples: [

@@ -75,11 +75,11 @@ function judge(state: VerifyState, counting: Finding[]): [VerifyVerdict, ...stri
   const doubts = [...missing, ...state.findings.filter(awaitsRuling).map(describeUnruled)];
   if (doubts.length > 0) return ['INCONCLUSIVE', ...doubts];
   if (from('medium') > 0)
-    return ['CONDITIONAL', `On condition that you deal with ${count(from('medium'), 'medium finding')}`];
+    return ['CONDITIONAL', `Nothing blocks, but deal with ${count(from('medium'), 'medium finding')}`];
   if (isFloorOnly) return ['PASS', 'The floor checks passed. No seat was asked'];
   if (state.shards.length === 0)
     return ['PASS', 'No seat read this change: it has no text to review, and passes on its floor checks'];
-  return ['PASS', 'No finding of medium severity or worse stands'];
+  return ['PASS', 'No finding of medium severity or worse counts'];
 }
 
 function describeUnruled({ id, severity }: Finding): string {

@@ -85,7 +85,7 @@ test("B' names what was missing", async () => {
     block(substantiated({ quote: 'const invented = nothing(atAll);', rubric_id: null })),
   );
   expect(result.rail.unproven).toEqual([{ finding: 'F1', missing: ['citation', 'rubric'] }]);
-  expect(result.reasons).toContain('F1 lacks a citation that holds and a rubric id from the catalogue');
+  expect(result.reasons).toContain('F1 lacks a quote from the change and a rubric id from the catalogue');
   expect((await check(PASS, block())).case).toBe("B'");
 });
 

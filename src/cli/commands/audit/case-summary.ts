@@ -9,8 +9,8 @@ import { bar, defineQuery } from './window.ts';
 
 const MEANINGS: Record<Case, string> = {
   A: 'both pass',
-  B: 'the peer blocks, with proof',
-  "B'": 'the peer objects, without proof',
+  B: 'the peer blocks, with evidence',
+  "B'": 'the peer objects, without evidence',
   C: 'the primary blocks',
   D: 'both block',
   E: 'both pass, with little overlap',
