@@ -47,7 +47,7 @@ export function refuseGuessedCommand(request: string, folders: Folders): void {
   const finding = /(?<=^| )f?\d+(?=[ ,-]|$)/.exec(words.join(' '))?.[0];
   const meant = command.replace(' RUN', run ? ` ${run}` : '').replace('F1', findingId(finding ?? 'F1'));
   throw new CouncilError(
-    `"${oneLine(request, 80)}" is no command. Did you mean \`council ${meant}\`?`,
+    `"${oneLine(request, 80)}" is not a command. Did you mean \`council ${meant}\`?`,
     `${words[0] === 'accept' ? ACCEPTING : ''}To put it to the council, write the request as a sentence.`,
   );
 }

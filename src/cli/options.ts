@@ -100,7 +100,7 @@ export function modeOption(ci?: string): Option {
 /** With neither flag, `prove` is undefined and the configuration decides. */
 export function addProofOptions(command: Command): Command {
   return command
-    .option('--prove', 'have grave findings proved by scripts, which run the reviewed code in a sandbox')
+    .option('--prove', 'prove critical and high findings by running the reviewed code in a sandbox')
     .option('--no-prove', 'run no proof, whatever the configuration says');
 }
 

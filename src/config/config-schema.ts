@@ -84,8 +84,8 @@ export const layerSchema = section({
   mouse: z.boolean().describe('False leaves the mouse to the terminal, for selecting text.'),
   lang: textValue.max(40).describe("The language of the seats' prose."),
   quality_gate: section({
-    critical_max: z.int().min(0).describe('Critical findings that may stand.'),
-    high_max: z.int().min(0).describe('High findings that may stand.'),
+    critical_max: z.int().min(0).describe('How many critical findings the gate allows.'),
+    high_max: z.int().min(0).describe('How many high findings the gate allows.'),
     min_score: z.number().min(0).max(100).describe('The lowest total that passes, from 0 to 100.'),
     on_fail: reaction.describe('"warn" turns exit 1 into 0.'),
     on_inconclusive: reaction.describe('"warn" turns exit 3 into 0.'),

@@ -52,7 +52,7 @@ async function speak(script: Voice | undefined, request: TurnRequest, pace: numb
   const { stage, signal, onProgress } = request;
   const answer = answerTo(request, script?.[stage]);
   if (!answer) {
-    const remedy = 'Switch back to code-review, or convene real seats with `council`.';
+    const remedy = 'Switch back to code-review, or use real seats with `council`.';
     return { type: 'failure', failure: failure('stopped', 'the demo has a script for code-review only', remedy) };
   }
   const pause = (beats: number): Promise<unknown> =>

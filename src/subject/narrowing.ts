@@ -24,7 +24,7 @@ export function resolvePaths(typed: readonly string[], { cwd, repository }: Fold
     const path = name.trim() === '' ? null : insideOf(root, resolve(realpathSync.native(cwd), given));
     if (path !== null) return path;
     throw new CouncilError(
-      `"${oneLine(name, 200)}" is no path in the repository.`,
+      `"${oneLine(name, 200)}" is not a path in the repository.`,
       'Give --path a file, a folder or a glob, such as lib or "src/**/*.ts".',
     );
   });
@@ -54,7 +54,7 @@ export function narrow(draft: UnscreenedSubject, paths: string[]): UnscreenedSub
     files,
     history: draft.history?.filter(({ file }) => keeps(file)),
     notes: [
-      ...noteOn(outside, `This is a part of the change. Not reviewed or checked, as outside ${oneLine(named)}`),
+      ...noteOn(outside, `Only part of the change is reviewed and checked. Left out, because they are outside ${oneLine(named)}`),
       ...noteOn(unmatched, 'No changed file is in'),
       ...draft.notes,
     ],

@@ -29,7 +29,7 @@ test('paths narrow a change or a patch, and the subject says what is left out', 
   ]);
   expect(pathsOf(await only(['[id]', '../lib/a.*'], join(repo.root, 'app')))).toEqual(['app/[id]/page.ts', 'lib/a.js']);
   expect(pathsOf(await only(['*.ts']))).toEqual(['app/[id]/page.ts', 'app/i/page.ts']);
-  expect(await refusalOf(only(['../elsewhere']))).toContain('is no path in the repository');
+  expect(await refusalOf(only(['../elsewhere']))).toContain('is not a path in the repository');
 
   const piped = { kind: 'piped', bytes: Buffer.from(`${repo.git('diff', 'main', 'work')}\n`) };
   expect(diffOf(await only(['lib/a.js'], repo.root, piped))).toEqual({ 'lib/a.js': ['+a'] });

@@ -50,7 +50,7 @@ export function presetSchema(known: KnownNames) {
     .array(
       z.strictObject({
         persona,
-        prefer: nameValue.optional().describe('The seat that takes this role when it sits.'),
+        prefer: nameValue.optional().describe('The seat that takes this role when it is a member.'),
         weight: z.number().positive().default(1).describe('2 counts double where the role has a counting finding.'),
       }),
     )

@@ -18,7 +18,7 @@ export function refusalOf(state: RunState, intent: Intent, busy: boolean): strin
   if (intent.type !== 'stop' && intent.type !== 'retry') return triageRefusal(state, intent);
 
   const participant = state.participants.find(({ id }) => id === intent.participant);
-  if (!participant) return `${intent.participant} does not sit in this review.`;
+  if (!participant) return `${intent.participant} is not a seat in this review.`;
   const { id, label, replacedBy } = participant;
   if (replacedBy !== null) return `${label} has handed its role to ${replacedBy}.`;
   const isSpeaking = busy && turnsOf(state, id).some(({ status }) => status === 'running');

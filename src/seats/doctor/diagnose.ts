@@ -50,7 +50,7 @@ function checkSeatRegistry(seats: readonly SeatHealth[]): Health {
   const name = 'seats';
   const ready = seats.filter(({ status, logged_in }) => status === 'ok' || (status === 'warning' && logged_in));
   return ready.length > 0
-    ? { name, status: 'ok', detail: `${ready.map((seat) => seat.name).join(', ')} can sit`, fix: null }
+    ? { name, status: 'ok', detail: `ready: ${ready.map((seat) => seat.name).join(', ')}`, fix: null }
     : { name, status: 'problem', detail: 'no seat is ready', fix: 'Set up any one of the seats above.' };
 }
 

@@ -42,7 +42,7 @@ const OWN_SCRIPT =
   /(?:: |open )(?!\/|\S*(?:node_modules|vendor|env)\/)\S*(?:\/\S+|\.sh): (?:not found|No such file|Permission denied)/;
 const MISSING_PROGRAM: BrokenEnvironment = {
   cause: 'missing_program',
-  reason: 'A program is missing.',
+  reason: 'A program that it needs is missing or cannot be run.',
   remedy: 'Install it, or have `setup` provide it.',
 };
 
@@ -104,11 +104,8 @@ function judge(
   if (startError) return { state: 'not_run', ending: `It could not start (${startError}).`, broken: MISSING_PROGRAM };
   if (code === 0) return { state: 'passed', ending: '' };
   if (code === null) return { state: 'failed', ending: `It was ended by ${signal}.` };
+  const ending = `It exited with code ${code}.`;
   return NOT_FOUND.includes(code) && !OWN_SCRIPT.test(printed.slice(-SHOWN_LENGTH))
-    ? {
-        state: 'not_run',
-        ending: `A program that it needs is missing or cannot be run (exit code ${code}).`,
-        broken: MISSING_PROGRAM,
-      }
-    : { state: 'failed', ending: `It exited with code ${code}.` };
+    ? { state: 'not_run', ending, broken: MISSING_PROGRAM }
+    : { state: 'failed', ending };
 }

@@ -97,7 +97,7 @@ export class RequestResolver {
     const selection = choice.selection ?? this.#impliedBy(request, preset);
     // While "PR 421" is typed, it passes through two other pull requests.
     if (use === 'preview' && selection.kind === 'pr' && this.#selection?.kind !== 'pr')
-      throw new CouncilError(`Pull request #${selection.number} is fetched when you convene.`, '');
+      throw new CouncilError(`Pull request #${selection.number} is fetched when the review starts.`, '');
     const key = JSON.stringify(this.#fromInput ? null : selection);
     if (use === 'run') this.#previews.clear();
     const frozen = this.#previews.get(key) ?? this.#take(selection);

@@ -14,7 +14,7 @@ describe('a check command', () => {
   it.each([
     ['echo fine', 'passed', 'fine'],
     ['cat; echo broken >&2; exit 4', 'failed', 'broken\nIt exited with code 4.'],
-    ['no-such-program', 'not_run', 'missing'],
+    ['no-such-program', 'not_run', 'exited with code 127'],
   ])('`%s` is %s', async (command, state, output) => {
     expect(await run(command)).toMatchObject({ state, output: expect.stringContaining(output) });
   });

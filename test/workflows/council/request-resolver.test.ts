@@ -39,7 +39,7 @@ test('words choose the subject of a plan and of the start screen, which say so',
   expect(await planned('review this change', 'risk-assessment')).toEqual(whole);
   await expect(planned('review the last few commits')).rejects.toThrow('how many');
   await expect(planned('review PR 42')).rejects.toThrow('gh is not installed');
-  expect((await councils.prepare('review PR 4', null)).subject.problem).toContain('when you convene');
+  expect((await councils.prepare('review PR 4', null)).subject.problem).toContain('when the review starts');
 
   const room = await enterRoom(councils);
   room.paste('only lib/');
