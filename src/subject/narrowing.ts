@@ -54,7 +54,10 @@ export function narrow(draft: UnscreenedSubject, paths: string[]): UnscreenedSub
     files,
     history: draft.history?.filter(({ file }) => keeps(file)),
     notes: [
-      ...noteOn(outside, `Only part of the change is reviewed and checked. Left out, because they are outside ${oneLine(named)}`),
+      ...noteOn(
+        outside,
+        `Only part of the change is reviewed and checked. Left out, because they are outside ${oneLine(named)}`,
+      ),
       ...noteOn(unmatched, 'No changed file is in'),
       ...draft.notes,
     ],
