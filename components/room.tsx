@@ -3,6 +3,7 @@ import { ReviewSession } from '../src/engine/review/session.ts';
 import { Councils } from '../src/workflows/council/councils.ts';
 import { COUNCIL } from '../src/workflows/council/kind.ts';
 import { Fix } from '../src/workflows/fix/fix.ts';
+import { TriageSession } from '../src/workflows/open.ts';
 import { describePair } from '../src/workflows/pair/result.ts';
 import { PairSession } from '../src/workflows/pair/session.ts';
 import { PhaseSession } from '../src/workflows/phase/session.ts';
@@ -33,6 +34,7 @@ export async function runRoomOf(driver: Driver, display?: Display): Promise<Sess
     const first = await describePair(driver.context.folders, driver.state);
     await mount(<PairScreen session={driver} first={first} />, display);
   } else if (driver instanceof Fix) await runReviewRoom(driver, display);
+  if (driver instanceof TriageSession) return runReviewRoom(driver, display).then(() => driver);
   if (!(driver instanceof ReviewSession)) return null;
   if (driver.kind !== COUNCIL.name) return runReviewRoom(driver, display).then(() => driver);
   return runRoom({ councils: await Councils.around(driver), session: driver, request: null, preset: null }, display);

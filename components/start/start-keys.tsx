@@ -8,6 +8,7 @@ import { SCROLL_KEYS } from '../keys/scroll.ts';
 import type { Navigation } from '../run/context.ts';
 import { textBox, textOf } from '../text/text-box.ts';
 import { requestOf, type Start, type StartChange } from './start.ts';
+import { SubjectDialog } from './subject-dialog.tsx';
 
 export interface StartContext {
   readonly controls: Controls;
@@ -18,6 +19,7 @@ export interface StartContext {
   leaveFor(busy: string, session: () => Promise<Session>): Promise<void>;
 }
 
+const RECENT_COMMITS = 50;
 const group = 'Start screen';
 const typing = ({ start }: StartContext): boolean => start.cursor === null;
 const browsing = (context: StartContext): boolean => !typing(context);
@@ -46,6 +48,13 @@ export const START_KEYS: readonly Binding<StartContext>[] = [
   },
   { keys: ['ctrl+p'], help: 'Choose the preset yourself', group, hint: ['^P', 'preset'], run: choosePreset },
   {
+    keys: ['ctrl+o'],
+    help: 'Choose the subject: the branch, uncommitted, staged, a commit, a range or a pull request',
+    group,
+    hint: ['^O', 'subject'],
+    run: chooseSubject,
+  },
+  {
     keys: ['tab', 'shift+tab'],
     help: 'Go between the request and the past runs',
     group,
@@ -72,10 +81,12 @@ export const START_KEYS: readonly Binding<StartContext>[] = [
   },
   {
     keys: ['esc'],
-    help: 'Clear the chosen preset, then the request',
+    help: 'Clear the chosen preset and subject, then the request',
     group,
     run(context) {
-      const to = browsing(context) ? { cursor: null } : context.start.preset ? { preset: null } : { box: textBox() };
+      const { preset, subject } = context.start;
+      const cleared = preset || subject ? { preset: null, subject: null } : { box: textBox() };
+      const to = browsing(context) ? { cursor: null } : cleared;
       context.change({ type: 'set', to });
     },
   },
@@ -89,7 +100,9 @@ export const START_KEYS: readonly Binding<StartContext>[] = [
 
 export function convene(context: StartContext): Promise<void> {
   const { start, navigation } = context;
-  return context.leaveFor('Convening', () => navigation.councils.convene(requestOf(start), start.preset));
+  return context.leaveFor('Convening', () =>
+    navigation.councils.convene(requestOf(start), start.preset, start.subject),
+  );
 }
 
 function quit({ controls }: StartContext): void {
@@ -98,7 +111,17 @@ function quit({ controls }: StartContext): void {
 
 async function choosePreset(context: StartContext): Promise<void> {
   const { controls, navigation, start } = context;
-  const current = navigation.councils.route(requestOf(start), start.preset).preset;
+  const current = navigation.councils.route(requestOf(start), start.preset, start.subject).preset;
   const pick = (preset: string): void => context.change({ type: 'set', to: { preset } });
   controls.open(<PresetDialog presets={await navigation.councils.presets()} current={current} onPick={pick} />);
+}
+
+async function chooseSubject({ controls, navigation, change }: StartContext): Promise<void> {
+  const commits = await navigation.councils.commits(RECENT_COMMITS);
+  controls.open(
+    <SubjectDialog
+      commits={commits}
+      onPick={(subject) => change({ type: 'set', to: { subject, preview: null, cursor: null } })}
+    />,
+  );
 }

@@ -53,7 +53,7 @@ export function StartScreen({ navigation, request, preset }: StartScreenProps): 
   useEffect(() => onEnter(), []);
 
   const below = ({ width, height }: Size): ReactNode => {
-    const outlook = outlookRows(start, councils.route(requestOf(start), start.preset), width - 2);
+    const outlook = outlookRows(start, councils.route(requestOf(start), start.preset, start.subject), width - 2);
     return (
       <>
         <Lines rows={outlook} width={width} height={Math.min(height, outlook.length + 1)} />
@@ -80,11 +80,11 @@ export function StartScreen({ navigation, request, preset }: StartScreenProps): 
 }
 
 function usePreview({ controls, navigation: { councils }, start, change }: StartContext): void {
-  const [request, { preset }] = [requestOf(start), start];
+  const [request, { preset, subject }] = [requestOf(start), start];
   useEffect(() => {
     let isLatest = true;
     const load = async (): Promise<void> => {
-      const preview = await councils.prepare(request, preset).catch((error: unknown) => {
+      const preview = await councils.prepare(request, preset, subject).catch((error: unknown) => {
         if (!(error instanceof CouncilError)) throw error;
         // A dialog would take the keys from someone who is typing.
         return { subject: { problem: `${error.message} ${error.remedy}` }, seats: [] };
@@ -96,5 +96,5 @@ function usePreview({ controls, navigation: { councils }, start, change }: Start
       isLatest = false;
       clearTimeout(timer);
     };
-  }, [controls, councils, request, preset, change]);
+  }, [controls, councils, request, preset, subject, change]);
 }

@@ -1,4 +1,5 @@
 import type { RunSummary } from '../../src/record/summary.ts';
+import type { Selection } from '../../src/subject/subject.ts';
 import type { Preview } from '../../src/workflows/council/room-api.ts';
 import { clamp, scrolled } from '../keys/scroll.ts';
 import type { TextBox, TextEdit } from '../text/text-box.ts';
@@ -9,8 +10,9 @@ const PAGE = 10;
 
 export interface Start {
   box: TextBox;
-  /** The user's own choice, which wins over the words. */
+  /** The user's own choices, which win over the words. */
   preset: string | null;
+  subject: Selection | null;
   preview: Omit<Preview, 'route'> | null;
   runs: RunSummary[] | null;
   /** The cursor among the recent runs; null while the request box has the keys. */
@@ -28,7 +30,16 @@ export type StartChange =
   | { type: 'move'; key: string };
 
 export function newStart(request: string, preset: string | null): Start {
-  return { box: textBox(request), preset, preview: null, runs: null, cursor: null, recalled: null, busy: null };
+  return {
+    box: textBox(request),
+    preset,
+    subject: null,
+    preview: null,
+    runs: null,
+    cursor: null,
+    recalled: null,
+    busy: null,
+  };
 }
 
 export function requestOf({ box }: Start): string {

@@ -46,6 +46,13 @@ export async function visitRoom(options: RoomOptions, flags: OutputFlags, window
   if (last) await leaveRoom(last, flags);
 }
 
+/** Opens the room on a review that is not at work. */
+export async function visitReview(session: Session, flags: OutputFlags): Promise<void> {
+  const last = await (await loadRoom()).runRoomOf(session);
+  await session.close();
+  if (last) await leaveRoom(last, flags);
+}
+
 /** Leaves the last run's summary in the scrollback. */
 async function leaveRoom(last: Session, flags: OutputFlags): Promise<void> {
   await last.close();

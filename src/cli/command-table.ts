@@ -56,6 +56,11 @@ export const COMMAND_GROUPS: CommandGroup[] = [
       { name: 'ask', summary: 'put a follow-up question to a finished run', load: () => import('./commands/ask.ts') },
       { name: 'prove', summary: 'have findings proved by running a script', load: () => import('./commands/prove.ts') },
       { name: 'runs', summary: 'list the stored runs, or prune old ones', load: () => import('./commands/runs.ts') },
+      {
+        name: 'open',
+        summary: "triage a stored run, or a CI job's result, in the room",
+        load: () => import('./commands/open.ts'),
+      },
       { name: 'show', summary: 'print a stored run in any format', load: () => import('./commands/show.ts') },
       { name: 'waive', summary: 'dismiss findings, with a reason', load: () => import('./commands/waive.ts') },
       {

@@ -13,7 +13,8 @@ const GUESSES = new Map(
     runs: 'status list ls log logs history recent stats cost',
     'runs prune': 'prune clean delete remove rm clear reset',
     'show RUN': 'last latest previous report result results findings summary view print get export',
-    'resume RUN': 'continue retry rerun re-run again open reopen triage',
+    'resume RUN': 'continue retry rerun re-run again',
+    'open RUN': 'reopen triage',
     init: 'config configure setup set',
     doctor: 'login logout auth whoami info seats models',
     'waive F1 --reason "…"': 'dismiss reject ignore suppress',
@@ -36,7 +37,7 @@ const ARGUMENTS = new Set([
 ]);
 const RUN_ID = /^(?=.*\d)[k-z][0-9a-z]{10}$/;
 const SHORTEST_ID = 5;
-const ACCEPTING = 'To accept it for later, press `a` in the room, which `council resume RUN` opens. ';
+const ACCEPTING = 'To accept it for later, press `a` in the room, which `council open` shows. ';
 
 /** A guess at a command must not cost a council. */
 export function refuseGuessedCommand(request: string, folders: Folders): void {

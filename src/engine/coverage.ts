@@ -50,6 +50,8 @@ function unreadText({ files }: Subject): string | null {
 
 /** What a result that lets the subject through must say first. */
 export function caveatOf(state: RunState): string | null {
+  // A file's reasons begin with its own.
+  if (state.imported) return null;
   const outcome = outcomeOf(state);
   const isVerdict = outcome === 'fail' && !showsGate(state) && !state.override;
   return outcome === 'pass' || isVerdict ? unreadText(state.subject) : null;

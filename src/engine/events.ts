@@ -87,6 +87,17 @@ interface Carried {
   newLines?: string[];
 }
 
+/** What a run keeps of the JSON result that it was opened from. All of it is that file's claim. */
+export interface Imported {
+  digest: string;
+  workedMs: number;
+  decision: Decision;
+  /** The critical and high findings that counted. */
+  grave: string[];
+  /** Fields of the public result, which are printed as they came. */
+  reported: object;
+}
+
 export interface RunStart<Terms = unknown> {
   /** The workflow's name. */
   kind: string;
@@ -99,6 +110,7 @@ export interface RunStart<Terms = unknown> {
   parent: string | null;
   /** The seats are the demo's scripted voices. */
   scripted: boolean;
+  imported?: Imported;
 }
 
 export interface Stage {

@@ -35,3 +35,7 @@ export type Intent =
   | { type: 'prove'; findings: string[] }
   /** Another round on the user's question, about one finding or the whole. */
   | { type: 'round'; question: string; finding: string | null };
+
+export function isTriage(intent: Intent): intent is TriageIntent {
+  return !['stop', 'retry', 'round', 'prove'].includes(intent.type);
+}

@@ -63,7 +63,7 @@ export function startState({ type: _type, run, at, ...start }: StartedEvent): Ru
     status: 'running',
     startedAt: at,
     endedAt: null,
-    workedMs: 0,
+    workedMs: start.imported?.workedMs ?? 0,
     workingSince: at,
     participants: [],
     stages: [],

@@ -38,6 +38,8 @@ const REMEDIES: Record<FailureKind, string> = {
   stopped: 'Ask it again with `council resume`.',
 };
 
+export const FAILURE_KINDS = Object.keys(REMEDIES) as FailureKind[];
+
 /** A failure with the usual remedy of its kind, unless the seat knows a more exact one. */
 export function failure(kind: FailureKind, detail: string, remedy: string = REMEDIES[kind]): Failure {
   return { kind, detail, remedy };

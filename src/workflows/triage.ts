@@ -10,8 +10,9 @@ import { requireAdr } from '../engine/triage/adr.ts';
 import { applyTriage, triageRefusal } from '../engine/triage/apply.ts';
 import type { RunSummary } from '../record/summary.ts';
 import { loadWorkflow } from './registry.ts';
+import { decideImported } from './result-file/decide.ts';
 import { ownerOf, pickRun, positionOf, reviewOfRun } from './stored-runs.ts';
-import type { RunPosition } from './workflow.ts';
+import type { RunPosition, Workflow } from './workflow.ts';
 
 /** A review after the user's word, and the run that is listed for it: itself, or the one that it is a part of. */
 export interface Triaged {
@@ -26,7 +27,7 @@ export async function triageStored(folders: Folders, id: string | null, intents:
   const { run } = stored;
   const known = run.state.notices.length;
   try {
-    const { triage } = await loadWorkflow(run.state.kind);
+    const triage = await triageRuleOf(run.state);
     if ('refuse' in triage) throw triage.refuse(run.state);
     const decide = (state: RunState): Decision => triage.decide(state);
     const refusal = intents.map((intent) => triageRefusal(run.state, intent)).find(Boolean);
@@ -44,6 +45,10 @@ export async function triageStored(folders: Folders, id: string | null, intents:
   if (loss) throw new CouncilError(loss, 'Then run this command again.', EXIT.inconclusive);
   const owner = await ownerOf(folders, summaryOf(run.state));
   return { review: run.state, owner: { ...owner, ...(await positionOf(folders, owner)) } };
+}
+
+export async function triageRuleOf({ kind, imported }: RunState): Promise<Workflow['triage']> {
+  return imported ? { decide: (state) => decideImported(state, imported) } : (await loadWorkflow(kind)).triage;
 }
 
 /** For a review within another run: where that run stands now. */

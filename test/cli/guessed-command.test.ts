@@ -33,7 +33,7 @@ test('a guess at a command names the right one and convenes nothing, and a short
     [id]: `show ${id}`,
     [id.slice(0, 6)]: `show ${id.slice(0, 6)}`,
     [`shwo ${id}`]: `show ${id}`,
-    [`open ${id}`]: `resume ${id}`,
+    [`triage ${id}`]: `open ${id}`,
     '': null,
     review: null,
     'review it': null,

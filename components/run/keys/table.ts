@@ -8,6 +8,7 @@ import { TO_CHANGE_KEYS } from './change.ts';
 import { COUNCIL_KEYS, interrupting } from './council.tsx';
 import { FINDING_KEYS } from './findings.tsx';
 import { FIX_KEYS } from './fix.tsx';
+import { POST_KEYS } from './post.tsx';
 import { PROOF_KEYS } from './proofs.tsx';
 import { RESULT_KEYS } from './results.tsx';
 
@@ -28,6 +29,7 @@ export const RUN_KEYS: readonly Binding<RunKeyContext>[] = [
   ...COUNCIL_KEYS,
   ...FIX_KEYS,
   ...RESULT_KEYS,
+  ...POST_KEYS,
   ...PANE_KEYS,
   {
     keys: ['esc'],

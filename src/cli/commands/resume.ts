@@ -72,7 +72,7 @@ async function requireResumable(folders: Folders, run: RunSummary, changed: stri
   if ((await positionOf(folders, run)).outcome !== 'pass' || (await lostASeat(folders, run))) return;
   throw new CouncilError(
     `${latest} has finished, so there is nothing to resume.`,
-    `If a later one was killed before it was stored, start it again. \`council resume ${run.id}\` opens this one.`,
+    `If a later one was killed before it was stored, start it again. \`council open ${run.id}\` opens this one.`,
   );
 }
 

@@ -1,3 +1,4 @@
+import { CouncilError } from '../../common/errors.ts';
 import type { Stage } from '../events.ts';
 import type { Intent } from '../intents.ts';
 import { proofRefusal } from '../proofs/requests.ts';
@@ -38,4 +39,12 @@ export function unfinishedStage(state: RunState, participant: string): Stage | n
   if (!stage) return null;
   const { ended: _ended, ...again } = stage;
   return { ...again, only: [participant] };
+}
+
+export const FROM_A_FILE = 'This run was opened from a file, so no seat can work on it.';
+
+/** Whatever a seat added to a file's claims could be reused as if it had all been reviewed here. */
+export function refuseImported({ id, imported }: RunState): void {
+  if (imported)
+    throw new CouncilError(FROM_A_FILE, `\`council open ${id}\` triages it, and \`council\` reviews the change here.`);
 }

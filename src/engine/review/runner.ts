@@ -7,6 +7,7 @@ import { reopenRun } from '../store/store.ts';
 import type { Procedure } from './kind.ts';
 import { openRecord } from './open-record.ts';
 import type { ReviewPlan } from './plan.ts';
+import { refuseImported } from './refusals.ts';
 import { ReviewSession } from './session.ts';
 
 /** Stores a planned review and sets it going. It lasts until it is closed, or its context ends. */
@@ -39,6 +40,7 @@ export async function reopenReview(
   const stored = reopenRun(id, { folders: where.folders, world: where.world ?? realWorld });
   try {
     const { kind, rules, scripted } = stored.run.state;
+    refuseImported(stored.run.state);
     if (kind !== procedure.name) {
       throw new CouncilError(
         `Run ${stored.run.state.id} is a ${kind} run, not a ${procedure.name}.`,

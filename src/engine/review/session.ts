@@ -6,6 +6,7 @@ import type { RunContext } from '../context.ts';
 import type { Session } from '../driver.ts';
 import { Driver } from '../driver.ts';
 import type { Intent } from '../intents.ts';
+import { isTriage } from '../intents.ts';
 import { ProofRunner } from '../proofs/proof-runner.ts';
 import { findingsToProve } from '../proofs/requests.ts';
 import { describeProofTools } from '../proofs/tools.ts';
@@ -65,7 +66,7 @@ export class ReviewSession extends Driver implements Session {
 
   async #take(intent: Intent): Promise<void> {
     // Triage is refused only once its turn has come, since what is queued before it may make it possible.
-    if (intent.type !== 'stop' && intent.type !== 'retry' && intent.type !== 'round' && intent.type !== 'prove') {
+    if (isTriage(intent)) {
       const { folders } = this.context;
       return applyTriage(this.run, intent, { folders, decide: (state) => this.#procedure.decide(state) });
     }

@@ -93,7 +93,7 @@ function keep(journal: Journal<RunEvent, RunState>, { folders, world }: RecordSi
     } catch (error) {
       warn('This run is not fully stored.', error);
     }
-    if (event.type !== 'ended' || event.how !== 'finished' || state.scripted) return;
+    if (event.type !== 'ended' || event.how !== 'finished' || state.scripted || state.imported) return;
     audited = audited
       .then(() => appendAudit(folders, reviewEntry(state), world))
       .catch((error: unknown) => warn('This run is not in the audit chain.', error));

@@ -8,7 +8,7 @@ import { readStored, writeError, writeStored } from '../../record/files.ts';
 import type { Override } from '../decision.ts';
 import type { RunStart } from '../events.ts';
 
-type Scope = Pick<RunStart, 'kind' | 'request' | 'subject' | 'rules'>;
+type Scope = Pick<RunStart, 'kind' | 'request' | 'subject' | 'rules' | 'imported'>;
 
 /** The override that an earlier run of this kind and preset left on this exact subject. */
 export async function standingOverride(folders: Folders, run: Scope): Promise<Override | null> {
@@ -37,6 +37,8 @@ function pathOf(folders: Folders, run: Scope): string {
 }
 
 /** A question has no content but its request. */
-function nameOf({ kind, request, subject, rules }: Scope): string {
+function nameOf({ kind, request, subject, rules, imported }: Scope): string {
+  // A file can name any subject.
+  if (imported) return imported.digest;
   return digest([kind, rules.preset?.name ?? null, subject.id, subject.kind === 'question' ? request : null]);
 }

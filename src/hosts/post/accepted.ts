@@ -9,7 +9,7 @@ export function acceptedOnly(result: Result): Result {
   if (findings.length === 0) {
     throw new CouncilError(
       `No finding of run ${result.run} is accepted.`,
-      `Accept some in the room, which \`council resume ${result.run}\` opens, or post without --accepted.`,
+      `Accept some in the room, with \`council open ${result.run}\`, or post without --accepted.`,
     );
   }
   return {

@@ -145,6 +145,7 @@ export function resultOf(state: RunState): Result {
     duration_ms: state.endedAt === null ? null : state.workedMs,
     notices: state.notices,
     facts,
+    ...state.imported?.reported,
   };
   return { ...withRealNames(result, realNamesOf(state)), ...facts, ...fixed };
 }

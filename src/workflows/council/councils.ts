@@ -5,8 +5,13 @@ import { type ContextOptions, openContext, type RunContext } from '../../engine/
 import type { Session } from '../../engine/driver.ts';
 import type { ReviewPlan } from '../../engine/review/plan.ts';
 import { planReview } from '../../engine/review/plan.ts';
+import { refuseImported } from '../../engine/review/refusals.ts';
 import { reopenReview, startReview } from '../../engine/review/runner.ts';
 import { ReviewSession } from '../../engine/review/session.ts';
+import { readRun } from '../../engine/store/store.ts';
+import type { RecentCommit } from '../../git/recent-commits.ts';
+import { recentCommits } from '../../git/recent-commits.ts';
+import { explainNoRepository } from '../../git/repository.ts';
 import { hasRuns, listRuns } from '../../record/runs.ts';
 import type { RunSummary } from '../../record/summary.ts';
 import type { Selection, Subject } from '../../subject/subject.ts';
@@ -14,6 +19,7 @@ import { resolveGateTarget } from '../../subject/target.ts';
 import type { Fix } from '../fix/fix.ts';
 import type { FixOrder } from '../fix/start.ts';
 import { startFix } from '../fix/start.ts';
+import { TriageSession } from '../open.ts';
 import { pickRun, reviewOfRun } from '../stored-runs.ts';
 import { COUNCIL } from './kind.ts';
 import { prewarm } from './prewarmer.ts';
@@ -67,7 +73,7 @@ export class Councils implements RoomApi {
   readonly #options: CouncilOptions;
   /** The run of each request that has had one here, for switching back. */
   readonly #runs = new Map<string, string>();
-  #session: ReviewSession | null = null;
+  #session: Session | null = null;
 
   constructor(context: RunContext, resolver: RequestResolver, options: CouncilOptions) {
     this.scripted = context.scripted;
@@ -84,63 +90,78 @@ export class Councils implements RoomApi {
     return councils;
   }
 
-  route(request: string, preset: string | null): Route {
-    return this.#resolver.route(request, preset);
+  route(request: string, preset: string | null, subject: Selection | null = null): Route {
+    return this.#resolver.about(subject).route(request, preset);
   }
 
   presets(): Promise<Preset[]> {
     return this.#resolver.presets();
   }
 
-  prepare(request: string, preset: string | null): Promise<Preview> {
+  async commits(limit: number): Promise<RecentCommit[]> {
+    const { repository, cwd } = this.context.folders;
+    if (!repository) throw await explainNoRepository(cwd);
+    return recentCommits(repository, limit);
+  }
+
+  prepare(request: string, preset: string | null, subject: Selection | null = null): Promise<Preview> {
     const isIdle = this.#session === null || this.#session.isClosed;
-    return prewarm({ request, preset, isIdle }, this.#resolver, this.context);
+    return prewarm({ request, preset, isIdle }, this.#resolver.about(subject), this.context);
   }
 
-  async plan(request: string, preset: string | null): Promise<ReviewPlan> {
-    return this.#plan(await this.#resolver.resolve(request, preset));
+  async plan(request: string, preset: string | null, subject: Selection | null = null): Promise<ReviewPlan> {
+    return this.#plan(await this.#resolver.about(subject).resolve(request, preset));
   }
 
-  async convene(request: string, preset: string | null): Promise<ReviewSession> {
+  async convene(request: string, preset: string | null, subject: Selection | null = null): Promise<ReviewSession> {
     // Where no earlier run could be reused the members are sure to be needed, and they take longer to start than all else.
     if (this.#options.fresh || !hasRuns(this.context.folders)) {
-      await warmCouncil(this.#resolver.presetOf(this.route(request, preset)), this.context);
+      await warmCouncil(this.#resolver.presetOf(this.route(request, preset, subject)), this.context);
     }
-    return this.#start(await this.plan(request, preset));
+    return this.#start(await this.plan(request, preset, subject));
   }
 
   async switchPreset(from: Session, name: string): Promise<ReviewSession> {
+    refuseImported(from.run.state);
     const { request, subject } = from.run.state;
     const route = { ...this.route(request, name), because: 'your choice' };
     const preset = this.#resolver.presetOf(route);
     const id = this.#runs.get(keyOf(request, subject, preset));
     // A record that could not be written cannot be reopened, and then the council sits anew.
-    const earlier = id === undefined ? null : await this.open(id).catch(() => null);
+    const earlier = id === undefined ? null : await this.#reopen(id).catch(() => null);
     if (earlier && earlier.run.state.status !== 'finished') earlier.resume();
     return earlier ?? this.#start(await this.#plan({ request, subject, route, preset }));
   }
 
   fix(order: FixOrder): Promise<Fix> {
-    return startFix(order, this.context, { start: (plan) => this.#start(plan), open: (id) => this.open(id) });
+    return startFix(order, this.context, { start: (plan) => this.#start(plan), open: (id) => this.#reopen(id) });
   }
 
   async recent(limit: number): Promise<RunSummary[]> {
     return listRuns(this.context.folders, ({ kind }) => kind === COUNCIL.name, limit);
   }
 
-  async open(run: string): Promise<ReviewSession> {
+  async open(run: string): Promise<Session> {
+    if (this.#session?.id === run && !this.#session.isClosed) return this.#session;
+    if (!readRun(this.context.folders, run).state.imported) return this.#reopen(run);
+    await this.#session?.close();
+    this.#session = await TriageSession.open(run, this.context);
+    return this.#session;
+  }
+
+  close(): Promise<void> {
+    return this.context.lifetime.end();
+  }
+
+  async #reopen(run: string): Promise<ReviewSession> {
     const sitting = this.#session;
     if (sitting?.id === run) {
-      if (!sitting.isClosed) return sitting;
+      if (sitting instanceof ReviewSession && !sitting.isClosed) return sitting;
       await sitting.close();
     }
     const session = await reopenReview(COUNCIL, run, this.context);
     await sitting?.close();
     return this.#take(session);
-  }
-
-  close(): Promise<void> {
-    return this.context.lifetime.end();
   }
 
   #plan({ request, subject, ...input }: ResolvedRequest): Promise<ReviewPlan> {

@@ -51,6 +51,8 @@ export class RequestResolver {
   /** Of the request that was read last, as the room asks at each frame. */
   #choice: (SubjectChoice & { request: string }) | null = null;
 
+  #picked: { selection: Selection; resolver: RequestResolver } | null = null;
+
   private constructor(
     context: RunContext,
     selection: Selection | null,
@@ -76,7 +78,19 @@ export class RequestResolver {
     return resolver;
   }
 
+  /** The same with a subject that the user picked in the room, which wins over the flags but for `--path`. */
+  about(picked: Selection | null): RequestResolver {
+    if (picked === null) return this;
+    if (this.#picked?.selection !== picked) {
+      const selection = { ...picked, only: this.#selection?.only };
+      const resolver = new RequestResolver(this.#context, selection, this.#ci, null, this.#presets);
+      this.#picked = { selection: picked, resolver };
+    }
+    return this.#picked.resolver;
+  }
+
   async presets(): Promise<Preset[]> {
+    this.#picked = null;
     this.#presets = await this.#context.project.presets();
     return this.#presets.all();
   }

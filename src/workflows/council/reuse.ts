@@ -150,8 +150,8 @@ function searchBranch(run: RunIdentity, context: RunContext): Run | null {
   return null;
 }
 
-function hasHistory({ lineage, turns }: RunState): boolean {
-  return lineage !== null || turns.some(({ answer, claims }) => answer ?? claims);
+function hasHistory({ lineage, turns, imported }: RunState): boolean {
+  return !imported && (lineage !== null || turns.some(({ answer, claims }) => answer ?? claims));
 }
 
 async function decidedRunAt(key: string, { folders }: RunContext): Promise<Run | null> {

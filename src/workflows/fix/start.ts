@@ -3,6 +3,7 @@ import type { SeatRef } from '../../config/config.ts';
 import { chooseBuilder, requireWrites, seatBuilder } from '../../engine/builder.ts';
 import { BuilderRun } from '../../engine/builder-run.ts';
 import { type RunContext } from '../../engine/context.ts';
+import { refuseImported } from '../../engine/review/refusals.ts';
 import { reopenReview, startReview } from '../../engine/review/runner.ts';
 import type { Run } from '../../engine/run.ts';
 import type { RunState } from '../../engine/state.ts';
@@ -33,6 +34,7 @@ export async function startFix(
   },
 ): Promise<Fix> {
   const { source } = order;
+  refuseImported(source.state);
   const release = holdFix(context.folders, source.state.id);
   try {
     const building = await openBuilderRun(order, context);

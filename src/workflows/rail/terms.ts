@@ -37,9 +37,9 @@ export type RailCheck = RunState<RailTerms>;
 
 export const RAIL_NAME = 'rail';
 
-/** False for a run of another kind, and for one that the kill switch stopped. */
+/** False for a run of another kind, for one from a file, and for one that the kill switch stopped. */
 export function isRailCheck(state: RunState): state is RailCheck {
-  return state.kind === RAIL_NAME && disabledBecause(state) === null;
+  return state.kind === RAIL_NAME && !state.imported && disabledBecause(state) === null;
 }
 
 export function disabledBecause({ rules: { workflow: terms } }: RunState): string | null {

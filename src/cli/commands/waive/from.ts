@@ -1,8 +1,5 @@
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import * as z from 'zod';
-import { CouncilError, messageOf } from '../../../common/errors.ts';
-import { SEVERITIES } from '../../../common/severity.ts';
+import { CouncilError } from '../../../common/errors.ts';
 import { oneLine } from '../../../common/text.ts';
 import { realWorld } from '../../../common/world.ts';
 import type { Folders } from '../../../config/folders.ts';
@@ -12,8 +9,9 @@ import { editWaivers } from '../../../engine/triage/waiver.ts';
 import { saveWaiver } from '../../../findings/waivers/file.ts';
 import { waiverFor } from '../../../findings/waivers/waivers.ts';
 import { appendAudit } from '../../../record/audit/audit.ts';
-import { requireFormat } from '../../../record/files.ts';
 import { whoActs } from '../../../record/identity.ts';
+import { findingSchema } from '../../../workflows/result-file/finding-schema.ts';
+import { readResultFile } from '../../../workflows/result-file/read.ts';
 
 export interface Waived {
   run: string;
@@ -28,44 +26,11 @@ export interface Grounds {
   adr?: string;
 }
 
-const text = z.string();
-const citation = { path: text.nullable(), line: z.number().nullable(), quote: text.nullable() };
-const wording = { title: text, detail: text, dimension: text };
-const site = z.object({ scope: text, around: text, copies: z.enum(['none', 'file', 'scope']) }).optional();
-
-const findingSchema = z.object({
-  ...wording,
-  id: text,
-  fingerprint: text,
-  duplicate_of: text.nullish(),
-  status: text,
-  severity: z.enum(SEVERITIES),
-  sources: z.array(z.object({ severity: z.enum(SEVERITIES) })).optional(),
-  evidence: z
-    .object({
-      ...citation,
-      state: z.enum(['holds', 'outside', 'failed', 'uncited']),
-      end_line: z.number().nullable(),
-      side: z.enum(['new', 'old']),
-      problem: text.nullable(),
-      excerpt: z.array(z.object({ number: z.number(), mark: z.enum([' ', '+', '-']), text, cited: z.boolean(), site })),
-    })
-    .transform(({ end_line, ...evidence }) => ({ ...evidence, endLine: end_line })),
-  floor: z
-    .object({
-      ...citation,
-      ...wording,
-      check: z.enum(['secret', 'conflict-marker', 'forbidden-pattern', 'command']),
-      digest: text,
-    })
-    .nullable(),
-});
-
 const resultSchema = z.object({
-  run: text,
-  subject: z.object({ id: text }),
+  run: z.string(),
+  subject: z.object({ id: z.string() }),
   findings: z.array(findingSchema),
-  needs_adr: z.array(text).default([]),
+  needs_adr: z.array(z.string()).default([]),
 });
 
 /** Dismisses findings of a run whose record is gone, such as a CI runner's, from its JSON result alone. */
@@ -75,7 +40,7 @@ export async function waiveFromResult(
   ids: string[],
   grounds: Grounds,
 ): Promise<Waived> {
-  const { run, subject, findings, needs_adr } = await readResult(file);
+  const { run, subject, findings, needs_adr } = await readResultFile(file, resultSchema);
   const { reason } = grounds;
   const adr = await readAdr(folders, grounds.adr);
   const guarded = ids.find((id) => needs_adr.includes(id));
@@ -111,21 +76,4 @@ export async function waiveFromResult(
     );
   }
   return { run, outcome: null, waived: chosen.map(({ id, title }) => ({ id, title })) };
-}
-
-async function readResult(file: string): Promise<z.infer<typeof resultSchema>> {
-  try {
-    const json: unknown = JSON.parse(
-      new TextDecoder().decode(await (file === '-' ? buffer(process.stdin) : readFile(file))),
-    );
-    requireFormat(z.object({ format: z.number() }).parse(json).format, file);
-    return resultSchema.parse(json);
-  } catch (error) {
-    if (error instanceof CouncilError) throw error;
-    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    throw new CouncilError(
-      `Cannot read ${file} as a council's result: ${oneLine(cause, 200)}`,
-      'Name a file that --format json or --output json=FILE wrote.',
-    );
-  }
 }
