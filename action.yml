@@ -14,7 +14,7 @@ inputs:
     description: Run the commands and seats that the base branch's configuration names.
     default: "false"
   prove:
-    description: Have grave findings proved by scripts, which run the change in a sandbox. On Linux this installs the sandbox with sudo.
+    description: Have critical and high findings proved by scripts, which run the change in a sandbox. On Linux this installs the sandbox with sudo.
     default: "false"
   accept-new-waivers:
     description: Honour the waivers that the change itself adds.
@@ -25,7 +25,7 @@ inputs:
     description: Fail the step unless the outcome is pass. With false, only a mistake in the setup fails it.
     default: "true"
   post:
-    description: Comment on the pull request.
+    description: Comment on the pull request. A failure to post only warns.
     default: "true"
   token:
     description: The token to comment with. Only the step that posts gets it.
