@@ -41,7 +41,7 @@ export function cardRows(finding: Finding, members: number, room: number): Row[]
     ...wrap(isOpen ? inline(title, 'bold') : [span(title, 'muted', 'strike')], width),
     ...text
       .slice(0, DETAIL_ROWS)
-      .map((row, y) => (y === DETAIL_ROWS - 1 && text[y + 1] ? clip([...row, span(' …')], width) : row)),
+      .map((row, y) => (y === DETAIL_ROWS - 1 && text[y + 1] ? clip([...row, span('…')], width) : row)),
   ];
   return [
     [span('╭ ', tone), ...clip(head, width)],

@@ -86,7 +86,7 @@ export function ChangeView(props: ChangeViewProps): ReactNode {
     {
       id: DIFF,
       weight: body.width - list,
-      element: <DiffPane reading={reading} markOf={markOf} contents={contents} />,
+      element: <DiffPane reading={reading} markOf={markOf} contents={contents} isListShown={list > 0} />,
     },
   ];
   const top = { id: EXPLANATION, element: <ExplanationPane title={explanation?.title ?? ''} rows={told} /> };

@@ -77,6 +77,7 @@ export function startsEdit(item: Item): boolean {
 
 function linesOf(file: SubjectFile, findings: readonly Finding[], around: Surroundings | null): Item[] {
   const quoted = quotedLines(findings);
+  const lastKnown = Math.max(around?.lines.length ?? 0, ...quoted.keys());
   const items: Item[] = [];
   let [old, at] = [1, 1];
   const fillUpTo = (end: number, next: Hunk | null): void => {
@@ -87,7 +88,7 @@ function linesOf(file: SubjectFile, findings: readonly Finding[], around: Surrou
       hidden = 0;
     };
     const cited = [...quoted.keys()].filter((line) => line >= start && line < end);
-    for (; at < end; at++, old++) {
+    for (; at < Math.min(end, lastKnown + 1); at++, old++) {
       const isNear =
         extra > 0 &&
         (extra === Infinity ||
@@ -101,6 +102,8 @@ function linesOf(file: SubjectFile, findings: readonly Finding[], around: Surrou
         items.push(lineOf(' ', text, old, at));
       }
     }
+    hidden += Math.max(0, end - at);
+    at = Math.max(at, end);
     closeGap(next?.heading);
   };
   for (const hunk of file.hunks) {
@@ -108,7 +111,7 @@ function linesOf(file: SubjectFile, findings: readonly Finding[], around: Surrou
     const startOf = (start: number, other: string): number =>
       start + (hunk.lines.every((line) => line[0] === other) ? 1 : 0);
     const first = startOf(hunk.newStart, '-');
-    fillUpTo(Math.min(first, at + FARTHEST), hunk);
+    fillUpTo(first, hunk);
     [old, at] = [startOf(hunk.oldStart, '+'), first];
     let edit: Line['edit'] = null;
     for (const text of hunk.lines) {
@@ -121,12 +124,9 @@ function linesOf(file: SubjectFile, findings: readonly Finding[], around: Surrou
       if (line.mark !== '-') at += 1;
     }
   }
-  fillUpTo(Math.max(around?.lines.length ?? 0, ...quoted.keys()) + 1, null);
+  fillUpTo(lastKnown + 1, null);
   return items;
 }
-
-// A patch may claim any line number, and counting up to it must not hold the room.
-const FARTHEST = 2_000_000;
 
 function lineOf(mark: Line['mark'], text: string, old: number, at: number): Line {
   const key = mark === '-' ? `-${old}` : `+${at}`;

@@ -4,7 +4,8 @@ import { isFence, markdownLine } from '../text/markdown.ts';
 import { type Row, span } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 import { cardRows } from './card.ts';
-import { type Item, type Line, type Side, sideOf } from './items.ts';
+import { type Item, type Line, type Side } from './items.ts';
+import { partnerOf } from './words.ts';
 
 /** What one row of the screen shows of an item: a finished `row`, or a line's text from `from` up to `to`. */
 export interface Piece {
@@ -24,8 +25,9 @@ export interface Layout {
   rows: Pieces[];
   isSplit: boolean;
   digits: number;
-  /** Of one column. */
+  /** Of one column, and of the text in it. */
   width: number;
+  room: number;
 }
 
 interface LayoutOptions {
@@ -37,6 +39,7 @@ interface LayoutOptions {
 
 // Marked reads each line of a document at once, since its marks take no room.
 const LONGEST_STYLED_DOCUMENT = 3000;
+const LONGEST_ALIGNED = 100;
 const MARKDOWN = /(\.(md|mdx|markdown)|^stdin)$/i;
 const ASCII = /^[ -~]*$/;
 
@@ -65,7 +68,7 @@ export function layOut(file: SubjectFile, items: readonly Item[], options: Layou
   };
   if (isSplit) addSideBySide(items, piecesOf, add);
   else for (const item of items) add([], piecesOf(item));
-  return { file, rows, isSplit, digits, width };
+  return { file, rows, isSplit, digits, width, room };
 }
 
 /** The cursor's mark, the number and, except in a document, the sign. */
@@ -78,47 +81,71 @@ function addSideBySide(
   piecesOf: (item: Item) => Piece[],
   add: (old: Piece[], now: Piece[]) => void,
 ): void {
-  // Each changed line, with the findings under it.
-  let waiting: Record<Side, Item[][]> = { old: [], new: [] };
-  let group: Item[] | null = null;
-  const flush = (): void => {
-    for (let y = 0; y < Math.max(waiting.old.length, waiting.new.length); y++) {
-      const [[before, ...oldCards] = [], [after, ...newCards] = []] = [waiting.old[y], waiting.new[y]];
+  const cards = new Map<Item | undefined, Item[]>();
+  const addCards = (side: Side, line: Item | undefined): void => {
+    const pieces = cards.get(line)?.flatMap(piecesOf);
+    if (pieces) add(side === 'old' ? pieces : [], side === 'new' ? pieces : []);
+  };
+  let [edit, line]: [Line['edit'], Item | undefined] = [null, undefined];
+  const addEdit = (): void => {
+    for (const [before, after] of edit ? pairsOf(edit) : []) {
       add(before ? piecesOf(before) : [], after ? piecesOf(after) : []);
-      add(oldCards.flatMap(piecesOf), []);
-      add([], newCards.flatMap(piecesOf));
+      addCards('old', before);
+      addCards('new', after);
     }
-    waiting = { old: [], new: [] };
-    group = null;
+    edit = null;
   };
   for (const item of items) {
     if (item.kind === 'line' && item.edit) {
-      group = [item];
-      waiting[sideOf(item)].push(group);
-    } else if (item.kind === 'finding' && group) group.push(item);
+      if (item.edit !== edit) addEdit();
+      [edit, line] = [item.edit, item];
+    } else if (item.kind === 'finding' && edit) cards.set(line, [...(cards.get(line) ?? []), item]);
     else {
-      if (group) flush();
+      addEdit();
       const pieces = piecesOf(item);
       add(item.kind === 'line' || item.kind === 'gap' ? pieces : [], pieces);
     }
   }
-  flush();
+  addEdit();
+}
+
+/** The rows of a run of changed lines, with each line across from the one that it became. */
+function pairsOf(edit: NonNullable<Line['edit']>): [Line | undefined, Line | undefined][] {
+  const pairs: [Line | undefined, Line | undefined][] = [];
+  let [old, now] = [0, 0];
+  const pairUpTo = (oldEnd: number, newEnd: number): void => {
+    while (old < oldEnd || now < newEnd)
+      pairs.push([old < oldEnd ? edit.old[old++] : undefined, now < newEnd ? edit.new[now++] : undefined]);
+  };
+  for (const line of edit.old.length <= LONGEST_ALIGNED ? edit.old : []) {
+    const partner = partnerOf(line);
+    if (partner && partner.index >= now) pairUpTo(line.index, partner.index);
+  }
+  pairUpTo(edit.old.length, edit.new.length);
+  return pairs;
 }
 
 /** Breaks after a space where one is near the edge. Unlike `wrap`, it drops nothing and needs no styled text. */
 function brokenLine(item: Line, room: number): Piece[] {
   const { text } = item;
-  const isAscii = text.length * 2 <= room || ASCII.test(text);
+  if (text.length * 2 <= room) return [{ item, part: 0, from: 0, to: text.length, row: null }];
+  const isAscii = ASCII.test(text);
   const pieces: Piece[] = [];
   let from = 0;
   do {
-    let to = isAscii ? Math.min(text.length, from + room) : endOfRow(text, from, room);
+    const cells = from === 0 ? room : room - hangOf(text, room);
+    let to = isAscii ? Math.min(text.length, from + cells) : endOfRow(text, from, cells);
     const space = to < text.length ? text.slice(from, to).lastIndexOf(' ') : -1;
     if (space > (to - from) * 0.6) to = from + space + 1;
     pieces.push({ item, part: pieces.length, from, to, row: null });
     from = to;
   } while (from < text.length);
   return pieces;
+}
+
+/** How far in the further rows of a line begin, so that they keep its indentation. */
+export function hangOf(text: string, room: number): number {
+  return Math.min(Math.max(0, text.search(/\S/)), Math.floor(room / 3));
 }
 
 const cellsByCode = new Map<number, number>();

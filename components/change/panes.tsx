@@ -32,7 +32,12 @@ export function FilesPane({ reading, markOf }: ChangePaneProps): ReactNode {
   );
 }
 
-export function DiffPane({ reading, markOf, contents }: ChangePaneProps & { contents: Contents }): ReactNode {
+interface DiffPaneProps extends ChangePaneProps {
+  contents: Contents;
+  isListShown: boolean;
+}
+
+export function DiffPane({ reading, markOf, contents, isListShown }: DiffPaneProps): ReactNode {
   const { files, file, layout, cursor, place, height } = reading;
   const viewport = usePane();
   const range = place.anchor === null ? null : rangeAt(reading);
@@ -40,7 +45,7 @@ export function DiffPane({ reading, markOf, contents }: ChangePaneProps & { cont
     highlight: useHighlighter(true),
     findings: reading.findingsIn(file),
     search: patternOf(place.search),
-    cursor: viewport.focused ? cursor.piece.item : undefined,
+    cursor: viewport.focused ? cursor.piece : undefined,
     isSelected: (item) => range !== null && isWithin(item, range),
   };
   const [mark, counts] = [markOf(file), countsRow(file)];
@@ -50,6 +55,7 @@ export function DiffPane({ reading, markOf, contents }: ChangePaneProps & { cont
     range ? `${count(range.endLine - range.line + 1, 'line')} selected` : '',
     extra ? (extra === Infinity ? 'whole file' : `context +${extra}`) : '',
     files.length > 1 ? `file ${files.indexOf(file) + 1} of ${files.length}` : '',
+    files.length > 1 && !isListShown ? 'h lists them' : '',
   ];
   const old = columnRows(layout, 'old', emphasis);
   return (

@@ -75,9 +75,9 @@ export function findingAt({ cursor, file, findingsIn }: Reading): Finding | null
 /** The selected lines, or the cursor's. A range with a line of the new file in it is of the new file. */
 export function rangeAt({ place, items, cursor, layout }: Reading): LineRange | null {
   const { item } = cursor.piece;
-  const anchor = items.find(({ key }) => key === place.anchor) ?? item;
-  const [from = 0, to = 0] = [items.indexOf(anchor), items.indexOf(item)].sort((a, b) => a - b);
-  const lines = items.slice(from, to + 1).filter((one): one is Line => one.kind === 'line');
+  const ends = place.anchor === null ? null : [items.findIndex(({ key }) => key === place.anchor), items.indexOf(item)];
+  const chosen = ends && !ends.includes(-1) ? items.slice(Math.min(...ends), Math.max(...ends) + 1) : [item];
+  const lines = chosen.filter((one): one is Line => one.kind === 'line');
   const isOld =
     layout.isSplit && place.side === 'old'
       ? lines.some(({ mark }) => mark === '-')

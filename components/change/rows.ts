@@ -8,7 +8,7 @@ import type { Tone } from '../text/paint.ts';
 import { gap, type Row, type Rows, span } from '../text/row.ts';
 import { countsRow } from './file-row.ts';
 import { type Item, isCited, itemsOf, type Line, NO_FINDINGS, numberOn, type Side, sideOf } from './items.ts';
-import { gutterWidth, type Layout, layOut, type Piece } from './layout.ts';
+import { gutterWidth, hangOf, type Layout, layOut, type Piece } from './layout.ts';
 import { changedWords, type Stretch } from './words.ts';
 
 /** What is drawn over a diff. */
@@ -16,7 +16,7 @@ export interface Emphasis {
   highlight: Highlighter;
   findings?: readonly Finding[];
   search?: RegExp | null;
-  cursor?: Item;
+  cursor?: Piece;
   isSelected?: (item: Item) => boolean;
 }
 
@@ -50,9 +50,9 @@ function pieceRow(piece: Piece, side: Side, layout: Layout, emphasis: Emphasis):
   const { item, part } = piece;
   const { file, digits, isSplit } = layout;
   const { highlight, findings = [], search, cursor, isSelected } = emphasis;
-  const isChosen = item === cursor || (isSelected?.(item) ?? false);
+  const isChosen = piece === cursor || (isSelected?.(item) ?? false);
   const number = item.kind === 'line' && part === 0 ? numberOn(item, isSplit ? side : sideOf(item)) : '';
-  const label = `${item === cursor && part === 0 ? '>' : ' '}${String(number).padStart(digits)} `;
+  const label = `${piece === cursor ? '>' : ' '}${String(number).padStart(digits)} `;
   const gutter = (...tones: Tone[]): Row => [span(label, ...(isChosen ? (['selected', 'bold'] as const) : tones))];
   const margin = gap(gutterWidth(layout) - label.length);
   if (item.kind === 'gap') {
@@ -63,11 +63,18 @@ function pieceRow(piece: Piece, side: Side, layout: Layout, emphasis: Emphasis):
 
   const isDocument = file.status === 'document';
   const tone = isDocument ? 'muted' : SIGN_TONES[item.mark];
-  const code = piece.row ?? within(styledLine(item, file.path, highlight), piece.from, piece.to);
+  // A match may run on from one row into the next.
+  const reach = Math.min(piece.from, search?.source.length ?? 0);
+  const whole =
+    piece.row ??
+    within(styledLine(item, file.path, highlight), piece.from - reach, piece.to + (search?.source.length ?? 0));
+  const found = search ? marked(whole, matchesIn(whole, search), 'warn', 'inverse') : whole;
   return [
     ...(findings.some((finding) => isCited(item, finding, file)) ? gutter('warn', 'bold') : gutter(tone)),
     isDocument || item.mark === ' ' ? margin : span(`${item.mark} `, tone, part === 0 ? 'bold' : 'muted'),
-    ...(search ? marked(code, matchesIn(code, search), 'warn', 'inverse') : code),
+    ...(piece.row
+      ? found
+      : [gap(part > 0 ? hangOf(item.text, layout.room) : 0), ...within(found, reach, reach + piece.to - piece.from)]),
   ];
 }
 

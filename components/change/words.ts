@@ -14,7 +14,7 @@ const LEAST_KEPT = 0.45;
 /** The words by which a line differs from the one that it replaces, or that replaces it. */
 export function changedWords(line: Line): Stretch[] {
   const other = partnerOf(line);
-  if (!other || partnerOf(other) !== line || line.text.length + other.text.length > 2 * LONGEST_COMPARED) return [];
+  if (!other || line.text.length + other.text.length > 2 * LONGEST_COMPARED) return [];
   const [before, after] = line.mark === '-' ? [line, other] : [other, line];
   const changes = diffArrays(before.text.match(WORDS) ?? [], after.text.match(WORDS) ?? [], {
     maxEditLength: MOST_EDITS,
@@ -33,8 +33,14 @@ export function changedWords(line: Line): Stretch[] {
   return 2 * kept >= LEAST_KEPT * (before.text.trim().length + after.text.trim().length) ? stretches : [];
 }
 
+/** The line that it replaces, or that replaces it. */
+export function partnerOf(line: Line): Line | undefined {
+  const other = likestTo(line);
+  return other && likestTo(other) === line ? other : undefined;
+}
+
 /** The line across from it or, where the sides differ in length, the nearby one that begins and ends most like it. */
-function partnerOf({ edit, mark, index, text }: Line): Line | undefined {
+function likestTo({ edit, mark, index, text }: Line): Line | undefined {
   const others = edit?.[mark === '-' ? 'new' : 'old'] ?? [];
   if (edit?.old.length === edit?.new.length) return others[index];
   const near = others.slice(Math.max(0, index - FARTHEST_PARTNER), index + FARTHEST_PARTNER);
