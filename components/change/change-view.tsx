@@ -32,6 +32,8 @@ export interface ChangeViewProps {
   findings?: readonly Finding[];
   /** How many could have raised a finding, for its "2/3". */
   members?: number;
+  /** The ids of the findings that are selected for a decision. */
+  selected?: readonly string[];
   /** Markdown, in a pane above the files. */
   explanation?: { title: string; text: string };
   /** Stands before a file's name, in the list and over its diff. */
@@ -86,7 +88,15 @@ export function ChangeView(props: ChangeViewProps): ReactNode {
     {
       id: DIFF,
       weight: body.width - list,
-      element: <DiffPane reading={reading} markOf={markOf} contents={contents} isListShown={list > 0} />,
+      element: (
+        <DiffPane
+          reading={reading}
+          markOf={markOf}
+          contents={contents}
+          selected={props.selected}
+          isListShown={list > 0}
+        />
+      ),
     },
   ];
   const top = { id: EXPLANATION, element: <ExplanationPane title={explanation?.title ?? ''} rows={told} /> };

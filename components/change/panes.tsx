@@ -35,9 +35,10 @@ export function FilesPane({ reading, markOf }: ChangePaneProps): ReactNode {
 interface DiffPaneProps extends ChangePaneProps {
   contents: Contents;
   isListShown: boolean;
+  selected?: readonly string[];
 }
 
-export function DiffPane({ reading, markOf, contents, isListShown }: DiffPaneProps): ReactNode {
+export function DiffPane({ reading, markOf, contents, isListShown, selected = [] }: DiffPaneProps): ReactNode {
   const { files, file, layout, cursor, place, height } = reading;
   const viewport = usePane();
   const range = place.anchor === null ? null : rangeAt(reading);
@@ -46,7 +47,8 @@ export function DiffPane({ reading, markOf, contents, isListShown }: DiffPanePro
     findings: reading.findingsIn(file),
     search: patternOf(place.search),
     cursor: viewport.focused ? cursor.piece : undefined,
-    isSelected: (item) => range !== null && isWithin(item, range),
+    isSelected: (item) =>
+      item.kind === 'finding' ? selected.includes(item.key) : range !== null && isWithin(item, range),
   };
   const [mark, counts] = [markOf(file), countsRow(file)];
   const path = pathRow(file.path, viewport.width - widthOf(mark) - widthOf(counts) - 10);

@@ -49,9 +49,12 @@ export const RUN_CHANGE_KEYS: readonly Binding<RunChangeContext>[] = [
   { keys: ['c'], help: 'Back to the panes; your place is kept', group, run: ({ close }) => close() },
 ];
 
-const TAKEN = new Set(
-  [...RUN_CHANGE_KEYS, ...CHANGE_KEYS, ...MOVING_KEYS].flatMap(({ keys }) => keys).concat('?', 'C'),
-);
+// The help, the way here and the order of the findings' list have no use in the change.
+const LEFT_OUT = ['?', 'C', '.', 'b'];
+const TAKEN = new Set([
+  ...LEFT_OUT,
+  ...[...RUN_CHANGE_KEYS, ...CHANGE_KEYS, ...MOVING_KEYS].flatMap(({ keys }) => keys),
+]);
 
 /** The change's own keys, and the run's, which act on the finding under the cursor. */
 export function keysInChange(run: RunKeyContext, context: ChangeContext): Key[] {

@@ -5,6 +5,7 @@ import { useLayer } from '../app/layer.ts';
 import { Screen } from '../app/screen.tsx';
 import { useRun, useTicks } from '../app/use-live.ts';
 import { useMouse } from '../app/use-mouse.ts';
+import { useSmallHeap } from '../app/use-small-heap.ts';
 import { useStatus } from '../app/use-status.ts';
 import { RunChange } from '../change/run-change.tsx';
 import { bindKeys } from '../keys/binding.ts';
@@ -39,6 +40,7 @@ export function RunScreen({ session, navigation }: RunScreenProps): ReactNode {
   const highlight = useHighlighter(state.findings.length > 0);
   const isRunning = state.status === 'running';
   useMouse(session);
+  useSmallHeap();
   useTicks(isRunning);
   useStatus(statusOf(state), isRunning, state.status === 'interrupted');
 

@@ -21,7 +21,10 @@ async function reading(name, files) {
   await sleep(2000);
 
   const from = room.output.length;
-  const opening = await keyToPaint(room, 'c', /rows0/);
+  let opening = 0;
+  const openingCpu = await cpuRate(room, async () => {
+    opening = await keyToPaint(room, 'c', /rows0/);
+  });
   await sleep(1000);
   const times = [];
   const cpu = await cpuRate(room, async () => {
@@ -38,7 +41,7 @@ async function reading(name, files) {
   await quit(room);
   const of = (what) => `change view, 2 MB in ${name}: ${what}`;
   return [
-    row(of('opening'), opening, 'ms', 200, 'none'),
+    row(of('opening'), opening, 'ms', 200, `${((openingCpu * opening) / 1000).toFixed(0)} ms of CPU`),
     row(of('key to paint, p95'), percentile(times, 95), 'ms', 30, `median ${percentile(times, 50).toFixed(0)} ms`),
     row(of('CPU at ten keys a second'), cpu, 'ms/s', 300, '1,000 ms/s is a core'),
     row(of('CPU when idle'), idle, 'ms/s', 10, 'none'),
