@@ -99,7 +99,8 @@ async function previewOf({ session: { run, context }, accepted, pr }: PostChoice
     return { plan, lines: previewPost(plan, { inFull: true }) };
   } catch (error) {
     if (!(error instanceof CouncilError)) throw error;
-    return { plan: null, lines: [error.message, '', error.remedy.replace('with --pr NUMBER', 'with the key #')] };
+    const flags = error.remedy.includes(' --') ? ['Flags go to `council post`. Here, # gives the number.'] : [];
+    return { plan: null, lines: [error.message, '', error.remedy, ...flags] };
   }
 }
 

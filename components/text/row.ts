@@ -25,6 +25,8 @@ export interface Size {
 
 // Terminals disagree on how wide these make an emoji, which would bend every border to its right.
 const EMOJI_MODIFIERS = /\ufe0f|\p{Emoji_Modifier}|\u200d(?=\p{Extended_Pictographic})/gu;
+// Ink gives each of these a cell, and a terminal none.
+const NO_WIDTH = /[\u200b\u200e\u200f\u2060\ufeff]/g;
 const segmenter = new Intl.Segmenter();
 
 /** The only way for text to reach the screen, so nothing untrusted can carry a control code there. */
@@ -36,7 +38,7 @@ export function span(text: string, ...tones: Tone[]): Span {
 
 /** The text of a span, without the cost of measuring it. */
 export function shownText(text: string): string {
-  return isNarrow(text) ? text : plain(text).replaceAll('\n', ' ').replace(EMOJI_MODIFIERS, '');
+  return isNarrow(text) ? text : plain(text).replaceAll('\n', ' ').replace(EMOJI_MODIFIERS, '').replace(NO_WIDTH, '');
 }
 
 export function gap(width: number): Span {

@@ -8,7 +8,9 @@ import { readRun } from '../../src/engine/store/store.ts';
 import { readAudit } from '../../src/record/audit/audit.ts';
 import { resultOf } from '../../src/report/result/result.ts';
 import { openReview } from '../../src/workflows/open.ts';
+import { readPair } from '../../src/workflows/pair/store.ts';
 import { importResult } from '../../src/workflows/result-file/import.ts';
+import { pickRun, reviewOfRun } from '../../src/workflows/stored-runs.ts';
 import { triageStored } from '../../src/workflows/triage.ts';
 import { EXPIRY, INJECTION, pullRequest, serve, writes } from '../hosts/support.ts';
 import { council, councilJson } from '../support/cli.ts';
@@ -18,6 +20,7 @@ import { createRepo, tempFolder } from '../support/repo.ts';
 import { enterRoom } from '../support/room.ts';
 import { opinion } from '../support/seats.ts';
 import { virtualTerminal } from '../support/terminal.mjs';
+import { BLOCK, FLAWED, final, says, seatPair } from '../workflows/pair/support.ts';
 
 const seats = (findings = []) => ({
   gemini: { opinion: opinion(findings) },
@@ -150,6 +153,17 @@ test('a result of version 0.1.0 opens', async () => {
       findings.map(({ id, status, evidence }) => expect.objectContaining({ id, status, evidence })),
     ),
   );
+});
+
+test("a pair's review opens without its seats, and the pair follows the user's word", async () => {
+  const pair = await seatPair({ impl: final({ 'sum.js': FLAWED }), review: says(BLOCK), maxRounds: 1 });
+  await pair.finish();
+  const { folders } = pair.context;
+  const session = await openReview(await reviewOfRun(folders, pickRun(folders, pair.id)), { folders });
+  onTestFinished(() => session.context.lifetime.end());
+  expect(session.refusal({ type: 'prove', findings: [] })).toContain(`council resume ${pair.id}`);
+  await session.send({ type: 'override', outcome: 'pass', reason: 'Lists are never empty' });
+  expect(readPair(folders, pair.id).verdicts.at(-1)).toMatchObject({ byUser: true });
 });
 
 test('the start screen picks the subject', async () => {

@@ -13,7 +13,10 @@ export const TO_CHANGE_KEYS: readonly Binding<RunKeyContext>[] = [
     group: 'Findings',
     hint: ['c', 'change'],
     urgent: true,
-    refusal: ({ state }) => (state.subject.files.length > 0 ? null : 'This run has no files to read.'),
+    refusal({ state: { subject, imported } }) {
+      if (subject.files.length > 0) return null;
+      return `This run has no files to read.${imported && subject.kind === 'change' ? ' Details says how to get them.' : ''}`;
+    },
     run: (context) => showChange(context, context.view.detail ? context.selected() : null),
   },
   findingKey({
