@@ -26,7 +26,7 @@ export function App({ size, hasColor = false, children }: AppProps): ReactNode {
   const [dialog, setDialog] = useState<{ element: ReactElement | null; opened: number }>({ element: null, opened: 0 });
   const [message, setMessage] = useMessage();
 
-  const controls = useMemo((): Controls => {
+  const controls = useMemo((): Omit<Controls, 'hold'> => {
     const open: Controls['open'] = (element) => setDialog(({ opened }) => ({ element, opened: opened + 1 }));
     const failed = (error: unknown): void =>
       error instanceof CouncilError ? open(<ErrorDialog error={error} />) : terminal.quit(error);
@@ -44,10 +44,11 @@ export function App({ size, hasColor = false, children }: AppProps): ReactNode {
     };
   }, [terminal, setMessage]);
 
-  const setTarget = useInputQueue(terminal, (input, target) => {
+  const { setTarget, hold } = useInputQueue(terminal, (input, target) => {
     setMessage(null);
     controls.attempt(() => dispatch(input, target, controls));
   });
+  const allControls = useMemo(() => ({ ...controls, hold }), [controls, hold]);
 
   const [width, height] = [Math.max(size.width, SMALLEST.width), Math.max(size.height, SMALLEST.height)];
   const fits = width === size.width && height === size.height;
@@ -59,7 +60,7 @@ export function App({ size, hasColor = false, children }: AppProps): ReactNode {
   const back = useMemo<Layer>(() => ({ ...front, isCovered }), [front, isCovered]);
 
   return (
-    <ControlsContext value={controls}>
+    <ControlsContext value={allControls}>
       <TargetContext value={setTarget}>
         <MessageContext value={message}>
           {/* Hidden rather than removed, so that nothing typed or chosen is lost. */}

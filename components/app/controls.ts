@@ -20,6 +20,8 @@ export interface Controls {
   open(dialog: ReactElement | null): void;
   /** A line in the footer's place, until the next key. */
   say(text: string, tone?: 'good' | 'warn'): void;
+  /** Keys wait until `work` is over, and so act on its result. They are dropped if it fails. */
+  hold: <Result>(work: Promise<Result>) => Promise<Result>;
   /** Shows a CouncilError that `work` throws in a dialog. Any other error ends the room. */
   attempt(work: () => void | Promise<void>): void;
 }

@@ -21,6 +21,8 @@ interface PromptProps<Choice extends string> {
   /** What must be typed, such as "reason". */
   asks: string;
   text?: string;
+  /** Ready-made texts. While nothing is typed, a digit submits one. */
+  offers?: readonly string[];
   /** Why the last try failed. */
   problem?: string;
   verb: string;
@@ -31,14 +33,13 @@ const TEXT_ROWS = 4;
 
 /** Asks for a text, and for one of some choices if there are any. If the action fails, the text is not lost. */
 export function PromptDialog<Choice extends string>(props: PromptProps<Choice>): ReactNode {
-  const { choices = [], asks, verb, problem } = props;
+  const { choices = [], offers = [], asks, verb, problem } = props;
   const controls = useControls();
   const { width, height } = useDialogSize(76);
   const [box, setBox] = useState(textBox(props.text));
   const [choice, setChoice] = useState((props.chosen ?? choices[0]) as Choice);
 
-  const submit = async (): Promise<void> => {
-    const text = textOf(box).trim();
+  const submit = async (text: string): Promise<void> => {
     if (text === '') return controls.say(`Type a ${asks} first, or press Esc to cancel.`, 'warn');
     controls.open(null);
     try {
@@ -50,8 +51,17 @@ export function PromptDialog<Choice extends string>(props: PromptProps<Choice>):
       );
     }
   };
+  const isOffering = offers.length > 0 && textOf(box) === '';
   const keys: Binding<void>[] = [
-    { keys: ['enter'], help: verb, group: DIALOG, hint: ['⏎', verb], run: submit },
+    { keys: ['enter'], help: verb, group: DIALOG, hint: ['⏎', verb], run: () => submit(textOf(box).trim()) },
+    {
+      keys: offers.map((_, index) => String(index + 1)),
+      help: 'pick',
+      group: DIALOG,
+      hint: [`1…${offers.length}`, `${verb} with that ${asks}`],
+      applies: () => isOffering,
+      run: (_, key) => submit(offers[Number(key) - 1] ?? ''),
+    },
     {
       keys: ['tab', 'down', 'shift+tab', 'up'],
       help: 'choose',
@@ -65,10 +75,19 @@ export function PromptDialog<Choice extends string>(props: PromptProps<Choice>):
   ];
 
   const options = choices.map((one) => [one === choice ? span(`● ${one}`, 'accent', 'bold') : span(`○ ${one}`)]);
-  const typed = textBoxRows(box, width, TEXT_ROWS, `Your ${asks}`);
+  const typed = textBoxRows(
+    box,
+    width,
+    TEXT_ROWS,
+    isOffering ? `Press a number, or type your ${asks}` : `Your ${asks}`,
+  );
   const body = paragraphs([
     props.about.flatMap((row) => wrap(row, width).slice(0, 2)),
     options.length > 0 ? [joined(options, span('   '))] : [],
+    offers.map((text, index) => [
+      span(`${index + 1} `, isOffering ? 'accent' : 'muted', 'bold'),
+      isOffering ? span(text) : span(text, 'muted'),
+    ]),
     problem ? wrap([span(problem, 'bad')], width, [span('✗ ', 'bad')]) : [],
     filled(typed, Math.max(2, typed.length)),
   ]);

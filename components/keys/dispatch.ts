@@ -15,7 +15,11 @@ export interface InputTarget {
 
 const STOP_MS = 100;
 
-export function dispatch(input: Input, target: InputTarget, controls: Controls): void | Promise<void> {
+export function dispatch(
+  input: Input,
+  target: InputTarget,
+  controls: Pick<Controls, 'device' | 'say'>,
+): void | Promise<void> {
   if ('paste' in input) return target.onEdit?.(input);
   if ('x' in input && target.onMouse) return target.onMouse(input);
   if (input.key === 'ctrl+z' && process.platform !== 'win32') return controls.device.lend(stopJob);

@@ -18,7 +18,7 @@ export interface DrawnPane {
   /** The tab on screen, and the one that the pane shows until the user picks one. */
   tab: string;
   ownTab: string;
-  /** The ids of a list's rows. */
+  /** The ids of a list's rows. The cursor passes over a `HEADING`. */
   items: readonly string[] | undefined;
   cursor: number;
   /** Of the rows that scroll: the first on screen, how many fit, how many there are, and how many stay put above them. */
@@ -29,11 +29,15 @@ export interface DrawnPane {
   follows: boolean;
 }
 
+/** Among a list's ids, a row that heads the items below it. */
+export const HEADING = '';
+
 export const NEW_PANE_STATE: PaneState = { focus: null, zoomed: false, tabs: {}, tops: {}, cursors: {} };
 
 export function cursorIn(state: PaneState, id: string, items: readonly string[] = []): number {
   const item = state.cursors[id];
-  return item === undefined ? 0 : Math.max(0, items.indexOf(item));
+  const index = item === undefined ? -1 : items.indexOf(item);
+  return index >= 0 ? index : Number(items[0] === HEADING);
 }
 
 export function withCursor(state: PaneState, id: string, item: string | undefined): PaneState {
@@ -47,7 +51,10 @@ export function withTab(state: PaneState, { id, ownTab }: DrawnPane, tab: string
 
 export function scrollPane(state: PaneState, pane: DrawnPane, key: string): PaneState {
   const { id, tab, items, visible, follows } = pane;
-  if (items) return withCursor(state, id, items[scrolled(pane.cursor, key, visible, items.length - 1)]);
+  if (items) {
+    const to = scrolled(pane.cursor, key, visible, items.length - 1);
+    return withCursor(state, id, items[items[to] === HEADING ? to + (to < pane.cursor && to > 0 ? -1 : 1) : to]);
+  }
   const last = Math.max(0, pane.length - visible);
   const next = scrolled(pane.top, key, visible, last);
   const tops = { ...state.tops, [`${id}/${tab}`]: next === last && follows ? Infinity : next };

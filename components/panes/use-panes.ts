@@ -107,5 +107,5 @@ export function usePanes(
 function pointed(state: PaneState, pane: DrawnPane, key: Mouse['key'], row: number): PaneState {
   if (key !== 'click') return scrollPane(state, pane, key);
   const item = row >= 0 && row < pane.visible ? pane.items?.[pane.top + row] : undefined;
-  return { ...(item === undefined ? state : withCursor(state, pane.id, item)), focus: pane.id };
+  return { ...(item ? withCursor(state, pane.id, item) : state), focus: pane.id };
 }

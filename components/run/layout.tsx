@@ -1,5 +1,5 @@
 import type { Participant } from '../../src/engine/events.ts';
-import { chairmanOf, membersOf } from '../../src/engine/queries.ts';
+import { chairmanOf, membersOf, turnsOf } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import type { PaneLayout, PaneSlot } from '../panes/use-panes.ts';
 import type { Size } from '../text/row.ts';
@@ -10,6 +10,7 @@ import { SeatPane } from './panes/seat.tsx';
 import { DETAIL, FINDINGS, type FrameData, selectedFinding } from './view.ts';
 
 const RESULT = 'result:';
+const FOLDED_PANE = 3;
 const NARROWEST_PANE = 26;
 const LIST_BESIDE_DETAIL = 110;
 
@@ -17,7 +18,11 @@ const LIST_BESIDE_DETAIL = 110;
 export function runLayout(frame: FrameData, { width, height }: Size): PaneLayout {
   const { state, view } = frame;
   const findings = { id: FINDINGS, element: <FindingsPane frame={frame} /> };
-  const seatSlot = (seat: Participant): PaneSlot => ({ id: seat.id, element: <SeatPane moment={frame} seat={seat} /> });
+  const isFolded = hasVerdict(state) && !membersOf(state).some(({ id }) => id === view.paneState.focus);
+  const seatSlot = (seat: Participant): PaneSlot => ({
+    id: seat.id,
+    element: <SeatPane moment={frame} seat={seat} isFolded={isFolded && seat.role === 'member'} />,
+  });
   const finding = view.detail ? selectedFinding(state, view) : null;
   if (finding) {
     const detail = { id: DETAIL, weight: 1.7, element: <DetailPane frame={frame} finding={finding} /> };
@@ -29,7 +34,9 @@ export function runLayout(frame: FrameData, { width, height }: Size): PaneLayout
   const half = members.length * NARROWEST_PANE > width ? Math.ceil(members.length / 2) : members.length;
   const lines = [members.slice(0, half), members.slice(half)].filter(({ length }) => length > 0);
   const chairman = { id: chairmanOf(state)?.id ?? RESULT, element: <ChairmanPane moment={frame} /> };
-  const share = membersShare(state, lines.length, height);
+  const share = isFolded
+    ? Math.max(0.16, (FOLDED_PANE * lines.length) / height)
+    : membersShare(state, lines.length, height);
   return {
     rows: [
       ...lines.map((slots) => ({ slots, weight: share / lines.length })),
@@ -37,6 +44,12 @@ export function runLayout(frame: FrameData, { width, height }: Size): PaneLayout
     ],
     home: state.findings.length > 0 ? FINDINGS : state.decision ? chairman.id : '',
   };
+}
+
+/** A member that failed keeps its room, for the remedy. */
+function hasVerdict(state: RunState): boolean {
+  const hasFailed = ({ id }: Participant): boolean => turnsOf(state, id).some(({ failure }) => failure);
+  return state.status === 'finished' && !membersOf(state).some(hasFailed);
 }
 
 function membersShare({ stages, status }: RunState, lines: number, height: number): number {

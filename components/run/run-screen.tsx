@@ -21,6 +21,7 @@ import { offerProofs } from './keys/proofs.tsx';
 import { RUN_KEYS } from './keys/table.ts';
 import { runLayout } from './layout.tsx';
 import { provingRows } from './proof.ts';
+import { useOutdatedRows } from './use-outdated-rows.ts';
 import type { FrameData } from './view.ts';
 import { momentOf, NEW_VIEW, reduceView, selectedFinding } from './view.ts';
 
@@ -45,7 +46,7 @@ export function RunScreen({ session, navigation }: RunScreenProps): ReactNode {
   useStatus(statusOf(state), isRunning, state.status === 'interrupted');
 
   const frame: FrameData = { ...momentOf(run), view, highlight };
-  const notices = [...provingRows(state), ...noticeRows(state.notices)];
+  const notices = [...useOutdatedRows(session), ...provingRows(state), ...noticeRows(state.notices)];
   const body = { width: size.width, height: size.height - HEADER_HEIGHT - notices.length };
   const panes = usePanes(runLayout(frame, body), view.paneState, (next) => change({ type: 'panes', change: next }));
 
@@ -62,7 +63,7 @@ export function RunScreen({ session, navigation }: RunScreenProps): ReactNode {
     },
     selected: () => selectedFinding(run.state, view),
     async send(intent, done) {
-      await session.send(intent);
+      await controls.hold(session.send(intent));
       controls.say(done);
     },
   };

@@ -1,15 +1,16 @@
 import { Run } from '../../src/engine/run.ts';
 import type { RunState } from '../../src/engine/state.ts';
-import { type Finding, locationOf } from '../../src/findings/finding.ts';
+import { type Finding } from '../../src/findings/finding.ts';
 import { NEW_PLACE, type Place } from '../change/place.ts';
 import type { PaneState } from '../panes/pane-state.ts';
 import { cursorIn, NEW_PANE_STATE, withCursor } from '../panes/pane-state.ts';
 import type { Transcript } from '../stream/transcript.ts';
 import { transcriptOf } from '../stream/transcript.ts';
 import type { Highlighter } from '../text/highlight.ts';
-import { memo } from '../text/memo.ts';
 import type { TextBox, TextEdit } from '../text/text-box.ts';
 import { editText, textBox, textOf } from '../text/text-box.ts';
+import type { FindingList } from './finding-list.ts';
+import { listFindings } from './finding-list.ts';
 
 export const FINDINGS = 'findings:';
 export const DETAIL = 'detail:';
@@ -20,6 +21,11 @@ export interface View {
   filter: TextBox;
   /** Keys go to the filter. */
   filtering: boolean;
+  /** Only the findings that await a decision are listed. */
+  hidesDecided: boolean;
+  byFile: boolean;
+  /** The findings that the next decision is for, in place of the one under the cursor. */
+  marked: readonly string[];
   /** The selected finding is open. */
   detail: boolean;
   /** The change stands in place of the panes, whenever no finding is open over it. */
@@ -42,6 +48,7 @@ export interface FrameData extends RunMoment {
 
 export type ViewChange =
   | { type: 'open' | 'back' | 'filter' | 'keep-filter' | 'leave-change' }
+  | { type: 'list'; to: Partial<Pick<View, 'hidesDecided' | 'byFile' | 'marked'>> }
   | { type: 'edit'; edit: TextEdit }
   | { type: 'select' | 'reveal'; finding: string }
   | { type: 'read' | 'place'; change: (place: Place) => Place }
@@ -50,6 +57,9 @@ export type ViewChange =
 export const NEW_VIEW: View = {
   paneState: NEW_PANE_STATE,
   filter: textBox(),
+  hidesDecided: false,
+  byFile: false,
+  marked: [],
   filtering: false,
   detail: false,
   inChange: false,
@@ -63,6 +73,8 @@ export function reduceView(view: View, change: ViewChange): View {
       return { ...view, detail: true, paneState: { ...paneState, focus: DETAIL } };
     case 'filter':
       return { ...view, filtering: true, detail: false, inChange: false, paneState: { ...paneState, focus: FINDINGS } };
+    case 'list':
+      return { ...view, ...change.to };
     case 'keep-filter':
       return { ...view, filtering: false };
     case 'edit':
@@ -88,42 +100,26 @@ export function reduceView(view: View, change: ViewChange): View {
       return { ...view, paneState: change.change(paneState) };
     case 'back':
       if (view.detail) return { ...view, detail: false, paneState: { ...paneState, focus: FINDINGS, zoomed: false } };
+      if (view.marked.length > 0 && !view.filtering) return { ...view, marked: [] };
       if (paneState.zoomed && !view.filtering) return { ...view, paneState: { ...paneState, zoomed: false } };
       return { ...view, filter: textBox(), filtering: false };
   }
 }
 
 export function canGoBack(view: View): boolean {
-  return view.detail || view.paneState.zoomed || textOf(view.filter) !== '';
+  return view.detail || view.marked.length > 0 || view.paneState.zoomed || textOf(view.filter) !== '';
 }
 
-/** The findings that pass the filter, in the order of their numbers, so that triage never moves one. */
-export function listedFindings(state: RunState, view: View): { findings: Finding[]; ids: string[] } {
-  return matching(state.findings, textOf(view.filter));
+export function listedFindings(state: RunState, view: View): FindingList {
+  const open = view.detail ? view.paneState.cursors[FINDINGS] : undefined;
+  return listFindings(state.findings, textOf(view.filter), view.hidesDecided, view.byFile, open);
 }
 
 export function selectedFinding(state: RunState, view: View): Finding | null {
-  const { findings, ids } = listedFindings(state, view);
-  return findings[cursorIn(view.paneState, FINDINGS, ids)] ?? null;
+  const { rows, ids } = listedFindings(state, view);
+  const row = rows[cursorIn(view.paneState, FINDINGS, ids)];
+  return typeof row === 'object' ? row : null;
 }
-
-/** The word for where a finding stands with the user, or else with the council. */
-export function standingOf({ status, triage }: Finding): string {
-  if (status === 'waived') return 'dismissed';
-  return triage.accepted && status !== 'fixed' ? 'accepted' : status.replace('_', '-');
-}
-
-const matching = memo((all: Finding[], filter: string) => {
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-  const findings = all.filter((finding) => words.every((word) => searchedText(finding).includes(word)));
-  return { findings, ids: findings.map(({ id }) => id) };
-});
-
-const searchedText = memo((finding: Finding) => {
-  const { id, severity, title, dimension, history, evidence, sources } = finding;
-  const words = [id, severity, title, dimension, history, standingOf(finding), locationOf(evidence)];
-  return [...words, ...sources.map(({ seat }) => seat)].join(' ').toLowerCase();
-});
 
 export function momentOf(run: Run): RunMoment {
   return { state: run.state, transcript: transcriptOf(run), now: run.world.now() };

@@ -74,6 +74,12 @@ export function clip(row: Row, width: number): Row {
   return [...kept, span('…', ...(kept.at(-1)?.tones ?? []))];
 }
 
+/** Like `clip`, but keeps the end, as of a path. */
+export function clipStart(row: Row, width: number): Row {
+  const length = widthOf(row);
+  return length <= width ? row : [span('…', ...(row[0]?.tones ?? [])), ...cut(row, length - width + 1, length)];
+}
+
 /** Exactly `width` cells. */
 export function fit(row: Row, width: number): Row {
   const spare = width - widthOf(row);

@@ -115,6 +115,8 @@ export abstract class Driver {
 /** A driver of one run that takes the user's intents. */
 export interface Session extends Driver {
   readonly run: Run;
+  /** It was read back from the record, so the code may have moved on. */
+  readonly isReopened?: boolean;
   /** Why the intent cannot be carried out now, or null. It ignores the reason and the question, which are not typed yet. */
   refusal(intent: Intent): string | null;
   /** Resolves once the intent is recorded or its work has begun. Rejects with a CouncilError. */

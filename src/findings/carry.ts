@@ -69,6 +69,8 @@ export function closeCarried(
   findings: readonly Finding[],
   unread: ReadonlySet<string | null> = new Set(),
   newLines: readonly string[] = [],
+  /** The findings that the user has accepted in this review, and so knows not to be fixed. */
+  accepted: readonly string[] = [],
 ): Finding[] {
   const isNew = (evidence: Evidence): boolean =>
     citedLines(evidence).some((line) => newLines.includes(lineDigest(line)));
@@ -77,7 +79,7 @@ export function closeCarried(
     if (finding.history === null) return { ...finding, history: 'new' };
     if (finding.history !== 'open' || isReproduced(finding) || unread.has(finding.evidence.path)) return finding;
     if (isOutdated(finding)) return settle({ ...finding, history: 'fixed' });
-    if (isOnUsersWord(finding) && isRuledFixed(finding, isNew))
+    if (isOnUsersWord(finding) && !accepted.includes(finding.id) && isRuledFixed(finding, isNew))
       return settle({ ...finding, history: 'fixed', sources: finding.sources.map(asChanged) });
     if (isRestated(finding))
       return settle({ ...finding, sources: finding.sources.map((one) => (one.beforeEdit ? asChanged(one) : one)) });

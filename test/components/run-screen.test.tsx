@@ -172,7 +172,9 @@ test('the footer offers only keys that can act, and another key says why not', a
 });
 
 test('no run of keys breaks the room', async () => {
-  const keys = 'j k G g pagedown tab 1 3 4 9 [ ] z / enter esc J K ? d s r o x backspace 語'.split(' ');
+  const keys = 'j k G g pagedown tab 1 3 4 9 [ ] z / enter esc J K ? d s r o x . b N U backspace 語'
+    .split(' ')
+    .concat(' ');
   await fc.assert(
     fc.asyncProperty(
       fc.array(fc.constantFrom(...keys), { minLength: 12, maxLength: 30 }),
@@ -194,7 +196,7 @@ test('a click selects a finding or focuses a pane, and the wheel scrolls the pan
   room.finish();
   await room.after();
   const row = room.lines().findIndex((line) => line.includes('F3 '));
-  expect(await room.after('1', `click 10 ${row}`)).toMatch(/▸ F3 [^]*3 of 30/);
+  expect(await room.after('4', `click 10 ${row}`)).toMatch(/▸ F3 [^]*3 of 30/);
   expect(room.lines()[row]).toContain('▸ F3 ');
-  expect(await room.after('click 60 4', `wheeldown 10 ${row}`)).toMatch(/ 2 {2}Codex[^]*6 of 30/);
+  expect(await room.after('click 60 4', 'wheeldown 10 20')).toMatch(/ 2 {2}Codex[^]*6 of 30/);
 });

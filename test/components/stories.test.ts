@@ -60,15 +60,11 @@ test('a request is routed as it is typed, and the members stream side by side an
 
   await room.press('enter').see(/I followed a login.*│.*I read the four/, '▌', '● opinions');
   expect(room.text()).not.toContain('"summary"');
-  await room.see(
-    '✓ cross-review',
-    ' FAIL ',
-    /disputes F\d+: sendNext is private/,
-    'src/queue.ts:19 ✓',
-    'Both members found',
-  );
+  await room.see('✓ cross-review', ' FAIL ', 'Both members found');
+  expect(room.text()).not.toContain('sendNext is private');
+  await room.press('2').see(/disputes F\d+: sendNext is private/, 'src/queue.ts:19 ✓');
   expect(room.bells).toBe(1);
-  await room.press('2', '[', 'g').see('‹Opinion›', 'I read the four changed files');
+  await room.press('[', 'g').see('‹Opinion›', 'I read the four changed files');
 });
 
 test('a finding opens with its code, each wording, the debate, the ruling and the fix', async () => {
@@ -93,7 +89,7 @@ test('triage moves the verdict at once, and the record agrees', async () => {
   await room.lose('1 crit');
   await room.press('u').see('Undid dismissing F1', '1 crit');
   await room.press('a').see(/F1 .*accepted/);
-  await room.press('j', 's').see('● medium');
+  await room.press('s').see('● medium');
   await room.press('tab', 'behind the VPN', 'enter').see(/F2 LOW/);
   await room.press('j', 'd', 'tracked as SHOP-12', 'enter').see('Dismissed F3');
 
@@ -124,7 +120,7 @@ test('a past run is reopened, triaged and asked about, and its request recalled'
   await room.press('up').see('› Review the login branch');
   await room.press('tab', 'enter').see('Findings', ' FAIL ');
   await room.press('a').see('Accepted F1');
-  await room.press('r').see('● about F1');
+  await room.press('k', 'r').see('● about F1');
   await room
     .press('Is it reachable?', 'enter')
     .see('‹Round 2›', 'You asked about F1: Is it reachable?', 'has no answer', ' FAIL ');

@@ -102,7 +102,7 @@ export function stagedRun({ members = 2, findings = 3, shards = 1, kind = 'counc
     run,
     session: {
       run,
-      context: { project: { config: { mouse: true } } },
+      context: { folders: { cwd: import.meta.dirname }, project: { config: { mouse: true } } },
       refusal: ({ type }) => (type === 'prove' ? 'Nothing runs here.' : null),
     },
     turn,

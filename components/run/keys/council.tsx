@@ -104,7 +104,7 @@ function askRound(context: RunKeyContext): void {
           { type: 'round', question, finding: scope === WHOLE ? null : (finding?.id ?? null) },
           'Asked the council.',
         );
-        if (context.view.detail) context.change({ type: 'back' });
+        if (context.view.detail && scope === WHOLE) context.change({ type: 'back' });
       }}
     />,
   );

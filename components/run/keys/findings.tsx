@@ -1,9 +1,5 @@
-import { SEVERITIES } from '../../../src/common/severity.ts';
-import type { Action } from '../../../src/engine/events.ts';
-import type { Intent } from '../../../src/engine/intents.ts';
 import { type Finding, locationOf } from '../../../src/findings/finding.ts';
 import { labelRefusal } from '../../../src/workflows/rail/label.ts';
-import { PromptDialog } from '../../dialogs/prompt-dialog.tsx';
 import type { Binding } from '../../keys/binding.ts';
 import { clamp } from '../../keys/scroll.ts';
 import { severityBadge } from '../../text/marks.ts';
@@ -11,16 +7,9 @@ import { type Row, span } from '../../text/row.ts';
 import type { RunKeyContext } from '../context.ts';
 import { editorRefusal, openInEditor } from '../editor.ts';
 import { DETAIL, FINDINGS, listedFindings } from '../view.ts';
-import { askLabel, sendWithAdr } from './rail.tsx';
+import { askLabel } from './rail.tsx';
 
 const group = 'Findings';
-const UNDONE = {
-  accept: 'accepting',
-  dismiss: 'dismissing',
-  severity: 'the severity of',
-  reopen: 'reopening',
-  raise: 'raising',
-};
 
 export const FINDING_KEYS: readonly Binding<RunKeyContext>[] = [
   findingKey({
@@ -36,7 +25,7 @@ export const FINDING_KEYS: readonly Binding<RunKeyContext>[] = [
     hint: ['J/K', 'next'],
     hinted: (context) => context.panes.focused === DETAIL,
     run(context, { id }, key) {
-      const { ids } = listedFindings(context.state, context.view);
+      const ids = listedFindings(context.state, context.view).findings.map((finding) => finding.id);
       context.change({
         type: 'select',
         finding: ids[clamp(ids.indexOf(id) + (key === 'J' ? 1 : -1), ids.length - 1)] ?? id,
@@ -52,71 +41,6 @@ export const FINDING_KEYS: readonly Binding<RunKeyContext>[] = [
     run: askLabel,
   }),
   findingKey({
-    keys: ['a'],
-    help: 'Accept the finding, for the fix brief',
-    hint: ['a', 'accept'],
-    refusal: ({ session }, { id }) => session.refusal({ type: 'accept', finding: id }),
-    run: (context, { id }) =>
-      context.send({ type: 'accept', finding: id }, `Accepted ${id}. y copies the accepted findings.`),
-  }),
-  findingKey({
-    keys: ['d'],
-    help: 'Dismiss the finding, with a reason',
-    hint: ['d', 'dismiss'],
-    refusal: ({ session }, { id }) => session.refusal({ type: 'dismiss', finding: id, reason: '' }),
-    run: (context, finding) =>
-      context.controls.open(
-        <PromptDialog
-          title={`Dismiss ${finding.id}`}
-          about={[
-            findingTitle(finding),
-            [span('It stops counting, here and in later reviews of the same code.', 'muted')],
-          ]}
-          asks="reason"
-          verb="dismiss"
-          onSubmit={(reason) =>
-            sendWithAdr(
-              context,
-              { type: 'dismiss', finding: finding.id, reason },
-              `Dismissed ${finding.id}. u undoes it.`,
-            )
-          }
-        />,
-      ),
-  }),
-  findingKey({
-    keys: ['s'],
-    help: "Change the finding's severity, with a reason",
-    hint: ['s', 'severity'],
-    refusal: ({ session }, finding) => session.refusal(severityIntent(finding, otherSeverity(finding), '')),
-    run: (context, finding) =>
-      context.controls.open(
-        <PromptDialog
-          title={`Change the severity of ${finding.id}`}
-          about={[findingTitle(finding)]}
-          choices={SEVERITIES.filter((severity) => severity !== finding.severity)}
-          chosen={otherSeverity(finding)}
-          asks="reason"
-          verb="change"
-          onSubmit={(reason, severity) =>
-            sendWithAdr(
-              context,
-              severityIntent(finding, severity, reason),
-              `${finding.id} is now ${severity}. u undoes it.`,
-            )
-          }
-        />,
-      ),
-  }),
-  {
-    keys: ['u'],
-    help: 'Undo the latest triage or override',
-    group,
-    hint: ['u', 'undo'],
-    refusal: ({ session }) => session.refusal({ type: 'undo' }),
-    run: (context) => context.send({ type: 'undo' }, `Undid ${describeAction(context.state.actions.at(-1))}.`),
-  },
-  findingKey({
     keys: ['e'],
     help: 'Open the cited line in $VISUAL or $EDITOR',
     hint: ['e', 'edit'],
@@ -126,10 +50,30 @@ export const FINDING_KEYS: readonly Binding<RunKeyContext>[] = [
   }),
   {
     keys: ['/'],
-    help: 'Filter the findings',
+    help: 'Filter the findings by severity, status, path or word',
     group,
     refusal: ({ state }) => (state.findings.length === 0 ? 'There are no findings to filter.' : null),
     run: (context) => context.change({ type: 'filter' }),
+  },
+  {
+    keys: ['.'],
+    help: 'Hide what is decided or does not count, and show it again',
+    group,
+    run(context) {
+      const { view, controls } = context;
+      context.change({ type: 'list', to: { hidesDecided: !view.hidesDecided } });
+      controls.say(view.hidesDecided ? 'The list shows every finding.' : 'The list shows only undecided findings.');
+    },
+  },
+  {
+    keys: ['b'],
+    help: 'Group the list by file, and back',
+    group,
+    run(context) {
+      const finding = context.selected();
+      context.change({ type: 'list', to: { byFile: !context.view.byFile } });
+      if (finding) context.change({ type: 'select', finding: finding.id });
+    },
   },
 ];
 
@@ -160,20 +104,4 @@ export function findingKey(binding: FindingBinding): Binding<RunKeyContext> {
     },
     run: (context, key) => binding.run(context, context.selected() as Finding, key),
   };
-}
-
-function otherSeverity({ severity }: Finding): Finding['severity'] {
-  return SEVERITIES[SEVERITIES.indexOf(severity) + 1] ?? 'medium';
-}
-
-function severityIntent(
-  { id }: Finding,
-  severity: Finding['severity'],
-  reason: string,
-): Extract<Intent, { type: 'severity' }> {
-  return { type: 'severity', finding: id, severity, reason };
-}
-
-function describeAction(action: Action | undefined): string {
-  return !action || action.type === 'override' ? 'the override' : `${UNDONE[action.type]} ${action.finding}`;
 }

@@ -33,13 +33,20 @@ export function askLabel(context: RunKeyContext, { id, title }: Finding): void {
   );
 }
 
-/** Sends the user's word, after asking for a written rebuttal where a case B block needs one. */
-export function sendWithAdr(
+type Reasoned = Extract<TriageIntent, { reason: string }>;
+
+export function sendWithAdr(context: RunKeyContext, intent: Reasoned, done: string): void | Promise<void> {
+  return withAdr(context, [intent], (adr) => context.send({ ...intent, adr }, done));
+}
+
+/** Goes on to `send`, after asking for a written rebuttal where a case B block needs one. */
+export function withAdr(
   context: RunKeyContext,
-  intent: Extract<TriageIntent, { reason: string }>,
-  done: string,
+  intents: readonly Reasoned[],
+  send: (adr?: string) => Promise<void>,
 ): void | Promise<void> {
-  if (!needsAdr(context.state, context.state.decision, intent)) return context.send(intent, done);
+  const intent = intents.find((one) => needsAdr(context.state, context.state.decision, one));
+  if (!intent) return send();
   context.controls.open(
     <PromptDialog
       title="Name your ADR"
@@ -49,7 +56,7 @@ export function sendWithAdr(
       ]}
       asks="file name"
       verb={intent.type === 'severity' ? 'change' : intent.type}
-      onSubmit={(adr) => context.send({ ...intent, adr }, done)}
+      onSubmit={send}
     />,
   );
 }

@@ -11,6 +11,7 @@ import { FIX_KEYS } from './fix.tsx';
 import { POST_KEYS } from './post.tsx';
 import { PROOF_KEYS } from './proofs.tsx';
 import { RESULT_KEYS } from './results.tsx';
+import { TRIAGE_KEYS } from './triage.tsx';
 
 const LEGEND: [mark: string, meaning: string][] = [
   ['2/2', 'Members who raised it without seeing each other'],
@@ -24,6 +25,7 @@ const LEGEND: [mark: string, meaning: string][] = [
 /** The key table of a run. The footer takes its hints in this order. */
 export const RUN_KEYS: readonly Binding<RunKeyContext>[] = [
   ...FINDING_KEYS,
+  ...TRIAGE_KEYS,
   ...TO_CHANGE_KEYS,
   ...PROOF_KEYS,
   ...COUNCIL_KEYS,
@@ -33,7 +35,7 @@ export const RUN_KEYS: readonly Binding<RunKeyContext>[] = [
   ...PANE_KEYS,
   {
     keys: ['esc'],
-    help: 'Back: close the finding, the zoom or the filter',
+    help: 'Back: close the finding, the selection, the zoom or the filter',
     group: GENERAL,
     hint: ['esc', 'back'],
     hinted: ({ view }) => canGoBack(view),

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Participant } from '../../../src/engine/events.ts';
 import { realNamesOf, withRealNames } from '../../../src/engine/member-names.ts';
 import { labelOf } from '../../../src/engine/queries.ts';
+import type { RunState } from '../../../src/engine/state.ts';
 import { type Finding, isSetAside, locationOf, type Response, type Source } from '../../../src/findings/finding.ts';
 import { OBJECTIONS } from '../../../src/report/words/findings.ts';
 import type { Subject } from '../../../src/subject/subject.ts';
@@ -16,6 +17,7 @@ import { memo } from '../../text/memo.ts';
 import { gap, joined, type Row, span } from '../../text/row.ts';
 import { wrap } from '../../text/wrap.ts';
 import { excerptRows } from '../excerpt.ts';
+import { findingTitle } from '../keys/findings.tsx';
 import { proofListingRows, proofValueRows } from '../proof.ts';
 import { type FrameData } from '../view.ts';
 import { standingRow } from './findings.tsx';
@@ -43,12 +45,13 @@ export function DetailPane({
   // Each finding keeps its own scroll position.
   const viewport = usePane({ tab: finding.id });
   const named = namedFinding(finding, realNamesOf(state));
+  const questions = questionRows(named, state, viewport.width);
   return (
     <Pane
       viewport={viewport}
       title={[span(`${finding.id} `, 'bold'), severityBadge(finding.severity)]}
       status={[standingRow(finding)]}
-      rows={detailRows(named, state.participants, state.subject, highlight, viewport.width)}
+      rows={detailRows(named, state.participants, state.subject, state.findings, questions, highlight, viewport.width)}
     />
   );
 }
@@ -56,7 +59,15 @@ export function DetailPane({
 const namedFinding = memo(withRealNames<Finding>);
 
 const detailRows = memo(
-  (finding: Finding, participants: Participant[], subject: Subject, highlight: Highlighter, width: number) => {
+  (
+    finding: Finding,
+    participants: Participant[],
+    subject: Subject,
+    findings: Finding[],
+    questions: Row[][] | null,
+    highlight: Highlighter,
+    width: number,
+  ) => {
     const { evidence, sources, responses, floor, history } = finding;
     const section = (title: string, blocks: Row[][]): Row[] => {
       const rows = paragraphs(blocks);
@@ -106,9 +117,28 @@ const detailRows = memo(
         ...wrap([span(facts.filter(Boolean).join(' · '), 'muted')], width),
       ],
       triageRows(finding, width),
+      section('Your questions', questions ?? []),
       proofValueRows(finding, subject, width),
       [...(place ? wrap(checked, width) : []), ...excerptRows(evidence, width, highlight, null)],
       sources.length === 0 ? markdownRows(finding.detail, width) : section('Raised by', sources.map(sourceRows)),
+      section(
+        'The same defect',
+        sameDefect(finding, findings).map((one) => [
+          ...wrap(
+            [
+              span(`${one.id} `, 'bold'),
+              ...findingTitle(one),
+              span(one.duplicateOf ? '' : ' counts for both', 'muted'),
+            ],
+            width,
+          ),
+          ...markdownRows(
+            one.detail + (one.fix && one.fix !== finding.fix ? `\n\nIts fix:\n${one.fix}` : ''),
+            width,
+            2,
+          ),
+        ]),
+      ),
       section('Cross-review', responses.filter(({ byChairman }) => !byChairman).map(responseRows)),
       section(
         isChaired ? "Chairman's ruling" : "Reviewer's ruling",
@@ -120,12 +150,35 @@ const detailRows = memo(
   },
 );
 
-function triageRows({ triage: { severity, waiver } }: Finding, width: number): Row[] {
+/** The duplicates of a finding, or the lead of a duplicate and its others. */
+function sameDefect({ id, duplicateOf: lead = id }: Finding, findings: Finding[]): Finding[] {
+  return findings.filter((one) => one.id !== id && (one.duplicateOf ?? one.id) === lead);
+}
+
+/** Each with the chairman's answer or, where none sits, the members'. */
+function questionRows({ id }: Finding, state: RunState, width: number): Row[][] | null {
+  const asked = state.stages.filter(({ question }) => question?.finding === id);
+  if (asked.length === 0) return null;
+  return [...new Map(asked.map(({ round, question }) => [round, question?.text ?? '']))].map(([round, text]) => {
+    const turns = state.turns.filter((turn) => turn.round === round && turn.answer?.summary);
+    const summedUp = turns.filter(({ stage }) => stage === 'synthesis');
+    const answers = (summedUp.length > 0 ? summedUp : turns).flatMap(({ participant, answer }) => [
+      [span(labelOf(state.participants, participant), 'accent', 'bold')],
+      ...markdownRows(realNamesOf(state)(answer?.summary ?? ''), width, 2),
+    ]);
+    const silence = state.status === 'running' ? 'The council is on it.' : 'Nobody answered.';
+    return [...wrap([span(text, 'violet')], width), ...(answers.length > 0 ? answers : [[span(silence, 'muted')]])];
+  });
+}
+
+function triageRows({ triage: { severity, waiver, note, overrules } }: Finding, width: number): Row[] {
   const side = [span('│ ', 'violet')];
   const word = (what: string, reason: string): Row[] =>
     wrap([span(`${what}: `, 'violet'), span(reason)], width, side, side);
   const waived = waiver?.pending ? 'A waiver in this change, not yet counted' : 'Dismissed';
   return [
+    ...(overrules ? word('Counts on your word', `you accepted it when it was ${overrules.replace('_', '-')}`) : []),
+    ...(note ? word('Note for the builder', note) : []),
     ...(severity ? word(`Severity set to ${severity.to}`, severity.reason) : []),
     ...(waiver ? word(`${waived} by ${waiver.by}`, waiver.reason) : []),
   ];

@@ -14,8 +14,15 @@ import { gap, joined, type Row, type Rows, span } from '../../text/row.ts';
 import { wrap } from '../../text/wrap.ts';
 import type { RunMoment } from '../view.ts';
 
+interface SeatPaneProps {
+  moment: RunMoment;
+  seat: Participant;
+  /** With a few rows only, it shows how the answer begins. */
+  isFolded?: boolean;
+}
+
 /** A participant's turns, a tab for each stage and round. */
-export function SeatPane({ moment, seat }: { moment: RunMoment; seat: Participant }): ReactNode {
+export function SeatPane({ moment, seat, isFolded }: SeatPaneProps): ReactNode {
   const tabs = turnsByTab(moment.state, seat);
   const viewport = usePane({ tabs: [...tabs.keys()] });
   const weight = seat.weight > 1 ? ` ×${seat.weight}` : '';
@@ -25,6 +32,7 @@ export function SeatPane({ moment, seat }: { moment: RunMoment; seat: Participan
       title={joined([[span(seat.label, 'bold')], [span(seat.persona.title + weight, 'muted')]])}
       status={seatStatus(moment, seat)}
       {...turnsContent(moment, seat, tabs.get(viewport.tab) ?? [], viewport.width)}
+      {...(isFolded && { follows: false })}
     />
   );
 }

@@ -68,6 +68,7 @@ export function mergeStageAnswers(
     findings,
     new Set(unread.flatMap(({ path, oldPath }) => [path, oldPath ?? path])),
     state.lineage?.newLines,
+    state.actions.flatMap((action) => (action.type === 'accept' ? action.finding : [])),
   );
 }
 

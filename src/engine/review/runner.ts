@@ -49,7 +49,7 @@ export async function reopenReview(
     }
     const context = 'lifetime' in where ? where : await reopenContext(rules.source, { ...where, scripted });
     await procedure.onReopened?.(stored.run, context);
-    return new ReviewSession(procedure, stored, context);
+    return new ReviewSession(procedure, stored, context, true);
   } catch (error) {
     await stored.close();
     throw error;

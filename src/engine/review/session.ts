@@ -25,13 +25,15 @@ export class ReviewSession extends Driver implements Session {
   readonly kind: string;
   readonly id: string;
   readonly run: Run;
+  readonly isReopened: boolean;
   readonly #stored: StoredRun;
   readonly #procedure: Procedure;
   readonly #agenda: Agenda;
   #seats: StageRunner;
 
-  constructor(procedure: Procedure, stored: StoredRun, context: RunContext) {
+  constructor(procedure: Procedure, stored: StoredRun, context: RunContext, isReopened = false) {
     super(context);
+    this.isReopened = isReopened;
     this.kind = procedure.name;
     this.id = stored.run.state.id;
     this.run = stored.run;

@@ -21,18 +21,23 @@ export function withTriages(run: Run, triages: Map<string, Triage>): Finding[] {
   );
 }
 
-/** What the audit chain says of a finding whose triage changes. */
-export function changeOf(finding: Finding, triage: Triage): Record<string, unknown> {
+/** What the audit chain says of a finding once the triages have changed, which may fold or unfold it. */
+export function changeOf(run: Run, id: string, triages: Map<string, Triage>): Record<string, unknown> {
+  const finding = findingOf(run, id);
+  return entryFor(finding, withTriages(run, triages).find((one) => one.id === id) ?? finding);
+}
+
+export function entryFor(before: Finding | null, after: Finding): Record<string, unknown> {
   const view = ({ status, severity, triage }: Finding): object => ({ status, severity, accepted: triage.accepted });
-  const { id, fingerprint, title, evidence } = finding;
+  const { id, fingerprint, title, evidence, triage } = after;
   return {
     finding: id,
     fingerprint,
     title,
     path: evidence.path,
-    ...(triage.note !== finding.triage.note && { note: triage.note }),
-    before: view(finding),
-    after: view(settle({ ...finding, triage })),
+    ...(triage.note !== before?.triage.note && { note: triage.note }),
+    ...(before && { before: view(before) }),
+    after: view(after),
   };
 }
 

@@ -15,7 +15,7 @@ import { latestActions, outcomeOf } from '../queries.ts';
 import type { Run } from '../run.ts';
 import type { RunState } from '../state.ts';
 import type { Act } from './act.ts';
-import { changeOf, findingOf, unaccepted, withTriages } from './act.ts';
+import { changeOf, entryFor, findingOf, unaccepted, withTriages } from './act.ts';
 import { readAdr, requireAdr } from './adr.ts';
 import { inOrder } from './order.ts';
 import { setStandingOverride } from './override.ts';
@@ -100,7 +100,7 @@ async function recordWord(act: Act, intent: Decided, finding: Finding): Promise<
       intent.type === 'accept'
         ? accepted(finding, intent.note)
         : { ...finding.triage, severity: { to: intent.severity, reason: intent.reason } };
-    await act.audit(changeOf(finding, triage));
+    await act.audit(changeOf(run, finding.id, new Map([[finding.id, triage]])));
     return triage;
   }
   const waiver = waiverFor(finding, run.state.subject, { reason: intent.reason, by, at: run.world.now(), adr });
@@ -111,7 +111,7 @@ async function recordWord(act: Act, intent: Decided, finding: Finding): Promise<
   await editWaivers(
     folders,
     (root) => saveWaiver(root, waiver),
-    () => act.audit(changeOf(finding, triage)),
+    () => act.audit(changeOf(run, finding.id, new Map([[finding.id, triage]]))),
   );
   return triage;
 }
@@ -133,13 +133,13 @@ async function undo(act: Act): Promise<void> {
   }
   if (action.type === 'raise') {
     const finding = findingOf(run, action.finding);
-    await undoing.audit(changeOf(finding, { ...finding.triage, withdrawn: true }));
+    await undoing.audit(entryFor(finding, { ...finding, status: 'withdrawn' }));
     return run.emit({ type: 'undone', findings: [] });
   }
   const triages = new Map([action, ...(action.duplicates ?? [])].map(({ finding, before }) => [finding, before]));
   for (const [id, before] of triages) {
     const finding = findingOf(run, id);
-    const audit = (): Promise<void> => undoing.audit(changeOf(finding, before));
+    const audit = (): Promise<void> => undoing.audit(changeOf(run, id, triages));
     const added = finding.triage.waiver?.id;
     if (action.type === 'dismiss' && added && (added !== before.waiver?.id || finding.triage.waiver?.adr)) {
       await editWaivers(folders, (root) => removeWaiver(root, added), audit);

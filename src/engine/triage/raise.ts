@@ -9,7 +9,7 @@ import type { Subject } from '../../subject/subject.ts';
 import { readFrozenText } from '../../subject/workspace/frozen-text.ts';
 import { changedFindings } from '../changed-findings.ts';
 import type { RaiseIntent } from '../intents.ts';
-import { type Act, changeOf } from './act.ts';
+import { type Act, entryFor } from './act.ts';
 
 const ORIGIN = { seat: '@user', index: 0, round: 0, shard: 0, dimension: 'manual', fix: null, rubricId: null };
 
@@ -24,7 +24,7 @@ export async function raiseFinding({ run, folders, by, audit }: Act, intent: Rai
   const draft = { ...draftFinding(source, { floor: null, sources: [source], raisedBy: by }), history };
   const findings = changedFindings(run.state, appendDrafts(run.state.findings, [draft]), []);
   for (const finding of findings) {
-    await audit({ ...changeOf(finding, finding.triage), line: evidence.line, before: undefined });
+    await audit({ ...entryFor(null, finding), line: evidence.line });
     run.emit({ type: 'acted', action: { type: 'raise', finding: finding.id }, findings });
   }
 }

@@ -28,8 +28,9 @@ export async function reopenFinding(act: Act, finding: Finding, joinsLast?: bool
   if (!word) return;
   const others = coveredWith(run.state, finding, word);
   const covered = [finding, ...others];
+  const triages = new Map(covered.map(({ id, triage }) => [id, WITHOUT[word](triage)]));
   const ids = word === 'dismiss' ? covered.map(({ triage }) => triage.waiver?.id) : [];
-  const stored = ids.length > 0 ? parseWaivers(await readWaiverFile(waiversRoot(folders))) : [];
+  const stored = ids.length > 0 ? parseWaivers(readWaiverFile(waiversRoot(folders))) : [];
   const waivers = stored.filter(({ id }) => ids.includes(id));
   await editWaivers(
     folders,
@@ -37,14 +38,14 @@ export async function reopenFinding(act: Act, finding: Finding, joinsLast?: bool
       for (const { id } of waivers) await removeWaiver(root, id);
     },
     async () => {
-      for (const one of covered) await act.audit({ undoes: word, ...changeOf(one, WITHOUT[word](one.triage)) });
+      for (const one of covered) await act.audit({ undoes: word, ...changeOf(run, one.id, triages) });
     },
   );
   const duplicates = others.map(({ id, triage }) => ({ finding: id, before: triage }));
   run.emit({
     type: 'acted',
     action: { type: 'reopen', finding: finding.id, before: finding.triage, duplicates, waivers, joinsLast },
-    findings: withTriages(run, new Map(covered.map(({ id, triage }) => [id, WITHOUT[word](triage)]))),
+    findings: withTriages(run, triages),
   });
 }
 

@@ -16,7 +16,7 @@ export async function editWaivers(
   audit: () => Promise<void>,
 ): Promise<void> {
   const root = waiversRoot(folders);
-  const before = await readWaiverFile(root);
+  const before = readWaiverFile(root);
   await edit(root);
   try {
     await audit();

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFile } from 'atomically';
 import { type Document, isMap, isSeq, parseDocument, stringify, YAMLSeq } from 'yaml';
@@ -58,9 +58,12 @@ export function parseWaivers(text: string): Waiver[] {
 }
 
 /** The file's text in a checkout; empty when there is none. */
-export async function readWaiverFile(root: string): Promise<string> {
+export function readWaiverFile(root: string): string {
   try {
-    return await readFile(join(root, WAIVER_FILE), 'utf8');
+    const file = join(root, WAIVER_FILE);
+    // A link to a device or a pipe would never end.
+    if (!statSync(file).isFile()) throw new Error('it is not a plain file.');
+    return readFileSync(file, 'utf8');
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return '';
     throw new CouncilError(`${WAIVER_FILE} cannot be read: ${messageOf(error)}`, 'Make it a readable file.');
@@ -82,7 +85,7 @@ export async function saveWaiver(root: string, waiver: Waiver): Promise<void> {
 }
 
 export async function removeWaiver(root: string, id: string): Promise<void> {
-  if (!parseWaivers(await readWaiverFile(root)).some((waiver) => waiver.id === id)) return;
+  if (!parseWaivers(readWaiverFile(root)).some((waiver) => waiver.id === id)) return;
   await editEntries(root, (entries) => {
     entries.items = entries.items.filter((item) => !hasId(item, id));
   });
@@ -109,7 +112,7 @@ function hasId(item: unknown, id: string): boolean {
 async function editEntries(root: string, edit: (entries: YAMLSeq, document: Document) => void): Promise<void> {
   const file = join(root, WAIVER_FILE);
   await withLock(`${file}.lock`, async () => {
-    const text = await readWaiverFile(root);
+    const text = readWaiverFile(root);
     parseWaivers(text);
     const { document, entries } = documentOf(text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'));
     edit(entries, document);

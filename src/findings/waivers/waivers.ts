@@ -41,7 +41,7 @@ export async function loadWaivers({ folders, subject, gate, acceptNew, revision 
   const root = folders.repository?.root ?? folders.cwd;
   const committed = async (commit: string | null): Promise<Waiver[]> =>
     parseWaivers((commit && (await tryGit(root, ['cat-file', 'blob', `${commit}:${WAIVER_FILE}`]))) ?? '');
-  const waivers = parseWaivers(await readWaiverFile(root));
+  const waivers = parseWaivers(readWaiverFile(root));
   if (!gate) return waivers;
 
   if (subject.snapshot?.isCheckout === false) waivers.push(...(await committed(subject.snapshot.head)));

@@ -21,7 +21,7 @@ async function review() {
   const { run, close } = await reviewed({ ...change, folders }, { open: true });
   onTestFinished(close);
   const send = (intent) => applyTriage(run, intent, { folders, decide: decideCouncil });
-  const waivers = async () => parseWaivers(await readWaiverFile(folders.cwd));
+  const waivers = async () => parseWaivers(readWaiverFile(folders.cwd));
   const lastRecord = async () => (await readAudit(folders)).at(-1);
   return { folders, run, close, send, waivers, lastRecord };
 }
