@@ -38,7 +38,7 @@ export function countsRow(file: SubjectFile, isRoomy = true): Row {
   if (status === 'deleted' && !isRoomy) return [span('deleted', 'bad')];
   return joined(
     [
-      isRoomy || added + removed === 0 ? word(STATUS_WORDS[status]) : [],
+      isRoomy || added + removed === 0 ? word(STATUS_WORDS[status] ?? (file.modeChanged ? 'mode' : '')) : [],
       added > 0 ? [span(`+${added}`, 'good')] : [],
       removed > 0 ? [span(`-${removed}`, 'bad')] : [],
     ],

@@ -44,8 +44,8 @@ test('the change is read while the seats work, and its context comes from the fr
   await room
     .press('c')
     .see('● opinions', /a\.ts +\+2 -2/, /40 - step\(40\);[^]*40 \+ step\(40, unchecked\)/, '@@ 36 lines');
-  await room.press('}', '}').see(/> +70 - step/);
-  await room.press('+').see('context +10', /> +70 - step/, 'step(63)');
+  await room.press('enter').see('context +10', /step\(36\).*\n.*> +37 +step/);
+  await room.press('}', '}').see(/> +70 - step/, 'step(63)');
   await room.press('W').see('whole file');
   await room.press('g').see("const token = '[MASKED]'");
   await room.press('/', 'eval').see(/> +1 \+ export const b/, '1 of 1');

@@ -38,7 +38,6 @@ async function evidenceFor(subject: Subject, folders: Folders, { path, ...lines 
 
 /** The whole file, masked. Where the snapshot is gone, the hunks serve. */
 async function reviewedText(subject: Subject, folders: Folders, path: string): Promise<string | null> {
-  if (subject.kind !== 'change') return null;
   try {
     return await readFrozenText(subject, folders, path);
   } catch (error) {
