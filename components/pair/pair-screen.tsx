@@ -48,6 +48,7 @@ export function PairScreen({ session, first }: { session: PairSession; first: Pa
       title={oneLine(session.state.task.slice(0, 400))}
       standing={standingOf(result)}
       isAtWork={isAtWork}
+      isScripted={session.context.scripted}
       layout={{ rows, home: isAtWork ? 'impl' : MESSAGES }}
       keysOf={(panes) => bindKeys(PAIR_KEYS, { controls, session, result, panes })}
     />

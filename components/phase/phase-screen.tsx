@@ -37,6 +37,7 @@ export function PhaseScreen({ session }: { session: PhaseSession }): ReactNode {
       title={session.state.plan.title}
       standing={[standingOf(session)]}
       isAtWork={isAtWork}
+      isScripted={session.context.scripted}
       layout={{ rows, home: isAtWork ? 'builder' : 'gate' }}
       keysOf={() => bindKeys(PHASE_KEYS, { controls, session })}
     />

@@ -14,6 +14,7 @@ import { PANE_KEYS } from '../panes/pane-keys.ts';
 import { NEW_PANE_STATE } from '../panes/pane-state.ts';
 import type { PaneLayout, Panes } from '../panes/use-panes.ts';
 import { usePanes } from '../panes/use-panes.ts';
+import { SCRIPTED } from '../run/header.tsx';
 import { Ends } from '../text/lines.tsx';
 import { badge } from '../text/marks.ts';
 import type { Row } from '../text/row.ts';
@@ -26,6 +27,7 @@ interface WorkflowScreenProps {
   title: string;
   standing: Row;
   isAtWork: boolean;
+  isScripted: boolean;
   layout: PaneLayout;
   keysOf: (panes: Panes) => Key[];
 }
@@ -55,7 +57,7 @@ export function WorkflowScreen(props: WorkflowScreenProps): ReactNode {
       <Box paddingX={1}>
         <Ends
           left={[badge('council', 'accent'), gap(1), span(name, 'bold'), gap(2), span(title)]}
-          right={clip(standing, Math.floor(width / 2))}
+          right={clip([...(props.isScripted ? [SCRIPTED, gap(1)] : []), ...standing], Math.floor(width / 2))}
           width={width - 2}
         />
       </Box>

@@ -13,8 +13,10 @@ const ENV = {
   GIT_COMMITTER_EMAIL: 'demo@example.com',
 };
 
+export type SampleBranch = 'main' | 'login';
+
 /** A real repository whose `login` branch adds a few bugs to `main`. */
-export async function createSample(folder: string): Promise<void> {
+export async function createSample(folder: string, branch: SampleBranch): Promise<void> {
   if (existsSync(folder) && readdirSync(folder).length > 0) {
     throw new CouncilError(`${folder} is not empty.`, 'Name a new folder for the sample repository, or none.');
   }
@@ -23,6 +25,7 @@ export async function createSample(folder: string): Promise<void> {
   await run('init', '-q', '-b', 'main');
   await run('add', '-f', '.');
   await run('commit', '-q', '-m', 'Start the shop');
+  if (branch === 'main') return;
   await run('checkout', '-q', '-b', 'login');
   cpSync(assetPath('demo/after'), folder, { recursive: true });
   await run('add', '-f', '.');

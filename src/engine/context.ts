@@ -6,7 +6,7 @@ import { Lifetime } from '../process/lifetime.ts';
 import type { RecordSite } from '../record/journal.ts';
 import { CATALOGUE } from '../seats/catalogue.ts';
 import { createSeatRegistry, scriptFolders } from '../seats/registry.ts';
-import { scriptedSeatRegistry } from '../seats/scripted.ts';
+import { scriptedSeatRegistry } from '../seats/scripted/seat.ts';
 import type { SeatRegistry } from '../seats/seat.ts';
 import type { Rules } from './events.ts';
 import { ConversationPool } from './turns/conversation-pool.ts';

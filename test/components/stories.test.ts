@@ -62,7 +62,7 @@ test('a request is routed as it is typed, and the members stream side by side an
   expect(room.text()).not.toContain('"summary"');
   await room.see('✓ cross-review', ' FAIL ', 'Both members found');
   expect(room.text()).not.toContain('sendNext is private');
-  await room.press('2').see(/disputes F\d+: sendNext is private/, 'src/queue.ts:19 ✓');
+  await room.press('2').see(/disputes F\d+: sendNext is private/, 'src/queue.mjs:17 ✓');
   expect(room.bells).toBe(1);
   await room.press('[', 'g').see('‹Opinion›', 'I read the four changed files');
 });

@@ -28,7 +28,6 @@ export const FIX_KEYS: readonly Binding<RunKeyContext>[] = [
     refusal({ session, state }) {
       if (state.status === 'running') return 'Wait until the seats have finished.';
       if (waiting.has(session)) return null;
-      if (state.scripted) return "The demo's scripted seats cannot edit files.";
       return toBuild(state.findings).length > 0 ? null : 'There is no finding for a builder to fix.';
     },
     run(context) {

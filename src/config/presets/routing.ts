@@ -59,7 +59,7 @@ export function routeRequest({ request, presets, chosen, change }: RouteQuestion
   return { preset: 'default', because: 'lack of a keyword' };
 }
 
-function checkName(chosen: string, names: readonly string[]): string {
+export function checkName(chosen: string, names: readonly string[]): string {
   const name = chosen.trim().toLowerCase();
   if (names.includes(name)) return name;
   throw new CouncilError(`There is no preset "${oneLine(chosen, 60)}".`, suggest(name, names));

@@ -10,7 +10,7 @@ import type { Result } from '../result/result.ts';
 import type { SeatResult } from '../result/seats.ts';
 import { answerLine, membersLine } from './choices.ts';
 
-export const SCRIPTED = 'Demo: the voices are scripted. The evidence checks and the scores are real.';
+export const SCRIPTED = 'Demo: the voices are scripted. The checks and the verdicts are real.';
 
 type Dimension = Result['dimensions'][number];
 

@@ -98,6 +98,8 @@ export interface PairStart {
   reviewFile: string;
   /** The routing matrix lets the reviewer see the change alone. */
   diffOnly: boolean;
+  /** The seats are the demo's scripted voices. */
+  scripted?: boolean;
   earlier: Inheritance | null;
   notices: string[];
 }

@@ -59,6 +59,8 @@ export interface PairResult {
   rounds: number;
   max_rounds: number;
   independence: Independence;
+  /** The seats are the demo's scripted voices. */
+  scripted: boolean;
   notices: string[];
   continues: Inheritance | null;
   seats: PairSeatResult[];
@@ -98,6 +100,7 @@ export async function describePair(folders: Folders, state: PairState): Promise<
     rounds: state.rounds.length,
     max_rounds: state.maxRounds,
     independence: independenceOfPair(state),
+    scripted: state.scripted ?? false,
     notices: noticesOf(state),
     continues: state.earlier,
     seats: SEATS.map((seat) => seatResult(folders, state, seat)),

@@ -33,8 +33,9 @@ export function drivePair(context: RunContext, run: string | null): PairSession 
 
 /** The seats of a stored pair are defined where they were when it began. */
 export function openPairContext(run: string | null, options: ContextOptions): Promise<RunContext> {
-  const { configFile = null, effort } = readPair(options.folders, run).rules.source ?? {};
-  return reopenContext({ configFile, effort }, options);
+  const { rules, scripted } = readPair(options.folders, run);
+  const { configFile = null, effort } = rules.source ?? {};
+  return reopenContext({ configFile, effort }, { ...options, scripted });
 }
 
 export class PairSession extends Driver {

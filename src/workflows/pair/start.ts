@@ -87,6 +87,7 @@ export async function startPair(context: RunContext, request: PairRequest, inher
       seats,
       reviewFile,
       diffOnly,
+      scripted: context.scripted,
       earlier,
       notices: told,
     });

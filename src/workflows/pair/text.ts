@@ -3,7 +3,7 @@ import { oneLine } from '../../common/text.ts';
 import { spellSeatRef } from '../../config/config.ts';
 import { alignColumns } from '../../report/columns.ts';
 import { indented } from '../../report/indent.ts';
-import { dotted } from '../../report/words/run.ts';
+import { dotted, SCRIPTED } from '../../report/words/run.ts';
 import type { ClosedSeat } from './done.ts';
 import { SEATS, type SeatName } from './events.ts';
 import type { Observation } from './queries.ts';
@@ -18,6 +18,7 @@ export function pairLines(result: PairResult): string[] {
     [
       `${word.toUpperCase()}  ${dotted([`pair ${result.run}`, oneLine(result.task, 60)])}`,
       ...result.reasons.map((reason) => oneLine(reason)),
+      ...(result.scripted ? [SCRIPTED] : []),
     ],
     alignColumns(seats.map(seatCells)),
     [
@@ -61,7 +62,11 @@ export function closedSeatLine({ seat, merged, kept_branch: branch }: ClosedSeat
 export function progressLines(before: PairState | null, now: PairState): string[] {
   if (!before) {
     const seats = SEATS.map((seat) => `${seat}: ${now.seats[seat].participant.label}`);
-    return [dotted([`pair ${now.id}`, ...seats]), ...noticesOf(now).map((notice) => `! ${oneLine(notice)}`)];
+    return [
+      dotted([`pair ${now.id}`, ...seats]),
+      ...(now.scripted ? [SCRIPTED] : []),
+      ...noticesOf(now).map((notice) => `! ${oneLine(notice)}`),
+    ];
   }
   const acked = now.messages.filter(({ ack }, index) => ack && ack.status !== before.messages[index]?.ack?.status);
   const sent = now.messages.slice(before.messages.length).map(messageResult);

@@ -81,6 +81,7 @@ async function setUpPhases(context: RunContext, options: InitOptions): Promise<P
     configFile,
     effort: config.effort,
     ...(project.origin('prove') === 'flag' && { prove: config.prove }),
+    scripted: context.scripted,
     protectedPaths: await readProtectedPaths(project, root),
     ignoreRules: await readIgnoreRules(root, commonDir),
     trusted: digestCommands(config),

@@ -52,6 +52,8 @@ export interface StatusResult extends RunOverview {
   profile: string;
   builder: string | null;
   reviewer: string | null;
+  /** The seats are the demo's scripted voices. */
+  scripted: boolean;
   current_phase: string | null;
   phases: (Omit<Phase, 'text'> & { status: PhaseStatus; patch_rounds: number })[];
   max_patch_rounds: number;
@@ -109,6 +111,7 @@ export function statusResult(state: PhaseState, warnings: string[] = []): Status
     profile: state.profile.name,
     builder: state.builder && spellSeatRef(state.builder),
     reviewer: state.reviewer && spellSeatRef(state.reviewer),
+    scripted: state.scripted ?? false,
     current_phase: state.current,
     phases: plan.phases.map(({ text: _text, ...phase }) => ({
       ...phase,

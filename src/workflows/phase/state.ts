@@ -20,6 +20,8 @@ export interface PhaseSetup {
   effort?: Effort;
   /** What a flag said of proofs. */
   prove?: boolean;
+  /** The seats are the demo's scripted voices. */
+  scripted?: boolean;
   protectedPaths: string[];
   ignoreRules: string[];
   /** The checkout's tree, so that work done before the first `begin` is reviewed too. */

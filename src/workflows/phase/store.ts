@@ -47,10 +47,10 @@ export async function readPhaseState(folders: Folders, { runId }: RunChoice = {}
 
 /** A run keeps the `--config` file, the `--prove` and the `--effort` that it was started with. */
 export async function openPhaseContext(options: ContextOptions, choice: RunChoice): Promise<RunContext> {
-  const { configFile, prove, effort } = await readPhaseState(options.folders, choice);
+  const { configFile, prove, effort, scripted } = await readPhaseState(options.folders, choice);
   return reopenContext(
     { configFile, effort },
-    { ...options, flags: { ...(prove !== undefined && { prove }), ...options.flags } },
+    { ...options, scripted, flags: { ...(prove !== undefined && { prove }), ...options.flags } },
   );
 }
 

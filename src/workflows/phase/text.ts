@@ -1,7 +1,7 @@
 import { count, oneLine } from '../../common/text.ts';
 import { locationOf } from '../../findings/finding.ts';
 import { indented } from '../../report/indent.ts';
-import { dotted } from '../../report/words/run.ts';
+import { dotted, SCRIPTED } from '../../report/words/run.ts';
 import type { Briefing, DecisionResult, DecisionView, PhaseStatus, StatusResult } from './results.ts';
 
 export const PHASE_MARKS: Record<PhaseStatus, string> = {
@@ -84,7 +84,7 @@ export function rulingLines({ phase, decision, decided_by, rationale, patch_targ
   ];
 }
 
-function headLines({ title, plan, run, status, profile, builder, reviewer, phases }: StatusResult): string[] {
+function headLines({ title, plan, run, status, profile, builder, reviewer, phases, scripted }: StatusResult): string[] {
   return [
     dotted([title, count(phases.length, 'phase'), status.replace('_', ' ')]),
     dotted([
@@ -94,6 +94,7 @@ function headLines({ title, plan, run, status, profile, builder, reviewer, phase
       builder && `builder ${builder}`,
       reviewer && `reviewer ${reviewer}`,
     ]),
+    ...(scripted ? [SCRIPTED] : []),
   ];
 }
 

@@ -57,11 +57,20 @@ test('without a sandbox the review goes on and says why, and `prove` runs the ke
 });
 
 describe.skipIf(problem)('in a sandbox', () => {
-  test('the demo reproduces its worst finding, and tries its fix', async () => {
-    const { json } = await councilJson(['demo'], { cwd: tempFolder() });
+  test('the demo reproduces its worst finding, tries its fix, and has a script for the others', async () => {
+    const cwd = tempFolder();
+    const { json } = await councilJson(['demo', '--keep', '.'], { cwd });
     expect(json.findings[0]).toMatchObject({
       severity: 'critical',
       proof: { state: 'reproduced', passes_with_fix: true },
+    });
+    await council(['prove', 'F2', 'F3', 'F5', 'F6'], { cwd });
+    const { findings } = (await councilJson(['show'], { cwd })).json;
+    expect(Object.fromEntries(findings.map(({ id, proof }) => [id, proof?.state]))).toMatchObject({
+      F2: 'shown',
+      F3: 'not_reproduced',
+      F5: 'reproduced',
+      F6: 'shown',
     });
   });
 

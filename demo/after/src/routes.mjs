@@ -1,7 +1,7 @@
 import express from 'express';
-import { checkPassword, issueToken } from './auth';
+import { checkPassword, issueToken } from './auth.mjs';
 import { findUserByEmail, findUserById } from './db.mjs';
-import { enqueue } from './queue';
+import { enqueue } from './queue.mjs';
 
 export const app = express().use(express.json());
 

@@ -1,4 +1,4 @@
-export function signingKey(): string {
+export function signingKey() {
   const key = process.env.SIGNING_KEY;
   if (!key) throw new Error('SIGNING_KEY is not set');
   return key;

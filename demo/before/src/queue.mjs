@@ -1,26 +1,24 @@
 import { Mutex } from 'async-mutex';
 import { createTransport } from 'nodemailer';
 
-export interface Mail {
-  to: string;
-  template: string;
-  attempts: number;
-}
+/**
+ * @typedef {{ to: string, template: string, attempts: number }} Mail
+ */
 
 const transport = createTransport(process.env.SMTP_URL);
-const pending: Mail[] = [];
+const pending = [];
 const lock = new Mutex();
 
-export function enqueue(mail: Mail): void {
+export function enqueue(mail) {
   pending.push(mail);
 }
 
-export async function flush(): Promise<void> {
+export async function flush() {
   await lock.runExclusive(sendNext);
 }
 
 // Mail leaves in the order in which it was queued.
-async function sendNext(): Promise<void> {
+async function sendNext() {
   const mail = pending[0];
   if (!mail) return;
   await transport.sendMail({ to: mail.to, subject: mail.template });
