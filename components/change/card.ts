@@ -1,8 +1,8 @@
-import { counts, type Finding, supporters } from '../../src/findings/finding.ts';
+import { counts, type Finding } from '../../src/findings/finding.ts';
 import { standingRow } from '../run/panes/findings.tsx';
 import { proofBadge } from '../run/proof.ts';
 import { inline, markdownRows } from '../text/markdown.ts';
-import { evidenceMark, SEVERITY_LOOKS, severityBadge } from '../text/marks.ts';
+import { evidenceMark, SEVERITY_LOOKS, severityBadge, supportOf } from '../text/marks.ts';
 import { clip, gap, joined, type Row, span, widthOf } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 
@@ -11,24 +11,17 @@ const WIDEST = 100;
 
 /** A finding under its lines. One that does not count keeps only its title. */
 export function cardRows(finding: Finding, members: number, room: number): Row[] {
-  const { id, severity, title, detail, evidence, floor, status } = finding;
+  const { id, severity, title, detail, evidence, status } = finding;
   const width = Math.min(room, WIDEST) - 2;
   const isOpen = counts(finding) || status === 'unverified';
   const tone = counts(finding) ? SEVERITY_LOOKS[severity].tone : 'muted';
-  const support = floor
-    ? 'chk'
-    : finding.raisedBy
-      ? 'you'
-      : members > 0
-        ? `${supporters(finding).length}/${members}`
-        : '';
   const proof = proofBadge(finding);
   const standing = standingRow(finding);
   const head = joined(
     [
       [span(id, 'bold')],
       [severityBadge(severity)],
-      [span(support, 'muted')],
+      [span(members > 0 ? supportOf(finding, members) : '', 'muted')],
       proof.length > 0 ? proof : [evidenceMark(evidence)],
       standing[0]?.text === 'standing' ? [] : standing,
     ],

@@ -13,6 +13,7 @@ export function RunChange({ run, header }: { run: RunKeyContext; header: ChangeV
       files={state.subject.files}
       findings={state.findings}
       members={membersOf(state).length}
+      selected={view.marked}
       header={header}
       state={[view.place, (change) => run.change({ type: 'place', change })]}
       keys={(context) => keysInChange(run, context)}

@@ -1,6 +1,7 @@
 import { type Severity } from '../../src/common/severity.ts';
 import { severityOf } from '../../src/engine/answers/words.ts';
-import type { Evidence, Stance } from '../../src/findings/finding.ts';
+import type { Evidence, Finding, Stance } from '../../src/findings/finding.ts';
+import { supporters } from '../../src/findings/finding.ts';
 import type { Tone } from './paint.ts';
 import { type Span, span } from './row.ts';
 
@@ -33,6 +34,12 @@ export function stanceOf(stance: string): (typeof STANCES)[Stance] {
 export function evidenceMark({ state }: Evidence): Span {
   if (state === 'failed') return span('?', 'warn', 'bold');
   return state === 'uncited' ? span('·', 'muted') : span('✓', 'good');
+}
+
+/** "2/3": how many of the members raised it without seeing each other. */
+export function supportOf(finding: Finding, members: number): string {
+  if (finding.floor) return 'chk';
+  return finding.raisedBy ? 'you' : `${supporters(finding).length}/${members}`;
 }
 
 export function scoreTone(score: number): Tone {

@@ -86,6 +86,8 @@ test('a finding leads to its lines, where it is decided and the user adds their 
   await room.press('esc', 'k', 'a').until(() => room.stored().findings[1].triage.accepted);
   expect(room.stored().findings[0].triage.accepted).toBe(false);
 
+  await room.see(/> +╭ F1/);
+
   await room.press('/', 'step(40)', 'enter', 'm').see('a.ts:40 before the change');
   await room.press('esc', 'j', 'M', 'j', 'j').see('3 lines selected');
   await room.press('m', 'Nothing checks it', 'shift+tab', 'enter').see(/42 +step\(42\).*\n.*╭ F3 HIGH you/);

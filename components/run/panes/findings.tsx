@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { SEVERITIES } from '../../../src/common/severity.ts';
 import { membersOf } from '../../../src/engine/queries.ts';
 import { awaitsDecision, isDecided } from '../../../src/findings/decided.ts';
-import { counts, type Finding, isSetAside, locationOf, supporters } from '../../../src/findings/finding.ts';
+import { counts, type Finding, isSetAside, locationOf } from '../../../src/findings/finding.ts';
 import { Pane, type PaneContent } from '../../panes/pane.tsx';
 import type { Viewport } from '../../panes/use-pane.ts';
 import { usePane } from '../../panes/use-pane.ts';
@@ -11,7 +11,7 @@ import { unmergedRows } from '../../stream/unmerged.ts';
 import { filled, paragraphs, rule } from '../../text/layout.ts';
 import { listRows } from '../../text/list.ts';
 import { markdownRows } from '../../text/markdown.ts';
-import { evidenceMark, SEVERITY_LOOKS, severityBadge } from '../../text/marks.ts';
+import { evidenceMark, SEVERITY_LOOKS, severityBadge, supportOf } from '../../text/marks.ts';
 import { memo } from '../../text/memo.ts';
 import type { Tone } from '../../text/paint.ts';
 import { clip, clipStart, firstFit, fit, gap, joined, type Row, span, spread, toned } from '../../text/row.ts';
@@ -105,9 +105,9 @@ function findingsContent(frame: FrameData, { rows: findings }: FindingList, view
 }
 
 function findingRow(finding: Finding, columns: { id: number; members: number }, view: View, width: number): Row {
-  const { id, severity, title, evidence, floor, history, status, duplicateOf } = finding;
+  const { id, severity, title, evidence, history, status, duplicateOf } = finding;
   const open = counts(finding) || status === 'unverified';
-  const support = floor ? 'chk' : finding.raisedBy ? 'you' : `${supporters(finding).length}/${columns.members}`;
+  const support = supportOf(finding, columns.members);
   const lead = [
     ...(view.marked.length > 0 ? [view.marked.includes(id) ? span('● ', 'accent') : span('○ ', 'muted')] : []),
     ...(duplicateOf ? [span('└ ', 'muted')] : []),
