@@ -57,10 +57,15 @@ faults:
       note: Mail cannot be sent outside the queue's lock.
       edits:
         - path: src/queue.mjs
-          find: "async function sendNext() {"
+          find: // Mail leaves in the order
           put: |-
-            async function sendNext() {
-              if (!lock.isLocked()) throw new Error('sendNext runs only under the lock');
+            function sendUnderLock(message) {
+              if (!lock.isLocked()) throw new Error('Mail is sent only under the lock');
+              return transport.sendMail(message);
+            }
+
+            // Mail leaves in the order
+        - { path: src/queue.mjs, find: await transport.sendMail(, put: "await sendUnderLock(" }
   # The line is not in the file, to show what becomes of an invented citation.
   logged:
     path: src/auth.mjs

@@ -80,7 +80,7 @@ voices:
 
       On the financials I side with the lower score, whose arithmetic holds.
     scores:
-      - { dimension: financials, reason: The multiple counts our own orders., score: 36 }
+      - { dimension: financials, reason: The multiple counts our own orders., score: 32 }
     recommendations:
       - { fault: own-revenue, action: Offer about 3.3 million for the outside revenue. }
       - { fault: founders, action: Pay half of it over three years. }

@@ -63,11 +63,11 @@ voices:
     looks: [reading both opinions, checking their arithmetic]
     thinks: They differ on the trend only because one looked at the index and one inside it.
     summary: |-
-      **A rising market on a narrow base, at a high price.** Cheaper money supports it, and little else in these figures does. On the trend I lean to the lower score, since two thirds of the rise rests on five firms.
+      **A rising market on a narrow base, at a high price.** Cheaper money supports it, and little else in these figures does. On the trend I side with the lower score, since two thirds of the rise rests on five firms.
 
       The market is made up, and so this is no advice about a real one.
     scores:
-      - { dimension: trend, reason: The rise is real but narrow., score: 60 }
+      - { dimension: trend, reason: The rise is real but narrow., score: 52 }
     recommendations:
       - action: Find out why rates are falling before you read it as good news.
       - action: Check how much of what you hold is those five firms.

@@ -62,13 +62,24 @@ test('every preset has a debate that comes to a verdict, and takes another round
 
 test('the builder mends the findings that it is given, and the review follows the code', async () => {
   const { councils, session } = await play();
-  const some = await fix(councils, session, ['F2', 'F4']);
-  expect(some.patch.text.match(/^\+\+\+ .*/gm)).toEqual(['+++ b/CHANGELOG.md', '+++ b/src/auth.mjs']);
+  await session.send({ type: 'accept', finding: 'F3' });
+  const some = await fix(councils, session, ['F2', 'F3', 'F4']);
+  expect(some.patch.text.match(/^\+\+\+ .*/gm)).toEqual([
+    '+++ b/CHANGELOG.md',
+    '+++ b/src/auth.mjs',
+    '+++ b/src/queue.mjs',
+  ]);
   expect(some.result.outcome).toBe('fail');
-  expect(statusesOf(some.result)).toMatchObject({ F1: 'standing', F2: 'fixed', F5: 'standing', F6: 'standing' });
+  expect(statusesOf(some.result)).toMatchObject({
+    F1: 'standing',
+    F2: 'fixed',
+    F3: 'fixed',
+    F5: 'standing',
+    F6: 'standing',
+  });
   await some.patch.discard();
 
-  const all = await fix(councils, session, []);
+  const all = await fix(councils, session, ['F1', 'F2', 'F3', 'F5', 'F6']);
   expect(all.result.outcome).toBe('pass');
   expect(statusesOf(all.result)).toMatchObject({ F1: 'fixed', F2: 'fixed', F5: 'fixed', F6: 'fixed' });
   await all.patch.apply();

@@ -23,10 +23,13 @@ export async function build(turn: ScriptedTurn): Promise<object | null> {
   const script = BUILDS.flatMap((name) => readBuild(name).turns).findLast(({ when }) => turn.heard.includes(when));
   if (!script) return null;
   await leadIn(turn, script);
-  for (const edit of script.edits) await makeEdit(turn, edit);
+  let hasWritten = false;
+  for (const edit of script.edits) hasWritten = (await makeEdit(turn, edit)) || hasWritten;
   const verification = [];
   for (const command of turn.commands ?? []) verification.push({ command, result: await check(turn, command) });
-  return { ...script.answer, verification, acks: acksOf(turn) };
+  // As after a whisper, which gets a turn of its own.
+  const summary = hasWritten ? script.answer.summary : 'My scripted edits are made already, so I changed nothing.';
+  return { ...script.answer, summary, verification, acks: acksOf(turn) };
 }
 
 /** The first review of the script whose findings are really in the work. */
