@@ -10,6 +10,8 @@ import { memo } from '../text/memo.ts';
 import type { Tone } from '../text/paint.ts';
 import { clip, gap, type Row, span } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
+import type { LiveWork } from '../work/use-work.ts';
+import { sizeRows, useDiffRows } from '../work/work-pane.tsx';
 
 export const MESSAGES = 'messages';
 
@@ -23,9 +25,13 @@ const KIND_TONES: Record<MessageResult['kind'], Tone> = {
 };
 const ACK_TONES = { considered: 'good', deferred: 'warn', rejected: 'bad' } as const;
 
-/** What the seats tell each other, under the latest verdict and above how the pair ended. */
-export function MessagesPane({ result }: { result: PairResult }): ReactNode {
-  const viewport = usePane();
+/** What the seats tell each other, under the latest verdict and above how the pair ended. `work` gets a tab. */
+export function MessagesPane({ result, work }: { result: PairResult; work: LiveWork | null }): ReactNode {
+  const files = work?.recent ?? [];
+  const tabs = files.length > 0 ? ['Messages', 'Diff'] : [];
+  const viewport = usePane({ tabs, tab: files.length > 0 && work?.isGrowing ? 'Diff' : 'Messages' });
+  const diff = useDiffRows(viewport.tab === 'Diff' ? files : [], viewport.width);
+  if (diff) return <Pane viewport={viewport} title={[span('Diff', 'bold')]} status={sizeRows(files)} rows={diff} />;
   const rows = messagesRows(result, viewport.width);
   return (
     <Pane viewport={viewport} title={[span('Messages', 'bold')]} status={verdictRows(result)} rows={rows} follows />

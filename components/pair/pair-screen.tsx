@@ -5,6 +5,7 @@ import type { SeatName } from '../../src/workflows/pair/events.ts';
 import { SEATS } from '../../src/workflows/pair/events.ts';
 import { describePair, type PairResult } from '../../src/workflows/pair/result.ts';
 import type { PairSession } from '../../src/workflows/pair/session.ts';
+import { watchPair } from '../../src/workflows/pair/watch.ts';
 import { useControls } from '../app/controls.ts';
 import { useLayer } from '../app/layer.ts';
 import { useDriver } from '../app/use-live.ts';
@@ -13,14 +14,14 @@ import { bindKeys } from '../keys/binding.ts';
 import type { PaneSlot } from '../panes/use-panes.ts';
 import { badge, outcomeTone } from '../text/marks.ts';
 import { gap, type Row, span } from '../text/row.ts';
+import { useWork } from '../work/use-work.ts';
+import { WORK, WorkPane } from '../work/work-pane.tsx';
 import { WorkflowScreen } from '../workflow/workflow-screen.tsx';
 import { MESSAGES, MessagesPane } from './messages-pane.tsx';
 import { PAIR_KEYS } from './pair-keys.tsx';
 import { PairSeatPane } from './seat-pane.tsx';
 
 const THREE_COLUMNS = 110;
-// How soon the room sees a commit made by hand, or another terminal's step while nothing drives the pair.
-const LOOK_MS = 2000;
 
 /** The two seats, and the messages between them. `first` is the pair as it stood when the room opened. */
 export function PairScreen({ session, first }: { session: PairSession; first: PairResult }): ReactNode {
@@ -33,14 +34,21 @@ export function PairScreen({ session, first }: { session: PairSession; first: Pa
 
   const isAtWork = session.isWorking;
   const slotOf = (id: SeatName): PaneSlot => ({ id, element: <PairSeatPane session={session} name={id} /> });
-  const messages = { id: MESSAGES, element: <MessagesPane result={result} /> };
-  const rows =
-    width >= THREE_COLUMNS
-      ? [{ slots: [slotOf('impl'), messages, slotOf('review')], weight: 1 }]
-      : [
-          { slots: SEATS.map(slotOf), weight: isAtWork ? 3 : 2 },
-          { slots: [messages], weight: isAtWork ? 2 : 3 },
-        ];
+  const { worktree, closedAt } = session.state.seats.impl;
+  const site = { folders: session.context.folders, runs: session.runs.impl, version: result.head };
+  const work = useWork({ ...site, worktree: closedAt ? null : worktree }, isAtWork);
+  const isWide = width >= THREE_COLUMNS;
+  const messages = { id: MESSAGES, element: <MessagesPane result={result} work={isWide ? null : work} /> };
+  const diff = { id: WORK, element: <WorkPane work={work} /> };
+  const rows = isWide
+    ? [
+        { slots: [slotOf('impl'), messages, slotOf('review')], weight: 3 },
+        ...(closedAt ? [] : [{ slots: [diff], weight: 2 }]),
+      ]
+    : [
+        { slots: SEATS.map(slotOf), weight: isAtWork && !work.isGrowing ? 3 : 2 },
+        { slots: [messages], weight: isAtWork ? 2 : 3 },
+      ];
   return (
     <WorkflowScreen
       name="pair"
@@ -50,6 +58,7 @@ export function PairScreen({ session, first }: { session: PairSession; first: Pa
       isAtWork={isAtWork}
       isScripted={session.context.scripted}
       layout={{ rows, home: isAtWork ? 'impl' : MESSAGES }}
+      workOf={() => work}
       keysOf={(panes) => bindKeys(PAIR_KEYS, { controls, session, result, panes })}
     />
   );
@@ -69,14 +78,14 @@ function usePairResult(session: PairSession, first: PairResult): PairResult {
       });
       looked.catch((error: unknown) => device.quit(error));
     };
-    const timer = setInterval(() => {
+    const unwatch = watchPair(session.context.folders, session.state, () => {
       session.refresh();
       look();
-    }, LOOK_MS).unref();
+    });
     const stop = session.subscribe(look);
     look();
     return () => {
-      clearInterval(timer);
+      unwatch();
       stop();
     };
   }, [device, session, first]);

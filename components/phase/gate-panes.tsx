@@ -13,8 +13,10 @@ import { inline, markdownRows } from '../text/markdown.ts';
 import { badge } from '../text/marks.ts';
 import { memo } from '../text/memo.ts';
 import type { Tone } from '../text/paint.ts';
-import { gap, type Row, type Rows, span, spread } from '../text/row.ts';
+import { gap, type Row, span, spread } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
+import type { LiveWork } from '../work/use-work.ts';
+import { sizeRows, useDiffRows } from '../work/work-pane.tsx';
 
 const TONES: Record<PhaseStatus, Tone> = {
   pending: 'muted',
@@ -23,7 +25,6 @@ const TONES: Record<PhaseStatus, Tone> = {
   passed: 'good',
   accepted: 'warn',
 };
-const DIFF_TONES: Record<string, Tone> = { '+': 'good', '-': 'bad', '@': 'muted', d: 'bold' };
 
 const statusOf = memo((state: PhaseSession['state']) => statusResult(state));
 
@@ -54,16 +55,20 @@ export function PhasesPane({ session: { state } }: { session: PhaseSession }): R
   );
 }
 
-/** The decisions, newest first, and the patch once there is one to hand over. */
-export function GatePane({ session }: { session: PhaseSession }): ReactNode {
-  const { state, patch, activity } = session;
-  const showsPatch = patch !== null && activity === null;
-  const viewport = usePane({
-    tabs: showsPatch ? ['Decisions', 'Patch'] : ['Decisions'],
-    tab: showsPatch && state.current === null ? 'Patch' : 'Decisions',
-  });
-  const rows = viewport.tab === 'Patch' ? patchRows(state, patch ?? '') : decisionRows(session, viewport.width);
-  return <Pane viewport={viewport} title={[span('Gate', 'bold')]} rows={rows} />;
+/** The decisions, newest first. Other tabs hold the work that has not passed yet, and the patch that has. */
+export function GatePane({ session, work }: { session: PhaseSession; work: LiveWork }): ReactNode {
+  const viewport = usePane(gateTabs(session, work));
+  const files = { Work: work.recent, Patch: session.patch?.files }[viewport.tab] ?? [];
+  const rows = useDiffRows(files, viewport.width) ?? decisionRows(session, viewport.width);
+  return <Pane viewport={viewport} title={[span('Gate', 'bold')]} status={sizeRows(files)} rows={rows} />;
+}
+
+function gateTabs({ state, patch, activity }: PhaseSession, work: LiveWork): { tabs: string[]; tab: string } {
+  const [hasWork, hasPatch] = [work.files.length > 0, patch !== null && activity === null];
+  return {
+    tabs: ['Decisions', ...(hasWork ? ['Work'] : []), ...(hasPatch ? ['Patch'] : [])],
+    tab: hasWork && work.isGrowing ? 'Work' : hasPatch && state.current === null ? 'Patch' : 'Decisions',
+  };
 }
 
 function decisionRows({ state, problem, notes }: PhaseSession, width: number): Row[] {
@@ -94,10 +99,4 @@ const rulingRows = memo((ruling: Ruling, width: number): Row[] => {
     ]),
     ...warnings.flatMap((warning) => wrap(inline(warning), width, [span('! ', 'warn')])),
   ];
-});
-
-const patchRows = memo((_state: object, patch: string): Rows => {
-  const lines = patch.split('\n').filter((line) => !/^(index \w+\.\.|(---|\+\+\+) ([ab]\/|\/dev\/null))/.test(line));
-  const rowOf = (line: string): Row => [span(line, ...[DIFF_TONES[line.charAt(0)] ?? []].flat())];
-  return { length: lines.length, slice: (from, to) => lines.slice(from, to).map(rowOf) };
 });

@@ -6,6 +6,7 @@ import type { RoomApi } from '../../src/workflows/council/room-api.ts';
 import type { Controls } from '../app/controls.ts';
 import type { Binding } from '../keys/binding.ts';
 import type { PaneContext } from '../panes/pane-keys.ts';
+import type { RunFix } from '../work/use-fix.tsx';
 import type { View, ViewChange } from './view.ts';
 
 /** The way from one screen of the council room to another. */
@@ -23,6 +24,7 @@ export interface RunKeyContext extends PaneContext {
   readonly view: View;
   /** Null where no other council can be convened, as in a workflow. */
   readonly navigation: Navigation | null;
+  readonly fix: RunFix;
   change(change: ViewChange): void;
   selected(): Finding | null;
   /** Carries out the intent, then says `done`. */

@@ -6,13 +6,14 @@ import { memo } from '../text/memo.ts';
 
 const SEVERITY_WORDS = SEVERITIES.flatMap((severity) => [severity, SEVERITY_LOOKS[severity].short.toLowerCase()]);
 const STATUS_WORDS =
-  'standing disputed duplicate refuted withdrawn pre-existing unverified fixed dismissed accepted decided undecided'.split(
+  'standing disputed duplicate refuted withdrawn pre-existing unverified fixed dismissed accepted applied decided undecided'.split(
     ' ',
   );
 
 /** The word for where a finding stands with the user, or else with the council. */
 export function standingOf(finding: Finding): string {
   if (finding.status === 'waived') return 'dismissed';
+  if (finding.triage.applied && finding.status !== 'fixed') return 'applied';
   return isAccepted(finding) && counts(finding) ? 'accepted' : finding.status.replace('_', '-');
 }
 

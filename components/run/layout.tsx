@@ -3,6 +3,7 @@ import { chairmanOf, membersOf, turnsOf } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import type { PaneLayout, PaneSlot } from '../panes/use-panes.ts';
 import type { Size } from '../text/row.ts';
+import { WORK, WorkPane } from '../work/work-pane.tsx';
 import { ChairmanPane } from './panes/chairman.tsx';
 import { DetailPane } from './panes/detail.tsx';
 import { FindingsPane } from './panes/findings.tsx';
@@ -28,7 +29,16 @@ export function runLayout(frame: FrameData, { width, height }: Size): PaneLayout
     const detail = { id: DETAIL, weight: 1.7, element: <DetailPane frame={frame} finding={finding} /> };
     return { rows: [{ slots: width >= LIST_BESIDE_DETAIL ? [findings, detail] : [detail], weight: 1 }], home: DETAIL };
   }
-  if (state.kind === 'fix') return { rows: [{ slots: state.participants.map(seatSlot), weight: 1 }], home: '' };
+  if (state.kind === 'fix') {
+    const work = { id: WORK, element: <WorkPane work={frame.work} /> };
+    return {
+      rows: [
+        { slots: state.participants.map(seatSlot), weight: 2 },
+        { slots: [work], weight: 3 },
+      ],
+      home: '',
+    };
+  }
 
   const members = membersOf(state).map(seatSlot);
   const half = members.length * NARROWEST_PANE > width ? Math.ceil(members.length / 2) : members.length;

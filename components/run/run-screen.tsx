@@ -15,10 +15,11 @@ import { Lines } from '../text/lines.tsx';
 import type { Row } from '../text/row.ts';
 import { span } from '../text/row.ts';
 import { useHighlighter } from '../text/use-highlighter.ts';
+import { useFix } from '../work/use-fix.tsx';
 import { FILTER_KEYS, type Navigation, type RunKeyContext } from './context.ts';
 import { HEADER_HEIGHT, Header, statusOf } from './header.tsx';
 import { offerProofs } from './keys/proofs.tsx';
-import { RUN_KEYS } from './keys/table.ts';
+import { QUIT_KEYS, RUN_KEYS } from './keys/table.ts';
 import { runLayout } from './layout.tsx';
 import { provingRows } from './proof.ts';
 import { useOutdatedRows } from './use-outdated-rows.ts';
@@ -40,12 +41,13 @@ export function RunScreen({ session, navigation }: RunScreenProps): ReactNode {
   const [view, change] = useReducer(reduceView, NEW_VIEW);
   const highlight = useHighlighter(state.findings.length > 0);
   const isRunning = state.status === 'running';
+  const fix = useFix(session);
   useMouse(session);
   useSmallHeap();
   useTicks(isRunning);
   useStatus(statusOf(state), isRunning, state.status === 'interrupted');
 
-  const frame: FrameData = { ...momentOf(run), view, highlight };
+  const frame: FrameData = { ...momentOf(run), view, highlight, work: fix.work };
   const notices = [...useOutdatedRows(session), ...provingRows(state), ...noticeRows(state.notices)];
   const body = { width: size.width, height: size.height - HEADER_HEIGHT - notices.length };
   const panes = usePanes(runLayout(frame, body), view.paneState, (next) => change({ type: 'panes', change: next }));
@@ -56,6 +58,7 @@ export function RunScreen({ session, navigation }: RunScreenProps): ReactNode {
     navigation: navigation ?? null,
     view,
     panes,
+    fix,
     change,
     // A dialog keeps this context while the run goes on.
     get state() {
@@ -72,6 +75,8 @@ export function RunScreen({ session, navigation }: RunScreenProps): ReactNode {
   useEffect(() => run.subscribe((event) => event.type === 'ended' && event.how === 'finished' && onFinished()), [run]);
 
   const header = <Header state={state} now={frame.now} width={size.width} />;
+  const patch = fix.viewOf({ element: header, height: HEADER_HEIGHT }, bindKeys(QUIT_KEYS, context));
+  if (patch) return patch;
   if (view.inChange && !view.detail)
     return <RunChange run={context} header={{ element: header, height: HEADER_HEIGHT }} />;
   return (

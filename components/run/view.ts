@@ -9,6 +9,7 @@ import { transcriptOf } from '../stream/transcript.ts';
 import type { Highlighter } from '../text/highlight.ts';
 import type { TextBox, TextEdit } from '../text/text-box.ts';
 import { editText, textBox, textOf } from '../text/text-box.ts';
+import type { LiveWork } from '../work/use-work.ts';
 import type { FindingList } from './finding-list.ts';
 import { listFindings } from './finding-list.ts';
 
@@ -44,6 +45,7 @@ export interface RunMoment {
 export interface FrameData extends RunMoment {
   view: View;
   highlight: Highlighter;
+  work: LiveWork;
 }
 
 export type ViewChange =

@@ -6,11 +6,12 @@ import { Screen } from '../app/screen.tsx';
 import { useTicks } from '../app/use-live.ts';
 import { useStatus } from '../app/use-status.ts';
 import { ConfirmDialog } from '../dialogs/confirm-dialog.tsx';
-import type { Key } from '../keys/binding.ts';
+import type { Binding, Key } from '../keys/binding.ts';
 import { bindKeys } from '../keys/binding.ts';
 import { helpKey, leavingKeys } from '../keys/general-keys.tsx';
 import { PaneGrid } from '../panes/pane-grid.tsx';
 import { PANE_KEYS } from '../panes/pane-keys.ts';
+import type { PaneState } from '../panes/pane-state.ts';
 import { NEW_PANE_STATE } from '../panes/pane-state.ts';
 import type { PaneLayout, Panes } from '../panes/use-panes.ts';
 import { usePanes } from '../panes/use-panes.ts';
@@ -19,6 +20,8 @@ import { Ends } from '../text/lines.tsx';
 import { badge } from '../text/marks.ts';
 import type { Row } from '../text/row.ts';
 import { clip, gap, span } from '../text/row.ts';
+import type { ShownWork } from '../work/work-view.tsx';
+import { WorkView } from '../work/work-view.tsx';
 
 interface WorkflowScreenProps {
   name: string;
@@ -30,7 +33,18 @@ interface WorkflowScreenProps {
   isScripted: boolean;
   layout: PaneLayout;
   keysOf: (panes: Panes) => Key[];
+  /** The builder's work that `d` opens, given the tab that the user has chosen in each pane. */
+  workOf: (tabs: PaneState['tabs']) => ShownWork;
 }
+
+export const DIFF_KEY: Binding<{ work: ShownWork; show: () => void }> = {
+  keys: ['d'],
+  help: "Read the builder's diff on the whole screen",
+  group: 'The work',
+  hint: ['d', 'diff'],
+  refusal: ({ work }) => (work.files.length > 0 ? null : 'No changed file is waiting.'),
+  run: ({ show }) => show(),
+};
 
 /** A header above panes in which a workflow's child runs stream. */
 export function WorkflowScreen(props: WorkflowScreenProps): ReactNode {
@@ -39,6 +53,8 @@ export function WorkflowScreen(props: WorkflowScreenProps): ReactNode {
   const { width, height } = useLayer().size;
   const [paneState, setPaneState] = useState(NEW_PANE_STATE);
   const panes = usePanes(props.layout, paneState, setPaneState);
+  const [showsWork, setShowsWork] = useState(false);
+  const work = props.workOf(paneState.tabs);
   useTicks(isAtWork);
   useStatus(`${name} ${standing.map(({ text }) => text).join('')}`, isAtWork);
 
@@ -46,21 +62,31 @@ export function WorkflowScreen(props: WorkflowScreenProps): ReactNode {
   const text = `The seats are at work. What they have done is kept, and \`${props.resumedBy}\` carries on from it.`;
   const askFirst = (): void =>
     controls.open(<ConfirmDialog title="Quit?" text={text} verb="stop and quit" onConfirm={quit} />);
+  const leaving = bindKeys(leavingKeys(isAtWork ? askFirst : quit), { controls });
   const keys: Key[] = [
     ...props.keysOf(panes),
+    ...bindKeys([DIFF_KEY], { work, show: () => setShowsWork(true) }),
     ...bindKeys(PANE_KEYS, { panes }),
-    ...bindKeys([helpKey(() => ({ keys })), ...leavingKeys(isAtWork ? askFirst : quit)], { controls }),
+    ...bindKeys([helpKey(() => ({ keys }))], { controls }),
+    ...leaving,
   ];
 
+  const header = (
+    <Box paddingX={1}>
+      <Ends
+        left={[badge('council', 'accent'), gap(1), span(name, 'bold'), gap(2), span(title)]}
+        right={clip([...(props.isScripted ? [SCRIPTED, gap(1)] : []), ...standing], Math.floor(width / 2))}
+        width={width - 2}
+      />
+    </Box>
+  );
+  if (showsWork) {
+    const close = (): void => setShowsWork(false);
+    return <WorkView work={work} header={{ element: header, height: 1 }} keys={() => leaving} onClose={close} />;
+  }
   return (
     <Screen keys={keys} onMouse={panes.point}>
-      <Box paddingX={1}>
-        <Ends
-          left={[badge('council', 'accent'), gap(1), span(name, 'bold'), gap(2), span(title)]}
-          right={clip([...(props.isScripted ? [SCRIPTED, gap(1)] : []), ...standing], Math.floor(width / 2))}
-          width={width - 2}
-        />
-      </Box>
+      {header}
       <PaneGrid panes={panes} width={width} height={height - 1} />
     </Screen>
   );

@@ -1,3 +1,4 @@
+import type { GitOptions } from '../git/run.ts';
 import { splitFields } from '../git/run.ts';
 import { BYPRODUCTS } from '../subject/checkout/byproducts.ts';
 import { maskSides } from './masks/patch.ts';
@@ -56,6 +57,11 @@ export async function readPatch(worktree: Worktree, from: string, to: string): P
 export async function captureTree(sealed: SealedGit, tracked: string): Promise<string> {
   const index = scratchIndex();
   await sealed.text(['read-tree', tracked], index);
+  return captureFiles(sealed, index);
+}
+
+/** Brings an index up to date with the worktree's files, and gives their tree. */
+export async function captureFiles(sealed: SealedGit, index: GitOptions): Promise<string> {
   const leftOut = BYPRODUCTS.flatMap((glob) => [glob, `${glob}/**`]).map((glob) => `:(top,glob,exclude)${glob}`);
   await sealed.text(['add', '--all', '--', ':/', ...leftOut], index);
   return sealed.text(['write-tree'], index);

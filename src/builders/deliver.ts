@@ -3,6 +3,8 @@ import { CouncilError, EXIT } from '../common/errors.ts';
 import { oneLine } from '../common/text.ts';
 import { findFilters } from '../git/filters.ts';
 import { type ObjectStore, type Objects, openObjects } from '../git/objects.ts';
+import { compareTrees, sidesOf } from '../git/trees.ts';
+
 import { scratchFolder } from '../process/scratch.ts';
 import { withLock } from '../record/lock.ts';
 import { openSnapshotObjects } from '../subject/workspace/stored-tree.ts';
@@ -53,6 +55,23 @@ export async function applyWork(worktree: Worktree, commit: string, context: Aud
       );
     return (await listChanged(checkout, ours, tree)).map(({ path }) => path);
   });
+}
+
+/**
+ * A commit with what was delivered and these paths of `commit`, to deliver in its place. The rest of `commit` is then
+ * measured from it. A renamed file goes with both its names.
+ */
+export async function partOfWork(worktree: Worktree, commit: string, paths: readonly string[]): Promise<string> {
+  const [sealed, base] = await Promise.all([openGit(worktree), deliveredOf(worktree)]);
+  const changes = (await compareTrees({ root: worktree.root, env: {} }, base, commit)).filter((change) =>
+    sidesOf([change]).some(({ path }) => paths.includes(path)),
+  );
+  const gone = changes.flatMap(({ before }) => (before ? `0 ${before.id}\t${before.path}\0` : []));
+  const come = changes.flatMap(({ after }) => (after ? `${after.mode} ${after.id}\t${after.path}\0` : []));
+  const index = scratchIndex();
+  await sealed.text(['read-tree', base], index);
+  await sealed.text(['update-index', '-z', '--index-info'], { ...index, input: [...gone, ...come].join('') });
+  return commitTree(sealed, await sealed.text(['write-tree'], index), [base], 'A part of the work');
 }
 
 /**

@@ -163,7 +163,7 @@ export interface TriageStep {
 
 /** Something that the user did, with what it takes to undo it. */
 export type Action =
-  | ({ type: 'accept' } & TriageStep)
+  | ({ type: 'accept' | 'apply' } & TriageStep)
   | ({ type: 'dismiss'; reason: string } & TriageStep)
   | ({ type: 'severity'; severity: Severity; reason: string } & TriageStep)
   /** `waivers` are the entries that it took out of the file. */

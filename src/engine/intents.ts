@@ -5,6 +5,8 @@ export type FindingIntent = { finding: string; joinsLast?: boolean } & (
   | { type: 'accept'; note?: string }
   | { type: 'dismiss'; reason: string; adr?: string }
   | { type: 'severity'; severity: Severity; reason: string; adr?: string }
+  /** Writes the suggested fix into the working file. `shown` is the digest of the one that the user read. */
+  | { type: 'apply'; shown?: string }
   /** Takes back what the user has decided of the finding, however long ago. */
   | { type: 'reopen' }
 );

@@ -1,6 +1,6 @@
 import { Lexer, type Tokens } from 'marked';
 import { plain } from '../common/text.ts';
-import type { Finding } from '../findings/finding.ts';
+import type { Evidence, Finding } from '../findings/finding.ts';
 import { MASK } from '../subject/secrets/scan.ts';
 import type { RunState } from './state.ts';
 
@@ -12,10 +12,18 @@ export function replacementOf(finding: Finding, state: RunState): string | null 
   if (finding.evidence.excerpt.some(({ cell }) => cell)) return null;
   const { text: code, lang = '' } = block as Tokens.Code;
   const cited = finding.evidence.excerpt.filter(({ cited }) => cited).map(({ text }) => text);
-  const isHidden = [code, ...cited].some((text) => text.includes(MASK));
+  const isHidden = [code, ...cited, ...replacedLines(finding.evidence)].some((text) => text.includes(MASK));
   const isDiff = /^(diff|patch)\b/i.test(lang);
   const isInert = plain(code) === code.replaceAll('\t', '  ');
   return !isHidden && !isDiff && isInert && code !== cited.join('\n') && isForTheseLines(finding, state) ? code : null;
+}
+
+/** What the excerpt has of the cited range, with any lines that the quote skips. */
+export function replacedLines({ excerpt, line, endLine }: Evidence): string[] {
+  const [first, last] = [line ?? 0, endLine ?? line ?? 0];
+  return excerpt
+    .filter(({ mark, number }) => mark !== '-' && number >= first && number <= last)
+    .map(({ text }) => text);
 }
 
 function isForTheseLines({ fix, sources, evidence: { line, endLine } }: Finding, { turns }: RunState): boolean {

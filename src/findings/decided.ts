@@ -3,6 +3,7 @@ import { counts, type Finding, isAccepted } from './finding.ts';
 
 /** The user has dismissed it, or it counts and they have accepted or raised it. */
 export function isDecided(finding: Finding): boolean {
+  if (finding.triage.applied) return true;
   return finding.status === 'waived' || (counts(finding) && (isAccepted(finding) || finding.raisedBy !== undefined));
 }
 

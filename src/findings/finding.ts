@@ -127,6 +127,15 @@ export interface Adr {
   sha256: string;
 }
 
+/** A suggested fix as it went into the working file. */
+export interface AppliedFix {
+  path: string;
+  /** Where `removed` begins in the reviewed file. */
+  line: number;
+  removed: string[];
+  added: string[];
+}
+
 /** The user's word on a finding. */
 export interface Triage {
   accepted: boolean;
@@ -136,6 +145,8 @@ export interface Triage {
   overrules?: Status;
   /** The user has taken back a finding of their own. */
   withdrawn?: boolean;
+  /** It counts all the same, until a review or a proof finds it fixed. */
+  applied?: AppliedFix;
   severity: { to: Severity; reason: string } | null;
   /** A `pending` waiver came with the reviewed change: it is listed, and does not count. */
   waiver: { id: string; reason: string; by: string; pending: boolean; adr?: Adr } | null;
@@ -198,10 +209,11 @@ export function isSetAside(status: Status): boolean {
   return status === 'refuted' || status === 'withdrawn' || status === 'waived';
 }
 
-/** What a coding agent is given: the accepted findings and the user's own or, where none is accepted, all that count. */
+/** What a coding agent is given: the accepted findings and the user's own, or else all that count. None whose fix is applied. */
 export function toFix(findings: readonly Finding[]): Finding[] {
   const isChosen = (finding: Finding): boolean => isAccepted(finding) || (!!finding.raisedBy && counts(finding));
-  return withDuplicates(findings.filter(findings.some(isAccepted) ? isChosen : counts), findings);
+  const chosen = findings.filter(findings.some(isAccepted) ? isChosen : counts).filter(({ triage }) => !triage.applied);
+  return withDuplicates(chosen, findings);
 }
 
 /** What council's own builder is given. A secret is left to the user, who alone can revoke it and may have no other copy. */
@@ -209,6 +221,10 @@ export function toBuild(findings: readonly Finding[], named: readonly string[] =
   const listed = findings.filter(({ id }) => named.includes(id));
   const chosen = named.length > 0 ? withDuplicates(listed, findings) : toFix(findings);
   return chosen.filter(({ floor }) => floor?.check !== 'secret').map(({ id }) => id);
+}
+
+export function unapplied({ applied: _applied, ...triage }: Triage): Triage {
+  return triage;
 }
 
 /** The seats that raised the finding without seeing each other. */

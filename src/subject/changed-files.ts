@@ -191,7 +191,7 @@ function describeFile({ path, before, after, binary, format, skipped }: PlannedD
   };
 }
 
-function nameLinks(hunks: Hunk[], marker: string, side: TreeEntry | null): Hunk[] {
+export function nameLinks(hunks: Hunk[], marker: string, side: TreeEntry | null): Hunk[] {
   if (side?.mode !== SYMLINK) return hunks;
   const name = (line: string): string => (line[0] === marker ? marker + LINK_PREFIX + line.slice(1) : line);
   return hunks.map((hunk) => ({ ...hunk, lines: hunk.lines.map(name) }));

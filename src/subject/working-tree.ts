@@ -14,6 +14,7 @@ import { decodeText, isBinary, noteOn, readStart } from './content.ts';
 import { addedWhole } from './hunks.ts';
 import { LARGE_FILE, requireWithin, type Sized } from './limits.ts';
 import { isNotebook } from './notebook.ts';
+import { createReportTest } from './reports.ts';
 import { maskFile } from './secrets/scan.ts';
 import { createSkipRule, namedOnly, SKIPPED, type SkipRule } from './skip.ts';
 import type { SubjectFile } from './subject.ts';
@@ -55,7 +56,7 @@ export async function freezeCheckout(
   const skipRule = createSkipRule(config.exclude, config.always_send);
   const listed = await listDirty(copy);
   const dirty = await applyFilters(copy, withoutOwn(listed, copy.root, folders));
-  const reports = listed.filter((entry) => reviewed && isReport(entry, copy.root, folders)).map(({ path }) => path);
+  const reports = reviewed ? reportsAmong(listed, copy.root, folders) : [];
   const candidates = dirty.map((entry) => examine(copy.root, entry, skipRule));
   const ceiling = Math.max(LARGE_FILE, config.max_bytes);
 
@@ -96,7 +97,7 @@ export async function freezeCheckout(
     notes: [
       ...noteOn(conflicted, 'Git lists unresolved conflicts, taken as they stand in the checkout'),
       ...noteOn(unfiltered, "Git's clean filter cannot run here, so `git add` these to have their edits reviewed"),
-      ...noteOn(reports, 'Not reviewed, as it is untracked and --output names it'),
+      ...noteOn(reports, "Not reviewed, as it is an untracked report of council's"),
     ],
   };
 }
@@ -130,11 +131,13 @@ function withoutOwn(dirty: DirtyPath[], root: string, folders: Folders): DirtyPa
     .map((folder) => join(folder, sep))
     .filter((folder) => folder.length > join(root, sep).length);
   const isOwn = (path: string): boolean => own.some((folder) => join(root, path).startsWith(folder));
-  return dirty.filter((entry) => entry.state !== 'untracked' || !(isOwn(entry.path) || isReport(entry, root, folders)));
+  const reports = reportsAmong(dirty, root, folders);
+  return dirty.filter(({ path, state }) => state !== 'untracked' || !(isOwn(path) || reports.includes(path)));
 }
 
-function isReport({ path, state }: DirtyPath, root: string, { outputs = [] }: Folders): boolean {
-  return state === 'untracked' && outputs.includes(join(root, path));
+function reportsAmong(dirty: DirtyPath[], root: string, folders: Folders): string[] {
+  const isReport = createReportTest(folders);
+  return dirty.filter(({ path, state }) => state === 'untracked' && isReport(join(root, path))).map(({ path }) => path);
 }
 
 function isPrivate({ path, state }: DirtyPath): boolean {

@@ -6,6 +6,7 @@ import { RUN_CHANGE_KEYS } from '../../components/change/run-keys.tsx';
 import { describeKeys } from '../../components/keys/binding.ts';
 import { RUN_KEYS } from '../../components/run/keys/table.ts';
 import { START_KEYS } from '../../components/start/start-keys.tsx';
+import { PATCH_KEYS } from '../../components/work/patch-keys.tsx';
 
 const MANUAL = fileURLToPath(new URL('../../docs/room.md', import.meta.url));
 
@@ -16,6 +17,7 @@ test('the manual lists exactly the keys that the room has', async () => {
     ...RUN_KEYS,
     ...CHANGE_KEYS,
     ...RUN_CHANGE_KEYS,
+    ...PATCH_KEYS,
   ];
   const lineOf = (key) => [`\`${describeKeys(key).replaceAll(' ', '` `')}\``, key.help];
   const generated = [...new Set(keys.map(({ group }) => group))]

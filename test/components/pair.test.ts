@@ -25,6 +25,7 @@ test('the seats stream side by side, and keys whisper and merge', async () => {
   });
   const room = enter(await pair.drive());
   await room.see(/Adding more.*Reading sum/, 'M1 milestone impl → review', 'round 2 of 6');
+  await room.see('sum.js new', 'd diff');
   await room.press('m').see('The seat impl has not ended.');
   await room.press('3', 'w').see('● review');
   await room.paste('Try a negative number.').press('enter').see('M2 whisper user → review');

@@ -6,6 +6,7 @@ import { toFix } from '../../../src/findings/finding.ts';
 import { renderFixBrief } from '../../../src/report/brief.ts';
 import { EXTENSIONS } from '../../../src/report/formats.ts';
 import { renderReport } from '../../../src/report/render.ts';
+import { rememberReport } from '../../../src/subject/reports.ts';
 import { PromptDialog } from '../../dialogs/prompt-dialog.tsx';
 import type { Binding } from '../../keys/binding.ts';
 import { span } from '../../text/row.ts';
@@ -58,5 +59,6 @@ async function writeReport({ session, controls }: RunKeyContext, path: string): 
     const cause = codeOf(error) === 'EEXIST' ? 'it exists already' : messageOf(error);
     throw new CouncilError(`Could not write ${path}: ${cause}.`, 'Choose another name.');
   });
+  rememberReport(session.context.folders, path, session.id);
   controls.say(`Wrote ${path}.`);
 }

@@ -11,6 +11,7 @@ import { FIX_KEYS } from './fix.tsx';
 import { POST_KEYS } from './post.tsx';
 import { PROOF_KEYS } from './proofs.tsx';
 import { RESULT_KEYS } from './results.tsx';
+import { SUGGESTION_KEYS } from './suggestion.tsx';
 import { TRIAGE_KEYS } from './triage.tsx';
 
 const LEGEND: [mark: string, meaning: string][] = [
@@ -22,10 +23,15 @@ const LEGEND: [mark: string, meaning: string][] = [
   ['·', 'The subject has no files to cite'],
 ];
 
+export const QUIT_KEYS = leavingKeys((context: RunKeyContext) =>
+  interrupting(context, 'Quit?', 'stop and quit', () => context.controls.device.quit()),
+);
+
 /** The key table of a run. The footer takes its hints in this order. */
 export const RUN_KEYS: readonly Binding<RunKeyContext>[] = [
   ...FINDING_KEYS,
   ...TRIAGE_KEYS,
+  ...SUGGESTION_KEYS,
   ...TO_CHANGE_KEYS,
   ...PROOF_KEYS,
   ...COUNCIL_KEYS,
@@ -45,7 +51,5 @@ export const RUN_KEYS: readonly Binding<RunKeyContext>[] = [
     keys: bindKeys(RUN_KEYS, context),
     legend: { title: 'Marks in the findings', marks: LEGEND },
   })),
-  ...leavingKeys((context: RunKeyContext) =>
-    interrupting(context, 'Quit?', 'stop and quit', () => context.controls.device.quit()),
-  ),
+  ...QUIT_KEYS,
 ];

@@ -16,6 +16,7 @@ import { withAdr } from './rail.tsx';
 
 const DOING: Record<Exclude<Action['type'], 'override'>, string> = {
   accept: 'accepting',
+  apply: 'the fix of',
   dismiss: 'dismissing',
   severity: 'the severity of',
   reopen: 'taking back your word on',

@@ -171,12 +171,13 @@ function questionRows({ id }: Finding, state: RunState, width: number): Row[][] 
   });
 }
 
-function triageRows({ triage: { severity, waiver, note, overrules } }: Finding, width: number): Row[] {
+function triageRows({ status, triage: { severity, waiver, note, overrules, applied } }: Finding, width: number): Row[] {
   const side = [span('│ ', 'violet')];
   const word = (what: string, reason: string): Row[] =>
     wrap([span(`${what}: `, 'violet'), span(reason)], width, side, side);
   const waived = waiver?.pending ? 'A waiver in this change, not yet counted' : 'Dismissed';
   return [
+    ...(applied && status !== 'fixed' ? word('Its fix is applied', 'a review or a proof has yet to confirm it') : []),
     ...(overrules ? word('Counts on your word', `you accepted it when it was ${overrules.replace('_', '-')}`) : []),
     ...(note ? word('Note for the builder', note) : []),
     ...(severity ? word(`Severity set to ${severity.to}`, severity.reason) : []),

@@ -23,7 +23,13 @@ import type { FindingList } from '../finding-list.ts';
 import { proofBadge, proofValueRows } from '../proof.ts';
 import { type FrameData, listedFindings, selectedFinding, type View } from '../view.ts';
 
-const STANDING_TONES: Record<string, Tone> = { accepted: 'good', fixed: 'good', disputed: 'warn', unverified: 'warn' };
+const STANDING_TONES: Record<string, Tone> = {
+  accepted: 'good',
+  applied: 'good',
+  fixed: 'good',
+  disputed: 'warn',
+  unverified: 'warn',
+};
 const SHORTEST_PREVIEW = 5;
 
 export function FindingsPane({ frame }: { frame: FrameData }): ReactNode {

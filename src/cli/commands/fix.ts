@@ -1,10 +1,12 @@
 import { type Command, Option } from 'commander';
 import { CouncilError } from '../../common/errors.ts';
-import { count } from '../../common/text.ts';
+import { createPathTest } from '../../common/globs.ts';
+import { count, listOf, oneLine } from '../../common/text.ts';
 import { realWorld } from '../../common/world.ts';
 import { seatRefOrNull } from '../../config/config.ts';
 import type { ContextOptions } from '../../engine/context.ts';
-import { discardFix, fixWorktree, type Patch, patchOf } from '../../workflows/fix/patch.ts';
+import { resolvePaths } from '../../subject/narrowing.ts';
+import { discardFix, fixWorktree, PART_UNREVIEWED, type Patch, patchOf } from '../../workflows/fix/patch.ts';
 import { findSource, findWaiting } from '../../workflows/fix/stored.ts';
 import { fixRun } from '../../workflows/fix/workflow.ts';
 import { carryOut } from '../carry-out.ts';
@@ -28,6 +30,7 @@ interface FixFlags extends ConfigFlags, OutputFlags {
   finding?: string[];
   builder?: string;
   apply?: boolean;
+  path?: string[];
   discard?: boolean;
 }
 
@@ -38,11 +41,21 @@ export function define(command: Command): void {
     .option('--builder <seat>', 'who edits the files (default: `builder` of the configuration, else a seat that can)')
     .addOption(effortOption())
     .addOption(new Option('--apply', 'bring the patch that is waiting into your files').conflicts('discard'))
+    .option(
+      '--path <path>',
+      'with --apply: only this file, folder or glob, and the rest keeps waiting; repeats',
+      collect,
+    )
     .option('--discard', 'throw away the patch that is waiting');
   addConfigOptions(addOutputOptions(command));
   addExamples(command, ['council fix', 'council fix --finding F2 --builder codex', 'council fix --apply']);
   command.action(async (id: string | undefined, flags: FixFlags) => {
     checkOutputs(flags);
+    if (flags.path && !flags.apply)
+      throw new CouncilError(
+        '--path chooses the files of a patch to apply.',
+        'Add --apply, or name findings with --finding.',
+      );
     const options = await contextOptionsOf(flags);
     await (flags.apply || flags.discard ? settle : build)(id ?? null, options, flags);
   });
@@ -73,13 +86,25 @@ async function settle(named: string | null, { folders }: ContextOptions, flags: 
   }
   const patch = worktree && (await patchOf(worktree, id, { folders, world: realWorld }));
   if (!patch) throw new CouncilError(`No patch is waiting for run ${id}.`, '`council fix` makes one and shows it.');
-  await apply(patch, id, flags);
+  await apply(patch, id, flags, choosePaths(patch, resolvePaths(flags.path ?? [], folders)));
 }
 
-async function apply(patch: Patch, run: string, flags: OutputFlags): Promise<void> {
-  const applied = await patch.apply();
-  print(flags, { run, applied }, () => [
+function choosePaths({ waiting }: Patch, paths: string[]): string[] | undefined {
+  const unmatched = paths.find((path) => !waiting.some((name) => createPathTest([path])(name)));
+  if (unmatched !== undefined)
+    throw new CouncilError(
+      `No file of the patch waits in ${oneLine(unmatched)}.`,
+      `These do: ${oneLine(waiting.join(', '), 600)}.`,
+    );
+  const isWithin = createPathTest(paths);
+  return paths.length > 0 ? waiting.filter((name) => isWithin(name)) : undefined;
+}
+
+async function apply(patch: Patch, run: string, flags: OutputFlags, paths?: string[]): Promise<void> {
+  const { changed: applied, waiting } = await patch.apply(paths);
+  print(flags, { run, applied, waiting }, () => [
     `Changed ${count(applied.length, 'file')}, uncommitted.`,
     ...applied.map((path) => `  ${path}`),
+    ...(waiting.length > 0 ? [PART_UNREVIEWED, `Still waiting: ${listOf(waiting)}.`] : []),
   ]);
 }

@@ -1,5 +1,7 @@
 import { CouncilError } from '../../common/errors.ts';
 import { touchedScripts } from '../../config/trust/touched-rules.ts';
+import type { Finding } from '../../findings/finding.ts';
+import { unapplied } from '../../findings/finding.ts';
 import { touchedPaths } from '../../subject/narrowing.ts';
 import { changedFindings } from '../changed-findings.ts';
 import { refuseOffline } from '../confinement.ts';
@@ -26,7 +28,7 @@ export async function openRecord(
   const [waivers, override, inherited = []] = await Promise.all([
     waiversOf(start, context),
     standingOverride(context.folders, start),
-    earlier?.findings(),
+    earlier?.findings().then((findings) => findings.map(withoutAppliedFix)),
   ]);
   const stored = startRun(start, context);
   const { run } = stored;
@@ -36,6 +38,11 @@ export async function openRecord(
   if (inherited.length > 0) run.emit({ type: 'findings', findings: changedFindings(run.state, inherited, waivers) });
   if (override) run.emit({ type: 'acted', action: { type: 'override', override, before: null }, findings: [] });
   return stored;
+}
+
+/** Only the run that applied a fix can take it back. A later one judges the files as it finds them. */
+function withoutAppliedFix(finding: Finding): Finding {
+  return finding.triage.applied ? { ...finding, triage: unapplied(finding.triage) } : finding;
 }
 
 /** Starts the members' programs, which costs no quota. */

@@ -28,7 +28,13 @@ export function changeOf(run: Run, id: string, triages: Map<string, Triage>): Re
 }
 
 export function entryFor(before: Finding | null, after: Finding): Record<string, unknown> {
-  const view = ({ status, severity, triage }: Finding): object => ({ status, severity, accepted: triage.accepted });
+  const applies = !before?.triage.applied !== !after.triage.applied;
+  const view = ({ status, severity, triage }: Finding): object => ({
+    status,
+    severity,
+    accepted: triage.accepted,
+    ...(applies && { applied: !!triage.applied }),
+  });
   const { id, fingerprint, title, evidence, triage } = after;
   return {
     finding: id,

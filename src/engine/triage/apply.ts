@@ -14,6 +14,7 @@ import type { FindingIntent, TriageIntent } from '../intents.ts';
 import { latestActions, outcomeOf } from '../queries.ts';
 import type { Run } from '../run.ts';
 import type { RunState } from '../state.ts';
+import { applySuggestion, withFileEdit } from '../suggestion/suggestion.ts';
 import type { Act } from './act.ts';
 import { changeOf, entryFor, findingOf, unaccepted, withTriages } from './act.ts';
 import { readAdr, requireAdr } from './adr.ts';
@@ -32,7 +33,7 @@ export interface TriageOptions {
   decide: (state: RunState) => Decision;
 }
 
-type Decided = Exclude<FindingIntent, { type: 'reopen' }>;
+type Decided = Exclude<FindingIntent, { type: 'reopen' | 'apply' }>;
 
 /** Records the user's word and decides again. A word that cannot be audited changes nothing. */
 export function applyTriage(run: Run, intent: TriageIntent, options: TriageOptions): Promise<void> {
@@ -69,6 +70,7 @@ async function apply(run: Run, asked: TriageIntent, { folders, decide }: TriageO
     run.emit({ type: 'acted', action: { type: 'override', override, before: run.state.override }, findings: [] });
   } else if (intent.type === 'raise') await raiseFinding(act, intent);
   else if (intent.type === 'reopen') await reopenFinding(act, findingOf(run, intent.finding), intent.joinsLast);
+  else if (intent.type === 'apply') await applySuggestion(act, findingOf(run, intent.finding), intent.shown);
   else await triageFinding(act, intent);
   if (run.state.decision) run.emit({ type: 'decided', decision: decide(run.state) });
 }
@@ -139,7 +141,7 @@ async function undo(act: Act): Promise<void> {
   const triages = new Map([action, ...(action.duplicates ?? [])].map(({ finding, before }) => [finding, before]));
   for (const [id, before] of triages) {
     const finding = findingOf(run, id);
-    const audit = (): Promise<void> => undoing.audit(changeOf(run, id, triages));
+    const audit = (): Promise<void> => withFileEdit(act, id, triages, () => undoing.audit(changeOf(run, id, triages)));
     const added = finding.triage.waiver?.id;
     if (action.type === 'dismiss' && added && (added !== before.waiver?.id || finding.triage.waiver?.adr)) {
       await editWaivers(folders, (root) => removeWaiver(root, added), audit);

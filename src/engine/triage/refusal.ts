@@ -2,6 +2,7 @@ import { oneLine } from '../../common/text.ts';
 import { counts } from '../../findings/finding.ts';
 import type { RaiseIntent, TriageIntent } from '../intents.ts';
 import type { RunState } from '../state.ts';
+import { suggestionRefusal } from '../suggestion/suggestion.ts';
 import { wordOn } from './reopen.ts';
 
 /** Why the intent cannot be carried out now, or null. It ignores what the user has yet to type. */
@@ -13,6 +14,7 @@ export function triageRefusal(state: RunState, intent: TriageIntent): string | n
   if (!finding) return `Run ${state.id} has no finding ${oneLine(intent.finding, 40)}.`;
   if (finding.status === 'fixed') return `${finding.id} is fixed already.`;
   if (intent.type === 'reopen') return wordOn(finding) ? null : `You have decided nothing about ${finding.id}.`;
+  if (intent.type === 'apply') return suggestionRefusal(finding, state);
   const lacksAdr = state.decision?.needsAdr?.findings.includes(finding.id) && intent.type === 'dismiss';
   if (finding.status === 'waived' && !lacksAdr) return `${finding.id} is dismissed already.`;
   const addsNothing = intent.type === 'accept' && intent.note === undefined && finding.triage.accepted;

@@ -1,13 +1,16 @@
 import type { Finding, Triage } from '../../findings/finding.ts';
+import { unapplied } from '../../findings/finding.ts';
 import { parseWaivers, readWaiverFile, removeWaiver } from '../../findings/waivers/file.ts';
 import type { RunState } from '../state.ts';
+import { withFileEdit } from '../suggestion/suggestion.ts';
 import { type Act, changeOf, unaccepted, withTriages } from './act.ts';
 import { editWaivers, waiversRoot } from './waiver.ts';
 
-type Word = 'dismiss' | 'accept' | 'severity' | 'raise';
+type Word = 'dismiss' | 'apply' | 'accept' | 'severity' | 'raise';
 
 const WITHOUT: Record<Word, (triage: Triage) => Triage> = {
   dismiss: (triage) => ({ ...triage, waiver: null }),
+  apply: unapplied,
   accept: unaccepted,
   severity: (triage) => ({ ...triage, severity: null }),
   raise: (triage) => ({ ...triage, withdrawn: true }),
@@ -16,6 +19,7 @@ const WITHOUT: Record<Word, (triage: Triage) => Triage> = {
 /** The word that reopening takes back: the decision first, then a severity, then the user's own finding itself. */
 export function wordOn({ status, triage, raisedBy }: Finding): Word | null {
   if (status === 'waived') return 'dismiss';
+  if (triage.applied) return 'apply';
   if (triage.accepted) return 'accept';
   if (triage.severity) return 'severity';
   return raisedBy && !triage.withdrawn ? 'raise' : null;
@@ -38,7 +42,8 @@ export async function reopenFinding(act: Act, finding: Finding, joinsLast?: bool
       for (const { id } of waivers) await removeWaiver(root, id);
     },
     async () => {
-      for (const one of covered) await act.audit({ undoes: word, ...changeOf(run, one.id, triages) });
+      for (const { id } of covered)
+        await withFileEdit(act, id, triages, () => act.audit({ undoes: word, ...changeOf(run, id, triages) }));
     },
   );
   const duplicates = others.map(({ id, triage }) => ({ finding: id, before: triage }));

@@ -58,6 +58,7 @@ export function tagsOf(finding: FindingResult, result: Result): string {
     finding.evidence.state === 'uncited' && !finding.floor && 'uncited',
     finding.status === 'disputed' && 'DISPUTED',
     finding.history === 'open' ? !isSetAside(finding.status) && 'still open' : finding.history,
+    finding.triage.applied && 'fix applied',
     finding.triage.accepted && 'accepted',
   ]);
 }

@@ -1,7 +1,9 @@
-import { readPatch } from '../../builders/changes.ts';
-import { applyWork } from '../../builders/deliver.ts';
+import { listChanged, readPatch } from '../../builders/changes.ts';
+import { applyWork, partOfWork } from '../../builders/deliver.ts';
+import type { Work } from '../../builders/read-work.ts';
+import { readWork } from '../../builders/read-work.ts';
 import { removeWorktree } from '../../builders/remove.ts';
-import { findWorktree, headOf, type Worktree } from '../../builders/worktree.ts';
+import { deliveredOf, findWorktree, headOf, openGit, type Worktree } from '../../builders/worktree.ts';
 import { CouncilError } from '../../common/errors.ts';
 import type { Folders } from '../../config/folders.ts';
 import { appendAudit } from '../../record/audit/audit.ts';
@@ -14,12 +16,19 @@ import { maskSecrets } from '../../subject/secrets/scan.ts';
 /** A builder's finished work, which waits in its worktree for the user's word. */
 export interface Patch {
   commit: string;
-  /** For reading: secrets are masked, and it is untrusted. */
+  /** What still waits, for reading: secrets are masked, and it is untrusted. */
   text: string;
-  /** Brings it into the user's files, uncommitted, and gives the paths that changed. */
-  apply(): Promise<string[]>;
+  /** The paths that the user has, and the others. */
+  taken: string[];
+  waiting: string[];
+  /** All of it, file by file. */
+  read(): Promise<Work>;
+  /** Brings these paths, or all that wait, into the user's files, uncommitted. */
+  apply(paths?: readonly string[]): Promise<{ changed: string[]; waiting: string[] }>;
   discard(): Promise<void>;
 }
+
+export const PART_UNREVIEWED = 'The patch was reviewed as a whole. A part of it was not reviewed by itself.';
 
 export function worktreeName(run: string): string {
   return `${run}-fix`;
@@ -51,17 +60,30 @@ export async function discardFix(worktree: Worktree, run: string, folders: Folde
 export async function patchOf(worktree: Worktree, run: string, { folders, world }: RecordSite): Promise<Patch | null> {
   const commit = await headOf(worktree);
   if (commit === worktree.start) return null;
-  const diff = await readPatch(worktree, worktree.start, commit);
+  const [sealed, delivered] = await Promise.all([openGit(worktree), deliveredOf(worktree)]);
+  const pathsBetween = async (from: string, to: string): Promise<string[]> =>
+    (await listChanged(sealed, from, to)).map(({ path }) => path);
+  const [diff, taken, waiting] = await Promise.all([
+    readPatch(worktree, delivered, commit),
+    pathsBetween(worktree.start, delivered),
+    pathsBetween(delivered, commit),
+  ]);
   return {
     commit,
     text: await maskSecrets(diff.toString()),
-    async apply() {
+    taken,
+    waiting,
+    read: () => readWork(worktree, worktree.start, commit, folders),
+    async apply(chosen) {
       const release = holdFix(folders, run);
       try {
-        const paths = await applyWork(worktree, commit, { folders, world, run });
-        await appendAudit(folders, { action: 'fix', run, by: await whoActs(folders), commit, paths }, world);
-        await removeWorktree(worktree);
-        return paths;
+        const part = chosen ? await partOfWork(worktree, commit, chosen) : commit;
+        const left = await pathsBetween(part, commit);
+        const paths = await applyWork(worktree, left.length > 0 ? part : commit, { folders, world, run });
+        const entry = { action: 'fix', run, by: await whoActs(folders), commit, paths };
+        await appendAudit(folders, left.length > 0 ? { ...entry, waiting: left } : entry, world);
+        if (left.length === 0) await removeWorktree(worktree);
+        return { changed: paths, waiting: left };
       } finally {
         release();
       }

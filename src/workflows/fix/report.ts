@@ -1,5 +1,5 @@
 import { EXIT } from '../../common/errors.ts';
-import { plain } from '../../common/text.ts';
+import { listOf, plain } from '../../common/text.ts';
 import type { Folders } from '../../config/folders.ts';
 import { outcomeOf } from '../../engine/queries.ts';
 import type { RunState } from '../../engine/state.ts';
@@ -16,7 +16,7 @@ import type { FindingResult } from '../../report/result/findings.ts';
 import { findingResults } from '../../report/result/findings.ts';
 import { resultOf } from '../../report/result/result.ts';
 import type { RunReport } from '../workflow.ts';
-import { fixWorktree, patchOf } from './patch.ts';
+import { fixWorktree, PART_UNREVIEWED, patchOf } from './patch.ts';
 import { fixPosition, readReview, termsOf } from './stored.ts';
 
 /** The council's report on the builder's work, and the patch while it waits. */
@@ -30,7 +30,10 @@ export async function reportFix(id: string, site: RecordSite): Promise<RunReport
   const blocking = review ? blockersLeft(fix, review.state, folders) : [];
   const said = turns.at(-1)?.answer?.summary;
   const next: Record<string, string> = {
-    waiting: `Your files are unchanged. \`council fix ${source} --apply\` applies it; --discard drops it.`,
+    waiting: patch?.taken.length
+      ? `You have taken ${listOf(patch.taken)}.\n${PART_UNREVIEWED}\n\`council fix ${source} --apply\` applies the rest; --discard drops it.`
+      : `Your files are unchanged. \`council fix ${source} --apply\` applies it; --discard drops it.`,
+    partly_applied: `A part of the patch is applied, and the rest discarded. ${PART_UNREVIEWED}`,
     interrupted: `The fix was interrupted. \`council resume ${id}\` carries on.`,
     unchanged: 'The builder changed nothing.',
   };
@@ -42,6 +45,8 @@ export async function reportFix(id: string, site: RecordSite): Promise<RunReport
       still_blocking: blocking,
       commit: patch?.commit ?? null,
       patch: patch?.text ?? null,
+      taken: patch?.taken ?? [],
+      waiting: patch?.waiting ?? [],
       review: review && resultOf(review.state),
     },
     text: (look) =>

@@ -69,11 +69,11 @@ export async function fixPosition(id: string, folders: Folders): Promise<RunPosi
   if (worktree || (!next && fix.turns.length === 0 && !review))
     return { state: 'interrupted', outcome: 'interrupted', isOpen: Boolean(worktree) };
 
-  const isApplied = (await readAction(folders, 'fix')).some(({ run, at }) => {
+  const applied = (await readAction(folders, 'fix')).findLast(({ run, at }) => {
     const time = new Date(at).getTime();
     return run === fix.parent && time >= fix.startedAt && time < (next?.startedAt ?? Infinity);
   });
-  if (isApplied) return { state: 'applied', outcome, isOpen: false };
+  if (applied) return { state: applied.waiting ? 'partly_applied' : 'applied', outcome, isOpen: false };
   if (fix.status === 'finished' && !fix.decision) return { state: 'unchanged', outcome: 'fail', isOpen: false };
   return { state: next ? 'superseded' : 'discarded', outcome, isOpen: false };
 }

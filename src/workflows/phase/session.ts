@@ -1,11 +1,11 @@
-import { readPatch } from '../../builders/changes.ts';
+import type { Work } from '../../builders/read-work.ts';
+import { readWork } from '../../builders/read-work.ts';
 import type { RunContext } from '../../engine/context.ts';
 import { Driver } from '../../engine/driver.ts';
 import type { Run } from '../../engine/run.ts';
 import { readRun } from '../../engine/store/store.ts';
 import { whoActs } from '../../record/identity.ts';
 import { listRuns } from '../../record/runs.ts';
-import { maskSecrets } from '../../subject/secrets/scan.ts';
 import { closePhases } from './close.ts';
 import { drivePhases } from './drive.ts';
 import { awaitsDelivery } from './results.ts';
@@ -25,7 +25,7 @@ export class PhaseSession extends Driver {
   /** The builder's turns and the reviews, oldest first. */
   runs: Run[];
   /** The work that passed and that the user does not have yet, masked. */
-  patch: string | null = null;
+  patch: Work | null = null;
   /** What closing the run did. */
   notes: string[] = [];
   #activity = '';
@@ -89,12 +89,10 @@ export class PhaseSession extends Driver {
   async #reload(): Promise<void> {
     const state = await readPhaseState(this.context.folders, { runId: this.id });
     const { worktree, approved, delivered } = state;
-    const bytes =
-      worktree &&
-      approved &&
-      awaitsDelivery(state) &&
-      (await readPatch(worktree, delivered ?? worktree.start, approved));
-    this.patch = bytes ? await maskSecrets(bytes.toString()) : null;
+    this.patch =
+      worktree && approved && awaitsDelivery(state)
+        ? await readWork(worktree, delivered ?? worktree.start, approved, this.context.folders)
+        : null;
     this.state = state;
     this.tell({ type: 'changed' });
   }

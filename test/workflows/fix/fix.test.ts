@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { reportFix } from '../../../src/workflows/fix/report.ts';
@@ -6,7 +6,6 @@ import { fixPosition } from '../../../src/workflows/fix/stored.ts';
 import { council, councilJson } from '../../support/cli.ts';
 import { badLimit, changedRepo, injection, QUERY, testCouncils } from '../../support/council.ts';
 import { writeFiles } from '../../support/repo.ts';
-import { enterRoom } from '../../support/room.ts';
 import { opinion, scriptedSeats } from '../../support/seats.ts';
 import { gate } from '../pair/support.ts';
 
@@ -70,6 +69,26 @@ test('the fix of a part is reviewed as that part, with all that the builder wrot
   expect(review.subject).toBe('feature → main, with the fix, only src, new.js');
 });
 
+test('--apply --path takes a renamed file with both names, and the rest can be discarded', async () => {
+  const { repo, before, fixed } = uncommitted();
+  repo.write({ 'old.js': 'export const kept = 1;\n' });
+  const fix = await startFix(
+    (request, options) => {
+      renameSync(join(options.folder, 'old.js'), join(options.folder, 'src/new.js'));
+      return writing({ 'src/db.js': fixed })(request, options);
+    },
+    { repo },
+  );
+  await fix.settled();
+  const cwd = join(repo.root, 'src');
+  expect((await council(['fix', '--apply', '--path', 'none.js'], { cwd })).stderr).toContain('These do: old.js');
+  const { json } = await councilJson(['fix', '--apply', '--path', 'new.js'], { cwd });
+  expect(json).toMatchObject({ applied: ['old.js', 'src/new.js'], waiting: ['src/db.js'] });
+  await fix.review.patch.discard();
+  expect([repo.read('src/db.js'), existsSync(join(repo.root, 'old.js'))]).toEqual([before, false]);
+  expect((await fixPosition(fix.id, fix.context.folders)).state).toBe('partly_applied');
+});
+
 test("a conflict leaves the user's file and the patch as they were", async () => {
   const work = uncommitted();
   const fix = await startFix(writing({ 'src/db.js': work.fixed }), work);
@@ -80,7 +99,7 @@ test("a conflict leaves the user's file and the patch as they were", async () =>
   await expect(patch.apply()).rejects.toThrow('conflict');
   expect(work.repo.read('src/db.js')).toBe(own);
   work.repo.write({ 'src/db.js': work.before });
-  expect(await patch.apply()).toEqual(['src/db.js']);
+  expect(await patch.apply()).toEqual({ changed: ['src/db.js'], waiting: [] });
 });
 
 test.each([
@@ -96,27 +115,6 @@ test.each([
   await expect(fix.settled()).rejects.toThrow(message);
   expect(fix.run.state.decision).toBeNull();
   expect((await fixPosition(fix.id, fix.context.folders)).state).toBe(step.summary ? 'unchanged' : 'interrupted');
-});
-
-test('in the room, f fixes the accepted findings, shows the patch and applies it on a key', async () => {
-  const { repo, before, fixed } = uncommitted();
-  const claude = { fix: writing({ 'src/db.js': fixed, 'test/db.test.js': 'check();\n' }) };
-  const { councils, seatRegistry } = await testCouncils({ gemini: member, codex: member, claude }, { repo });
-  const room = await enterRoom(councils, { request: 'Review this change' });
-  await room.see('FAIL');
-  room.press('a');
-  await room.see('f fix');
-  room.press('f');
-  await room.see('A builder fixes F1 in');
-  room.press('enter');
-  await room.see('f shows its patch');
-  expect(seatRegistry.callsTo('claude', 'fix')[0].options.access).toBe('write');
-  room.press('f');
-  await room.see(BOUND);
-  expect(repo.read('src/db.js')).toBe(before);
-  room.press('a');
-  await room.see('Changed 2 files');
-  expect([repo.read('src/db.js'), existsSync(join(repo.root, 'test/db.test.js'))]).toEqual([fixed, true]);
 });
 
 test('a builder that nobody named and that is logged out gives way to another seat', async () => {

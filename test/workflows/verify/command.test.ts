@@ -58,7 +58,7 @@ test("an earlier run's untracked report is not reviewed, while a tracked file of
   const repo = createRepo({ 'kept.md': 'Old\n' }).write({ 'kept.md': 'New\n', 'out/review.md': '## PASS\n' });
   const outputs = ['--output', 'out/review.md', '--output', 'kept.md'];
   const { json } = await councilJson(['verify', '--floor-only', ...outputs], { cwd: repo.root });
-  expect(json.subject.notes).toEqual([expect.stringContaining('--output names it: out/review.md.')]);
+  expect(json.subject.notes).toEqual([expect.stringContaining("report of council's: out/review.md.")]);
   expect(JSON.stringify(json.coverage)).toContain('kept.md');
   expect(JSON.stringify(json.coverage)).not.toContain('review.md');
 });
