@@ -8,6 +8,8 @@ export interface Binding<Context> {
   group: string;
   /** The key and a word for it in the footer. */
   hint?: readonly [key: string, word: string];
+  /** Another word for the hint, while the key does the second thing that its help names. */
+  wordNow?(context: Context): string | null;
   /** Puts the hint first, for a key that is seldom of use and then matters most. */
   urgent?: boolean;
   /** False leaves the hint out for now; the key still works. */
@@ -33,6 +35,8 @@ export function bindKeys<Context>(table: readonly Binding<Context>[], context: C
     .map((binding) => ({
       ...binding,
       applies: undefined,
+      wordNow: undefined,
+      hint: binding.hint && [binding.hint[0], binding.wordNow?.(context) ?? binding.hint[1]],
       hinted: () => binding.hinted?.(context) ?? true,
       refusal: () => binding.refusal?.(context) ?? null,
       run: (_, key) => binding.run(context, key),

@@ -8,6 +8,7 @@ import type { WaitingPatch } from '../../src/workflows/fix/waiting.ts';
 import { useControls } from '../app/controls.ts';
 import { useLayer } from '../app/layer.ts';
 import { bindKeys, type Key } from '../keys/binding.ts';
+import { SCRIPTED } from '../run/header.tsx';
 import { Ends } from '../text/lines.tsx';
 import { badge, outcomeTone } from '../text/marks.ts';
 import { firstFit, gap, joined, type Row, span, widthOf } from '../text/row.ts';
@@ -44,7 +45,7 @@ export function PatchView({ waiting, keys, onSettled, onClose }: PatchViewProps)
   };
   return (
     <WorkView
-      work={{ ...work, explanation: explanationOf([fix]), isGrowing: false }}
+      work={{ ...work, explanation: explanationOf([fix]), isGrowing: false, problem: null }}
       findings={findings}
       members={membersOf(review).length}
       markOf={markOf}
@@ -61,7 +62,7 @@ export function PatchView({ waiting, keys, onSettled, onClose }: PatchViewProps)
 function PatchHeader({ waiting: { work, review }, left }: { waiting: WaitingPatch; left: number }): ReactNode {
   const width = useLayer().size.width - 2;
   const outcome = review.status === 'finished' ? outcomeOf(review) : 'inconclusive';
-  const verdict = [badge(outcome.toUpperCase(), outcomeTone(outcome))];
+  const verdict = [...(review.scripted ? [SCRIPTED, gap(1)] : []), badge(outcome.toUpperCase(), outcomeTone(outcome))];
   const fixed = review.findings.filter(({ status }) => status === 'fixed').length;
   const open = review.findings.filter(counts).length;
   const taken = work.files.length - left;
@@ -69,7 +70,7 @@ function PatchHeader({ waiting: { work, review }, left }: { waiting: WaitingPatc
   const size = taken > 0 ? [span(`${taken} of ${count(work.files.length, 'file')} taken`)] : sizeRows(work.files)[0];
   const start = [...title, ...(size ?? [])];
   const note = taken > 0 ? span('reviewed only as a whole', 'warn') : span(`${fixed} fixed, ${open} open`, 'muted');
-  const right = firstFit([joined([[note], verdict], gap(1)), [note]], width - widthOf(start) - 1);
+  const right = firstFit([joined([[note], verdict], gap(1)), taken > 0 ? [note] : verdict], width - widthOf(start) - 1);
   return (
     <Box paddingX={1}>
       <Ends left={start} right={right} width={width} />

@@ -2,6 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { NO_WORK, type Work, watchWork } from '../../src/builders/read-work.ts';
 import type { Worktree } from '../../src/builders/worktree.ts';
+import { messageOf } from '../../src/common/errors.ts';
+import { oneLine } from '../../src/common/text.ts';
 import type { Folders } from '../../src/config/folders.ts';
 import type { Run } from '../../src/engine/run.ts';
 import type { RunState } from '../../src/engine/state.ts';
@@ -24,6 +26,8 @@ export interface LiveWork extends Work {
   /** The files, with the one that changed last first. */
   recent: readonly SubjectFile[];
   isGrowing: boolean;
+  /** Why the latest look failed. */
+  problem: string | null;
   /** What the builder has said of it, newest first. */
   explanation: string;
 }
@@ -42,22 +46,29 @@ export function useWork({ folders, worktree, since, runs, version }: WorkSite, i
   if (kept?.folder !== worktree?.folder) keep(worktree);
   const look = useMemo(() => kept && watchWork(kept, since ?? kept.start, folders), [kept, since, folders]);
   const [seen, setSeen] = useState({ look, work: NOTHING });
-  const lookOnce = useEffectEvent(async (): Promise<void> => {
+  const [problem, setProblem] = useState<string | null>(null);
+  const lookOnce = useEffectEvent(async (signal: AbortSignal): Promise<void> => {
     if (!look) return;
-    // Files come and go under git's hands while a builder works. The next look finds them settled.
-    const work = await (latest ? withSecretsOf(latest.subject, look) : look()).catch(() => null);
-    if (!work) return;
-    setSeen((before) => {
-      if (before.work.files === work.files) return before;
-      return { look, work: { ...work, recent: recentFirst(work.files, before.work.recent) } };
-    });
+    try {
+      const work = await (latest ? withSecretsOf(latest.subject, look) : look());
+      if (signal.aborted) return;
+      setProblem(null);
+      setSeen((before) =>
+        before.work.files === work.files
+          ? before
+          : { look, work: { ...work, recent: recentFirst(work.files, before.work.recent) } },
+      );
+    } catch (error) {
+      // Git trips over a file that goes while it reads, and the next look may well succeed.
+      if (!signal.aborted) setProblem(`The diff cannot be read. ${oneLine(messageOf(error), 300)}`);
+    }
   });
   useEffect(() => {
     const stop = new AbortController();
     const keepLooking = async (): Promise<void> => {
       do {
         const began = performance.now();
-        await lookOnce();
+        await lookOnce(stop.signal);
         const rest = Math.max(LOOK_MS, (performance.now() - began) * REST_PER_LOOK);
         if (isGrowing) await sleep(rest, null, { signal: stop.signal, ref: false });
       } while (isGrowing);
@@ -66,7 +77,7 @@ export function useWork({ folders, worktree, since, runs, version }: WorkSite, i
     return () => stop.abort();
   }, [look, isGrowing, latest?.turns.length, version]);
   const explanation = explanationOf(runs.map(({ state }) => state));
-  return { ...(seen.look === look ? seen.work : NOTHING), isGrowing, explanation };
+  return { ...(seen.look === look ? seen.work : NOTHING), isGrowing, explanation, problem };
 }
 
 export function explanationOf(runs: readonly RunState[]): string {

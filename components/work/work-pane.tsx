@@ -13,9 +13,10 @@ import type { LiveWork } from './use-work.ts';
 export const WORK = 'work:';
 
 /** A builder's diff as it grows. */
-export function WorkPane({ work: { recent } }: { work: LiveWork }): ReactNode {
+export function WorkPane({ work: { recent, problem } }: { work: LiveWork }): ReactNode {
   const viewport = usePane();
-  const rows = useDiffRows(recent, viewport.width) ?? wrap([span('No file has changed yet.', 'muted')], viewport.width);
+  const rows =
+    useDiffRows(recent, viewport.width) ?? wrap([span(problem ?? 'No file has changed yet.', 'muted')], viewport.width);
   return <Pane viewport={viewport} title={[span('Diff', 'bold')]} status={sizeRows(recent)} rows={rows} />;
 }
 

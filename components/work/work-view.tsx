@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
-import type { Work } from '../../src/builders/read-work.ts';
 import { ChangeView, type ChangeViewProps } from '../change/change-view.tsx';
 import type { LiveWork } from './use-work.ts';
 
-export type ShownWork = Work & Pick<LiveWork, 'explanation' | 'isGrowing'>;
+export type ShownWork = Omit<LiveWork, 'recent'>;
 
 interface WorkViewProps extends Omit<ChangeViewProps, 'files' | 'explanation' | 'readFile'> {
   work: ShownWork;

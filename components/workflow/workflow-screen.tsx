@@ -42,7 +42,7 @@ export const DIFF_KEY: Binding<{ work: ShownWork; show: () => void }> = {
   help: "Read the builder's diff on the whole screen",
   group: 'The work',
   hint: ['d', 'diff'],
-  refusal: ({ work }) => (work.files.length > 0 ? null : 'No changed file is waiting.'),
+  refusal: ({ work }) => (work.files.length > 0 ? null : (work.problem ?? 'No changed file is waiting.')),
   run: ({ show }) => show(),
 };
 

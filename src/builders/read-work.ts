@@ -10,7 +10,7 @@ import { countLines, parseHunks, statusOf } from '../subject/hunks.ts';
 import { LARGE_FILE } from '../subject/limits.ts';
 import { maskSecrets } from '../subject/secrets/scan.ts';
 import { SKIPPED } from '../subject/skip.ts';
-import type { SubjectFile } from '../subject/subject.ts';
+import type { Hunk, SubjectFile } from '../subject/subject.ts';
 import { openSnapshotObjects } from '../subject/workspace/stored-tree.ts';
 import { captureFiles } from './changes.ts';
 import { maskSides } from './masks/patch.ts';
@@ -87,7 +87,7 @@ async function describeWork(worktree: Worktree, objects: Objects, ends: [string,
     const { path, before: old, after } = change;
     const patch = patches.get(index) ?? Buffer.alloc(0);
     const binary = patch.includes(0) && !isAlwaysText(path, patch);
-    const hunks = binary || patch.length === 0 ? [] : parseHunks(await maskSecrets(decodeText(patch)));
+    const hunks = binary ? [] : await Promise.all(parseHunks(decodeText(patch)).map(maskHunk));
     const unread = after?.mode === SUBMODULE ? SKIPPED.nested : SKIPPED.large;
     files.push(
       known.get(digest(change)) ?? {
@@ -109,4 +109,11 @@ async function describeWork(worktree: Worktree, objects: Objects, ends: [string,
     return null;
   };
   return { files, readFile };
+}
+
+/** The sides keep a test's sample keys, and a value that only a later file gave away. */
+async function maskHunk(hunk: Hunk): Promise<Hunk> {
+  const texts = [hunk.heading, ...hunk.lines.map((line) => line.slice(1))];
+  const [heading = '', ...masked] = (await maskSecrets(texts.join('\n'))).split('\n');
+  return { ...hunk, heading, lines: hunk.lines.map((line, index) => line.charAt(0) + (masked[index] ?? '')) };
 }

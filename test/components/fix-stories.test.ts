@@ -88,10 +88,10 @@ test("a builder's diff grows on screen, and its patch is taken by file, from its
   expect(stdout).not.toContain('diff --git a/src/db.js');
 
   await room.press('esc', 'n').see('1 finding ·');
-  await room.press('tab', 'enter').see('f fix');
+  await room.press('tab', 'enter').see('f patch');
   await room.press('f').see('1 of 2 files taken');
   await room.press('esc', 'n').see('1 finding ·');
-  await room.press('tab', 'j', 'enter').see('f fix', 'FAIL');
+  await room.press('tab', 'j', 'enter').see('f patch', 'FAIL');
   await room.press('f').see('1 of 2 files taken');
   await room.press('a', 'enter').see('Changed 1 file, uncommitted.');
   expect([repo.read('test/db.test.js'), fixWorktree(folders, source)]).toEqual(['check();\n', null]);

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { PAIR_KEYS } from '../../components/pair/pair-keys.tsx';
 import { runRoomOf } from '../../components/room.tsx';
 import { docsPage } from '../support/docs.ts';
+import { repoAt } from '../support/repo.ts';
 import { virtualTerminal } from '../support/terminal.mjs';
 import { final, gate, PASS, SOUND, says, seatPair } from '../workflows/pair/support.ts';
 
@@ -41,11 +42,16 @@ test('the seats stream side by side, and keys whisper and merge', async () => {
 });
 
 test('a narrow room collapses the pair, and asks why before it merges work that did not pass', async () => {
-  const room = enter(await (await seatPair({ impl: { $hang: true } })).drive(), { columns: 80, rows: 24 });
+  const session = await (await seatPair({ impl: { $hang: true } })).drive();
+  const room = enter(session, { columns: 80, rows: 24 });
   await room.see('thinking');
   await room.press('x').see('Collapse the pair');
   await room.paste('Wrong task').press('enter').see('Collapsed: Wrong task', 'm merge');
-  await room.press('m').see('Merge work that has not passed?');
+  // The idle room polls nothing, and still sees a commit made by hand.
+  repoAt(session.state.seats.impl.worktree.folder).commit({ 'by-hand.js': '// mine\n' }, 'By hand');
+  await room.see('d diff');
+  await room.press('d').see('by-hand.js', '// mine');
+  await room.press('esc', 'm').see('Merge work that has not passed?');
 });
 
 test('the manual lists the keys', () => {

@@ -10,6 +10,7 @@ export const FIX_KEYS: readonly Binding<RunKeyContext>[] = [
     help: 'Have a builder fix the accepted findings, or else all that count; then show its patch',
     group: 'Results',
     hint: ['f', 'fix'],
+    wordNow: ({ fix }) => (fix.isBegun ? 'patch' : null),
     urgent: true,
     hinted: ({ fix, state }) => fix.isBegun || state.findings.some(({ triage }) => triage.accepted),
     applies: ({ navigation, fix }) => navigation !== null || fix.isBegun,

@@ -13,7 +13,7 @@ import type { RunState } from '../state.ts';
 import { type Act, changeOf, findingOf, withTriages } from '../triage/act.ts';
 import { type FileEdit, planEdit } from './edit.ts';
 
-const LINES_AROUND = 3;
+const LINES_AROUND = 2;
 
 /** What applying a finding's fix would do to the working file as it is now. */
 export interface Suggestion {
@@ -27,6 +27,7 @@ export function suggestionRefusal(finding: Finding, state: RunState): string | n
   const { id, fix, triage } = finding;
   if (triage.applied) return `The fix of ${id} is applied already.`;
   if (!fix) return `${id} has no suggested fix.`;
+  if (state.imported) return 'A result file does not say whether a fix is exact, so make it in your editor.';
   return exactFix(finding, state) ? null : `The fix of ${id} is no exact replacement of its lines.`;
 }
 
