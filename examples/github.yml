@@ -39,6 +39,7 @@ jobs:
           persist-credentials: false
 
       - uses: OWNER/council@COMMIT
+        id: council
         env:
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
           CODEX_API_KEY: ${{ secrets.OPENAI_API_KEY }}
@@ -51,3 +52,11 @@ jobs:
           # A label counts only in the run that adding it starts, so a later push needs a maintainer's word again.
           accept-new-waivers: ${{ github.event.label.name == 'council:accept-waivers' }}
           override: ${{ github.event.label.name == 'council:override' && 'The label council:override was added' || '' }}
+
+      # Download this to triage the review with `council open result.json`.
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() && steps.council.outputs.run }}
+        with:
+          name: council-result
+          path: ${{ steps.council.outputs.reports }}/result.json
+          overwrite: true

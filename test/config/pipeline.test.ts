@@ -14,7 +14,7 @@ test('init --ci writes the example with its source filled in, and replaces nothi
   const { stdout } = await council(['init', '--ci', 'github', '--from', from], { cwd: repo.root });
   expect(stdout).toMatch(/^Wrote .github\/workflows\/council.yml\n.*acme\/council at v1.*secrets/s);
   const workflow = repo.read('.github/workflows/council.yml');
-  expect(parse(workflow).jobs.review.steps.at(-1).uses).toBe('acme/council@v1');
+  expect(parse(workflow).jobs.review.steps.at(-2).uses).toBe('acme/council@v1');
 
   const folders = await findFolders(repo.root);
   const write = (kind, source = from) => writePipeline(folders, kind, source);

@@ -96,3 +96,12 @@ test.each([
 test.each(['github', 'gitlab'])('the %s example installs the tested versions of the seats', (name) => {
   for (const version of Object.values(TESTED_VERSIONS)) expect(read(`examples/${name}.yml`)).toContain(`@${version}`);
 });
+
+test("the GitHub example uploads the action's JSON result, also when the gate fails", () => {
+  const { steps } = parse(read('examples/github.yml')).jobs.review;
+  const { id } = steps.find(({ uses }) => uses === 'OWNER/council@COMMIT');
+  expect(steps.at(-1)).toMatchObject({
+    if: expect.stringContaining('!cancelled()'),
+    with: { path: `\${{ steps.${id}.outputs.reports }}/result.json` },
+  });
+});
