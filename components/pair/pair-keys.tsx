@@ -25,7 +25,7 @@ const group = 'The pair';
 export const PAIR_KEYS: readonly Binding<PairContext>[] = [
   {
     keys: ['m'],
-    help: 'Harvest: merge the work and the review file, and remove the worktrees',
+    help: 'Merge the work and the review file, and remove the worktrees',
     group,
     hint: ['m', 'merge'],
     urgent: true,
@@ -34,7 +34,7 @@ export const PAIR_KEYS: readonly Binding<PairContext>[] = [
   },
   {
     keys: ['b'],
-    help: 'Harvest without merging: keep the branches, and remove the worktrees',
+    help: 'Keep the branches unmerged, and remove the worktrees',
     group,
     hint: ['b', 'keep branches'],
     refusal: closeRefusal,
@@ -116,7 +116,7 @@ function askForOrder(context: PairContext): void {
 
 function closeRefusal({ session: { state } }: PairContext): string | null {
   const held = SEATS.filter((seat) => !state.seats[seat].closedAt);
-  if (held.length === 0) return 'Both seats are harvested.';
+  if (held.length === 0) return 'Both seats are closed already.';
   return held.map((seat) => whyNotClose(state, seat)).find(Boolean) ?? null;
 }
 

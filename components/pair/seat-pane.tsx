@@ -63,7 +63,7 @@ function withoutRemedy(turn: Turn): Turn {
 }
 
 function statusOf({ status, closedAt }: SeatState, latest: Tab | undefined): Row[] {
-  if (closedAt) return [[span('✓ harvested', 'muted')]];
+  if (closedAt) return [[span('✓ closed', 'muted')]];
   if (status === 'waiting') return [[span('○ waiting', 'muted')]];
   if (status === 'completed') return [[span('✓ completed', 'good')]];
   if (status !== 'working') return [[status === 'failed' ? span('✗ failed', 'bad') : span(`■ ${status}`, 'warn')]];

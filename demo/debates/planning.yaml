@@ -62,7 +62,7 @@ voices:
       - { dimension: security, reason: Stored cards raise the stakes., score: 50, mended: 88 }
       - { dimension: user_value, reason: 62 of 100 leave at this form., score: 90 }
       - { dimension: cost, reason: Twelve weeks of work., score: 80 }
-    rebuttal: The stored cards are the graver fault. A token from the provider removes it, and is less work too.
+    rebuttal: The stored cards are the worse fault. A token from the provider removes it, and is less work too.
     responses:
       - { fault: cards, stance: agree, reason: One break-in would give away every card. }
     more: The plan never says how many of the 62 are returning customers. Only those can use one click.

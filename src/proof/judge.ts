@@ -52,7 +52,7 @@ export async function judge(runOnce: RunOn, sides: SideFacts): Promise<Judgement
     }
   }
   if (!base) return end('shown', sides.withoutBase);
-  if (base.fault) return end('shown', `The base cannot run it: there it ${base.fault}.`);
+  if (base.fault) return end('shown', `It does not run on the base, as is usual for new code. There it ${base.fault}.`);
   return firsts.has('base') ? end('reproduced', null) : end('shown', 'It is wrong on the base too.');
 }
 

@@ -54,7 +54,7 @@ function findValues(output: string, code: number | null): Values | string {
   const exit = code === null ? 'was ended by a signal' : `exited with code ${code}`;
   if (more.length > 0) return `printed ${more.length + 1} PROOF lines, and must print exactly one`;
   if (!values && lines.length > 0) return `${exit}, and its PROOF line is not one line of JSON in the form ${FORM}`;
-  if (!values) return `${exit} and printed no line ${FORM}`;
+  if (!values) return `${exit} and printed no PROOF line`;
   const agree = values.expected === values.actual;
   if (code !== null && agree === (code === 0)) return values;
   return `${exit}, though \`expected\` and \`actual\` ${agree ? 'agree' : 'differ'}. It must exit 0 exactly when they agree`;

@@ -122,7 +122,7 @@ describe('the command', () => {
     ).toEqual(['standing 2', 'standing 1', 'refuted 1', 'unverified 1', 'standing 1', 'standing 1']);
     // 25 × .25 + 85 × .2 + 84 × .25 + 75 × .2 + 89 × .1
     expect(json.score).toBeCloseTo(68.15, 0);
-    expect(json.dimensions[0].basis).toContain('gap');
+    expect(json.dimensions[0].basis).toContain('because F1 supports it');
   });
 });
 

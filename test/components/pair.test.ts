@@ -36,7 +36,7 @@ test('the seats stream side by side, and keys whisper and merge', async () => {
   building.open();
   await room.see('The reviewer passed', 'considered', 'Recomputed sum([1, 2]): 3');
   await room.press('m').see('Merge?');
-  await room.press('enter').see('The work of impl is merged', /harvested.*harvested/);
+  await room.press('enter').see('The work of impl is merged', /✓ closed.*✓ closed/);
   expect(pair.repo.read('sum.js')).toBe(SOUND);
   expect(pair.repo.read(`reviews/pair-${pair.id}.md`)).toContain('Negative numbers');
 });

@@ -22,10 +22,10 @@ function runsOf(letters) {
 test.for([
   ['www', 'rrr', 'reproduced', null],
   ['r', '', 'not_reproduced', 'right on the change'],
-  ['b', '', 'not_reproduced', 'printed no line'],
+  ['b', '', 'not_reproduced', 'printed no PROOF line'],
   ['w', 'e', 'not_reproduced', 'must be the same on both sides'],
   ['www', 'w', 'shown', 'wrong on the base too'],
-  ['www', 'b', 'shown', 'base cannot run it'],
+  ['www', 'b', 'shown', 'does not run on the base'],
   ['wr', 'w', 'not_reproduced', 'flaky'],
   ['w', 'rw', 'not_reproduced', 'flaky'],
   ['wwrr', 'rr', 'not_reproduced', 'flaky'],

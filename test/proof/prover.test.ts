@@ -54,8 +54,8 @@ describe.skipIf(lacksSandbox)('proving', () => {
       const { state, cause } = await proving;
       return `${state}: ${cause}`;
     };
-    expect(await causeOf(prove('if'))).toMatch(/^not_reproduced: .*code 2 and printed no line/);
-    expect(await causeOf(prove('. ./sum.sh; [ $(add 2 3) = 5 ]'))).toMatch(/^not_reproduced: .*printed no line/);
+    expect(await causeOf(prove('if'))).toMatch(/^not_reproduced: .*code 2 and printed no PROOF line/);
+    expect(await causeOf(prove('. ./sum.sh; [ $(add 2 3) = 5 ]'))).toMatch(/^not_reproduced: .*printed no PROOF line/);
     const hasty = await openProver(repo, { limits: { seconds: 1 } });
     expect(await causeOf(hasty.prove(`${SUM}; sleep 30`))).toMatch(/^not_reproduced: .*did not end within 1 second/);
 

@@ -172,7 +172,10 @@ describe('in a process of its own', () => {
     const bin = tempFolder();
     for (const name of ['git', 'bash', 'which']) symlinkSync(findProgram(name), join(bin, name));
     const prove = async () => JSON.parse((await start({ PATH: bin, COMMAND: `echo >${bin}/ran` })).stdout);
-    expect(await prove()).toMatchObject({ state: 'not_run', cause: expect.stringMatching(/needs bubblewrap.*nstall/) });
+    expect(await prove()).toMatchObject({
+      state: 'not_run',
+      cause: expect.stringMatching(/needs `bubblewrap`.*nstall/),
+    });
     if (lacksSandbox) return;
 
     const replacing = (option, by) => `exec ${realpathSync(findProgram('bwrap'))} "\${@/#${option}/${by}}"`;

@@ -34,7 +34,7 @@ export const FINDING_KEYS: readonly Binding<RunKeyContext>[] = [
   }),
   findingKey({
     keys: ['L'],
-    help: "Label a block by the pair rail's peer",
+    help: "Label a block by the rail's peer",
     hint: ['L', 'label'],
     applies: ({ state }) => state.kind === 'rail',
     refusal: ({ session }, { id }) => labelRefusal(session.run, id),

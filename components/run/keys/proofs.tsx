@@ -14,7 +14,7 @@ import { findingKey } from './findings.tsx';
 
 const OFFER = [
   'A seat writes a small script, and council runs it before and after the change. That runs the reviewed code, in a sandbox with no network and none of your files.',
-  'Prove grave findings in every council that this room holds in this repository? You are asked only once.',
+  'Always prove critical and high findings when you use the room in this repository? You are asked only once.',
 ];
 
 export const PROOF_KEYS: readonly Binding<RunKeyContext>[] = [

@@ -51,7 +51,7 @@ export function withAdr(
     <PromptDialog
       title="Name your ADR"
       about={[
-        [span('The peer proved this block, so only a written rebuttal sets it aside.')],
+        [span('The peer blocks with evidence, so only a written rebuttal lifts the block.')],
         [span("The file's hash goes into the audit chain.", 'muted')],
       ]}
       asks="file name"

@@ -27,7 +27,7 @@ export function requireAdr(state: RunState, decision: Decision, intent: TriageIn
 
 export function missingAdr(what: string): CouncilError {
   return new CouncilError(
-    `${what} is a block that the rail's peer proved, so only a written rebuttal sets it aside.`,
+    `${what} is a block by the rail's peer, with evidence, so only a written rebuttal lifts it.`,
     'Write down why it is wrong or acceptable, and name that file with --adr FILE.',
   );
 }

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { listOf } from '../../common/text.ts';
 import { findProgram } from '../../process/find-program.ts';
 import { IS_LINUX } from '../../process/system.ts';
 import { SYSTEM_SHELL } from '../../process/tree.ts';
@@ -37,10 +38,11 @@ export function findMissing(): SandboxProblem | null {
     .filter(([program]) => !findProgram(program, program === 'unshare' ? SYSTEM_SHELL.env : process.env))
     .map(([, name]) => name);
   if (missing.length === 0) return null;
+  const names = listOf(missing.map((name) => `\`${name}\``));
   const installer = Object.entries(INSTALLERS).find(([program]) => findProgram(program, SYSTEM_SHELL.env))?.[1];
   return {
-    reason: `The sandbox needs ${missing.join(' and ')}, which ${missing.length > 1 ? 'are' : 'is'} not installed.`,
-    remedy: installer ? `Run \`${installer} ${missing.join(' ')}\`.` : `Install ${missing.join(' and ')}.`,
+    reason: `The sandbox needs ${names}, which ${missing.length > 1 ? 'are' : 'is'} not installed.`,
+    remedy: installer ? `Run \`${installer} ${missing.join(' ')}\`.` : `Install ${names}.`,
   };
 }
 

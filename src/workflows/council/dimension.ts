@@ -34,7 +34,7 @@ export function ruleDimension(votes: readonly Vote[], chairman: number | null): 
   const ruling = hasGap(standing) ? ruleGap(standing, chairman) : ruleMean(standing);
   const aside = votes.filter(({ setAside }) => setAside);
   if (aside.length === 0) return ruling;
-  return { ...ruling, basis: `${ruling.basis}; ${listed(aside)} set aside, as no finding behind it counts` };
+  return { ...ruling, basis: `${ruling.basis}; ${listed(aside)} set aside, because the findings for it do not count` };
 }
 
 /** Whatever the seats gave, a dimension cannot look sound beside a blocking finding of its own. */
@@ -42,19 +42,23 @@ export function capRuling(ruling: DimensionRuling, findings: readonly Finding[])
   for (const [severity, cap] of CAPS) {
     const cause = findings.find((finding) => counts(finding) && finding.severity === severity);
     if (!cause || ruling.score === null || ruling.score <= cap) continue;
-    return { score: cap, rule: 'capped', basis: `capped at ${cap} by the ${severity} ${cause.id}; ${ruling.basis}` };
+    return {
+      score: cap,
+      rule: 'capped',
+      basis: `capped at ${cap}, because ${cause.id} is ${severity}; otherwise ${ruling.basis}`,
+    };
   }
   return ruling;
 }
 
 function ruleWithoutVotes(votes: readonly Vote[], chairman: number | null): DimensionRuling {
   if (votes.some(({ findings }) => findings.some(({ status }) => status === 'waived'))) {
-    return { score: null, rule: 'left_out', basis: 'left out: the findings behind its scores were waived' };
+    return { score: null, rule: 'left_out', basis: 'left out, because its findings were dismissed' };
   }
-  const why = "no finding behind the members' scores counts";
-  if (chairman !== null) return { score: chairman, rule: 'chairman', basis: `the chairman's score: ${why}` };
+  const why = "none of the members' findings here counts";
+  if (chairman !== null) return { score: chairman, rule: 'chairman', basis: `the chairman's score, because ${why}` };
   const lowest = Math.min(...votes.map(({ score }) => score));
-  return { score: lowest, rule: 'lowest', basis: `the lowest score: ${why}, and the chairman gave none` };
+  return { score: lowest, rule: 'lowest', basis: `the lowest score, because ${why} and the chairman gave no score` };
 }
 
 function ruleMean(votes: readonly Vote[]): DimensionRuling {
@@ -67,23 +71,27 @@ function ruleMean(votes: readonly Vote[]): DimensionRuling {
   return {
     score,
     rule: 'weighted',
-    basis: `the mean of ${listed(votes)}, with ${heavier.join(' and ')} for its evidence`,
+    basis: `the mean of ${listed(votes)}, with ${listOf(heavier)} for raising a finding that counts`,
   };
 }
 
 function ruleGap(votes: readonly Vote[], chairman: number | null): DimensionRuling {
   const scores = votes.map(({ score }) => score);
   const [lowest, highest] = [Math.min(...scores), Math.max(...scores)];
-  const gap = `a gap between ${listed(votes)}`;
+  const all = listed(votes);
   const proof = votes
     .flatMap(({ score, findings }) => (score === lowest ? findings : []))
     .find((finding) => stands(finding) && isAtLeast(finding.severity, 'medium'));
-  if (proof) return { score: lowest, rule: 'evidence', basis: `${gap}: the lowest stands on ${proof.id}` };
+  if (proof) return { score: lowest, rule: 'evidence', basis: `the lowest of ${all}, because ${proof.id} supports it` };
   if (chairman === null)
-    return { score: lowest, rule: 'unresolved', basis: `${gap}: unresolved, so the lowest stands` };
+    return {
+      score: lowest,
+      rule: 'unresolved',
+      basis: `the lowest of ${all}, because the chairman did not settle the gap`,
+    };
   const score = Math.min(Math.max(chairman, lowest), highest);
-  const held = score === chairman ? '' : ", held within the members' range";
-  return { score, rule: 'chairman', basis: `${gap}: the chairman gave ${chairman}${held}` };
+  const why = score === chairman ? `because ${all} are far apart` : `limited to the range of ${all}`;
+  return { score, rule: 'chairman', basis: `the chairman's ${chairman}, ${why}` };
 }
 
 function listed(votes: readonly Vote[]): string {

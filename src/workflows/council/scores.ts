@@ -99,8 +99,8 @@ function earlierRuling({ lineage, findings }: RunState, dimension: string, now: 
     scores.some((score) => score.findings.includes(finding.fingerprint)) &&
     left.every(({ severity }) => isAtLeast(finding.severity, severity));
   if (now !== null && findings.some(liftsIt)) return null;
-  const why = left[0] ? `${left[0].id} still counts` : 'files that it scored are unchanged';
-  return { score: earlier.score, rule: 'earlier', basis: `the previous review's score: ${why}` };
+  const why = left[0] ? `${left[0].id} still counts` : 'some files were not read again';
+  return { score: earlier.score, rule: 'earlier', basis: `the previous review's score, because ${why}` };
 }
 
 function consensusOf(state: RunState, judged: JudgedDimension[], isSplit: boolean): ScoreCard['consensus'] {

@@ -64,7 +64,7 @@ export async function closeSeat(
 }
 
 export function whyNotClose({ seats }: PairState, seat: SeatName): string | null {
-  if (seats[seat].closedAt) return `The seat ${seat} is harvested already.`;
+  if (seats[seat].closedAt) return `The seat ${seat} is closed already.`;
   return hasEnded(seats[seat]) ? null : `The seat ${seat} has not ended.`;
 }
 

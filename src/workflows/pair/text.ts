@@ -96,7 +96,7 @@ function nextLines({ run, status, outcome, seats }: PairResult): string[] {
 }
 
 function seatCells({ name, seat, model, state, branch, worktree, merged }: PairSeatResult): string[] {
-  const where = merged ? `merged as ${shortCommit(merged)}` : worktree ? (branch ?? '') : 'harvested';
+  const where = merged ? `merged as ${shortCommit(merged)}` : worktree ? (branch ?? '') : 'closed';
   return [name, oneLine(spellSeatRef({ seat, model })), state, where];
 }
 

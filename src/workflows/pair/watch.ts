@@ -17,7 +17,7 @@ export function watchPair(folders: Folders, { id, seats }: PairState, changed: (
     try {
       return watch(folder, { persistent: false }, soon).on('error', soon);
     } catch {
-      // A harvested worktree is gone, or the system has no watch left. Every key still acts on the record as it stands.
+      // A closed seat's worktree is gone, or the system has no watch left. Every key still acts on the record as it stands.
       return [];
     }
   });

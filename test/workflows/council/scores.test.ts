@@ -71,7 +71,7 @@ test("over shards, a seat's score is its lowest that is not set aside", () => {
 
 test('the basis names the scores and what was set aside', () => {
   expect(security([20, 90], { findings: by('a', AT.invented) })).toMatchObject({
-    basis: 'the only score, b 90; a 20 set aside, as no finding behind it counts',
+    basis: 'the only score, b 90; a 20 set aside, because the findings for it do not count',
     bySeat: { a: 20, b: 90 },
     setAside: ['a'],
   });
@@ -79,8 +79,19 @@ test('the basis names the scores and what was set aside', () => {
 
 test('the basis names the finding that caps a score, and what the seats gave', () => {
   expect(security([92, 92], { findings: by('a', { severity: 'critical' }) }).basis).toBe(
-    'capped at 35 by the critical F1; the mean of a 92 and b 92',
+    'capped at 35, because F1 is critical; otherwise the mean of a 92 and b 92',
   );
+});
+
+test('the basis says how a gap was settled', () => {
+  expect(
+    [{ findings: by('a') }, { chairman: 70 }, { chairman: 100 }, {}].map((how) => security([50, 90], how).basis),
+  ).toEqual([
+    'the lowest of a 50 and b 90, because F1 supports it',
+    "the chairman's 70, because a 50 and b 90 are far apart",
+    "the chairman's 100, limited to the range of a 50 and b 90",
+    'the lowest of a 50 and b 90, because the chairman did not settle the gap',
+  ]);
 });
 
 test('a blocker in no dimension of the preset caps the heaviest', () => {
