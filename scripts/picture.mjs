@@ -1,4 +1,4 @@
-// Plays the demo in a real pseudo-terminal, and saves its result as docs/room.png. It looks best with JetBrains Mono installed.
+// Plays the demo in a real pseudo-terminal, and saves the README's pictures. They look best with JetBrains Mono installed.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -15,8 +15,15 @@ const terminal = await realTerminal([process.execPath, join(root, 'dist/council.
 try {
   await terminal.see('✓ opinions');
   await terminal.see('✓ synthesis', ' FAIL ');
-  await sleep(500);
-  writeFileSync(join(root, 'docs/room.png'), pictureOf(terminal.xterm, { zoom: 1.5 }));
+  await save('room');
+  terminal.resize(132, 18);
+  await terminal.press('C').see('Files', '✓ reproduced');
+  await save('change');
 } finally {
   await terminal.press('ctrl+c').exited;
+}
+
+async function save(name) {
+  await sleep(500);
+  writeFileSync(join(root, `docs/${name}.png`), pictureOf(terminal.xterm, { zoom: 1.5 }));
 }

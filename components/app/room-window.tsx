@@ -2,7 +2,7 @@ import { type Instance, render } from 'ink';
 import type { ReactNode } from 'react';
 import { onShutdown } from '../../src/process/shutdown.ts';
 import { App } from './app.tsx';
-import type { Streams } from './terminal.ts';
+import { type Streams, toFirstColumn } from './terminal.ts';
 import { useWindow } from './use-window.ts';
 
 /** The terminal, taken over until the user quits and given back however the command ends. */
@@ -12,6 +12,7 @@ export class RoomWindow {
   #isClosed = false;
 
   constructor(screen: ReactNode, { stdin, stdout }: Streams = process) {
+    toFirstColumn(stdout);
     this.#ink = render(<FullWindow>{screen}</FullWindow>, {
       stdin,
       stdout,

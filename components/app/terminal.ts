@@ -79,9 +79,14 @@ export class Terminal implements Device {
   };
 
   async #suspend(work: () => Promise<void>): Promise<void> {
+    const { stdout } = this.#streams;
     this.#setModes(false);
     await this.#app.suspendTerminal(() =>
-      work().finally(() => this.#setModes(this.#streams.stdout.listeners('resize').includes(this.#redraw))),
+      work().finally(() => {
+        toFirstColumn(stdout);
+        // The room may have ended meanwhile.
+        this.#setModes(stdout.listeners('resize').includes(this.#redraw));
+      }),
     );
   }
 
@@ -92,6 +97,11 @@ export class Terminal implements Device {
     this.setTitle(this.#title);
     this.setMouse(this.#hasMouse);
   }
+}
+
+/** Ink begins to draw wherever the cursor stands, and the echo of an early key has moved it. */
+export function toFirstColumn(stdout: NodeJS.WriteStream): void {
+  stdout.write('\r');
 }
 
 function labelOf(text: string): string {

@@ -10,7 +10,7 @@ export function Footer({ keys, width }: { keys: readonly Key[]; width: number })
   const message = useContext(MessageContext);
   const room = width - 2;
   const usable = keys.filter((key) => key.hint && key.hinted?.() && !key.refusal?.());
-  const right = hintsOf(usable.filter(({ group }) => group === GENERAL));
+  const right = hintsOf(usable.filter(({ group }) => group === GENERAL).sort((a, b) => placeOf(a) - placeOf(b)));
   const left = usable
     .filter(({ group }) => group !== GENERAL)
     .sort((a, b) => Number(b.urgent ?? false) - Number(a.urgent ?? false));
@@ -20,6 +20,11 @@ export function Footer({ keys, width }: { keys: readonly Key[]; width: number })
       {message ? <Lines rows={[message]} width={room} /> : <Ends left={hintsOf(left)} right={right} width={room} />}
     </Box>
   );
+}
+
+/** Help and quit keep their places on every screen. */
+function placeOf({ keys: [key] }: Key): number {
+  return ['?', 'q', 'ctrl+c'].indexOf(key ?? '');
 }
 
 function hintsOf(keys: readonly Key[]): Row {

@@ -12,6 +12,8 @@ import { DETAIL, FINDINGS, type FrameData, selectedFinding } from './view.ts';
 
 const RESULT = 'result:';
 const FOLDED_PANE = 3;
+const CHAIRMAN_ROWS = 28;
+const PREVIEW_ROWS = 18;
 const NARROWEST_PANE = 26;
 const LIST_BESIDE_DETAIL = 110;
 
@@ -45,7 +47,7 @@ export function runLayout(frame: FrameData, { width, height }: Size): PaneLayout
   const lines = [members.slice(0, half), members.slice(half)].filter(({ length }) => length > 0);
   const chairman = { id: chairmanOf(state)?.id ?? RESULT, element: <ChairmanPane moment={frame} /> };
   const share = isFolded
-    ? Math.max(0.16, (FOLDED_PANE * lines.length) / height)
+    ? Math.max((FOLDED_PANE * lines.length) / height, spareShare(state, height))
     : membersShare(state, lines.length, height);
   return {
     rows: [
@@ -60,6 +62,11 @@ export function runLayout(frame: FrameData, { width, height }: Size): PaneLayout
 function hasVerdict(state: RunState): boolean {
   const hasFailed = ({ id }: Participant): boolean => turnsOf(state, id).some(({ failure }) => failure);
   return state.status === 'finished' && !membersOf(state).some(hasFailed);
+}
+
+/** What a tall window has left once the findings and the chairman have their rows. */
+function spareShare({ findings }: RunState, height: number): number {
+  return Math.min(0.35, 1 - Math.max(CHAIRMAN_ROWS, findings.length + PREVIEW_ROWS) / height);
 }
 
 function membersShare({ stages, status }: RunState, lines: number, height: number): number {

@@ -24,6 +24,6 @@ export async function bundleWithWorkflow(line) {
     entryFileNames: '[name].mjs',
     chunkFileNames: '[name]-[hash].mjs',
   };
-  await build({ ...BUNDLE_OPTIONS, plugins: [addLine, ...BUNDLE_OPTIONS.plugins], output });
+  await build({ ...BUNDLE_OPTIONS, plugins: [addLine], output });
   return join(folder, 'dist/council.mjs');
 }

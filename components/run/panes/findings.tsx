@@ -129,7 +129,7 @@ function findingRow(finding: Finding, columns: { id: number; members: number }, 
   const tags = joined(
     [
       width >= 56 ? proofBadge(finding) : [],
-      history === 'new' || (history === 'open' && !isSetAside(status))
+      history === 'new' || (history === 'open' && !isSetAside(status) && (width >= 44 || !hasStanding))
         ? [span(history, history === 'new' ? 'accent' : 'muted')]
         : [],
       hasStanding ? standingRow(finding) : [],
@@ -153,11 +153,9 @@ function previewRows({ state, highlight }: FrameData, finding: Finding, width: n
   const { evidence } = finding;
   const code = excerptRows(evidence, width, highlight, height >= 12 ? 5 : height >= 7 ? 3 : 1);
   const heading = rule(clipStart([span(locationOf(evidence) || finding.dimension, 'blue')], width - 1), width);
-  const detail = [
-    ...proofValueRows(finding, state.subject, width),
-    ...markdownRows(finding.detail.slice(0, width * height), width),
-  ];
-  return height >= 9 ? [[], heading, ...paragraphs([code, detail])] : [heading, ...code, ...detail];
+  const proof = proofValueRows(finding, state.subject, width);
+  const detail = markdownRows(finding.detail.slice(0, width * height), width);
+  return height >= 9 ? [[], heading, ...paragraphs([code, proof, detail])] : [heading, ...code, ...proof, ...detail];
 }
 
 function emptyText({ state: { findings, status, decision, stages }, view }: FrameData): string {
