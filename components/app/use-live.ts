@@ -5,8 +5,8 @@ import type { RunState } from '../../src/engine/state.ts';
 
 type Subscribe = (changed: () => void) => () => void;
 
-// Ink's cost is by the frame, however little changed, so this rate is what the room's CPU time follows.
-const FRAME_MS = 100;
+// Ink's cost is by the frame, however little changed, so the room's CPU time follows this pause.
+const PAUSE_MS = 90;
 const CLOCK_MS = 1000;
 
 /** A run's state as it grows. */
@@ -54,16 +54,22 @@ function followDriver(driver: Driver, runs: () => readonly Run[], changed: () =>
   };
 }
 
+/** The pause begins once a frame is drawn, so that on a slow machine drawing never starves the seats' streams. */
 function paced(subscribe: Subscribe, changed: () => void): () => void {
   let timer: NodeJS.Timeout | undefined;
-  let last = 0;
-  const flush = (): void => {
-    timer = undefined;
-    last = performance.now();
+  let isDue = false;
+  const pause = (): void => {
+    timer = setTimeout(draw, PAUSE_MS);
+  };
+  const draw = (): void => {
+    timer = isDue ? setTimeout(pause) : undefined;
+    if (!isDue) return;
+    isDue = false;
     changed();
   };
   const stop = subscribe(() => {
-    timer ??= setTimeout(flush, Math.max(0, last + FRAME_MS - performance.now()));
+    isDue = true;
+    timer ??= setTimeout(draw);
   });
   return () => {
     clearTimeout(timer);

@@ -13,3 +13,18 @@ export function docsBlock(page, language) {
 export function docsExample(page) {
   return docsBlock(page, 'sh').split(' ').slice(1);
 }
+
+/** Every command in a page's `sh` and `console` blocks, with the lines that it is shown to print. */
+export function docsCommands(page) {
+  return [...docsPage(page).matchAll(/```(sh|console)\n([^]*?)\n```/g)].flatMap(([, language, block]) =>
+    block
+      .split(language === 'sh' ? '\n' : /^\$ /m)
+      .filter(Boolean)
+      .map((part) => part.trimEnd().split('\n'))
+      .map(([line, ...shown]) => ({
+        language,
+        line: line.replace(/ +#.*/, ''),
+        shown: shown.filter((one) => one !== '…'),
+      })),
+  );
+}
