@@ -64,7 +64,7 @@ export const CHANGE_KEYS: readonly Binding<ChangeContext>[] = [
   },
   {
     keys: ['t'],
-    help: 'Tick the file as read and go to the next, or take the tick back',
+    help: 'Mark the file as read, or unread',
     group,
     hint: ['t', 'read'],
     run: (context) => context.go(withReadToggled(context)),
@@ -78,10 +78,10 @@ export const CHANGE_KEYS: readonly Binding<ChangeContext>[] = [
     refusal: widenRefusal,
     run: widen,
   },
-  { keys: ['W'], help: 'The whole file, and back', group, refusal: widenRefusal, run: widen },
+  { keys: ['W'], help: 'Toggle the whole file', group, refusal: widenRefusal, run: widen },
   {
     keys: ['/'],
-    help: 'Search the lines and paths of all files',
+    help: 'Search lines and paths',
     group,
     hint: ['/', 'search'],
     run({ place, file, layout, cursor, go }) {
@@ -91,14 +91,14 @@ export const CHANGE_KEYS: readonly Binding<ChangeContext>[] = [
   },
   {
     keys: ['S'],
-    help: 'Side by side, or one column',
+    help: 'Toggle side by side',
     group,
     refusal: ({ file }) => (hasTwoSides(file) ? null : 'This file has only one side to show.'),
     run: ({ place, layout, go }) => go({ ...place, isSplit: !layout.isSplit }),
   },
   {
     keys: ['left', 'right'],
-    help: 'Side by side: the old or the new side',
+    help: 'Go to the old or new side',
     group,
     applies: ({ layout, panes }) => layout.isSplit && panes.focused === DIFF,
     run: (context, key) =>
@@ -106,7 +106,7 @@ export const CHANGE_KEYS: readonly Binding<ChangeContext>[] = [
   },
   {
     keys: ['enter'],
-    help: 'Open the file, the finding or the hidden lines',
+    help: 'Open the file, finding or hidden lines',
     group,
     refusal: (context) =>
       context.panes.focused === DIFF && context.cursor.piece.item.kind === 'gap' ? widenRefusal(context) : null,

@@ -25,7 +25,7 @@ const group = CHANGE;
 export const RUN_CHANGE_KEYS: readonly Binding<RunChangeContext>[] = [
   {
     keys: ['m'],
-    help: 'Add a finding of your own, on the line or the range',
+    help: 'Add your own finding',
     group,
     hint: ['m', 'add finding'],
     refusal: raiseRefusal,
@@ -33,20 +33,20 @@ export const RUN_CHANGE_KEYS: readonly Binding<RunChangeContext>[] = [
   },
   {
     keys: ['M'],
-    help: 'Begin a range of lines, which the cursor then extends',
+    help: 'Begin a range of lines',
     group,
     refusal: raiseRefusal,
     run: ({ place, cursor, go }) => go({ ...place, anchor: place.anchor === null ? cursor.piece.item.key : null }),
   },
   {
     keys: ['e'],
-    help: "Open the cursor's line in $VISUAL or $EDITOR",
+    help: 'Edit the line',
     group,
     refusal: ({ file }) =>
       file.binary || UNSAFE_PATH.test(file.path) ? 'This file cannot be opened in an editor.' : null,
     run: (context) => openInEditor(context.controls, context.run.state.subject, evidenceAt(context)),
   },
-  { keys: ['c'], help: 'Back to the panes; your place is kept', group, run: ({ close }) => close() },
+  { keys: ['c'], help: 'Back to the panes', group, run: ({ close }) => close() },
 ];
 
 // The help, the way here and the order of the findings' list have no use in the change.
@@ -73,7 +73,7 @@ export function keysInChange(run: RunKeyContext, context: ChangeContext): Key[] 
   };
   const open: Key = {
     keys: ['enter'],
-    help: 'Open the finding: its code, the debate and the fix',
+    help: 'Open the finding',
     group: 'Findings',
     hint: ['⏎', 'evidence'],
     run: () => run.change({ type: 'reveal', finding: finding?.id ?? '' }),

@@ -18,8 +18,8 @@ export function helpKey<Context extends { controls: Controls }>(
 /** `q`. The two keys after it are the same on every screen, and stand here for the help and the manual. */
 export function leavingKeys<Context>(quit: (context: Context) => void | Promise<void>): Binding<Context>[] {
   return [
-    { keys: ['q'], help: 'Quit; asks first while seats are at work', group: GENERAL, hint: ['q', 'quit'], run: quit },
+    { keys: ['q'], help: 'Quit; asks if seats are working', group: GENERAL, hint: ['q', 'quit'], run: quit },
     { keys: [], shown: 'Ctrl+C', help: 'Quit at once', group: GENERAL, run() {} },
-    { keys: [], shown: 'Ctrl+Z', help: 'Suspend to the shell; fg comes back', group: GENERAL, run() {} },
+    { keys: [], shown: 'Ctrl+Z', help: 'Suspend to the shell', group: GENERAL, run() {} },
   ];
 }

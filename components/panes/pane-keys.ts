@@ -13,7 +13,7 @@ export const PANE_KEYS: readonly Binding<PaneContext>[] = [
   { keys: ['j', 'k', 'down', 'up'], help: 'Move or scroll a line', group, hint: ['j/k', 'move'], run: scroll },
   { keys: ['pagedown', 'pageup'], help: 'Move a page', group, run: scroll },
   { keys: ['ctrl+d', 'ctrl+u'], help: 'Move half a page', group, run: scroll },
-  { keys: ['g', 'G', 'home', 'end'], help: 'Go to the top, or to the end and follow it', group, run: scroll },
+  { keys: ['g', 'G', 'home', 'end'], help: 'Go to the top, or follow the end', group, run: scroll },
   {
     keys: ['tab', 'shift+tab', 'l', 'h', 'right', 'left'],
     shown: 'Tab Shift+Tab l h',
@@ -25,13 +25,13 @@ export const PANE_KEYS: readonly Binding<PaneContext>[] = [
   {
     keys: ['1', '2', '3', '4', '5', '6', '7', '8', '9'],
     shown: '1…9',
-    help: 'Go to the pane with that number',
+    help: 'Go to that pane',
     group,
     run: (context, key) => context.panes.move({ type: 'focus', pane: Number(key) - 1 }),
   },
   {
     keys: [']', '['],
-    help: 'Next or previous tab of the pane',
+    help: 'Next or previous tab',
     group,
     hint: ['[ ]', 'tabs'],
     urgent: true,
@@ -40,7 +40,7 @@ export const PANE_KEYS: readonly Binding<PaneContext>[] = [
   },
   {
     keys: ['z'],
-    help: 'Zoom the pane to the full screen, and back',
+    help: 'Toggle full screen',
     group,
     hint: ['z', 'zoom'],
     run: (context) => context.panes.move({ type: 'zoom' }),

@@ -28,7 +28,7 @@ export const START_KEYS: readonly Binding<StartContext>[] = [
   { keys: ['enter'], help: 'Convene the council', group, hint: ['⏎', 'convene'], applies: typing, run: convene },
   {
     keys: ['enter'],
-    help: 'Open the past run, to triage it or ask about it',
+    help: 'Open the past run',
     group,
     hint: ['⏎', 'open'],
     applies: browsing,
@@ -46,17 +46,17 @@ export const START_KEYS: readonly Binding<StartContext>[] = [
     applies: browsing,
     run: (context, key) => context.change({ type: 'move', key }),
   },
-  { keys: ['ctrl+p'], help: 'Choose the preset yourself', group, hint: ['^P', 'preset'], run: choosePreset },
+  { keys: ['ctrl+p'], help: 'Choose the preset', group, hint: ['^P', 'preset'], run: choosePreset },
   {
     keys: ['ctrl+o'],
-    help: 'Choose the subject: the branch, uncommitted, staged, a commit, a range or a pull request',
+    help: 'Choose the subject',
     group,
     hint: ['^O', 'subject'],
     run: chooseSubject,
   },
   {
     keys: ['tab', 'shift+tab'],
-    help: 'Go between the request and the past runs',
+    help: 'Switch between request and past runs',
     group,
     hint: ['tab', 'switch box'],
     refusal: ({ start }) => (start.runs?.length ? null : 'There are no past runs here yet.'),
@@ -81,7 +81,7 @@ export const START_KEYS: readonly Binding<StartContext>[] = [
   },
   {
     keys: ['esc'],
-    help: 'Clear the chosen preset and subject, then the request',
+    help: 'Clear your choices, then the request',
     group,
     run(context) {
       const { preset, subject } = context.start;

@@ -22,7 +22,7 @@ const group = "In a builder's patch";
 export const PATCH_KEYS: readonly Binding<PatchContext>[] = [
   {
     keys: ['a'],
-    help: 'Apply the chosen files, or else all that wait',
+    help: 'Apply the selected files, or all',
     group,
     hint: ['a', 'apply'],
     urgent: true,
@@ -44,7 +44,7 @@ export const PATCH_KEYS: readonly Binding<PatchContext>[] = [
   {
     keys: [' '],
     shown: 'Space',
-    help: 'Choose the file, or let it go',
+    help: 'Select or unselect the file',
     group,
     hint: ['space', 'choose file'],
     urgent: true,
@@ -55,7 +55,7 @@ export const PATCH_KEYS: readonly Binding<PatchContext>[] = [
   },
   {
     keys: ['D'],
-    help: 'Discard all that waits',
+    help: 'Discard the rest of the patch',
     group,
     hint: ['D', 'discard'],
     urgent: true,

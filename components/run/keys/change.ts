@@ -9,7 +9,7 @@ import { findingKey } from './findings.tsx';
 export const TO_CHANGE_KEYS: readonly Binding<RunKeyContext>[] = [
   {
     keys: ['c'],
-    help: 'Read the change: where you left it, or at the open finding',
+    help: 'Read the change',
     group: 'Findings',
     hint: ['c', 'change'],
     urgent: true,
@@ -21,7 +21,7 @@ export const TO_CHANGE_KEYS: readonly Binding<RunKeyContext>[] = [
   },
   findingKey({
     keys: ['C'],
-    help: "Go to the finding's place in the change",
+    help: 'Show it in the change',
     hint: ['C', 'its lines'],
     refusal: ({ state }, finding) =>
       pathOf(state.subject.files, finding) ? null : `${finding.id} has no place in the change.`,

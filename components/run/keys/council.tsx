@@ -12,11 +12,11 @@ const group = 'The council';
 const WHOLE = 'about the whole';
 
 export const COUNCIL_KEYS: readonly Binding<RunKeyContext>[] = [
-  seatKey('stop', 'x', 'Stop the focused seat and go on without it', 'Stopped'),
+  seatKey('stop', 'x', 'Go on without the focused seat', 'Stopped'),
   seatKey('retry', 'R', 'Ask the focused seat again', 'Asking again:'),
   {
     keys: ['r'],
-    help: 'Call another round on your question, about the finding or the whole',
+    help: 'Ask a question, in another round',
     group,
     hint: ['r', 'round'],
     refusal: ({ session }) => session.refusal({ type: 'round', question: '', finding: null }),
@@ -32,7 +32,7 @@ export const COUNCIL_KEYS: readonly Binding<RunKeyContext>[] = [
   },
   {
     keys: ['o'],
-    help: 'Override the outcome, with a reason',
+    help: 'Override the outcome',
     group,
     hint: ['o', 'override'],
     refusal: (context) => context.session.refusal({ type: 'override', outcome: otherOutcome(context), reason: '' }),
@@ -40,7 +40,7 @@ export const COUNCIL_KEYS: readonly Binding<RunKeyContext>[] = [
   },
   {
     keys: ['n'],
-    help: 'Start a new council, or open a past run',
+    help: 'Go to the start screen',
     group,
     hint: ['n', 'new'],
     hinted: ({ state }) => state.status !== 'running',

@@ -14,14 +14,14 @@ const group = 'Findings';
 export const FINDING_KEYS: readonly Binding<RunKeyContext>[] = [
   findingKey({
     keys: ['enter'],
-    help: 'Open the finding: its code, the debate and the fix',
+    help: 'Open the finding',
     hint: ['⏎', 'evidence'],
     hinted: (context) => context.panes.focused === FINDINGS && !context.view.detail,
     run: (context) => context.change({ type: 'open' }),
   }),
   findingKey({
     keys: ['J', 'K'],
-    help: 'Next or previous finding, from any pane',
+    help: 'Next or previous finding',
     hint: ['J/K', 'next'],
     hinted: (context) => context.panes.focused === DETAIL,
     run(context, { id }, key) {
@@ -42,7 +42,7 @@ export const FINDING_KEYS: readonly Binding<RunKeyContext>[] = [
   }),
   findingKey({
     keys: ['e'],
-    help: 'Open the cited line in $VISUAL or $EDITOR',
+    help: 'Open in $VISUAL or $EDITOR',
     hint: ['e', 'edit'],
     hinted: ({ view }) => view.detail,
     refusal: (_, { evidence }) => editorRefusal(evidence),
@@ -50,14 +50,14 @@ export const FINDING_KEYS: readonly Binding<RunKeyContext>[] = [
   }),
   {
     keys: ['/'],
-    help: 'Filter the findings by severity, status, path or word',
+    help: 'Filter by severity, status, path or word',
     group,
     refusal: ({ state }) => (state.findings.length === 0 ? 'There are no findings to filter.' : null),
     run: (context) => context.change({ type: 'filter' }),
   },
   {
     keys: ['.'],
-    help: 'Hide what is decided or does not count, and show it again',
+    help: 'Toggle decided and uncounted findings',
     group,
     run(context) {
       const { view, controls } = context;
@@ -67,7 +67,7 @@ export const FINDING_KEYS: readonly Binding<RunKeyContext>[] = [
   },
   {
     keys: ['b'],
-    help: 'Group the list by file, and back',
+    help: 'Toggle grouping by file',
     group,
     run(context) {
       const finding = context.selected();

@@ -7,7 +7,7 @@ import type { Navigation, RunKeyContext } from '../context.ts';
 export const FIX_KEYS: readonly Binding<RunKeyContext>[] = [
   {
     keys: ['f'],
-    help: 'Have a builder fix the accepted findings, or else all that count; then show its patch',
+    help: 'Have a builder fix findings, or show its patch',
     group: 'Results',
     hint: ['f', 'fix'],
     wordNow: ({ fix }) => (fix.isBegun ? 'patch' : null),

@@ -5,7 +5,7 @@ import { PostDialog } from '../post-dialog.tsx';
 export const POST_KEYS: readonly Binding<RunKeyContext>[] = [
   {
     keys: ['P'],
-    help: 'Post to the pull request, after showing what will be posted',
+    help: 'Preview and post to the pull request',
     group: 'Results',
     hint: ['P', 'post'],
     hinted: ({ state }) => state.subject.kind === 'change',

@@ -20,7 +20,7 @@ const OFFER = [
 export const PROOF_KEYS: readonly Binding<RunKeyContext>[] = [
   findingKey({
     keys: ['v'],
-    help: 'Have the finding proved: a seat writes a script, and council runs it',
+    help: 'Prove it by running a script',
     hint: ['v', 'prove'],
     refusal: ({ session }, { id }) => session.refusal({ type: 'prove', findings: [id] }),
     run(context, { id }) {
@@ -30,7 +30,7 @@ export const PROOF_KEYS: readonly Binding<RunKeyContext>[] = [
   }),
   findingKey({
     keys: ['V'],
-    help: "Write the finding's script into your checkout, as the start of a regression test",
+    help: 'Save its script in your checkout',
     hint: ['V', 'write script'],
     hinted: ({ view }) => view.detail,
     refusal: (_, { id, proof }) => (proof ? null : `${id} has no script yet. v asks for one.`),

@@ -17,7 +17,7 @@ const group = 'Results';
 export const RESULT_KEYS: readonly Binding<RunKeyContext>[] = [
   {
     keys: ['y'],
-    help: 'Copy a brief for a coding agent: the accepted findings, or else all that count',
+    help: 'Copy a brief for a coding agent',
     group,
     hint: ['y', 'copy'],
     hinted: (context) => accepted(context) > 0,

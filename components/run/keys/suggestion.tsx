@@ -16,7 +16,7 @@ import { findingKey } from './findings.tsx';
 export const SUGGESTION_KEYS: readonly Binding<RunKeyContext>[] = [
   findingKey({
     keys: ['A'],
-    help: "Show the finding's suggested fix as a diff, and apply it to your file",
+    help: 'Preview and apply its suggested fix',
     hint: ['A', 'apply fix'],
     refusal: ({ session }, { id }) => session.refusal({ type: 'apply', finding: id }),
     async run(context, finding) {

@@ -41,7 +41,7 @@ export const RUN_KEYS: readonly Binding<RunKeyContext>[] = [
   ...PANE_KEYS,
   {
     keys: ['esc'],
-    help: 'Back: close the finding, the selection, the zoom or the filter',
+    help: 'Close the finding, selection, zoom or filter',
     group: GENERAL,
     hint: ['esc', 'back'],
     hinted: ({ view }) => canGoBack(view),

@@ -32,14 +32,14 @@ const reopen = ({ id }: Finding): FindingIntent => ({ type: 'reopen', finding: i
 export const TRIAGE_KEYS: readonly Binding<RunKeyContext>[] = [
   decisionKey({
     keys: ['a'],
-    help: 'Accept the finding for the fix brief, and move on. A refuted one then counts',
+    help: 'Accept it, even if refuted',
     hint: ['a', 'accept'],
     intentOf: accept,
     run: (context, chosen) => acceptAll(context, chosen),
   }),
   decisionKey({
     keys: ['d'],
-    help: 'Dismiss the finding with a reason, and move on',
+    help: 'Dismiss it, with a reason',
     hint: ['d', 'dismiss'],
     intentOf: dismiss,
     run(context, chosen) {
@@ -71,7 +71,7 @@ export const TRIAGE_KEYS: readonly Binding<RunKeyContext>[] = [
   findingKey({
     keys: [' '],
     shown: 'Space',
-    help: 'Select the finding, so that a, N, d, s or U acts on several',
+    help: 'Select several, for a, N, d, s or U',
     hint: ['space', 'select'],
     run(context, { id }) {
       const { marked: before } = context.view;
@@ -86,7 +86,7 @@ export const TRIAGE_KEYS: readonly Binding<RunKeyContext>[] = [
   }),
   decisionKey({
     keys: ['N'],
-    help: 'Accept the finding with a note for the builder',
+    help: 'Accept with a note for the builder',
     intentOf: (finding) => accept(finding, ''),
     run: (context, chosen) =>
       context.controls.open(
@@ -102,7 +102,7 @@ export const TRIAGE_KEYS: readonly Binding<RunKeyContext>[] = [
   }),
   decisionKey({
     keys: ['s'],
-    help: "Change the finding's severity, with a reason",
+    help: 'Change its severity',
     hint: ['s', 'severity'],
     intentOf: (finding) => rate(finding, otherSeverity(finding)),
     run: (context, chosen) =>
@@ -144,7 +144,7 @@ export const TRIAGE_KEYS: readonly Binding<RunKeyContext>[] = [
   },
   decisionKey({
     keys: ['U'],
-    help: 'Take back your decision on the finding, however old it is',
+    help: 'Take back your decision on it',
     hint: ['U', 'take back'],
     intentOf: reopen,
     run(context, chosen) {
