@@ -38,6 +38,7 @@ export function describeSetup({ members, chairman, alone, judge, config }: Setup
 function totals(trials: readonly Trial[]): string {
   const regressions = trials.filter(({ fixed_by }) => fixed_by);
   const lasting = trials.filter(({ fixed_by }) => !fixed_by);
+  const stoppedLasting = lasting.filter(({ council }) => council?.stopped);
   const share = (among: readonly Trial[], holds: (trial: Trial, by: Reviewer) => unknown): string[] =>
     REVIEWERS.map((by) => `${among.filter((trial) => holds(trial, by)).length} of ${among.length}`);
   const proved = (state: string): string[] =>
@@ -55,6 +56,7 @@ function totals(trials: readonly Trial[]): string {
     ['Named and reproduced', ...proved('reproduced')],
     ['Named and shown', ...proved('shown')],
     ['Lasting commits stopped', ...share(lasting, (trial, by) => trial[by]?.stopped)],
+    ['Of those, with a reproduced blocker', ...share(stoppedLasting, hasReproducedBlocker).with(1, '–')],
     ['Turns', ...spent('turns')],
     ['Tokens, as the seats report them', ...spent('tokens')],
     ['Tokens of prompts and answers, estimated', ...spent('estimated')],
@@ -88,6 +90,11 @@ function outcomeOf(trial: Trial, by: Reviewer): string {
 /** A reviewer's findings that name the defect which was later fixed. */
 function naming(trial: Trial, by: Reviewer): Findings {
   return trial[by]?.findings.filter(({ id }) => trial.judgement?.[by].includes(id)) ?? [];
+}
+
+/** Such a commit did change behaviour, and may be a regression that nobody has fixed. */
+function hasReproducedBlocker(trial: Trial, by: Reviewer): boolean {
+  return hasGrave(trial[by]?.findings.filter(({ proof }) => proof === 'reproduced') ?? []);
 }
 
 function hasGrave(findings: Findings): boolean {
