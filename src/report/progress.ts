@@ -4,7 +4,7 @@ import type { RunEvent, Stage, TurnKey } from '../engine/events.ts';
 import { labelOf, membersOf, turnsOf } from '../engine/queries.ts';
 import type { Run } from '../engine/run.ts';
 import type { Turn } from '../engine/state.ts';
-import { type RunState, turnId } from '../engine/state.ts';
+import { type RunState, turnId, workTime } from '../engine/state.ts';
 import { describeFailure } from '../seats/failure.ts';
 import { disarm, linesText } from './inert.ts';
 import { bar, lookOf, type Paint, painter } from './paint.ts';
@@ -48,7 +48,8 @@ export function printProgress(run: Run, stream: ProgressStream): () => void {
     const waiting = run.state.turns.filter(({ status }) => status === 'running');
     const names = new Set(waiting.map((turn) => describeTurn(run, turn)));
     for (const { title, result } of run.state.proofTasks) if (result === null) names.add(`the proof of ${title}`);
-    if (names.size > 0) write(paint(`  … waiting for ${oneLine([...names].join(', '), 160)}`, 'dim'));
+    const time = duration(workTime(run.state, run.world.now()));
+    if (names.size > 0) write(paint(`  … waiting for ${oneLine([...names].join(', '), 160)} · ${time}`, 'dim'));
   }, PATIENCE_MS).unref();
 
   const waits = waitPrinter(run, stream, (text, isLive) => write(text && paint(`  … ${text}`, 'dim'), isLive));
