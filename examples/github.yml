@@ -1,5 +1,5 @@
 # `council init --ci github` writes this. By hand: save as .github/workflows/council.yml, and replace OWNER/council@COMMIT.
-# It needs the repository secrets GEMINI_API_KEY, OPENAI_API_KEY and ANTHROPIC_API_KEY.
+# It needs at least one of the repository secrets GEMINI_API_KEY, OPENAI_API_KEY and ANTHROPIC_API_KEY.
 name: council
 
 on:

@@ -38,7 +38,7 @@ export function writePipeline(folders: Folders, kind: Pipeline, from?: string): 
   const steps = [
     source
       ? `It installs council from ${source.server}/${source.repo} at ${source.commit}.`
-      : 'This copy of council does not know its repository: in the file, replace OWNER/council and COMMIT. --from URL#COMMIT does that for you.',
+      : 'This copy of council does not know its repository: in the file, replace OWNER/council and COMMIT. Or delete the file, and run this again with --from URL#COMMIT.',
     isIncluded && `Add \`- local: ${path}\` under \`include:\` in ${GITLAB_FILE}.`,
     KEYS[kind],
     'Then commit it. It begins as a soft rollout, which reports and fails no job.',

@@ -31,7 +31,8 @@ function missingQuorum(state: RunState): string[] {
   if (state.shards.length === 0) return [];
   const members = membersOf(state);
   if (members.length === 0) {
-    return ['No seat is available, so only the floor checks ran. `council doctor` shows how to add one.'];
+    const base = state.rules.ci ? ' A seat that the project defines must be on the base branch.' : '';
+    return [`No seat is available, so only the floor checks ran. \`council doctor\` shows how to add one.${base}`];
   }
   const short = shardsWithoutQuorum(state);
   if (short.length === 0) return [];
