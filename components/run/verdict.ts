@@ -5,7 +5,7 @@ import { labelOf, showsGate } from '../../src/engine/queries.ts';
 import type { RunState } from '../../src/engine/state.ts';
 import { answerLine, membersLine } from '../../src/report/words/choices.ts';
 import { badge, outcomeTone, scoreTone } from '../text/marks.ts';
-import { gap, joined, type Row, span, spread, widthOf } from '../text/row.ts';
+import { clip, gap, joined, type Row, span, spread, widthOf } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 
 /** What the run came to. A run that is still at work, or was cut short, shows no verdict. */
@@ -43,7 +43,9 @@ export function verdictRows(state: RunState, width: number): Row[] {
     widthOf(first) + widthOf(grade) < width
       ? [spread(first, grade, width)]
       : [...wrap(first, width), ...(grade.length ? [grade] : [])];
-  return [...top, ...(said ? wrap([span(said)], width).slice(0, 2) : []), ...answer];
+  const [line, ...rest] = said ? wrap([span(said)], width) : [];
+  const lines = [line ?? [], clip(rest.flat(), width)].filter(({ length }) => length > 0);
+  return [...top, ...lines, ...answer];
 }
 
 /** "Consensus Strong · ✓ 3 checks". */

@@ -9,7 +9,7 @@ const MODELS = { codex: 'gpt-6.2-sol', claude: 'claude-sonnet-5-6', gemini: 'gem
 
 /** What a pane holds once the turn has ended. */
 const shown = ({ progress }) =>
-  progress.reduce((text, step) => (step.type === 'reset' ? '' : text + (step.text ?? '')), '');
+  progress.reduce((text, step) => (step.type === 'reset' ? '' : step.type === 'text' ? text + step.text : text), '');
 
 describe.each(VENDORS)('%s', (vendor) => {
   test('reports each turn’s own tokens and the model that answered', async () => {

@@ -196,7 +196,7 @@ async function planFixReview(
   // With the user's uncommitted secrets back in it, or those would seem to be fixed.
   const tree = before.kind === 'change' ? await restoreUncommitted(worktree, context.folders, patch.commit) : undefined;
   const { narrowed } = before;
-  const description = `${narrowed?.whole ?? before.description}, with the fix`;
+  const description = (narrowed?.whole ?? before.description).replace(/(, with the fix)?$/, ', with the fix');
   const paths = narrowed && (await widenToPatch(narrowed.paths, worktree, patch, context));
   const subject = await freezeCommits(base, patch.commit, description, context, { tree, paths });
   const preset = rules.preset ?? (await context.project.preset('code-review'));

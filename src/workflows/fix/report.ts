@@ -56,7 +56,9 @@ export async function reportFix(id: string, site: RecordSite): Promise<RunReport
         patch ? patchText(patch.text, look) : '',
         linesText([
           ...(blocking.length > 0
-            ? [`With the patch, ${blocking.join(', ')} still ${blocking.length > 1 ? 'block' : 'blocks'}.`]
+            ? [
+                `With the patch, ${blocking.join(', ')} still ${blocking.length > 1 ? 'block' : 'blocks'}. To go on from this patch, apply it and run \`council fix\` again.`,
+              ]
             : []),
           next[state] ?? `The fix is ${state}.`,
         ]),
