@@ -24,8 +24,6 @@ const { output } = await build({
       groups: [
         { name: 'entry', tags: ['$initial'], priority: 2 },
         { name: 'program', test: /cli[/\\]program\.ts$/, priority: 1 },
-        // The room's first frame needs this, and none of the rest.
-        { name: 'cells', test: /common[/\\]cells\.ts$|wrap-ansi/, priority: 1 },
         { name: 'shared', minShareCount: 4, includeDependenciesRecursively: false },
       ],
     },

@@ -1,5 +1,5 @@
-import { cellsOf } from '../../src/common/cells.ts';
 import type { SubjectFile } from '../../src/subject/subject.ts';
+import { cellsOf } from '../text/cells.ts';
 import { isFence, markdownLine } from '../text/markdown.ts';
 import { type Row, span } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';

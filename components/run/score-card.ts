@@ -1,7 +1,7 @@
-import { cellsOf } from '../../src/common/cells.ts';
 import type { DimensionScore, ScoreCard } from '../../src/engine/decision.ts';
 import type { Participant } from '../../src/engine/events.ts';
 import type { RunState } from '../../src/engine/state.ts';
+import { cellsOf } from '../text/cells.ts';
 import { bar, paragraphs } from '../text/layout.ts';
 import { inline } from '../text/markdown.ts';
 import { scoreTone, titled } from '../text/marks.ts';

@@ -1,6 +1,6 @@
-import { cellsOf } from '../../src/common/cells.ts';
 import type { Route } from '../../src/config/presets/preset.ts';
 import { subjectRow } from '../run/header.tsx';
+import { cellsOf } from '../text/cells.ts';
 import { fit, type Row, span } from '../text/row.ts';
 import { wrap } from '../text/wrap.ts';
 import { type Start } from './start.ts';

@@ -1,5 +1,5 @@
-import { cellsOf, isNarrow } from '../../src/common/cells.ts';
 import { plain } from '../../src/common/text.ts';
+import { cellsOf, isNarrow } from './cells.ts';
 import type { Tone } from './paint.ts';
 
 export interface Span {

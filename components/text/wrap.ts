@@ -1,4 +1,4 @@
-import { cellsOf } from '../../src/common/cells.ts';
+import { cellsOf } from './cells.ts';
 import { gap, graphemesOf, type Row, type Span, widthOf } from './row.ts';
 
 const CJK = '\\u2e80-\\u9fff\\uf900-\\ufaff\\uff00-\\uffef';

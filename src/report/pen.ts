@@ -1,5 +1,5 @@
-import wrapAnsi from 'wrap-ansi';
-import { cellsOf } from '../common/cells.ts';
+import stringWidth from 'fast-string-width';
+import { wrapAnsi } from 'fast-wrap-ansi';
 import type { Table } from '../common/table.ts';
 import { asList, COLUMN_GAP, fitColumns, headingRule } from '../common/table.ts';
 import { padded } from './columns.ts';
@@ -47,13 +47,13 @@ export class Pen {
   /** `note` to the right of `row` where there is room for it, and otherwise below. */
   beside(lead: string, row: string, note: string): string[] {
     const start = `${lead}${row}  `;
-    const room = this.width - cellsOf(start);
-    if (room >= Math.min(NARROWEST, cellsOf(note))) return this.line(start, note);
+    const room = this.width - stringWidth(start);
+    if (room >= Math.min(NARROWEST, stringWidth(note))) return this.line(start, note);
     return [...this.code(lead, row), ...(note ? this.line('    ', note) : [])];
   }
 
   indentOf(lead: string): string {
-    return ' '.repeat(cellsOf(lead));
+    return ' '.repeat(stringWidth(lead));
   }
 
   heading(title: string, note = ''): string[] {
@@ -63,8 +63,8 @@ export class Pen {
   #table(lead: string, table: Table): string[] {
     const cells = table.rows.map((row) => row.map((cell) => this.#styled(spansOf(cell))));
     const widths = fitColumns(
-      cells.map((row) => row.map((cell) => cellsOf(cell))),
-      this.width - cellsOf(lead),
+      cells.map((row) => row.map((cell) => stringWidth(cell))),
+      this.width - stringWidth(lead),
     );
     if (!widths) return this.prose(lead, asList(table));
     const [heading = [], ...body] = cells.map((row) => {
@@ -95,9 +95,9 @@ export class Pen {
   }
 
   #hang(lead: string, text: string, options: { trim?: boolean }): string[] {
-    const indent = cellsOf(lead);
+    const indent = stringWidth(lead);
     const room = Math.max(8, this.width - indent);
-    const rows = cellsOf(text) <= room ? [text] : wrapAnsi(text, room, { hard: true, ...options }).split('\n');
+    const rows = stringWidth(text) <= room ? [text] : wrapAnsi(text, room, { hard: true, ...options }).split('\n');
     return rows.map((row, index) => ((index === 0 ? lead : ' '.repeat(indent)) + row).trimEnd());
   }
 }

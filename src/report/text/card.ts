@@ -1,4 +1,4 @@
-import { cellsOf } from '../../common/cells.ts';
+import stringWidth from 'fast-string-width';
 import { alignColumns } from '../columns.ts';
 import { bar, type Style } from '../paint.ts';
 import { type Pen } from '../pen.ts';
@@ -27,7 +27,7 @@ export function cardRows(result: Result, pen: Pen): string[] {
     table.map(([name = '', , , score = '']) => [name, score]),
   ];
   const aligned = layouts.map((rows) => alignColumns(rows, (column) => column > 0));
-  const [heading = '', ...rows] = aligned.find(([row = '']) => cellsOf(row) <= pen.width) ?? aligned.at(-1) ?? [];
+  const [heading = '', ...rows] = aligned.find(([row = '']) => stringWidth(row) <= pen.width) ?? aligned.at(-1) ?? [];
   return [
     heading.trimEnd(),
     ...result.dimensions.flatMap(({ basis }, index) => pen.beside('', rows[index] ?? '', pen.paint(basis, 'dim'))),

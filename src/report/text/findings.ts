@@ -1,4 +1,4 @@
-import { cellsOf } from '../../common/cells.ts';
+import stringWidth from 'fast-string-width';
 import type { Severity } from '../../common/severity.ts';
 import type { Stance } from '../../findings/finding.ts';
 import type { Style } from '../paint.ts';
@@ -111,7 +111,7 @@ function proofRows({ proof }: FindingResult, { subject }: Result, pen: Pen): str
   if (!proof) return [];
   const { values, notes } = proofWords(proof, subject);
   const shown = values.map(([what, value]) => `${pen.paint(what, 'dim')} ${value}`);
-  const fits = cellsOf(INDENT + shown.join('   ')) <= pen.width;
+  const fits = stringWidth(INDENT + shown.join('   ')) <= pen.width;
   const rows = fits && shown.length > 0 ? [shown.join('   ')] : shown;
   return [...rows, dotted(notes)].filter(Boolean).flatMap((row) => pen.line(INDENT, row));
 }

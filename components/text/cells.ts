@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util';
 import stringWidth from 'string-width';
 
 // Latin text and council's own symbols.
@@ -9,8 +8,7 @@ export function isNarrow(text: string): boolean {
   return NARROW.test(text);
 }
 
-/** How wide the text is in a terminal. Colour codes take no room. */
+/** As Ink measures it. Reports use a lighter library, since this one takes as long to load as Node does to start. */
 export function cellsOf(text: string): number {
-  const bare = stripVTControlCharacters(text);
-  return isNarrow(bare) ? bare.length : stringWidth(bare);
+  return isNarrow(text) ? text.length : stringWidth(text);
 }
