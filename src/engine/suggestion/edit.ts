@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { accessSync, chmodSync, constants, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
@@ -43,6 +44,8 @@ export async function planEdit(fix: AppliedFix, way: 'apply' | 'revert', site: E
   const [from, to, wanted] = way === 'apply' ? [reviewed, fixed, fix.added] : [fixed, reviewed, fix.removed];
 
   const { path, bytes, mode } = readWorkingFile(fix.path, site.folders);
+  if (!isUtf8(bytes))
+    throw new CouncilError(`${name} is not in UTF-8, so writing it would damage it.`, 'Make the fix in your editor.');
   const file = readTextFile(bytes);
   const lines = file.lines.map(withoutEnding);
   const [found, made] = [locate(from, lines), locate(to, lines)];
@@ -55,9 +58,6 @@ export async function planEdit(fix: AppliedFix, way: 'apply' | 'revert', site: E
   const removed = file.lines.slice(start, start + from.length);
   const added = wanted.map((line) => (line.endsWith('\n') ? line : line + endingOf(removed[0] ?? '')));
   const edited = file.encode(file.lines.toSpliced(start, removed.length, ...added));
-  if (!edited) {
-    throw new CouncilError(`${name} is not in UTF-8, and the fix is not plain ASCII.`, 'Make it in your editor.');
-  }
   const make: FileEdit['make'] = async (record) => {
     writeWorkingFile(path, edited, mode);
     try {
