@@ -53,7 +53,9 @@ export function addSubjectOptions(command: Command): Command {
     const others = subjects.filter((other) => other !== option).map((other) => other.attributeName());
     command.addOption(option.conflicts(others).helpGroup('What to review:'));
   }
-  const path = new Option('--path <path>', 'only this file, folder or glob of the change; repeats').argParser(collect);
+  const path = new Option('--path <path>', 'only this file, folder or glob; :!PATH leaves one out; repeats').argParser(
+    collect,
+  );
   command.addOption(path.conflicts('file').helpGroup('What to review:'));
   command.addOption(
     new Option('--always-send <pattern>', 'review these files although they look vendored or generated; repeats')

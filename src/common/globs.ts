@@ -30,16 +30,34 @@ export function matchAsGitignore(patterns: string[]): PathTest {
   return (path) => path !== '' && rules.ignores(withoutBreaks(path));
 }
 
-/** Whether any of a file's names lies within the paths. With no paths, all do. */
+/** Git's mark for a path that is left out. */
+export const EXCEPT = ':!';
+
+/** A file's name as an entry of `createPathTest`, which never leaves another file out. */
+export function literalPath(name: string): string {
+  return name.startsWith(EXCEPT) ? `./${name}` : name;
+}
+
+/**
+ * Whether any of a file's names lies within the paths. The last path that matches a name decides. With no paths, or
+ * if the first is left out, all other names do.
+ */
 export function createPathTest(paths: readonly string[] = []): (...names: (string | null | undefined)[]) => boolean {
   if (paths.length === 0) return () => true;
-  // `app/[id]` is a folder's name as well as a glob.
-  const isNamed = (name: string): boolean => paths.some((path) => `${name}/`.startsWith(`${path}/`));
-  const globs = paths.filter((path) => /[*?{]/.test(path) && !path.startsWith('!'));
+  const rules = paths.map((entry) => ({
+    isIn: !entry.startsWith(EXCEPT),
+    matches: matchAsPathspec(entry.replace(/^(:!|\.\/)/, '')),
+  }));
+  const isWithin = (name: string): boolean => rules.findLast(({ matches }) => matches(name))?.isIn ?? !rules[0]?.isIn;
+  return (...names) => names.some((name) => name && isWithin(name));
+}
+
+function matchAsPathspec(path: string): PathTest {
+  const isGlob = /[*?{]/.test(path) && !path.startsWith('!');
   // As in git, `*.ts` and `src/*.ts` reach into the folders below.
-  const deep = globs.map((glob) => glob.replace(/(^|\/)(?=\*[^/]*$)/, '$1**/'));
-  const isMatched = matchPaths(deep, { matchCase: true });
-  return (...names) => names.some((name) => name && (isNamed(name) || isMatched(name)));
+  const isMatched = isGlob && matchPaths([path.replace(/(^|\/)(?=\*[^/]*$)/, '$1**/')], { matchCase: true });
+  // `app/[id]` is a folder's name as well as a glob.
+  return (name) => `${name}/`.startsWith(`${path}/`) || (isMatched && isMatched(name));
 }
 
 /** A pattern's star does not cross a line break, which a name may hold. */

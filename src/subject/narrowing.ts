@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { CouncilError } from '../common/errors.ts';
-import { createPathTest } from '../common/globs.ts';
+import { createPathTest, EXCEPT, literalPath } from '../common/globs.ts';
 import { insideOf } from '../common/paths.ts';
 import { count, oneLine } from '../common/text.ts';
 import type { Folders } from '../config/folders.ts';
@@ -17,18 +17,49 @@ export function withPaths(selection: Selection | null, only: string[] | undefine
 }
 
 /** Paths as they were typed, from the top of the repository and in one spelling. None when they cover all of it. */
-export function resolvePaths(typed: readonly string[], { cwd, repository }: Folders): string[] {
+export function resolvePaths(typed: readonly string[], folders: Folders): string[] {
+  const resolveAll = (names: string[]): string[] =>
+    [...new Set(names.map((name) => resolvePath(name, folders)))].sort();
+  const { within, except } = splitPaths(typed);
+  const [kept, left] = [resolveAll(within), resolveAll(except)];
+  if (left.includes('')) throw new CouncilError('The paths leave every file out.', 'Name a smaller part after :!.');
+  return [...(kept.includes('') ? [] : kept.map(literalPath)), ...left.map((path) => EXCEPT + path)];
+}
+
+function resolvePath(name: string, { cwd, repository }: Folders): string {
   const root = realpathSync.native(repository?.root ?? cwd);
-  const paths = typed.map((name) => {
-    const given = isAbsolute(name) && existsSync(name) ? realpathSync.native(name) : name;
-    const path = name.trim() === '' ? null : insideOf(root, resolve(realpathSync.native(cwd), given));
-    if (path !== null) return path;
-    throw new CouncilError(
-      `"${oneLine(name, 200)}" is not a path in the repository.`,
-      'Give --path a file, a folder or a glob, such as lib or "src/**/*.ts".',
-    );
+  const given = isAbsolute(name) && existsSync(name) ? realpathSync.native(name) : name;
+  const path = name.trim() === '' ? null : insideOf(root, resolve(realpathSync.native(cwd), given));
+  if (path !== null) return path;
+  throw new CouncilError(
+    `"${oneLine(name, 200)}" is not a path in the repository.`,
+    'Give --path a file, a folder or a glob, such as lib or "src/**/*.ts".',
+  );
+}
+
+function splitPaths(paths: readonly string[]): { within: string[]; except: string[] } {
+  return {
+    within: paths.filter((path) => !path.startsWith(EXCEPT)),
+    except: paths.flatMap((path) => (path.startsWith(EXCEPT) ? path.slice(EXCEPT.length) : [])),
+  };
+}
+
+/** The paths that name none of the files. */
+export function unmatchedPaths(paths: readonly string[], names: readonly (string | null | undefined)[]): string[] {
+  const { within, except } = splitPaths(paths);
+  return [...within, ...except.map(literalPath)].filter((path) => {
+    const matches = createPathTest([path]);
+    return !names.some((name) => matches(name));
   });
-  return paths.includes('') ? [] : [...new Set(paths)].sort();
+}
+
+/** As in "only lib, test" or "except docs". */
+function describePaths(paths: readonly string[]): string {
+  const list = (some: string[]): string => (some.length > MOST_NAMED ? count(some.length, 'path') : some.join(', '));
+  const { within, except } = splitPaths(paths);
+  // Paths after one that is left out only take back a part of it.
+  const only = paths[0]?.startsWith(EXCEPT) ? [] : [`only ${list(within)}`];
+  return [...only, ...(except.length > 0 ? [`except ${list(except)}`] : [])].join(', ');
 }
 
 /** The part of a change or patch within the paths. It says so wherever it is shown. */
@@ -42,23 +73,17 @@ export function narrow(draft: UnscreenedSubject, paths: string[]): UnscreenedSub
   const files = draft.files.filter(keeps);
   const others = draft.files.filter((file) => !keeps(file));
   const outside = others.map(({ path }) => path);
-  const unmatched = paths.filter((one) => {
-    const matches = createPathTest([one]);
-    return !files.some(({ path, oldPath }) => matches(path, oldPath));
-  });
-  const named = paths.length > MOST_NAMED ? count(paths.length, 'path') : paths.join(', ');
+  const names = draft.files.flatMap(({ path, oldPath }) => [path, oldPath]);
+  const part = describePaths(paths);
   return {
     ...draft,
-    description: `${draft.description}, only ${named}`,
+    description: `${draft.description}, ${part}`,
     narrowed: { paths, whole: oneLine(draft.description), outside, withheld: withheldIn({ files: others }) },
     files,
     history: draft.history?.filter(({ file }) => keeps(file)),
     notes: [
-      ...noteOn(
-        outside,
-        `Only part of the change is reviewed and checked. Left out, because they are outside ${oneLine(named)}`,
-      ),
-      ...noteOn(unmatched, 'No changed file is in'),
+      ...noteOn(outside, `A part of the change is reviewed and checked (${oneLine(part)}). Left out`),
+      ...noteOn(unmatchedPaths(paths, names), 'No changed file is in'),
       ...draft.notes,
     ],
   };

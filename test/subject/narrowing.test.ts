@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { createPathTest, literalPath } from '../../src/common/globs.ts';
 import { summaryPrefix } from '../../src/hosts/post/markers.ts';
 import { resultOf } from '../../src/report/result/result.ts';
 import { withheldIn } from '../../src/subject/skip.ts';
@@ -29,6 +30,12 @@ test('paths narrow a change or a patch, and the subject says what is left out', 
   ]);
   expect(pathsOf(await only(['[id]', '../lib/a.*'], join(repo.root, 'app')))).toEqual(['app/[id]/page.ts', 'lib/a.js']);
   expect(pathsOf(await only(['*.ts']))).toEqual(['app/[id]/page.ts', 'app/i/page.ts']);
+  const rest = await only([':!big.txt', ':!app/i', ':!lib*', ':!dosc']);
+  expect(pathsOf(rest)).toEqual(['app/[id]/page.ts', 'moved.js', 'vault']);
+  expect(rest.description).toBe('work → main, except app/i, big.txt, dosc, lib*');
+  expect(rest.notes).toContain('No changed file is in: dosc.');
+  expect(pathsOf(await only([':!i', '.'], join(repo.root, 'app')))).toEqual(['app/[id]/page.ts']);
+  expect(await refusalOf(only([':!.']))).toContain('leave every file out');
   expect(await refusalOf(only(['../elsewhere']))).toContain('is not a path in the repository');
 
   const piped = { kind: 'piped', bytes: Buffer.from(`${repo.git('diff', 'main', 'work')}\n`) };
@@ -60,6 +67,11 @@ test('a part shares no pass, history or summary with the whole, and what lies ou
   const everyFile = await review(opinion(), ['conf.js', 'lib', 'src']);
   expect(everyFile.subject.id).not.toBe(whole.subject.id);
   expect((await review(opinion(), ['docs'])).decision.outcome).toBe('inconclusive');
+});
+
+test('a file that is added to the paths is within them, and its name leaves no other out', () => {
+  const isWithin = createPathTest([':!test', literalPath('test/a.js'), literalPath(':!lib')]);
+  expect(['lib/a.js', 'test/a.js', 'test/b.js'].filter((name) => isWithin(name))).toEqual(['lib/a.js', 'test/a.js']);
 });
 
 test('a gate takes a range and paths', async () => {

@@ -5,7 +5,7 @@ import { count, listOf, oneLine } from '../../common/text.ts';
 import { realWorld } from '../../common/world.ts';
 import { seatRefOrNull } from '../../config/config.ts';
 import type { ContextOptions } from '../../engine/context.ts';
-import { resolvePaths } from '../../subject/narrowing.ts';
+import { resolvePaths, unmatchedPaths } from '../../subject/narrowing.ts';
 import { discardFix, fixWorktree, PART_UNREVIEWED, type Patch, patchOf } from '../../workflows/fix/patch.ts';
 import { findSource, findWaiting } from '../../workflows/fix/stored.ts';
 import { fixRun } from '../../workflows/fix/workflow.ts';
@@ -90,7 +90,7 @@ async function settle(named: string | null, { folders }: ContextOptions, flags: 
 }
 
 function choosePaths({ waiting }: Patch, paths: string[]): string[] | undefined {
-  const unmatched = paths.find((path) => !waiting.some((name) => createPathTest([path])(name)));
+  const [unmatched] = unmatchedPaths(paths, waiting);
   if (unmatched !== undefined)
     throw new CouncilError(
       `No file of the patch waits in ${oneLine(unmatched)}.`,

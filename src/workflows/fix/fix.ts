@@ -3,7 +3,7 @@ import { restoreUncommitted } from '../../builders/masks/restore.ts';
 import { removeWorktree } from '../../builders/remove.ts';
 import type { Worktree } from '../../builders/worktree.ts';
 import { CouncilError, EXIT } from '../../common/errors.ts';
-import { createPathTest } from '../../common/globs.ts';
+import { createPathTest, literalPath } from '../../common/globs.ts';
 import { oneLine } from '../../common/text.ts';
 import { answerForm } from '../../engine/answers/form.ts';
 import { builderChecks, builderView } from '../../engine/builder.ts';
@@ -213,5 +213,5 @@ async function widenToPatch(
 ): Promise<string[]> {
   const isWithin = createPathTest(paths);
   const edits = await compareTrees(openSnapshotObjects(folders), start, commit);
-  return [...paths, ...edits.map(({ path }) => path).filter((path) => !isWithin(path))];
+  return [...paths, ...edits.flatMap(({ path }) => (isWithin(path) ? [] : literalPath(path)))];
 }

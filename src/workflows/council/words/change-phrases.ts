@@ -41,9 +41,10 @@ const MOST_MATCHES = 4;
 const commit = (ref: string): Selection => ({ kind: 'commit', ref });
 const pullRequest: Reader = ([number]) => ({ kind: 'pr', number: Number(number) });
 const problem = (why: string) => (): Meaning => ({ problem: why });
+const noCommit = (ref: string): { problem: string } => ({ problem: `"${ref}" names no commit here.` });
 /** A name that is surely meant as a ref must not pass in silence. */
 const unknown = (ref: string): Meaning | null =>
-  HASH.test(ref) || LIKE_A_REF.test(ref) ? { problem: `"${ref}" names no commit here.`, isGuess: true } : null;
+  HASH.test(ref) || LIKE_A_REF.test(ref) ? { ...noCommit(ref), isGuess: true } : null;
 const branch: Reader = ([name = ''], { isCommit }) => (isCommit(name) ? { kind: 'branch', name } : unknown(name));
 const range: Reader = ([from = '', to = ''], { isCommit }) =>
   isCommit(from) && isCommit(to) ? commit(`${from}..${to}`) : null;
@@ -117,13 +118,17 @@ const PHRASES = (
       `${THE}(?:(${WORK}|commits|branch|everything) )?(${SINCE}) ${THE}(?:tag |commit |branch )?${REF}(?: branch| tag)?${END}`,
       ([what, how, ref = ''], { isCommit }) => {
         if (isCommit(ref)) return { kind: 'base', ref };
-        return what && /since/i.test(how ?? '') ? { problem: `"${ref}" names no commit here.` } : unknown(ref);
+        return what && /since/i.test(how ?? '') ? noCommit(ref) : unknown(ref);
       },
     ],
     [`${THE}commit ${REF}`, ([ref = ''], { isCommit }) => (HASH.test(ref) || isCommit(ref) ? commit(ref) : null)],
     [
       `\`?([0-9a-f]{7,64}|HEAD(?:[~^]\\d*)+|(?:HEAD|stash)@\\{\\d+\\}|HEAD${END})\`?`,
       ([ref = ''], { isCommit }) => (isCommit(ref) ? commit(ref) : null),
+    ],
+    [
+      `${ASKED}branch(?!${END}) ${REF}${END}`,
+      ([name = ''], { isCommit }) => (isCommit(name) ? { kind: 'branch', name } : noCommit(name)),
     ],
     [`${THE}branch ${REF}`, branch],
     [`the ${REF} branch`, branch],

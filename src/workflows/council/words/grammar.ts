@@ -6,7 +6,8 @@ export const REVIEW_VERB =
 export const LETTER = '\\w\\u00c0-\\u1fff\\u3040-\\ud7af';
 export const THE = '(?:(?:all (?:of )?)?(?:the|my|our|this|these) )?';
 /** After a word that may as well begin another thought, as in "HEAD requests" or "just test this". */
-export const END = '(?=\\s*(?:$|[\\n)]|[,.;:!?]+(?:\\s|$))| (?:for|and|but|only|just|in|under|with|again|please)\\b)';
+export const END =
+  '(?=\\s*(?:$|[\\n)]|[,.;:!?]+(?:\\s|$))| (?:for|and|but|except|excluding|only|just|in|under|with|again|please)\\b)';
 
 /** Where words stand in a request. */
 export interface TextRange {

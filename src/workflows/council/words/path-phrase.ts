@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
+import { EXCEPT } from '../../../common/globs.ts';
 import { insideOf, isFile, isFolder } from '../../../common/paths.ts';
 import type { Folders } from '../../../config/folders.ts';
 import { END, endsIn, isOpening, pattern, REVIEW_VERB, sentenceOf, type TextRange, THE } from './grammar.ts';
 
-/** Words that narrow a change, such as "only lib/ and test/". */
+/** Words that narrow a change, such as "only lib/ and test/" or "except docs/". */
 export interface PathPhrase extends TextRange {
   words: string;
   paths: string[];
@@ -21,9 +22,38 @@ const LEADS = pattern(
 );
 const LAST_VERB = pattern(`\\b${REVIEW_VERB} $`);
 const BEFORE_ONLY = pattern(`(?:[,:(]|\\bbut|\\b${REVIEW_VERB}(?: this| it)?)\\s*$`);
+const EXCEPTS = pattern(
+  `\\b(?:except(?: for)?|but not|apart from|other than|(?:exclud|ignor)(?:e|ing)|skip(?:ping)?|leav(?:e|ing) out) (?:${WITHIN})?(?:the )?`,
+  'g',
+);
+const THE_WHOLE = pattern(`\\b(?:${REVIEW_VERB}|everything|all|of|the|this|it|files|changes?|code|but|and)\\b`, 'g');
+const ORDER_AND_COMMA = pattern(`^\\s*(?:please )?${REVIEW_VERB}\\b.*[,(] ?(?:but |and )?$`);
 
-/** The first phrase that narrows the change. A path counts by its form, or because it exists. */
+/** The words that narrow the change: to some paths, by leaving some out, or both. */
 export function findPathPhrase(request: string, folders: Folders): PathPhrase | null {
+  const only = findOnly(request, folders);
+  const except = findExcept(request, only?.end ?? 0, folders);
+  if (!only || !except) return only ?? except;
+  const words = `${only.words}, ${except.words}`;
+  return { words, paths: [...only.paths, ...except.paths], start: only.start, end: except.end };
+}
+
+function findExcept(request: string, from: number, folders: Folders): PathPhrase | null {
+  for (const lead of request.slice(from).matchAll(EXCEPTS)) {
+    const start = from + lead.index;
+    const before = sentenceOf(request.slice(from, start));
+    // "Review the change to ignore dist/" says what the change does.
+    if (!isOpening(before.replace(THE_WHOLE, '')) && !ORDER_AND_COMMA.test(before)) continue;
+    const list = readPaths(request, start + lead[0].length, folders);
+    const end = list.at(-1)?.end;
+    if (end !== undefined && matchAt(AT_END, request, end))
+      return { words: request.slice(start, end), paths: list.map(({ path }) => EXCEPT + path), start, end };
+  }
+  return null;
+}
+
+/** A path counts by its form, or because it exists. */
+function findOnly(request: string, folders: Folders): PathPhrase | null {
   for (const lead of request.matchAll(LEADS)) {
     const before = request.slice(0, lead.index);
     const { only, within, folder } = lead.groups ?? {};

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { CouncilError } from '../../../common/errors.ts';
+import { EXCEPT } from '../../../common/globs.ts';
 import { oneLine } from '../../../common/text.ts';
 import type { Folders } from '../../../config/folders.ts';
 import { projectAt } from '../../../git/pull-request.ts';
@@ -74,7 +75,7 @@ export function chooseSubject(request: string, flagged: Selection | null, folder
 /** "Only docs/plan.md" asks for that document, unless a change is the subject already. */
 function narrows({ paths }: PathPhrase, source: Selection | null, namesChange: boolean): boolean {
   if (source) return isChange(source) || (source.kind === 'patch' && source.path !== '-');
-  return namesChange || !paths.every(isDocumentName);
+  return namesChange || paths.some((path) => path.startsWith(EXCEPT) || !isDocumentName(path));
 }
 
 function isOwnChange({ meaning }: ChangePhrase): boolean {
