@@ -17,14 +17,14 @@ const { output } = await build({
     format: 'esm',
     // One character beyond ASCII would double the size of a chunk in memory, and slow its parsing.
     minify: { compress: true, mangle: true, codegen: { removeWhitespace: true, asciiOnly: true } },
-    // Left alone, what the commands share is split into some 70 files, and Node spends longer finding than reading them.
-    // In one file, each module still runs only when something needs it. `--version` and `--help` load none of it.
-    strictExecutionOrder: true,
+    // Left alone, what a review needs is split into some 70 files, and Node spends longer finding than reading them.
+    // Each group takes all that its module imports, unless a group above has it.
     codeSplitting: {
       groups: [
-        { name: 'entry', tags: ['$initial'], priority: 2 },
-        { name: 'program', test: /cli[/\\]program\.ts$/, priority: 1 },
-        { name: 'shared', minShareCount: 4, includeDependenciesRecursively: false },
+        // Not in the entry, which is still waiting for the chunks that import it.
+        { name: 'version', test: /(?<!node_modules.*)package\.json$/ },
+        { name: 'program', test: /cli[/\\]program\.ts$/ },
+        { name: 'review', test: /cli[/\\]convene\.ts$/ },
       ],
     },
   },
