@@ -2,8 +2,11 @@ import { cpSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findFolders } from '../../src/config/folders.ts';
+import { findStateFolder } from '../../src/config/state-folder/find.ts';
+import { stateName } from '../../src/config/state-folder/git-folder.ts';
 import { readTrust, rememberTrust } from '../../src/config/trust/store.ts';
 import { openContext } from '../../src/engine/context.ts';
+import { findRepository } from '../../src/git/repository.ts';
 import { listRuns } from '../../src/record/runs.ts';
 import { closeSeat } from '../../src/workflows/pair/done.ts';
 import { drivePair } from '../../src/workflows/pair/session.ts';
@@ -12,7 +15,7 @@ import { readPhaseState } from '../../src/workflows/phase/store.ts';
 import { triageStored } from '../../src/workflows/triage.ts';
 import { changedRepo, holdCouncil } from '../support/council.ts';
 import { startPhases } from '../support/phase.ts';
-import { repoAt, tempFolder } from '../support/repo.ts';
+import { createRepo, repoAt, tempFolder } from '../support/repo.ts';
 import { opinion } from '../support/seats.ts';
 import { SOUND, seatPair } from '../workflows/pair/support.ts';
 
@@ -100,4 +103,14 @@ describe.skipIf(process.platform === 'win32')('a checkout that moves', () => {
     for (const other of [twin, later]) expect(await stateOf(other)).not.toBe(state);
     expect(listRuns(await findFolders(root))).toHaveLength(1);
   });
+});
+
+test('commands that start at once in a new repository take one state folder', async () => {
+  const [home, repository] = [tempFolder(), await findRepository(createRepo().root)];
+  // A folder without an owner makes the search wait, and the other command comes first.
+  mkdirSync(join(home, 'unowned'));
+  const slower = findStateFolder(home, repository);
+  const usual = join(home, stateName(repository.commonDir));
+  mkdirSync(usual);
+  expect((await slower).folder).toBe(usual);
 });

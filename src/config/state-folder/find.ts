@@ -76,7 +76,9 @@ async function locate(home: string, repository: Repository): Promise<OwnedFolder
     const former = await findFormerPlace(folder, repository);
     if (former) return { folder, owner: ownerAt(former) };
   }
-  return { folder: existsSync(usual) ? `${usual}-${digest(identity).slice(0, 6)}` : usual, owner: ownerAt(commonDir) };
+  // By the list above: a folder that has appeared since is that of another command in this repository.
+  const isTaken = owned.some(({ folder }) => folder === usual);
+  return { folder: isTaken ? `${usual}-${digest(identity).slice(0, 6)}` : usual, owner: ownerAt(commonDir) };
 }
 
 function hasMovedTo({ commonDir: former, identity, origin }: Owner, commonDir: string): boolean {
