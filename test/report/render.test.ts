@@ -168,6 +168,13 @@ test('Markdown for 20 findings keeps to 40 lines outside its folds, and links ea
   expect(links).toEqual(code.map((_, n) => `./src/a%20%281%29.js#L${n + 1}`));
 });
 
+test("Markdown leads with the chairman's advice only while no finding is dismissed", async () => {
+  const result = resultOf((await played({ synthesis: SYNTHESIS })).state);
+  expect(renderMarkdown(result)).toContain('**Do first:** Bind the id.');
+  Object.assign(result.findings[0], { status: 'waived', counts: false, blocking: false });
+  expect(renderMarkdown(result)).not.toContain('Do first');
+});
+
 test('text says what to do before it gives any finding', async () => {
   expect(flat(await played()).split('Findings')[0]).toMatch(/Start with F1 at src\/users.js:2.*council fix abc/);
 });

@@ -66,7 +66,10 @@ export function checkName(chosen: string, names: readonly string[]): string {
 }
 
 function routeBy(preset: string, found: readonly string[]): Route {
-  return { preset, because: `the word${found.length > 1 ? 's' : ''} ${found.map((word) => `"${word}"`).join(', ')}` };
+  return {
+    preset,
+    because: `the word${found.join(' ').includes(' ') ? 's' : ''} ${found.map((word) => `"${word}"`).join(', ')}`,
+  };
 }
 
 /** The keywords that the request holds, in its order. Each place in the request counts once. */

@@ -77,7 +77,8 @@ function leadLines(result: Result): string[] {
   const start = source.findIndex(({ kind }) => kind === 'text' || kind === 'item');
   const end = source.findIndex(({ kind }, at) => at > start && kind !== 'text');
   const paragraph = source.slice(start, end < 0 ? undefined : end).map((line) => ('text' in line ? line.text : ''));
-  const action = result.recommendations[0]?.action;
+  // The advice may be about a finding that has been dismissed since.
+  const action = result.findings.every(({ status }) => status !== 'waived') && result.recommendations[0]?.action;
   const cut = (text: string): string => escapeLine(oneLine(text, LONGEST_LEAD));
   return [
     start < 0 ? '' : `**The chairman:** ${cut(paragraph.join(' '))}`,
