@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { execa } from 'execa';
 import { findProgram } from './find-program.ts';
-import { findGroups, IS_WINDOWS, signalGroups } from './tree.ts';
+import { IS_WINDOWS, signalGroups, signalTree } from './tree.ts';
 import { watchOver } from './watchdog.ts';
 
 export type Environment = Record<string, string | undefined>;
@@ -43,7 +43,7 @@ const TAIL_LENGTH = 4000;
 const running = new Set<number>();
 
 process.on('exit', () => {
-  if (running.size > 0) signalGroups(findGroups([...running]), 'SIGKILL');
+  if (running.size > 0) signalTree([...running], 'SIGKILL');
 });
 
 /** The one way to start a long-lived or untrusted program. It leads a process group, so that nothing outlives it. */
@@ -81,10 +81,9 @@ export function launch({ command, cwd, env, shell = false }: LaunchOptions): Chi
 
   const stop = async (): Promise<void> => {
     if (!running.has(pid)) return;
-    // Looked up before the signal: once the child has gone, nothing ties its descendants to it.
+    // The groups are kept: once the child has gone, nothing ties its descendants to it.
     const signal = (kind: NodeJS.Signals): void => {
-      groups = findGroups(groups);
-      signalGroups(groups, kind);
+      groups = signalTree(groups, kind);
     };
     signal('SIGTERM');
     const force = setTimeout(() => signal('SIGKILL'), GRACE_MS);

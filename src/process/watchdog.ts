@@ -1,16 +1,16 @@
 import type { Writable } from 'node:stream';
 import { execa } from 'execa';
 import { scratchRoot } from './scratch.ts';
-import { FIND_GROUPS, IS_WINDOWS, SYSTEM_SHELL } from './tree.ts';
+import { IS_WINDOWS, PAUSE_GROUPS, SYSTEM_SHELL } from './tree.ts';
 
 // Each line is the list of running groups, and the pipe closes when this process ends, however it ends.
-const SCRIPT = `${FIND_GROUPS}
+const SCRIPT = `${PAUSE_GROUPS}
 while read -r line; do groups=$line; done
 if [ -n "$groups" ]; then
-  groups="$groups $(find_groups $groups)"
-  for group in $groups; do kill -s TERM -- "-$group"; done
+  groups=$(pause_groups $groups)
+  for group in $groups; do kill -s TERM -- "-$group"; kill -s CONT -- "-$group"; done
   sleep 1
-  for group in $groups; do kill -s KILL -- "-$group"; done
+  for group in $(pause_groups $groups); do kill -s KILL -- "-$group"; done
 fi
 rm -rf -- "$1"`;
 

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
@@ -42,6 +42,19 @@ test('stopping ends a descendant that leads a process group of its own', async (
   const grandchild = Number(await once(child.stdout, 'data'));
   await child.stop();
   await expect.poll(() => isAlive(grandchild)).toBe(false);
+});
+
+test('stopping misses no group that is started meanwhile', async () => {
+  const file = join(tempFolder(), 'pids');
+  const child = start(
+    'bash',
+    '-c',
+    `set -m; for ((i = 0; i < 500; i++)); do sh -c 'echo $$ >> ${file}; echo; exec sleep 20' & done; wait`,
+  );
+  await once(child.stdout, 'data');
+  await child.stop();
+  const survivors = () => readFileSync(file, 'utf8').trim().split('\n').map(Number).filter(isAlive);
+  await expect.poll(survivors, { timeout: 5000 }).toEqual([]);
 });
 
 test('a relative entry of PATH never finds a program in the folder where the child runs', async () => {
