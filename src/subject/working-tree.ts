@@ -55,8 +55,8 @@ export async function freezeCheckout(
 ): Promise<FrozenTree> {
   const skipRule = createSkipRule(config.exclude, config.always_send);
   const listed = await listDirty(copy);
-  const dirty = await applyFilters(copy, withoutOwn(listed, copy.root, folders));
-  const reports = reviewed ? reportsAmong(listed, copy.root, folders) : [];
+  const { others, reports } = setOwnApart(listed, copy.root, folders);
+  const dirty = await applyFilters(copy, others);
   const candidates = dirty.map((entry) => examine(copy.root, entry, skipRule));
   const ceiling = Math.max(LARGE_FILE, config.max_bytes);
 
@@ -97,7 +97,7 @@ export async function freezeCheckout(
     notes: [
       ...noteOn(conflicted, 'Git lists unresolved conflicts, taken as they stand in the checkout'),
       ...noteOn(unfiltered, "Git's clean filter cannot run here, so `git add` these to have their edits reviewed"),
-      ...noteOn(reports, "Not reviewed, as it is an untracked report of council's"),
+      ...noteOn(reviewed ? reports : [], "Not reviewed, as it is an untracked report of council's"),
     ],
   };
 }
@@ -123,21 +123,18 @@ async function skipBulk(copy: ObjectStore, files: Candidate[], config: Config, b
 
 /** What differs from the index, without council's reports, or its state where COUNCIL_HOME lies in the checkout. */
 export async function listOwnDirty(copy: ObjectStore, folders: Folders): Promise<DirtyPath[]> {
-  return applyFilters(copy, withoutOwn(await listDirty(copy), copy.root, folders));
+  return applyFilters(copy, setOwnApart(await listDirty(copy), copy.root, folders).others);
 }
 
-function withoutOwn(dirty: DirtyPath[], root: string, folders: Folders): DirtyPath[] {
+function setOwnApart(dirty: DirtyPath[], root: string, folders: Folders): { others: DirtyPath[]; reports: string[] } {
   const own = [folders.stateFolder, folders.settingsFolder]
     .map((folder) => join(folder, sep))
     .filter((folder) => folder.length > join(root, sep).length);
   const isOwn = (path: string): boolean => own.some((folder) => join(root, path).startsWith(folder));
-  const reports = reportsAmong(dirty, root, folders);
-  return dirty.filter(({ path, state }) => state !== 'untracked' || !(isOwn(path) || reports.includes(path)));
-}
-
-function reportsAmong(dirty: DirtyPath[], root: string, folders: Folders): string[] {
   const isReport = createReportTest(folders);
-  return dirty.filter(({ path, state }) => state === 'untracked' && isReport(join(root, path))).map(({ path }) => path);
+  const reports = dirty.flatMap(({ path, state }) => (state === 'untracked' && isReport(join(root, path)) ? path : []));
+  const others = dirty.filter(({ path, state }) => state !== 'untracked' || !(isOwn(path) || reports.includes(path)));
+  return { others, reports };
 }
 
 function isPrivate({ path, state }: DirtyPath): boolean {

@@ -56,13 +56,7 @@ export const TRIAGE_KEYS: readonly Binding<RunKeyContext>[] = [
           onSubmit={(reason) => {
             const intents = chosen.map((finding) => dismiss(finding, reason));
             const done = `Dismissed ${namesOf(chosen)}: ${reason}. u undoes it.`;
-            return withAdr(context, intents, (adr) =>
-              decide(
-                context,
-                intents.map((one) => ({ ...one, adr })),
-                done,
-              ),
-            );
+            return decideWithAdr(context, intents, done);
           }}
         />,
       );
@@ -117,13 +111,7 @@ export const TRIAGE_KEYS: readonly Binding<RunKeyContext>[] = [
           onSubmit={(reason, severity) => {
             const intents = chosen.filter((one) => one.severity !== severity).map((one) => rate(one, severity, reason));
             const done = `${namesOf(chosen)} ${chosen.length > 1 ? 'are' : 'is'} now ${severity}. u undoes it.`;
-            return withAdr(context, intents, (adr) =>
-              decide(
-                context,
-                intents.map((one) => ({ ...one, adr })),
-                done,
-              ),
-            );
+            return decideWithAdr(context, intents, done);
           }}
         />,
       ),
@@ -171,6 +159,20 @@ function decisionKey({ intentOf, ...binding }: DecisionBinding): Binding<RunKeyC
       return first && binding.run(context, [first, ...rest]);
     },
   });
+}
+
+function decideWithAdr(
+  context: RunKeyContext,
+  intents: readonly Extract<FindingIntent, { reason: string }>[],
+  done: string,
+): void | Promise<void> {
+  return withAdr(context, intents, (adr) =>
+    decide(
+      context,
+      intents.map((one) => ({ ...one, adr })),
+      done,
+    ),
+  );
 }
 
 function acceptAll(context: RunKeyContext, chosen: Finding[], note?: string): Promise<void> {

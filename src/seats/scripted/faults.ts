@@ -1,5 +1,5 @@
 import { isMade, lineOf } from './files.ts';
-import { type Debate, type Fault, readDebates } from './scripts.ts';
+import { type Debate, type Fault, readDebates, type Voice } from './scripts.ts';
 import type { ScriptedTurn } from './turn.ts';
 
 /** A finding in a prompt. The engine gives out the numbers, so its title says which fault it is. */
@@ -24,12 +24,15 @@ export function listedIn({ prompt }: ScriptedTurn, debate: Debate): Listed[] {
 }
 
 export function identify(finding: string, text: string, debates: Debate[]): Listed {
-  for (const { voices, faults } of debates) {
-    const raised = Object.values(voices).flatMap(({ findings }) => findings);
-    const name = raised.find(({ title }) => text.includes(title))?.fault;
-    if (name) return { finding, name, fault: faults[name] ?? null };
+  for (const debate of debates) {
+    const name = raisedIn(debate).find(({ title }) => text.includes(title))?.fault;
+    if (name) return { finding, name, fault: debate.faults[name] ?? null };
   }
   return { finding, name: null, fault: null };
+}
+
+export function raisedIn({ voices }: Debate): Voice['findings'] {
+  return Object.values(voices).flatMap(({ findings }) => findings);
 }
 
 /** Read from the seat's folder, so it holds whoever made the edit. */

@@ -1,5 +1,5 @@
 // Once a fault is mended, the scripted words about the subject are no longer true. These follow from the files instead.
-import { cite, isMended, listedIn } from './faults.ts';
+import { cite, isMended, listedIn, raisedIn } from './faults.ts';
 import { isMade } from './files.ts';
 import type { Debate, Voice } from './scripts.ts';
 import type { ScriptedTurn } from './turn.ts';
@@ -52,10 +52,6 @@ export function scoresNow(turn: ScriptedTurn, script: Debate, { scores }: Voice)
       ? { dimension, reason: 'What held it down is mended.', score: mended }
       : { dimension, reason: 'Part of what held it down is mended.', score: Math.round((2 * score + mended) / 3) };
   });
-}
-
-function raisedIn({ voices }: Debate): Raised[] {
-  return Object.values(voices).flatMap(({ findings }) => findings);
 }
 
 /** Those that are real, that nobody disputes, and that are still in the files. */

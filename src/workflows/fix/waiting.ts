@@ -29,10 +29,11 @@ export function sourceWithWork({ id, parent }: RunState, folders: Folders): stri
 export async function findPatch(state: RunState, site: RecordSite): Promise<WaitingPatch | null> {
   const { folders } = site;
   const source = sourceWithWork(state, folders);
-  const worktree = source === null ? null : fixWorktree(folders, source);
-  const [fix] = source === null ? [] : fixesOf(folders, source, source);
+  if (source === null) return null;
+  const worktree = fixWorktree(folders, source);
+  const [fix] = fixesOf(folders, source, source);
   const stored = fix && (await readReview(fix.id, folders))?.state;
-  if (source === null || !worktree || !fix || !stored) return null;
+  if (!worktree || !fix || !stored) return null;
   const isOwn = stored.id === state.id;
   if (!isOwn && !([source, fix.id].includes(state.id) && stored.status === 'finished')) return null;
   return withSecretsOf(state.subject, async () => {
