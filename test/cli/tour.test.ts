@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { INJECTION, pullRequest, serve } from '../hosts/support.ts';
+import { lacksSandbox } from '../proof/support.ts';
 import { BUILT_COMMAND } from '../support/cli.ts';
 import { docsCommands } from '../support/docs.ts';
 import { mockGitHub } from '../support/github.ts';
@@ -18,7 +19,7 @@ function shell(line, cwd, env = {}) {
   return execa('sh', ['-c', script], { cwd, env, stdin: 'ignore', reject: false });
 }
 
-test("the tour's demo prints what the tour shows", async () => {
+test.skipIf(lacksSandbox)("the tour's demo prints what the tour shows", async () => {
   let cwd = tempFolder();
   for (const { line, shown } of TOUR.filter(({ language }) => language === 'console')) {
     const { stdout, stderr, exitCode } = await shell(line, cwd);
