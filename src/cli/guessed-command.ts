@@ -16,7 +16,7 @@ const GUESSES = new Map(
     'resume RUN': 'continue retry rerun re-run again',
     'open RUN': 'reopen triage',
     init: 'config configure setup set',
-    doctor: 'login logout auth whoami info seats models',
+    doctor: 'login logout auth whoami info seats models test ping health',
     'waive F1 --reason "…"': 'dismiss reject ignore suppress',
     'fix --finding F1': 'accept',
     'fix --apply': 'apply',

@@ -135,6 +135,12 @@ test.each([
       'review this branch carefully',
       'review branch again',
       'review branch protection rules',
+      'review the current branch',
+      'review the whole branch',
+      'review the feature branch',
+      'review the else branch in lib/a.js',
+      'review the new branch protection rules',
+      'review the error branch',
     ],
   ],
 ])('words choose %j', (selection, requests) => {
@@ -167,6 +173,8 @@ test.each([
   ['review v1.2', 'A tag'],
   ['review feat/logni', '"feat/logni" names no commit'],
   ['review branch nosuch', '"nosuch" names no commit'],
+  ['review the nosuch branch', '"nosuch" names no commit'],
+  ['Please review the login branch for races', '"login" names no commit'],
   ['review this against develop', '"develop" names no commit'],
   ['review my unpushed commits', 'no upstream'],
 ])('"%s" is refused, and is not the whole branch', (request, cause) => {

@@ -34,6 +34,9 @@ const HASH = /^(?=.*\d)[0-9a-f]{7,64}$/i;
 const LIKE_A_REF =
   /^(?:v\d+\.\d|(?:origin|upstream|feat(?:ure)?|(?:bug|hot)?fix|release)\/.|(?:main|master|develop|trunk)$)/;
 const UNCOUNTED = `(?:first|second|third|\\d+(?:st|nd|rd|th)|initial|oldest|older|earlier|penultimate|(?:second|next)[\\s-](?:to[\\s-])?last|(?:today|yesterday|(?:this|last) week)['’]?s)`;
+/** Words before "branch" that need not be its name: the user's own branch, or one of an `if`. */
+const DESCRIBES_BRANCH =
+  '(?:current|whole|entire|full|same|new|local|working|checked-out|feature|topic|PR|git|if|else|error|default)';
 const ADDRESS = 'https?://[^/\\s]+/([^/\\s]+/[^/\\s]+)';
 // A long request holds pasted text, and each name in it would cost a call of git.
 const MOST_MATCHES = 4;
@@ -46,6 +49,7 @@ const noCommit = (ref: string): { problem: string } => ({ problem: `"${ref}" nam
 const unknown = (ref: string): Meaning | null =>
   HASH.test(ref) || LIKE_A_REF.test(ref) ? { ...noCommit(ref), isGuess: true } : null;
 const branch: Reader = ([name = ''], { isCommit }) => (isCommit(name) ? { kind: 'branch', name } : unknown(name));
+const askedBranch: Reader = ([name = ''], { isCommit }) => (isCommit(name) ? { kind: 'branch', name } : noCommit(name));
 const range: Reader = ([from = '', to = ''], { isCommit }) =>
   isCommit(from) && isCommit(to) ? commit(`${from}..${to}`) : null;
 const bareName: Reader = ([name = ''], names) => {
@@ -126,10 +130,8 @@ const PHRASES = (
       `\`?([0-9a-f]{7,64}|HEAD(?:[~^]\\d*)+|(?:HEAD|stash)@\\{\\d+\\}|HEAD${END})\`?`,
       ([ref = ''], { isCommit }) => (isCommit(ref) ? commit(ref) : null),
     ],
-    [
-      `${ASKED}branch(?!${END}) ${REF}${END}`,
-      ([name = ''], { isCommit }) => (isCommit(name) ? { kind: 'branch', name } : noCommit(name)),
-    ],
+    [`${ASKED}branch(?!${END}) ${REF}${END}`, askedBranch],
+    [`${ASKED}the (?!${DESCRIBES_BRANCH} )${REF} branch${END}`, askedBranch],
     [`${THE}branch ${REF}`, branch],
     [`the ${REF} branch`, branch],
     [`${ASKED}(?:(?:the )?tag )?${REF}${END}`, bareName],
