@@ -13,14 +13,14 @@ faults:
           put: Open  | Due on the real servers by 9 May 
   one-deployer:
     path: docs/beta.md
-    quote: Jonas is the only one who can deploy, and is on leave from 17 May.
-    more: Written steps are not enough. Someone else should deploy and roll back once while Jonas watches.
+    quote: The lead engineer alone can deploy, and is on leave from 17 May.
+    more: Written steps are not enough. Someone else should deploy and roll back once while the lead watches.
     mend:
       note: A second person learns to deploy before the beta.
       edits:
         - path: docs/beta.md
-          find: Jonas is the only one who can deploy, and is on leave from 17 May.
-          put: Mara deploys and rolls back by herself on 12 May, before Jonas goes on leave.
+          find: The lead engineer alone can deploy, and is on leave from 17 May.
+          put: A second engineer deploys and rolls back on 12 May, before the lead goes on leave.
 
 voices:
   gemini:
@@ -57,12 +57,12 @@ voices:
     findings:
       - fault: one-deployer
         title: Nobody can deploy in the first week of the beta
-        detail: Jonas leaves on 17 May and the beta opens on 19 May, so no fix could reach customers.
+        detail: The lead engineer leaves on 17 May and the beta opens on 19 May, so no fix could reach customers.
         dimension: resources
         severity: medium
         fix: |-
           ```
-          - Mara deploys and rolls back by herself on 12 May, before Jonas goes on leave.
+          - A second engineer deploys and rolls back on 12 May, before the lead goes on leave.
           ```
     scores:
       - { dimension: progress, reason: On schedule., score: 88 }
@@ -78,7 +78,7 @@ voices:
     looks: [reading docs/beta.md]
     thinks: Two gaps, and 17 days. Does either need more than that?
     summary: |-
-      The work is where it should be, and the members agree on two gaps: **the load test** proves too little, and **only Jonas can deploy**.
+      The work is where it should be, and the members agree on two gaps: **the load test** proves too little, and **only one person can deploy**.
 
       Each takes about a day, and 17 remain. Neither is a reason to move the date, unless it is still open on 16 May.
     recommendations:

@@ -3,7 +3,7 @@ import pg from 'pg';
 const pool = new pg.Pool();
 
 /**
- * @typedef {{ id: number, email, passwordHash: string }} User
+ * @typedef {{ id: number, email: string, passwordHash: string }} User
  */
 
 /** @returns {Promise<User | undefined>} */
